@@ -1,0 +1,40 @@
+"""Antagonist: an AI opponent and encounter planner for World of Darkness combat.
+
+The names in `__all__` are the public API. Everything else may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from planner.errors import AntagonistError, ScenarioError
+from planner.version import __version__
+
+if TYPE_CHECKING:
+    from planner.analysis.odds import Odds
+    from planner.api import load, plan, run, simulate
+    from planner.rules.events import Event
+    from planner.rules.plans import Plan
+    from planner.rules.scenario import Scenario
+
+__all__ = [
+    "AntagonistError",
+    "Event",
+    "Odds",
+    "Plan",
+    "Scenario",
+    "ScenarioError",
+    "__version__",
+    "load",
+    "plan",
+    "run",
+    "simulate",
+]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        # Loaded on first use, so that `antagonist --help` does not wait for the engine.
+        if name in __all__:
+            return getattr(import_module("planner.api"), name)
+        raise AttributeError(f"module 'planner' has no attribute '{name}'")

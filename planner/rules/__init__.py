@@ -1,0 +1,1 @@
+"""The contract that every rule set keeps, and the rule sets themselves."""

@@ -1,0 +1,116 @@
+"""What happened, as typed events. `str(event)` is its line of narration, and `to_json` its data."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar
+
+from planner.rules.words import counted, listed
+
+
+@dataclass(frozen=True)
+class MemberView:
+    """A member as it stands now."""
+
+    name: str
+    side: str
+    status: str
+    health: int
+    wounds: dict[str, int]
+    track: str
+    notes: tuple[str, ...]
+    """Conditions and what is left to spend, in words."""
+
+
+@dataclass(frozen=True)
+class Event:
+    type: ClassVar[str]
+    turn: int
+
+    def to_json(self) -> dict[str, Any]:
+        return {"type": self.type, **asdict(self)}
+
+
+@dataclass(frozen=True)
+class Start(Event):
+    type = "start"
+    scenario: str
+    rules: str
+    seed: int
+    policies: dict[str, str]
+    options: dict[str, Any]
+    version: str
+    members: tuple[MemberView, ...]
+
+    def __str__(self) -> str:
+        return self.scenario
+
+
+@dataclass(frozen=True)
+class TurnBegins(Event):
+    type = "turn"
+
+    def __str__(self) -> str:
+        return f"Turn {self.turn}"
+
+
+@dataclass(frozen=True)
+class Arrives(Event):
+    type = "arrive"
+    member: str
+
+    def __str__(self) -> str:
+        return f"{self.member} joins the fight."
+
+
+@dataclass(frozen=True)
+class Decided(Event):
+    """Heads the events that come from one side's choice."""
+
+    type = "decision"
+    side: str
+    step: str
+    policy: str
+    status: str
+
+    def __str__(self) -> str:
+        by = ": ".join(word for word in (self.policy, self.status) if word)
+        return f"{self.side} to {self.step}" + (f" ({by})" if by else "")
+
+
+@dataclass(frozen=True)
+class Leaves(Event):
+    type = "out"
+    member: str
+    status: str
+
+    def __str__(self) -> str:
+        return f"{self.member} {'has' if self.status == 'fled' else 'is'} {self.status}."
+
+
+@dataclass(frozen=True)
+class Overruled(Event):
+    type = "overrule"
+    member: str
+    track: str
+
+    def __str__(self) -> str:
+        return f"The Storyteller sets {self.member} to {self.track}"
+
+
+@dataclass(frozen=True)
+class End(Event):
+    type = "end"
+    outcome: str
+    winner: str | None
+    """The winning side, or the team when several sides win together."""
+    winners: tuple[str, ...]
+    as_good_as_dead: tuple[str, ...]
+    members: tuple[MemberView, ...]
+
+    def __str__(self) -> str:
+        verdict = {
+            "win": f"Victory for {listed(self.winners)}",
+            "mutual": "Nobody wins: a mutual result",
+            "stalemate": "Stalemate",
+        }[self.outcome]
+        lost = f" As good as dead: {listed(self.as_good_as_dead)}." if self.as_good_as_dead else ""
+        return f"{verdict} after {counted(self.turn, 'turn')}.{lost}"

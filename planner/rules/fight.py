@@ -1,0 +1,265 @@
+"""A fight in plain Python: the one door through which drivers and front ends reach a rule set's machine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol
+
+from planner.errors import AntagonistError, IllegalChoiceError, find_name, suggestion
+from planner.rules import events, machine
+from planner.rules.dice import fight_key, roller_key
+from planner.rules.events import Event, MemberView
+from planner.rules.limits import MAX_MEMBERS
+from planner.rules.machine import Entry, Machine
+from planner.rules.plans import Given
+from planner.rules.policy import Advice, Decision, Names
+from planner.rules.scenario import Scenario
+from planner.rules.sheets import Sheet, too_many_tags
+from planner.rules.words import plain
+
+
+@dataclass(frozen=True)
+class Pending:
+    step: str
+    side: str | None
+    by_dice: bool
+    """Dice settle it; otherwise `side` chooses."""
+
+
+class Asker(Protocol):
+    """Whoever answers for a person. A rule set offers it only what is legal."""
+
+    def tell(self, text: str) -> None: ...
+    def pick(self, question: str, options: Sequence[str], default: int) -> int: ...
+    def number(self, question: str, low: int, high: int, default: int | None) -> int: ...
+
+
+class Fight(ABC):
+    """Ask `pending`, answer with `roll`, `settle`, `enter_dice` or `apply`, then read `take_events`."""
+
+    MACHINE: ClassVar[Machine]
+    STEP_NAMES: ClassVar[tuple[str, ...]]
+
+    def __init__(self, scenario: Scenario, seed: int = 0, number: int = 0) -> None:
+        """Lay the fight out. Nothing happens until `begin`."""
+        self.scenario = scenario
+        self.sheets: list[Sheet] = []
+        self.names = Names(tuple(side.name for side in scenario.sides), (), (), ())
+        self.state = self.MACHINE.state()
+        self._key = fight_key(seed, number)
+        self._advice: dict[tuple[int, int], Advice] = {}
+        self._events: list[Event] = []
+        self._tags: dict[str, int] = {}
+        self._lay_out_sides()
+        self._set_options()
+        for index, side in enumerate(scenario.sides):
+            for sheet in side.members:
+                self._enlist(sheet, index)
+
+    def begin(self) -> None:
+        self.MACHINE.begin(self.state)
+
+    @property
+    def turn(self) -> int:
+        return int(self.state.scene.turn)
+
+    @property
+    def pending(self) -> Pending | None:
+        """What must be settled next, or None when the fight is over."""
+        scene = self.state.scene
+        if scene.outcome != machine.GOING_ON:
+            return None
+        side = None if scene.ask.side == machine.NOBODY else self.names.sides[scene.ask.side]
+        return Pending(self.STEP_NAMES[scene.ask.step], side, bool(scene.ask.by_dice))
+
+    def decision(self, explain: bool = True) -> Decision:
+        self._expect(by_dice=False)
+        scene = self.state.scene
+        return Decision(scene, self.names, machine.whim_for(scene, self._key), explain)
+
+    def apply(self, advice: Advice) -> None:
+        """Seal the asked side's choice, or refuse it with the rule that it breaks."""
+        self._expect(by_dice=False)
+        self._check(advice.choice)
+        ask = self.state.scene.ask
+        self.state.sealed[ask.side] = deepcopy(advice.choice)
+        self._advice[ask.side, ask.step] = advice
+        self._advance()
+
+    def roll(self) -> None:
+        """Settle the pending roll with the fight's own dice."""
+        self._expect(by_dice=True)
+        self.MACHINE.throw(self.state, self._key)
+        self._advance()
+
+    def settle(self, throw: Any) -> None:
+        """Settle the pending roll with a result that is known, as the rule set's own record."""
+        self._expect(by_dice=True)
+        self.state.throw = throw
+        self._advance()
+
+    def enter_dice(self, asker: Asker) -> None:
+        """Settle the pending roll with real dice. Lots that only break ties stay the fight's own."""
+        self._expect(by_dice=True)
+        self.MACHINE.throw(self.state, self._key)
+        self._ask_for_dice(asker)
+        self._advance()
+
+    def take_events(self) -> list[Event]:
+        """The events since the last call."""
+        self._read_log()
+        taken, self._events = self._events, []
+        return taken
+
+    def members(self) -> tuple[MemberView, ...]:
+        views = [self._view(who) for who in range(len(self.sheets))]
+        return tuple(sorted(views, key=lambda view: self.names.sides.index(view.side)))
+
+    def member_index(self, name: str) -> int:
+        return self.names.members.index(find_name(name, self.names.members, "member"))
+
+    def set_wounds(self, name: str, wounds: Mapping[str, int]) -> None:
+        """Overrule a member's wounds. Damage types that are not named keep their count."""
+        self._expect_going_on()
+        who = self.member_index(name)
+        view, types = self._view(who), self.sheets[who].DAMAGE_TYPES
+        marked = dict(view.wounds)
+        for kind, count in wounds.items():
+            if plain(kind) not in types:
+                raise AntagonistError(f'"{kind}" is not a damage type. {suggestion(kind, types)}')
+            marked[plain(kind)] = count
+        if min(marked.values()) < 0 or sum(marked.values()) > view.health:
+            raise AntagonistError(f"{view.name} has {view.health} boxes, and cannot hold those wounds.")
+        self._mark(who, marked)
+        self._events.append(events.Overruled(self.turn, view.name, self._view(who).track))
+        self._resume()
+
+    def add_members(self, side: str, sheets: Sequence[Sheet]) -> None:
+        """Bring in late arrivals. They join as soon as the rule set allows."""
+        self._expect_going_on()
+        index = self.scenario.side_index(side)
+        if len(self.sheets) + len(sheets) > MAX_MEMBERS:
+            raise AntagonistError(f"A fight holds at most {MAX_MEMBERS} members.")
+        taken = [name.casefold() for name in self.names.members]
+        for sheet in sheets:
+            if sheet.name.casefold() in taken:
+                raise AntagonistError(f'There is a member called "{sheet.name}" already.')
+            taken.append(sheet.name.casefold())
+        if problem := too_many_tags([*self.sheets, *sheets]):
+            raise AntagonistError(problem)
+        for sheet in sheets:
+            self._enlist(sheet, index)
+        self._resume()
+
+    def event_for(self, entry: Entry) -> Event:
+        members = self.names.members
+        match entry.kind:
+            case machine.TURN_BEGINS:
+                return events.TurnBegins(entry.turn)
+            case machine.ARRIVES:
+                return events.Arrives(entry.turn, members[entry.who])
+            case machine.LEAVES:
+                return events.Leaves(entry.turn, members[entry.who], machine.STATUS_NAMES[entry.a])
+            case machine.ENDS:
+                return self._ending(entry)
+        return self._own_event(entry)
+
+    def advice_for(self, side: int, step: int) -> Advice:
+        return self._advice.get((side, step), Advice(None))
+
+    @abstractmethod
+    def derived(self, who: int) -> dict[str, Any]:
+        """What `check` shows: at least `health`, and `actions`, each with `name`, `pool` and what it `does`."""
+
+    @abstractmethod
+    def interview(self, asker: Asker) -> Advice:
+        """Have a person make the pending choice."""
+
+    @abstractmethod
+    def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+        """Play one side's next decisions, and return this rule set's fields of a Plan."""
+
+    @abstractmethod
+    def _set_options(self) -> None: ...
+
+    @abstractmethod
+    def _member(self, sheet: Sheet, side: int) -> Any:
+        """The record for a sheet, waiting to arrive."""
+
+    @abstractmethod
+    def _view(self, who: int) -> MemberView: ...
+
+    @abstractmethod
+    def _check(self, choice: Any) -> None:
+        """Raise IllegalChoiceError unless the choice answers the pending ask."""
+
+    @abstractmethod
+    def _ask_for_dice(self, asker: Asker) -> None: ...
+
+    @abstractmethod
+    def _mark(self, who: int, wounds: Mapping[str, int]) -> None: ...
+
+    @abstractmethod
+    def _carry_on(self) -> None:
+        """Find the next ask after the Storyteller has changed the state."""
+
+    @abstractmethod
+    def _own_event(self, entry: Entry) -> Event: ...
+
+    def _lay_out_sides(self) -> None:
+        scene = self.state.scene
+        scene.max_turns = self.scenario.options.max_turns
+        scene.side_count = len(self.scenario.sides)
+        side_record, choice_record = type(scene.sides[0]), type(self.state.sealed[0])
+        scene.sides = [
+            side_record(key=roller_key(side.name), team=team, survive=side.survive or 0, goal=side.goal or 0)
+            for side, team in zip(self.scenario.sides, self.scenario.teams(), strict=True)
+        ]
+        self.state.sealed = [choice_record() for _ in scene.sides]
+
+    def _enlist(self, sheet: Sheet, side: int) -> None:
+        scene, names = self.state.scene, self.names
+        scene.members[scene.member_count :] = [self._member(sheet, side)]
+        scene.member_count += 1
+        self.sheets.append(sheet)
+        self.names = Names(
+            names.sides,
+            (*names.members, sheet.name),
+            (*names.actions, tuple(action.name for action in sheet.usable_actions)),
+            (*names.boosts, tuple(boost.name for boost in sheet.paid_boosts)),
+        )
+
+    def _tag_bits(self, tags: Iterable[str]) -> int:
+        return sum({1 << self._tags.setdefault(tag, len(self._tags)) for tag in tags})
+
+    def _advance(self) -> None:
+        self.MACHINE.advance(self.state)
+        self._read_log()
+
+    def _resume(self) -> None:
+        self._carry_on()
+        self._read_log()
+
+    def _read_log(self) -> None:
+        log = self.state.log
+        self._events += map(self.event_for, log.entries[: log.count])
+        log.count = 0
+
+    def _expect_going_on(self) -> None:
+        if self.pending is None:
+            raise IllegalChoiceError("The fight is over.")
+
+    def _expect(self, by_dice: bool) -> None:
+        self._expect_going_on()
+        if bool(self.state.scene.ask.by_dice) != by_dice:
+            raise IllegalChoiceError("A side must choose next." if by_dice else "Dice must be rolled next.")
+
+    def _ending(self, entry: Entry) -> events.End:
+        teams = self.scenario.teams()
+        won = [side for side, team in zip(self.scenario.sides, teams, strict=True) if team == entry.who]
+        winners = tuple(side.name for side in won)
+        scene = self.state.scene
+        lost = tuple(name for who, name in enumerate(self.names.members) if machine.is_as_good_as_dead(scene, who))
+        winner = None if not won else won[0].name if len(won) == 1 else won[0].team
+        return events.End(entry.turn, machine.OUTCOME_NAMES[entry.a], winner, winners, lost, self.members())

@@ -1,0 +1,162 @@
+"""The records and rules that every rule set's state machine shares: who is asked, the log, and the end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from planner.rules.dice import mix, roll_key
+from planner.rules.records import part, record, reserve, rows, rule
+
+NOBODY = -1
+
+WAITING, FIGHTING, DOWN, DEAD, FLED = range(5)
+STATUS_NAMES = ("waiting", "fighting", "down", "dead", "fled")
+
+GOING_ON, WIN, MUTUAL, STALEMATE = range(4)
+OUTCOME_NAMES = ("going on", "win", "mutual", "stalemate")
+
+# A rule set numbers its own entries from FIRST_OWN_ENTRY.
+TURN_BEGINS, ARRIVES, LEAVES, ENDS, FIRST_OWN_ENTRY = range(5)
+
+LOG_CAPACITY = 20_000
+
+
+@record
+class Ask:
+    """What must be settled next. `by_dice` says whether dice settle it, or the side does."""
+
+    step: int = 0
+    by_dice: int = 0
+    side: int = NOBODY
+    member: int = NOBODY
+
+
+@record
+class BaseSide:
+    key: int = 0
+    team: int = 0
+    survive: int = 0
+    goal: int = 0
+    progress: int = 0
+
+
+@record
+class BaseScene:
+    """What every side may know. A rule set adds `sides`, and `members` that have `side` and `body.status`."""
+
+    turn: int = 0
+    max_turns: int = 0
+    outcome: int = GOING_ON
+    winner: int = NOBODY
+    side_count: int = 0
+    member_count: int = 0
+    ask: Ask = part(Ask)
+
+
+@record
+class Entry:
+    """One thing that happened. Its kind says what `who` and the figures mean."""
+
+    turn: int = 0
+    kind: int = 0
+    who: int = 0
+    a: int = 0
+    b: int = 0
+    c: int = 0
+    d: int = 0
+    e: int = 0
+    f: int = 0
+
+
+@record
+class Log:
+    kept: int = 1
+    count: int = 0
+    entries: list[Entry] = rows(Entry, LOG_CAPACITY)
+
+
+@dataclass(frozen=True)
+class Machine:
+    """A rule set's state machine. Its state has `scene`, `log`, and `sealed`: a hidden choice for each side."""
+
+    state: type[Any]
+    begin: Callable[[Any], None]
+    """Run up to the first ask."""
+    throw: Callable[[Any, int], None]
+    """Answer an ask for dice, from the fight's key."""
+    advance: Callable[[Any], None]
+    """Apply the answer to the ask, and run up to the next."""
+
+
+@rule
+def note(
+    state: Any, kind: int, who: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0, f: int = 0
+) -> None:
+    if state.log.kept:
+        _write(state.log, state.scene.turn, kind, who, a, b, c, d, e, f)
+
+
+@rule
+def _write(log: Log, turn: int, kind: int, who: int, a: int, b: int, c: int, d: int, e: int, f: int) -> None:
+    reserve(log.entries, log.count + 1)
+    entry = log.entries[log.count]
+    entry.turn, entry.kind, entry.who = turn, kind, who
+    entry.a, entry.b, entry.c, entry.d, entry.e, entry.f = a, b, c, d, e, f
+    log.count += 1
+
+
+@rule
+def whim_for(scene: Any, fight: int) -> int:
+    """A number for the asked side to break ties with. It is too short to give the dice away."""
+    purpose = 1000 + scene.ask.step
+    return mix(roll_key(fight, scene.turn, scene.sides[scene.ask.side].key, purpose), 0) >> 31
+
+
+@rule
+def are_enemies(scene: Any, side: int, other: int) -> bool:
+    return bool(scene.sides[side].team != scene.sides[other].team)
+
+
+@rule
+def is_in_the_fight(status: int) -> bool:
+    """Those yet to arrive keep their side in the fight."""
+    return status <= FIGHTING
+
+
+@rule
+def is_as_good_as_dead(scene: Any, who: int) -> bool:
+    member = scene.members[who]
+    has_lost = scene.outcome == WIN and scene.sides[member.side].team != scene.winner
+    return bool(has_lost and member.body.status == DOWN)
+
+
+@rule
+def _end(state: Any, teams: int, outcome_without_winner: int) -> None:
+    scene = state.scene
+    scene.outcome = outcome_without_winner
+    for team in range(scene.side_count):
+        if teams == 1 << team:
+            scene.outcome, scene.winner = WIN, team
+    note(state, ENDS, scene.winner, scene.outcome)
+
+
+@rule
+def judge(state: Any, turn_is_over: bool) -> None:
+    """End the fight if it is over. An aim that is met outranks being the last team left."""
+    scene = state.scene
+    sides_left = teams_left = teams_with_aim_met = 0
+    for who in range(scene.member_count):
+        if is_in_the_fight(scene.members[who].body.status):
+            sides_left |= 1 << scene.members[who].side
+    for index in range(scene.side_count):
+        side = scene.sides[index]
+        is_left = sides_left >> index & 1
+        teams_left |= is_left << side.team
+        if turn_is_over and (0 < side.goal <= side.progress or (is_left and 0 < side.survive <= scene.turn)):
+            teams_with_aim_met |= 1 << side.team
+    if teams_with_aim_met:
+        _end(state, teams_with_aim_met, MUTUAL)
+    elif teams_left & (teams_left - 1) == 0:
+        _end(state, teams_left, MUTUAL)
+    elif turn_is_over and scene.turn >= scene.max_turns:
+        _end(state, 0, STALEMATE)

@@ -1,0 +1,71 @@
+"""What `plan` is asked, and what it answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from planner.rules.events import Event
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the table knows already."""
+
+    successes: int | None = None
+    declare: Mapping[str, int | str] = field(default_factory=dict)
+    mishaps: int = 0
+    order: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Declared:
+    member: str
+    cap: int
+    dodge: bool
+    withdraw: bool
+    willpower: str | None
+    vitae: str | None
+    boosts: tuple[str, ...]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Spent:
+    member: str
+    action: str
+    target: str | None
+    successes: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Suffered:
+    member: str
+    effect: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What one side should do now. `str(plan)` gives it as lines to read aloud."""
+
+    scenario: str
+    side: str
+    seed: int
+    policies: dict[str, str]
+    options: dict[str, Any]
+    version: str
+    status: dict[str, str]
+    """How far each decision is proved, by its step."""
+    events: tuple[Event, ...]
+    """The plan as the engine would report it."""
+    declare: tuple[Declared, ...] = ()
+    spend: tuple[Spent, ...] | None = None
+    """In spending order; None unless the successes were given."""
+    mishaps: tuple[Suffered, ...] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "events" and value is not None}
+
+    def __str__(self) -> str:
+        return "\n".join(f"{event} {getattr(event, 'reason', '')}".strip() for event in self.events)

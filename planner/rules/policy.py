@@ -1,0 +1,75 @@
+"""What a policy is asked and what it answers, and how policies are found."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from planner.errors import find_name
+
+ENTRY_POINT_GROUP = "antagonist.policies"
+
+PROVED_BEST = "proved best"
+BEST_FOR_ESTIMATE = "best for an estimate"
+OUT_OF_BUDGET = "legal, but the budget ran out before a proof"
+QUICK_SEARCH = "quick search"
+RULE_OF_THUMB = "rule of thumb"
+
+
+@dataclass(frozen=True)
+class Names:
+    sides: tuple[str, ...]
+    members: tuple[str, ...]
+    actions: tuple[tuple[str, ...], ...]
+    boosts: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """All that a policy is handed: no sealed choice of another side, and no dice."""
+
+    scene: Any
+    names: Names
+    whim: int
+    explain: bool = True
+    """False when nobody will read the reasons."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    choice: Any
+    status: str = ""
+    reasons: Mapping[tuple[str, int], str] = field(default_factory=dict)
+    """By the part of the choice that each explains, such as ("spend", 0)."""
+    policy: str = ""
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A policy written as a rule, so that it can be compiled."""
+
+    choose: Callable[[Any, Any, Any, int], None]
+    """Takes the scene, the choice to fill in, its own `mind` record and a whim."""
+    mind: type[Any]
+
+
+@dataclass(frozen=True)
+class Policy:
+    decide: Callable[[Decision], Advice]
+    kernel: Kernel | None = None
+
+
+@cache
+def _installed() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def policy_names() -> list[str]:
+    return sorted(_installed())
+
+
+def find_policy(name: str, rules: str) -> Policy:
+    """A new mind of the named policy. An entry point takes the rule set's name and returns a Policy."""
+    policy: Policy = _installed()[find_name(name, policy_names(), "policy")].load()(rules)
+    return policy

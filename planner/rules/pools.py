@@ -1,0 +1,47 @@
+"""A dice pool as a user writes it: a number, or a sum of traits and numbers. It is parsed, never evaluated."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from planner.rules.words import plain
+
+_TRAIT = re.compile(r"[^\W\d_]\w*")
+_NUMBER = re.compile(r"([0-9]{1,6})(\.0+)?")
+_LONGEST = 300
+
+
+@dataclass(frozen=True)
+class Pool:
+    constant: int
+    traits: tuple[tuple[str, int], ...] = ()
+    """Each trait with its sign."""
+
+    def from_traits(self, traits: Mapping[str, int]) -> int:
+        return sum(sign * traits.get(name, 0) for name, sign in self.traits)
+
+    def dice(self, traits: Mapping[str, int]) -> int:
+        return self.constant + self.from_traits(traits)
+
+
+def parse_pool(written: object) -> Pool:
+    if isinstance(written, Pool):
+        return written
+    text = str(written)
+    if isinstance(written, bool) or not isinstance(written, int | float | str) or len(text) > _LONGEST:
+        raise _not_a_pool(text)
+    pieces = re.split(r"([+-])", text)
+    constant, traits = 0, []
+    for sign, term in zip(["+", *pieces[1::2]], pieces[::2], strict=True):
+        factor = 1 if sign == "+" else -1
+        if number := _NUMBER.fullmatch(term.strip()):
+            constant += factor * int(number[1])
+        elif _TRAIT.fullmatch(plain(term)):
+            traits.append((plain(term), factor))
+        else:
+            raise _not_a_pool(text)
+    return Pool(constant, tuple(traits))
+
+
+def _not_a_pool(text: str) -> ValueError:
+    return ValueError(f'"{text[:40]}" is not a pool. Write a number, or a sum like "strength + brawl + 1".')

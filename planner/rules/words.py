@@ -1,0 +1,48 @@
+"""Small helpers for the words that users write and read."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+_SPELLINGS = {"defence": "defense", "armour": "armor"}
+
+
+def plain(word: str) -> str:
+    """The one spelling of a key, trait or fixed value: "Blood Potency" is `blood_potency`."""
+    folded = re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", word).strip().casefold())
+    return _SPELLINGS.get(folded, folded)
+
+
+def is_control(character: str) -> bool:
+    """Whether a terminal would act on this character instead of showing it."""
+    reorders_text = "\u202a" <= character <= "\u202e" or "\u2066" <= character <= "\u2069"
+    return reorders_text or unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
+
+
+def printable(text: str) -> str:
+    return "".join(ascii(c)[1:-1] if c != "\n" and is_control(c) else c for c in text)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def successes(count: int) -> str:
+    return counted(count, "success", "successes")
+
+
+def dice(count: int) -> str:
+    return counted(count, "die", "dice")
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    *rest, final = list(words) or [""]
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def title(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
+def cost(amounts: Mapping[str, int]) -> str:
+    return "costs " + listed(f"{amount} {title(name)}" for name, amount in amounts.items() if amount)
