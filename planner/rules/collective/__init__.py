@@ -1,0 +1,1 @@
+"""Collective combat: allies roll one pool together, then share out its successes."""

@@ -1,0 +1,190 @@
+"""Declarations: what a member may declare, and what it then brings to its side."""
+
+from planner.rules.collective import stats
+from planner.rules.collective.entries import BY_VITAE, DECIDED, DECLARED, RECOVERED, note_body
+from planner.rules.collective.state import (
+    DECLARE,
+    DODGE,
+    IDLE,
+    KEPT,
+    ON_BASHING,
+    ON_DEFENSE,
+    ON_DICE,
+    ON_LETHAL,
+    PURSE_SIZE,
+    VITAE,
+    WILLPOWER,
+    WITHDRAW,
+    Body,
+    Choice,
+    Declaration,
+    Member,
+    Scene,
+    State,
+)
+from planner.rules.collective.wounds import heal_bashing, resize
+from planner.rules.limits import MAX_TURNS
+from planner.rules.machine import note
+from planner.rules.records import assign, reserve, rule
+
+WILLPOWER_DICE = 3
+WILLPOWER_DEFENSE = 2
+VITAE_DICE = 2
+VITAE_HEALS_BASHING = 2
+
+LEGAL, CANNOT_ACT, MUST_ACT, BOOST_IS_ON, CANNOT_PAY, NO_SUCH_WOUND, ACTION_SPENT, NOTHING_PHYSICAL = range(8)
+
+
+@rule
+def declare(choice: Choice, place: int, action: int) -> Declaration:
+    """Write a declaration that spends nothing, for a place in the roster."""
+    reserve(choice.declarations, place + 1)
+    declaration = choice.declarations[place]
+    declaration.action, declaration.willpower, declaration.vitae, declaration.boosts = action, KEPT, KEPT, 0
+    return declaration
+
+
+@rule
+def is_dodging(declaration: Declaration) -> bool:
+    return declaration.action == DODGE or declaration.action == WITHDRAW
+
+
+@rule
+def left_after(member: Member, declaration: Declaration, resource: int) -> int:
+    left = member.purse[resource]
+    if resource == WILLPOWER and declaration.willpower != KEPT:
+        left -= 1
+    if resource == VITAE and declaration.vitae != KEPT:
+        left -= 1
+    for boost in range(member.boost_count):
+        if declaration.boosts >> boost & 1:
+            left -= member.boosts[boost].cost[resource]
+    return left
+
+
+@rule
+def can_use(member: Member, declaration: Declaration, action: int) -> bool:
+    """Whether the action has a use left, and can be paid for after the declaration is."""
+    if member.actions[action].has_cost:
+        for resource in range(PURSE_SIZE):
+            if member.actions[action].cost[resource] > left_after(member, declaration, resource):
+                return False
+    return member.actions[action].uses != 0
+
+
+@rule
+def prepare(member: Member, declaration: Declaration, body: Body) -> None:
+    """Set `body` to the member's, after the boosts and healing that it declares."""
+    assign(body, member.body)
+    if declaration.boosts:
+        resize(body, stats.health_of(member, member.boosted | declaration.boosts))
+    if declaration.vitae == ON_BASHING:
+        heal_bashing(body, VITAE_HEALS_BASHING)
+    elif declaration.vitae == ON_LETHAL:
+        body.lethal -= 1
+
+
+@rule
+def cap_of(member: Member, declaration: Declaration, body: Body) -> int:
+    if declaration.action < 0:
+        return 0
+    return stats.pool_of(member, member.boosted | declaration.boosts, body, declaration.action)
+
+
+@rule
+def open_actions(member: Member, declaration: Declaration, body: Body) -> int:
+    """A bit for each usable action whose pool is no lower than the cap."""
+    cap, boosts, found = cap_of(member, declaration, body), member.boosted | declaration.boosts, 0
+    for action in range(member.action_count if cap else 0):
+        if stats.pool_of(member, boosts, body, action) >= cap and can_use(member, declaration, action):
+            found |= 1 << action
+    return found
+
+
+@rule
+def bonus_dice(declaration: Declaration) -> int:
+    return WILLPOWER_DICE * (declaration.willpower == ON_DICE) + VITAE_DICE * (declaration.vitae == ON_DICE)
+
+
+@rule
+def defense_of(scene: Scene, member: Member, declaration: Declaration, body: Body) -> int:
+    share = stats.defense_share(scene, member, member.boosted | declaration.boosts, body, is_dodging(declaration))
+    return share + WILLPOWER_DEFENSE * (declaration.willpower == ON_DEFENSE)
+
+
+@rule
+def _can_pay(member: Member, declaration: Declaration) -> bool:
+    for resource in range(PURSE_SIZE if declaration.boosts else VITAE + 1):
+        if left_after(member, declaration, resource) < 0:
+            return False
+    return True
+
+
+@rule
+def _any_physical(member: Member, actions: int) -> bool:
+    for action in range(member.action_count):
+        if actions >> action & 1 and member.actions[action].physical:
+            return True
+    return False
+
+
+@rule
+def fault_in(member: Member, declaration: Declaration, body: Body) -> int:
+    """The rule that a declaration breaks, or LEGAL, in which case `body` is left prepared for it."""
+    if (declaration.action == IDLE) != (member.body.stunned > 0):
+        return CANNOT_ACT if member.body.stunned else MUST_ACT
+    if declaration.boosts & member.boosted:
+        return BOOST_IS_ON
+    if not _can_pay(member, declaration):
+        return CANNOT_PAY
+    if declaration.action >= 0 and not can_use(member, declaration, declaration.action):
+        return ACTION_SPENT
+    prepare(member, declaration, body)
+    if body.lethal < 0 or (declaration.vitae == ON_BASHING and member.body.bashing == 0):
+        return NO_SUCH_WOUND
+    if declaration.vitae == ON_DICE and not _any_physical(member, open_actions(member, declaration, body)):
+        return NOTHING_PHYSICAL
+    return LEGAL
+
+
+@rule
+def wear_off(body: Body) -> None:
+    """This turn's conditions have had their effect."""
+    body.stunned = max(body.stunned - 1, 0)
+    body.weakened = body.exposed = 0
+
+
+@rule
+def _pay(scene: Scene, member: Member, declaration: Declaration) -> None:
+    for resource in range(PURSE_SIZE):
+        member.purse[resource] = left_after(member, declaration, resource)
+    member.boosted |= declaration.boosts
+    for index in range(member.boost_count):
+        boost = member.boosts[index]
+        if declaration.boosts >> index & 1:
+            boost.last_turn = scene.turn + boost.lasts - 1 if boost.lasts else MAX_TURNS + 1
+
+
+@rule
+def reveal(state: State, index: int) -> None:
+    """Carry out one side's sealed declarations, and total its dice and Defense."""
+    scene, side = state.scene, state.scene.sides[index]
+    note(state, DECIDED, index, DECLARE)
+    for place in range(side.count):
+        who, declaration = side.roster[place], state.sealed[index].declarations[place]
+        member = scene.members[who]
+        prepare(member, declaration, member.body)
+        member.cap = cap_of(member, declaration, member.body)
+        member.open = open_actions(member, declaration, member.body)
+        member.withdrawing = int(declaration.action == WITHDRAW)
+        defense = defense_of(scene, member, declaration, member.body)
+        side.caps += member.cap
+        side.bonus += bonus_dice(declaration)
+        scene.defenses[index] += defense
+        if declaration.willpower or declaration.vitae or declaration.boosts:
+            _pay(scene, member, declaration)
+        wear_off(member.body)
+        action, willpower, vitae = declaration.action, declaration.willpower, declaration.vitae
+        note(state, DECLARED, who, action, willpower, vitae, declaration.boosts, member.cap, defense)
+        if vitae >= ON_BASHING:
+            note_body(state, RECOVERED, who, BY_VITAE, 0)

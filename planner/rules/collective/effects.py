@@ -1,0 +1,124 @@
+"""What successes buy, and what that does to a target."""
+
+from planner.rules.collective import stats
+from planner.rules.collective.state import (
+    AGGRAVATED,
+    BASHING,
+    BRUISING,
+    DAMAGE,
+    EXPOSING,
+    HEAL,
+    LETHAL,
+    NOTHING,
+    PROGRESS,
+    ROUT,
+    STUN,
+    WEAKEN,
+    Action,
+    Body,
+    Choice,
+    Member,
+    Scene,
+    Spend,
+)
+from planner.rules.collective.wounds import heal, wound
+from planner.rules.machine import FIGHTING, NOBODY, are_enemies
+from planner.rules.records import reserve, rule
+
+
+@rule
+def is_damage(effect: int) -> bool:
+    return BASHING <= effect <= AGGRAVATED
+
+
+@rule
+def may_target(scene: Scene, member: Member, action: Action, target: int) -> bool:
+    if action.effect == PROGRESS or target == NOBODY:
+        return action.effect == PROGRESS and target == NOBODY
+    other = scene.members[target]
+    if other.body.status != FIGHTING:
+        return False
+    return other.side == member.side if action.effect == HEAL else are_enemies(scene, member.side, other.side)
+
+
+@rule
+def effect_on(action: Action, target: Member) -> int:
+    if action.tags & target.immune_to:
+        return NOTHING
+    if action.tags & target.weak_to and is_damage(action.effect):
+        return AGGRAVATED
+    if action.firearm and target.vampire and action.effect == LETHAL:
+        return BASHING
+    return action.effect
+
+
+@rule
+def damage_edge(scene: Scene, member: Member, boosts: int, target: Member) -> int:
+    """What is added to each damaging spend: the spender's boosts, less armor that soaks."""
+    return stats.stat(member, boosts, DAMAGE) - (stats.armor_of(target, target.boosted) if scene.soak else 0)
+
+
+@rule
+def amount_of(action: Action, successes: int, edge: int) -> int:
+    """Points of damage, turns of stun, dice taken, wounds healed or progress made."""
+    if is_damage(action.effect):
+        return max(successes + edge, 0)
+    if action.effect == STUN or action.effect == ROUT:
+        return action.lasts if successes >= action.needs else 0
+    return successes
+
+
+@rule
+def bought(scene: Scene, spend: Spend) -> tuple[int, int]:
+    """The effect that a spend has, and its amount."""
+    member = scene.members[spend.member]
+    action = member.actions[spend.action]
+    if spend.target == NOBODY:
+        return action.effect, spend.successes
+    target = scene.members[spend.target]
+    edge = damage_edge(scene, member, member.boosted, target)
+    return effect_on(action, target), amount_of(action, spend.successes, edge)
+
+
+@rule
+def suffer(body: Body, effect: int, amount: int) -> None:
+    if is_damage(effect):
+        wound(body, effect, amount)
+    elif effect == STUN:
+        body.stunned = max(body.stunned, amount)
+    elif effect == ROUT:
+        body.routed |= amount > 0
+    elif effect == WEAKEN:
+        body.weakened += amount
+    elif effect == HEAL:
+        heal(body, amount)
+
+
+@rule
+def suffer_mishap(scene: Scene, body: Body) -> None:
+    if scene.mishap == BRUISING:
+        wound(body, BASHING, 1)
+    elif scene.mishap == EXPOSING:
+        body.exposed = 1
+
+
+@rule
+def add_spend(choice: Choice, member: int, action: int, target: int, successes: int) -> None:
+    reserve(choice.spends, choice.spend_count + 1)
+    spend = choice.spends[choice.spend_count]
+    spend.member, spend.action, spend.target, spend.successes = member, action, target, successes
+    choice.spend_count += 1
+
+
+@rule
+def add_mishap(choice: Choice, member: int) -> None:
+    choice.mishaps[choice.mishap_count] = member
+    choice.mishap_count += 1
+
+
+@rule
+def has_mishap(choice: Choice, member: int) -> bool:
+    for index in range(choice.mishap_count):
+        if choice.mishaps[index] == member:
+            return True
+    return False

@@ -1,0 +1,100 @@
+"""From a member's sheet to its record."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from planner.rules.collective import state
+from planner.rules.collective.sheet import DEFENSE_TRAITS, POWER_TRAITS, CollectiveAction, CollectiveSheet
+from planner.rules.collective.state import Action, Body, Boost, Member
+from planner.rules.collective.stats import health_of
+from planner.rules.dice import roller_key
+from planner.rules.sheets import added_dice
+
+TagBits = Callable[[Iterable[str]], int]
+_DEFENSE_STATS = (state.WITS, state.DEXTERITY, state.COMPOSURE)
+
+
+def member_record(sheet: CollectiveSheet, side: int, tag_bits: TagBits) -> Member:
+    actions = [_action(sheet, action, tag_bits) for action in sheet.usable_actions]
+    boosts = [
+        Boost(lasts=boost.lasts or 0, cost=_purse(sheet, boost.cost), adds=_added_stats(sheet, boost.adds))
+        for boost in sheet.paid_boosts
+    ]
+    standing = _added_stats(sheet, sheet.standing_adds)
+    member = Member(
+        key=roller_key(sheet.name),
+        side=side,
+        arrives=sheet.arrives,
+        surprised=int(sheet.surprised),
+        vampire=int(sheet.kind == "vampire"),
+        ignores_wounds=int(sheet.ignores_wounds),
+        regenerate=sheet.regeneration,
+        cover=sheet.cover,
+        dodge=state.DERIVED if sheet.dodge is None else sheet.dodge,
+        initiative=sheet.initiative_modifier,
+        weak_to=tag_bits(sheet.weak_to),
+        immune_to=tag_bits(sheet.immune_to),
+        purse=_purse(sheet, sheet.purse),
+        stats=[base + added for base, added in zip(_base_stats(sheet), standing, strict=True)],
+        action_count=len(actions),
+        boost_count=len(boosts),
+        actions=actions or [Action()],
+        boosts=boosts or [Boost()],
+    )
+    member.body = Body(health=health_of(member, 0), **sheet.wounds)
+    return member
+
+
+def _purse(sheet: CollectiveSheet, amounts: Mapping[str, int]) -> list[int]:
+    purse = [amounts.get(resource, 0) for resource in sheet.purse]
+    return purse + [0] * (state.PURSE_SIZE - len(purse))
+
+
+def _action(sheet: CollectiveSheet, written: CollectiveAction, tag_bits: TagBits) -> Action:
+    action = Action(
+        effect=state.EFFECT_NAMES.index(written.damage or written.effect),
+        needs=written.needs or 0,
+        lasts=written.lasts or 1,
+        firearm=int(written.weapon == "firearm"),
+        physical=int(written.is_physical),
+        tags=tag_bits(written.tags),
+        uses=state.UNLIMITED if written.uses is None else written.uses,
+        has_cost=int(any(written.cost.values())),
+        cost=_purse(sheet, written.cost),
+    )
+    action.likeness = roller_key(
+        repr((action.effect, action.needs, action.lasts, action.firearm, sorted(written.tags)))
+    )
+    return action
+
+
+def _power(traits: Mapping[str, int]) -> int:
+    return max((traits[name] for name in POWER_TRAITS if name in traits), default=0)
+
+
+def _base_stats(sheet: CollectiveSheet) -> list[int]:
+    stats = [0] * state.STAT_COUNT
+    stats[state.DEFENSE_BONUS] = _power(sheet.traits) if sheet.defense is None else sheet.defense
+    for which, trait in zip(_DEFENSE_STATS, DEFENSE_TRAITS, strict=True):
+        stats[which] = sheet.traits[trait] if sheet.defense is None else 0
+    stats[state.ARMOR], stats[state.STAMINA], stats[state.HEALTH] = (
+        sheet.armor,
+        sheet.stamina,
+        sheet.base_health,
+    )
+    for index, action in enumerate(sheet.usable_actions):
+        stats[state.POOLS + index] = action.pool.dice(sheet.traits)
+    return stats
+
+
+def _added_stats(sheet: CollectiveSheet, adds: Mapping[str, int]) -> list[int]:
+    """A boost to a trait reaches only the values that are derived from it."""
+    stats = [0] * state.STAT_COUNT
+    stats[state.DEFENSE_BONUS] = adds.get("defense", 0) + (_power(adds) if sheet.defense is None else 0)
+    for which, trait in zip(_DEFENSE_STATS, DEFENSE_TRAITS, strict=True):
+        stats[which] = adds.get(trait, 0) if sheet.defense is None else 0
+    stats[state.DODGE_BONUS], stats[state.ARMOR] = adds.get("dodge", 0), adds.get("armor", 0)
+    stats[state.STAMINA], stats[state.HEALTH] = adds.get("stamina", 0), sheet.added_health(adds)
+    stats[state.DAMAGE] = adds.get("damage", 0)
+    for index, action in enumerate(sheet.usable_actions):
+        stats[state.POOLS + index] = added_dice(action.pool, adds)
+    return stats

@@ -1,0 +1,27 @@
+"""The kinds of log entry. `reading.py` says what the figures of each mean."""
+
+from planner.rules.collective.state import Body, State
+from planner.rules.machine import FIRST_OWN_ENTRY, note
+from planner.rules.records import rule
+
+(
+    KNOCK_OUT_ROLLED,
+    DECIDED,
+    DECLARED,
+    BOOST_ENDS,
+    ROLLED,
+    INITIATIVE_ROLLED,
+    SPENT,
+    LANDED,
+    MISHAP,
+    RECOVERED,
+) = range(FIRST_OWN_ENTRY, FIRST_OWN_ENTRY + 10)
+
+BY_REGENERATION, BY_VITAE = range(2)
+
+
+@rule
+def note_body(state: State, kind: int, who: int, a: int, b: int) -> None:
+    """Log an entry that ends with the member's track."""
+    body: Body = state.scene.members[who].body
+    note(state, kind, who, a, b, body.health, body.bashing, body.lethal, body.aggravated)

@@ -1,0 +1,149 @@
+"""`plan`: play one side's turn on a fresh fight, with what the table has told us in place of dice."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, TypeVar
+
+from planner.errors import AntagonistError, find_name
+from planner.rules import words
+from planner.rules.collective import declaring, events, state, stats
+from planner.rules.collective.legality import check_declaration
+from planner.rules.collective.state import Choice, Declaration, Member, Scene, Throw
+from planner.rules.events import Decided, Event
+from planner.rules.fight import Fight
+from planner.rules.machine import FIGHTING, STATUS_NAMES
+from planner.rules.plans import Declared, Given, Spent, Suffered
+from planner.rules.policy import Advice, Decision
+
+Decide = Callable[[Decision], Advice]
+Line = TypeVar("Line", Declared, Spent, Suffered)
+
+_PINNED = "The table declared this."
+_STANCES = {"dodge": state.DODGE, "withdraw": state.WITHDRAW}
+
+
+def plan_turn(fight: Fight, side: int, decide: Decide, given: Given) -> dict[str, Any]:
+    scene: Scene = fight.state.scene
+    _open_turn(fight, side)
+    _check_given(fight, side, given)
+    _pin(fight, given)
+    while scene.ask.step == state.DECLARE and fight.turn == 1 and fight.pending:
+        fight.apply(_with_pins(scene, decide(fight.decision()) if scene.ask.side == side else None))
+    if given.successes is not None:
+        _spend(fight, side, decide, given)
+    shown = _events_of_side(fight, side, with_spends=given.successes is not None)
+    spends = (_lines(Spent, events.Spends, shown), _lines(Suffered, events.Mishap, shown))
+    return {
+        "status": {event.step: event.status for event in shown if isinstance(event, Decided)},
+        "events": tuple(shown),
+        "declare": _lines(Declared, events.Declares, shown),
+        **({} if given.successes is None else dict(zip(("spend", "mishaps"), spends, strict=True))),
+    }
+
+
+def _open_turn(fight: Fight, side: int) -> None:
+    """The file says who is up, so nobody fails a knock-out roll."""
+    fight.begin()
+    while fight.pending and fight.pending.by_dice:
+        fight.settle(Throw(successes=1))
+    if fight.pending is None:
+        raise AntagonistError("This fight is over before it starts: fewer than two teams can fight.")
+    if not fight.state.scene.sides[side].count:
+        raise AntagonistError(f"Nobody on {fight.names.sides[side]} is fighting in the first turn.")
+
+
+def _pin(fight: Fight, given: Given) -> None:
+    for name, wanted in given.declare.items():
+        who = fight.member_index(name)
+        member = fight.state.scene.members[who]
+        if member.body.status != FIGHTING:
+            raise AntagonistError(f"{name} is {STATUS_NAMES[member.body.status]}, and declares nothing.")
+        member.pinned, member.pin = 1, _pinned_action(member, name, fight.names.actions[who], str(wanted))
+        check_declaration(member, name, Declaration(member.pin))
+
+
+def _pinned_action(member: Member, name: str, actions: tuple[str, ...], wanted: str) -> int:
+    options = dict(_STANCES, **{"0": state.IDLE if member.body.stunned else state.DODGE})
+    usable = [index for index in range(len(actions)) if declaring.can_use(member, Declaration(), index)]
+    caps = {str(stats.pool_of(member, 0, member.body, index)): index for index in usable}
+    options |= {action.casefold(): index for index, action in enumerate(actions)} | caps
+    if (key := wanted.strip().casefold()) not in options:
+        legal = words.listed([*(f"{cap} ({actions[index]})" for cap, index in caps.items()), *_STANCES], "or")
+        raise AntagonistError(f'{name} cannot declare "{wanted}": a cap is one of its own pools. Choose {legal}.')
+    return options[key]
+
+
+def _plain_action(member: Member) -> int:
+    if member.pinned or member.body.stunned:
+        return member.pin
+    usable = [index for index in range(member.action_count) if declaring.can_use(member, Declaration(), index)]
+    return max(usable, key=lambda index: member.stats[state.POOLS + index], default=state.DODGE)
+
+
+def _with_pins(scene: Scene, advice: Advice | None) -> Advice:
+    """Other sides attack and spend nothing, so that targets stay as the file has them."""
+    side = scene.sides[scene.ask.side]
+    choice, reasons = (advice.choice, dict(advice.reasons)) if advice else (Choice(), {})
+    for place, who in enumerate(side.roster[: side.count]):
+        member = scene.members[who]
+        if advice is None or (member.pinned and choice.declarations[place].action != member.pin):
+            declaring.declare(choice, place, _plain_action(member))
+            reasons["declare", who] = _PINNED
+    return Advice(choice, advice.status, reasons, advice.policy) if advice else Advice(choice)
+
+
+def _check_given(fight: Fight, side: int, given: Given) -> None:
+    scene: Scene = fight.state.scene
+    if given.successes is None and (given.mishaps or given.order):
+        raise AntagonistError("Mishaps and a rolled order matter only to a spend. Give the successes too.")
+    if (given.successes or 0) < 0:
+        raise AntagonistError("Successes cannot be fewer than 0.")
+    if not 0 <= given.mishaps <= scene.sides[side].count:
+        raise AntagonistError("A side has from 0 dramatic failures to one for each fighting member.")
+    if given.order and scene.order == state.CHOSEN:
+        raise AntagonistError(
+            'The side chooses its order here. To give a rolled one, set the order option to "initiative".'
+        )
+
+
+def _spend(fight: Fight, side: int, decide: Decide, given: Given) -> None:
+    scene: Scene = fight.state.scene
+    while fight.turn == 1 and fight.pending:
+        if scene.ask.step == state.ROLL:
+            mine = scene.ask.side == side
+            fight.settle(Throw(given.successes or 0, given.mishaps) if mine else Throw())
+        elif scene.ask.step == state.SPEND:
+            _set_order(fight, side, given)
+            fight.apply(decide(fight.decision()))
+        else:
+            fight.roll()
+
+
+def _set_order(fight: Fight, index: int, given: Given) -> None:
+    side = fight.state.scene.sides[index]
+    own = [fight.names.members[who] for who in side.roster[: side.count]]
+    if order := [find_name(name, own, "fighting member") for name in given.order]:
+        if sorted(order) != sorted(own):
+            raise AntagonistError(f"The order must name each of these once: {', '.join(own)}.")
+        side.order[: side.count] = map(fight.member_index, order)
+
+
+def _events_of_side(fight: Fight, side: int, with_spends: bool) -> list[Event]:
+    """What follows each of the side's decisions."""
+    name, shown, own = fight.names.sides[side], [], False
+    for event in fight.take_events():
+        if isinstance(event, Decided):
+            own = event.side == name and (with_spends or event.step == "declare")
+        elif isinstance(event, events.Rolls | events.InitiativeRoll):
+            own = False
+        if own and event.turn == 1:
+            shown.append(event)
+    return shown
+
+
+def _lines(line: type[Line], kind: type[Event], shown: list[Event]) -> tuple[Line, ...]:
+    return tuple(
+        line(**{field.name: getattr(event, field.name) for field in fields(line)})
+        for event in shown
+        if isinstance(event, kind)
+    )

@@ -1,0 +1,75 @@
+"""From a log entry's figures to its event."""
+
+from planner.rules.collective import entries, events, state
+from planner.rules.collective.rolling import dice_and_chance_dice, pool_left
+from planner.rules.collective.state import Body
+from planner.rules.collective.views import track_of
+from planner.rules.events import Decided, Event
+from planner.rules.fight import Fight
+from planner.rules.machine import NOBODY, Entry
+
+
+def read_entry(fight: Fight, entry: Entry) -> Event:
+    turn, who, names = entry.turn, entry.who, fight.names
+    match entry.kind:
+        case entries.KNOCK_OUT_ROLLED:
+            return events.KnockOutRoll(turn, names.members[who], dice=entry.a, successes=entry.b)
+        case entries.DECIDED:
+            advice = fight.advice_for(who, entry.a)
+            return Decided(turn, names.sides[who], state.STEP_NAMES[entry.a], advice.policy, advice.status)
+        case entries.DECLARED:
+            return _declared(fight, entry)
+        case entries.BOOST_ENDS:
+            return events.BoostEnds(turn, names.members[who], names.boosts[who][entry.a], _track(entry))
+        case entries.ROLLED:
+            return _rolled(fight, entry)
+        case entries.INITIATIVE_ROLLED:
+            return events.InitiativeRoll(turn, names.members[who], roll=entry.a, modifier=entry.b)
+        case entries.SPENT:
+            target = None if entry.b == NOBODY else names.members[entry.b]
+            reason = _reason(fight, who, state.SPEND, ("spend", entry.d))
+            return events.Spends(turn, names.members[who], names.actions[who][entry.a], target, entry.c, reason)
+        case entries.LANDED if entry.a == state.PROGRESS:
+            return events.Progresses(turn, names.sides[who], entry.b, entry.c, fight.scenario.sides[who].goal)
+        case entries.LANDED:
+            return events.Lands(turn, names.members[who], state.EFFECT_NAMES[entry.a], entry.b, _track(entry))
+        case entries.MISHAP:
+            reason = _reason(fight, who, state.SPEND, ("mishap", who))
+            return events.Mishap(turn, names.members[who], state.MISHAP_NAMES[entry.a], _track(entry), reason)
+        case entries.RECOVERED:
+            by = "vitae" if entry.a == entries.BY_VITAE else "regeneration"
+            return events.Recovers(turn, names.members[who], by, _track(entry))
+    raise AssertionError(entry)
+
+
+def _track(entry: Entry) -> str:
+    return track_of(Body(health=entry.c, bashing=entry.d, lethal=entry.e, aggravated=entry.f))
+
+
+def _reason(fight: Fight, who: int, step: int, part: tuple[str, int]) -> str:
+    return fight.advice_for(fight.state.scene.members[who].side, step).reasons.get(part, "")
+
+
+def _declared(fight: Fight, entry: Entry) -> Event:
+    who, action, names = entry.who, entry.a, fight.names
+    return events.Declares(
+        entry.turn,
+        member=names.members[who],
+        cap=entry.e,
+        action=names.actions[who][action] if action >= 0 else None,
+        dodge=action in (state.DODGE, state.WITHDRAW),
+        withdraw=action == state.WITHDRAW,
+        willpower=state.USE_NAMES[entry.b],
+        vitae=state.USE_NAMES[entry.c],
+        boosts=tuple(name for index, name in enumerate(names.boosts[who]) if entry.d >> index & 1),
+        defense=entry.f,
+        reason=_reason(fight, who, state.DECLARE, ("declare", who)),
+    )
+
+
+def _rolled(fight: Fight, entry: Entry) -> Event:
+    caps, members, bonus, defense = entry.a, entry.b, entry.c, entry.d
+    pool = pool_left(caps + bonus, members, defense)
+    dice, chance_dice = dice_and_chance_dice(pool, members)
+    side = fight.names.sides[entry.who]
+    return events.Rolls(entry.turn, side, caps, members, bonus, defense, pool, dice, chance_dice, entry.e, entry.f)

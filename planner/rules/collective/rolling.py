@@ -1,0 +1,84 @@
+"""A side's pool, and the dice that every roll uses."""
+
+from planner.rules.collective import stats
+from planner.rules.collective.state import INITIATIVE, KNOCK_OUT, ROLL, Scene, State, Throw
+from planner.rules.dice import d10, mix, roll_key
+from planner.rules.machine import are_enemies
+from planner.rules.records import rule
+
+DIE_SCORES_FROM = 8
+CHANCE_DIE_SCORES_FROM = 10
+ROLLED_AGAIN = 10
+
+
+@rule
+def defense_against(scene: Scene, side: int, defenses: list[int]) -> int:
+    """The highest Defense among a side's enemies."""
+    highest = 0
+    for other in range(scene.side_count):
+        if are_enemies(scene, side, other):
+            highest = max(highest, defenses[other])
+    return highest
+
+
+@rule
+def pool_left(declared_dice: int, members: int, defense: int) -> int:
+    return declared_dice + members - defense
+
+
+@rule
+def dice_and_chance_dice(pool: int, members: int) -> tuple[int, int]:
+    """No side rolls fewer dice than it has members: chance dice make up the difference."""
+    dice = max(pool, 0)
+    return dice, max(members - dice, 0)
+
+
+@rule
+def side_roll(scene: Scene, index: int) -> tuple[int, int]:
+    side = scene.sides[index]
+    pool = pool_left(side.caps + side.bonus, side.count, defense_against(scene, index, scene.defenses))
+    return dice_and_chance_dice(pool, side.count)
+
+
+@rule
+def roll_dice(key: int, dice: int) -> int:
+    successes = draw = 0
+    while dice:
+        face = d10(key, draw)
+        successes += face >= DIE_SCORES_FROM
+        dice -= face != ROLLED_AGAIN
+        draw += 1
+    return successes
+
+
+@rule
+def is_dramatic_failure(scene: Scene, first_face: int) -> bool:
+    return first_face == 1 if scene.only_ones else first_face < CHANCE_DIE_SCORES_FROM
+
+
+@rule
+def _roll_chance_die(scene: Scene, key: int, throw: Throw) -> None:
+    throw.failures += is_dramatic_failure(scene, d10(key, 0))
+    draw = 0
+    while d10(key, draw) >= CHANCE_DIE_SCORES_FROM:
+        throw.successes += 1
+        draw += 1
+
+
+@rule
+def throw_dice(state: State, fight: int) -> None:
+    scene, ask, throw = state.scene, state.scene.ask, state.throw
+    if ask.step == ROLL:
+        key = roll_key(fight, scene.turn, scene.sides[ask.side].key, ROLL)
+        dice, chance_dice = side_roll(scene, ask.side)
+        throw.successes, throw.failures = roll_dice(key, dice), 0
+        for die in range(chance_dice):
+            _roll_chance_die(scene, mix(key, -1 - die), throw)
+    elif ask.step == KNOCK_OUT:
+        member = scene.members[ask.member]
+        throw.successes = roll_dice(roll_key(fight, scene.turn, member.key, KNOCK_OUT), stats.stamina_of(member))
+    elif ask.step == INITIATIVE:
+        key = roll_key(fight, scene.turn, scene.members[ask.member].key, INITIATIVE)
+        throw.face, throw.lot = d10(key, 0), mix(key, 1)
+    else:
+        throw.lot = roll_key(fight, scene.turn, 0, ask.step)

@@ -1,0 +1,144 @@
+"""The keys of a collective scenario, and the values derived from them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+from pydantic import Field
+
+from planner.rules import limits
+from planner.rules.pools import parse_pool
+from planner.rules.sheets import BaseAction, Options, Positive, Problem, Rating, Sheet, Turns
+
+DEFENSE_TRAITS = ("wits", "dexterity", "composure")
+POWER_TRAITS = ("blood_potency", "primal_urge", "gnosis", "wyrd", "power")
+USUAL_SIZE = 5
+VAMPIRE_VITAE = 10
+
+_ATTRIBUTES = "intelligence wits resolve strength dexterity stamina presence manipulation composure"
+_SKILLS = """academics computer crafts investigation medicine occult politics science
+    athletics brawl drive firearms larceny stealth survival weaponry
+    animal_ken empathy expression intimidation persuasion socialize streetwise subterfuge"""
+# Ratings that sheets often carry. They count only where a pool names them.
+_POWERS = """animalism auspex celerity dominate majesty nightmare obfuscate protean resilience vigor cruac
+    theban_sorcery cunning glory honor purity wisdom death fate forces life matter mind prime space spirit time"""
+
+
+class CollectiveOptions(Options):
+    order: Literal["chosen", "initiative", "initiative-once"] = "chosen"
+    armor: Literal["defense", "soak"] = "defense"
+    dramatic_failure: Literal["any", "ones"] = "any"
+    mishap: Literal["none", "bashing", "exposed"] = "none"
+    split: bool = False
+
+
+class CollectiveAction(BaseAction):
+    damage: Literal["bashing", "lethal", "aggravated"] | None = None
+    effect: Literal["stun", "rout", "weaken", "heal", "progress"] | None = None
+    needs: Positive | None = None
+    lasts: Turns | None = None
+
+    @property
+    def is_physical(self) -> bool:
+        return self.category == "physical" if self.category else self.damage is not None
+
+    def problems(self) -> Iterator[Problem]:
+        if self.damage is None and self.effect is None:
+            yield Problem((self.where, "damage"), 'is missing. Give damage = "lethal", say, or an effect.')
+            return
+        if self.damage and self.effect:
+            yield Problem((self.where, "effect"), "cannot go with damage. Write two actions.")
+        elif self.effect in ("stun", "rout") and self.needs is None:
+            yield Problem((self.where, "needs"), f"is missing. Give the successes that the {self.effect} needs.")
+        elif self.effect not in ("stun", "rout") and self.needs is not None:
+            yield Problem((self.where, "needs"), "only a stun or a rout has this. Remove it.")
+        if self.effect != "stun" and self.lasts is not None:
+            yield Problem((self.where, "lasts"), "only a stun has this. Remove it.")
+
+
+UNARMED = CollectiveAction(name="Unarmed", pool=parse_pool("strength + brawl"), damage="bashing")
+
+
+class CollectiveSheet(Sheet):
+    ATTRIBUTES = tuple(_ATTRIBUTES.split())
+    OTHER_TRAITS = (*_SKILLS.split(), *POWER_TRAITS, "size", *_POWERS.split())
+    DAMAGE_TYPES = ("bashing", "lethal", "aggravated")
+    RESERVES = ("willpower", "vitae")
+
+    kind: Literal["mortal", "vampire", "werewolf", "mage", "changeling"] = "mortal"
+    actions: tuple[CollectiveAction, ...] = Field((), max_length=limits.MAX_ACTIONS)
+    defense: Rating | None = None
+    size: Rating | None = None
+    vitae: Rating | None = None
+    armor: Rating = 0
+    regenerate: Rating | None = None
+    ignores_wounds: bool = False
+
+    @property
+    def usable_actions(self) -> tuple[CollectiveAction, ...]:
+        return self.actions or ((UNARMED,) if "strength" in self.traits else ())
+
+    @property
+    def body_size(self) -> int:
+        return self.traits.get("size", USUAL_SIZE) if self.size is None else self.size
+
+    @property
+    def base_health(self) -> int:
+        return self.traits.get("stamina", 0) + self.body_size if self.health is None else self.health
+
+    @property
+    def stamina(self) -> int:
+        return self.traits.get("stamina", max(self.base_health - self.body_size, 1))
+
+    @property
+    def initiative_modifier(self) -> int:
+        if self.initiative is not None:
+            return self.initiative
+        return 0 if self.lacks("dexterity", "composure") else self.traits["dexterity"] + self.traits["composure"]
+
+    @property
+    def regeneration(self) -> int:
+        return int(self.kind == "werewolf") if self.regenerate is None else self.regenerate
+
+    @property
+    def purse(self) -> dict[str, int]:
+        willpower, vitae = self.willpower, self.vitae
+        if willpower is None:
+            willpower = self.traits["resolve"] + self.traits["composure"] if "resolve" in self.traits else 0
+        if vitae is None:
+            vitae = VAMPIRE_VITAE if self.kind == "vampire" else 0
+        return {"willpower": willpower, "vitae": vitae, **self.resources}
+
+    @property
+    def standing_adds(self) -> Counter[str]:
+        """The sum of the boosts that are always on."""
+        total: Counter[str] = Counter()
+        for boost in self.boosts:
+            total.update(boost.adds if boost.always_on else {})
+        return total
+
+    def added_health(self, adds: Mapping[str, int]) -> int:
+        from_traits = adds.get("stamina", 0) + adds.get("size", 0) if self.health is None else 0
+        return adds.get("health", 0) + from_traits
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        for action in self.actions:
+            yield from action.problems()
+        yield from self.needs("defense", *DEFENSE_TRAITS)
+        yield from self.needs("health", "stamina")
+        if "resolve" in self.traits:
+            yield from self.needs("willpower", "composure")
+        if self.size is not None and "size" in self.traits:
+            yield Problem(("size",), "is in traits as well. Keep one of the two.")
+        if self.health is not None or "stamina" in self.traits:
+            yield from self._health_problems()
+
+    def _health_problems(self) -> Iterator[Problem]:
+        health = self.base_health + self.added_health(self.standing_adds)
+        most = health + sum(max(self.added_health(boost.adds), 0) for boost in self.paid_boosts)
+        if health < 1 or most > limits.MAX_HEALTH:
+            reached = health if health < 1 else most
+            yield Problem(("health",), f"comes to {reached}, and the limit is 1 to {limits.MAX_HEALTH}.")
+        elif (marked := sum(self.wounds.values())) > health:
+            yield Problem(("wounds",), f"{marked} wounds do not fit in {health} boxes. Give at most {health}.")

@@ -1,0 +1,185 @@
+"""The records of a collective fight."""
+
+from planner.rules.limits import MAX_ACTIONS, MAX_BOOSTS, MAX_MEMBERS, MAX_RESOURCES, MAX_SIDES
+from planner.rules.machine import NOBODY, WAITING, BaseScene, BaseSide, Log
+from planner.rules.records import numbers, part, record, rows
+
+# The steps of a turn.
+KNOCK_OUT, DECLARE, ROLL, INITIATIVE, SPEND, LAND = range(6)
+STEP_NAMES = ("knock-out", "declare", "roll", "initiative", "spend", "land")
+
+# What a success buys. The damage types run from mildest to worst.
+NOTHING, BASHING, LETHAL, AGGRAVATED, STUN, ROUT, WEAKEN, HEAL, PROGRESS = range(9)
+EFFECT_NAMES = ("nothing", "bashing", "lethal", "aggravated", "stun", "rout", "weaken", "heal", "progress")
+
+# What a member declares in place of an action's pool. IDLE is for one who cannot act.
+DODGE, WITHDRAW, IDLE = -1, -2, -3
+
+# Where a point of Willpower or Vitae goes.
+KEPT, ON_DICE, ON_DEFENSE, ON_BASHING, ON_LETHAL = range(5)
+USE_NAMES = (None, "dice", "defense", "heal bashing", "heal lethal")
+
+CHOSEN, EACH_TURN, ONCE = range(3)
+ORDER_NAMES = ("chosen", "initiative", "initiative-once")
+
+HARMLESS, BRUISING, EXPOSING = range(3)
+MISHAP_NAMES = ("none", "bashing", "exposed")
+
+# Places in a purse. The member's own resources follow.
+WILLPOWER, VITAE = range(2)
+PURSE_SIZE = 2 + MAX_RESOURCES
+
+# Places among the stats that a boost can add to. The pool of action `a` is at POOLS + a.
+WITS, DEXTERITY, COMPOSURE, DEFENSE_BONUS, DODGE_BONUS, ARMOR, STAMINA, HEALTH, DAMAGE, POOLS = range(10)
+STAT_COUNT = POOLS + MAX_ACTIONS
+
+UNLIMITED = -1
+DERIVED = -1
+MAX_SPENDS = 2000
+
+
+@record
+class Body:
+    """All that a spend can change. Once declarations are revealed, its conditions are those of next turn."""
+
+    status: int = WAITING
+    health: int = 0
+    bashing: int = 0
+    lethal: int = 0
+    aggravated: int = 0
+    routed: int = 0
+    stunned: int = 0
+    weakened: int = 0
+    exposed: int = 0
+
+
+@record
+class Action:
+    effect: int = NOTHING
+    needs: int = 0
+    lasts: int = 0
+    firearm: int = 0
+    physical: int = 0
+    tags: int = 0
+    likeness: int = 0
+    """Equal for actions that do the same to every target."""
+    uses: int = UNLIMITED
+    has_cost: int = 0
+    cost: list[int] = numbers(PURSE_SIZE)
+
+
+@record
+class Boost:
+    lasts: int = 0
+    last_turn: int = 0
+    cost: list[int] = numbers(PURSE_SIZE)
+    adds: list[int] = numbers(STAT_COUNT)
+
+
+@record
+class Declaration:
+    action: int = IDLE
+    """The action whose pool is the cap, or DODGE, WITHDRAW or IDLE."""
+    willpower: int = KEPT
+    vitae: int = KEPT
+    boosts: int = 0
+    """A bit for each boost to switch on."""
+
+
+@record
+class Member:
+    key: int = 0
+    side: int = 0
+    arrives: int = 1
+    surprised: int = 0
+    vampire: int = 0
+    ignores_wounds: int = 0
+    regenerate: int = 0
+    cover: int = 0
+    dodge: int = DERIVED
+    initiative: int = 0
+    weak_to: int = 0
+    immune_to: int = 0
+    body: Body = part(Body)
+    boosted: int = 0
+    """A bit for each boost that is on."""
+    cap: int = 0
+    open: int = 0
+    """A bit for each action that it may spend on this turn."""
+    withdrawing: int = 0
+    initiative_roll: int = 0
+    roll_off: int = 0
+    pinned: int = 0
+    """Set while planning: the table has fixed `pin` as this member's `Declaration.action`."""
+    pin: int = IDLE
+    purse: list[int] = numbers(PURSE_SIZE)
+    stats: list[int] = numbers(STAT_COUNT)
+    action_count: int = 0
+    boost_count: int = 0
+    actions: list[Action] = rows(Action, MAX_ACTIONS)
+    boosts: list[Boost] = rows(Boost, MAX_BOOSTS)
+
+
+@record
+class Side(BaseSide):
+    count: int = 0
+    caps: int = 0
+    bonus: int = 0
+    successes: int = 0
+    mishaps: int = 0
+    roster: list[int] = numbers(MAX_MEMBERS)
+    """The `count` members who fight this turn, as listed."""
+    order: list[int] = numbers(MAX_MEMBERS)
+    """The same members in spending order, unless the side chooses it."""
+
+
+@record
+class Scene(BaseScene):
+    order: int = CHOSEN
+    mishap: int = HARMLESS
+    soak: int = 0
+    only_ones: int = 0
+    split: int = 0
+    defenses: list[int] = numbers(MAX_SIDES)
+    sides: list[Side] = rows(Side, MAX_SIDES)
+    members: list[Member] = rows(Member, MAX_MEMBERS)
+
+
+@record
+class Spend:
+    member: int = NOBODY
+    action: int = 0
+    target: int = NOBODY
+    successes: int = 0
+
+
+@record
+class Choice:
+    """A side's answer: a declaration for each place in its roster, or its spends and who takes mishaps."""
+
+    spend_count: int = 0
+    mishap_count: int = 0
+    mishaps: list[int] = numbers(MAX_MEMBERS)
+    declarations: list[Declaration] = rows(Declaration, MAX_MEMBERS)
+    spends: list[Spend] = rows(Spend, MAX_SPENDS)
+
+
+@record
+class Throw:
+    """What the dice answered."""
+
+    successes: int = 0
+    failures: int = 0
+    face: int = 0
+    lot: int = 0
+
+
+@record
+class State:
+    cursor: int = 0
+    """Which side or member the step has reached."""
+    throw: Throw = part(Throw)
+    landing: list[int] = numbers(MAX_SIDES)
+    scene: Scene = part(Scene)
+    sealed: list[Choice] = rows(Choice, MAX_SIDES)
+    log: Log = part(Log)

@@ -1,0 +1,74 @@
+"""A member's pools and Defense, under any set of boosts."""
+
+from planner.rules.collective.state import (
+    ARMOR,
+    COMPOSURE,
+    DEFENSE_BONUS,
+    DERIVED,
+    DEXTERITY,
+    DODGE_BONUS,
+    HEALTH,
+    POOLS,
+    STAMINA,
+    WITS,
+    Body,
+    Member,
+    Scene,
+)
+from planner.rules.collective.wounds import wound_penalty
+from planner.rules.records import rule
+
+
+@rule
+def stat(member: Member, boosts: int, which: int) -> int:
+    total = member.stats[which]
+    if boosts:
+        for boost in range(member.boost_count):
+            if boosts >> boost & 1:
+                total += member.boosts[boost].adds[which]
+    return total
+
+
+@rule
+def health_of(member: Member, boosts: int) -> int:
+    return max(stat(member, boosts, HEALTH), 1)
+
+
+@rule
+def stamina_of(member: Member) -> int:
+    return max(stat(member, member.boosted, STAMINA), 1)
+
+
+@rule
+def armor_of(member: Member, boosts: int) -> int:
+    return max(stat(member, boosts, ARMOR), 0)
+
+
+@rule
+def hindered(member: Member, body: Body, pool: int) -> int:
+    """A pool after wounds and weakening."""
+    return max(pool - wound_penalty(member, body) - body.weakened, 1)
+
+
+@rule
+def pool_of(member: Member, boosts: int, body: Body, action: int) -> int:
+    return hindered(member, body, stat(member, boosts, POOLS + action))
+
+
+@rule
+def own_defense(member: Member, boosts: int) -> int:
+    lowest = min(stat(member, boosts, WITS), stat(member, boosts, DEXTERITY), stat(member, boosts, COMPOSURE))
+    return max(lowest + stat(member, boosts, DEFENSE_BONUS), 0)
+
+
+@rule
+def dodging_defense(member: Member, boosts: int) -> int:
+    doubled = 2 * own_defense(member, boosts) if member.dodge == DERIVED else member.dodge
+    return max(doubled + stat(member, boosts, DODGE_BONUS), 0)
+
+
+@rule
+def defense_share(scene: Scene, member: Member, boosts: int, body: Body, dodging: bool) -> int:
+    """What a member adds to its side's Defense, with its 1 for strength in numbers."""
+    own = dodging_defense(member, boosts) if dodging else own_defense(member, boosts)
+    return (0 if body.exposed else own) + member.cover + (0 if scene.soak else armor_of(member, boosts)) + 1

@@ -1,0 +1,248 @@
+"""The state machine: a turn is a row of steps, and each step asks some sides or members in turn."""
+
+from planner.rules.collective import stats
+from planner.rules.collective.declaring import reveal
+from planner.rules.collective.entries import (
+    BY_REGENERATION,
+    INITIATIVE_ROLLED,
+    KNOCK_OUT_ROLLED,
+    RECOVERED,
+    ROLLED,
+    note_body,
+)
+from planner.rules.collective.landing import drop_if_felled, land_results, leave
+from planner.rules.collective.rolling import defense_against, throw_dice
+from planner.rules.collective.state import (
+    CHOSEN,
+    DECLARE,
+    EACH_TURN,
+    INITIATIVE,
+    KNOCK_OUT,
+    LAND,
+    ROLL,
+    SPEND,
+    Member,
+    Scene,
+    Side,
+    State,
+)
+from planner.rules.collective.wounds import heal_bashing, must_roll_to_stay_up
+from planner.rules.dice import mix
+from planner.rules.machine import (
+    ARRIVES,
+    DOWN,
+    FIGHTING,
+    GOING_ON,
+    NOBODY,
+    TURN_BEGINS,
+    WAITING,
+    Machine,
+    judge,
+    note,
+)
+from planner.rules.records import rule
+
+
+@rule
+def _admit_arrivals(state: State) -> None:
+    scene = state.scene
+    for who in range(scene.member_count):
+        member = scene.members[who]
+        if member.body.status == WAITING and member.arrives <= scene.turn:
+            member.body.status, member.arrives = FIGHTING, scene.turn
+            member.body.stunned = member.surprised
+            if scene.turn > 1 or scene.ask.step != KNOCK_OUT:
+                note(state, ARRIVES, who)
+            drop_if_felled(state, who)
+
+
+@rule
+def _start_turn(state: State) -> None:
+    state.scene.turn += 1
+    state.scene.ask.step = KNOCK_OUT
+    note(state, TURN_BEGINS, NOBODY)
+    _admit_arrivals(state)
+
+
+@rule
+def _regenerate(state: State) -> None:
+    for who in range(state.scene.member_count):
+        member = state.scene.members[who]
+        if member.regenerate and member.body.bashing and member.body.status == FIGHTING:
+            heal_bashing(member.body, member.regenerate)
+            note_body(state, RECOVERED, who, BY_REGENERATION, 0)
+
+
+@rule
+def _muster(state: State) -> None:
+    """List who fights this turn, and clear last turn's figures."""
+    scene = state.scene
+    for index in range(scene.side_count):
+        side = scene.sides[index]
+        side.count = side.caps = side.bonus = side.successes = side.mishaps = scene.defenses[index] = 0
+        state.landing[index] = index
+    for who in range(scene.member_count):
+        member = scene.members[who]
+        member.cap = member.open = member.withdrawing = 0
+        if scene.order == EACH_TURN:
+            member.initiative_roll = 0
+        if member.body.status == FIGHTING:
+            side = scene.sides[member.side]
+            side.roster[side.count] = side.order[side.count] = who
+            side.count += 1
+    judge(state, False)
+
+
+@rule
+def _goes_before(member: Member, other: Member) -> bool:
+    total, other_total = member.initiative_roll + member.initiative, other.initiative_roll + other.initiative
+    if total != other_total:
+        return total > other_total
+    if member.initiative != other.initiative:
+        return member.initiative > other.initiative
+    return member.roll_off > other.roll_off
+
+
+@rule
+def _sort_by_initiative(scene: Scene, side: Side) -> None:
+    for end in range(1, side.count):
+        place = end
+        while place and _goes_before(scene.members[side.order[place]], scene.members[side.order[place - 1]]):
+            side.order[place], side.order[place - 1] = side.order[place - 1], side.order[place]
+            place -= 1
+
+
+@rule
+def shuffle_sides(scene: Scene, key: int, order: list[int]) -> None:
+    """Put the sides in an order that depends on the key and on their names, and not on how they are listed."""
+    for side in range(scene.side_count):
+        lot, place = mix(key, scene.sides[side].key), 0
+        for other in range(scene.side_count):
+            place += mix(key, scene.sides[other].key) < lot
+        order[place] = side
+
+
+@rule
+def _askee_count(scene: Scene, step: int) -> int:
+    if step == KNOCK_OUT or (step == INITIATIVE and scene.order != CHOSEN):
+        return scene.member_count
+    if step == LAND:
+        # Two sides never hit the same target, so their order cannot matter.
+        return int(scene.side_count > 2)
+    return 0 if step == INITIATIVE else scene.side_count
+
+
+@rule
+def _is_asked(scene: Scene, step: int, index: int) -> bool:
+    if step == LAND:
+        return True
+    if step == KNOCK_OUT or step == INITIATIVE:
+        member = scene.members[index]
+        if member.body.status != FIGHTING:
+            return False
+        if step == KNOCK_OUT:
+            return must_roll_to_stay_up(member, member.body)
+        return member.initiative_roll == 0 and scene.sides[member.side].count > 1
+    side = scene.sides[index]
+    if step == SPEND:
+        return side.count > 0 and side.successes + side.mishaps > 0
+    return side.count > 0 and (step == DECLARE or side.caps > 0)
+
+
+@rule
+def _finish_step(state: State) -> None:
+    scene, step = state.scene, state.scene.ask.step
+    scene.ask.step, state.cursor = step + 1, 0
+    if step == KNOCK_OUT:
+        _regenerate(state)
+        _muster(state)
+    elif step == DECLARE:
+        for side in range(scene.side_count):
+            if scene.sides[side].count:
+                reveal(state, side)
+            state.sealed[side].spend_count = state.sealed[side].mishap_count = 0
+    elif step == INITIATIVE and scene.order != CHOSEN:
+        for side in range(scene.side_count):
+            _sort_by_initiative(scene, scene.sides[side])
+    elif step == LAND:
+        land_results(state)
+        judge(state, True)
+        if scene.outcome == GOING_ON:
+            _start_turn(state)
+
+
+@rule
+def _find_next_ask(state: State) -> None:
+    scene, ask = state.scene, state.scene.ask
+    while scene.outcome == GOING_ON:
+        step = ask.step
+        for index in range(state.cursor, _askee_count(scene, step)):
+            if _is_asked(scene, step, index):
+                state.cursor = index
+                ask.by_dice = int(step != DECLARE and step != SPEND)
+                ask.member = index if step == KNOCK_OUT or step == INITIATIVE else NOBODY
+                ask.side = index if ask.member == NOBODY else scene.members[index].side
+                if step == LAND:
+                    ask.side = NOBODY
+                return
+        _finish_step(state)
+
+
+@rule
+def _take_throw(state: State) -> None:
+    scene, ask, throw = state.scene, state.scene.ask, state.throw
+    if ask.step == ROLL:
+        side = scene.sides[ask.side]
+        side.successes, side.mishaps = throw.successes, throw.failures
+        defense = defense_against(scene, ask.side, scene.defenses)
+        note(state, ROLLED, ask.side, side.caps, side.count, side.bonus, defense, side.successes, side.mishaps)
+    elif ask.step == KNOCK_OUT:
+        note(state, KNOCK_OUT_ROLLED, ask.member, stats.stamina_of(scene.members[ask.member]), throw.successes)
+        if throw.successes == 0:
+            leave(state, ask.member, DOWN)
+    elif ask.step == INITIATIVE:
+        member = scene.members[ask.member]
+        member.initiative_roll, member.roll_off = throw.face, throw.lot
+        note(state, INITIATIVE_ROLLED, ask.member, throw.face, member.initiative)
+    else:
+        shuffle_sides(scene, throw.lot, state.landing)
+
+
+@rule
+def begin(state: State) -> None:
+    _start_turn(state)
+    _find_next_ask(state)
+
+
+@rule
+def advance(state: State) -> None:
+    if state.scene.ask.by_dice:
+        _take_throw(state)
+    state.cursor += 1
+    _find_next_ask(state)
+
+
+def carry_on(state: State) -> None:
+    """Go on after the Storyteller's change. Until they are revealed, declarations are simply made again."""
+    scene = state.scene
+    for who in range(scene.member_count):
+        drop_if_felled(state, who)
+    if scene.ask.step <= DECLARE:
+        _admit_arrivals(state)
+    if scene.ask.step == DECLARE:
+        state.cursor = 0
+        _muster(state)
+    elif scene.ask.step > DECLARE:
+        for side in scene.sides:
+            _strike_off_the_fallen(scene, side)
+    _find_next_ask(state)
+
+
+def _strike_off_the_fallen(scene: Scene, side: Side) -> None:
+    still_up = [who for who in side.order[: side.count] if scene.members[who].body.status == FIGHTING]
+    side.count = len(still_up)
+    side.order[: side.count], side.roster[: side.count] = still_up, sorted(still_up)
+    side.mishaps = min(side.mishaps, side.count)
+
+
+MACHINE = Machine(State, begin, throw_dice, advance)

@@ -1,0 +1,78 @@
+"""A member's record in the words of a character sheet."""
+
+from typing import Any
+
+from planner.rules import words
+from planner.rules.collective import state, stats
+from planner.rules.collective.sheet import CollectiveAction, CollectiveSheet
+from planner.rules.collective.state import Body, Member
+from planner.rules.collective.wounds import empty_boxes, wound_penalty
+from planner.rules.events import MemberView
+from planner.rules.machine import FIGHTING, STATUS_NAMES, WAITING
+
+_MOST_BOXES_DRAWN = 16
+
+
+def track_of(body: Body) -> str:
+    """The boxes, worst first: * aggravated, X lethal, / bashing."""
+    marks = {"*": body.aggravated, "X": body.lethal, "/": body.bashing, " ": empty_boxes(body)}
+    if body.health > _MOST_BOXES_DRAWN:
+        return " ".join(f"[{mark}]x{count}" for mark, count in marks.items() if count)
+    return "".join(f"[{mark}]" * count for mark, count in marks.items())
+
+
+def member_view(member: Member, sheet: CollectiveSheet, side: str) -> MemberView:
+    body = member.body
+    wounds = {"bashing": body.bashing, "lethal": body.lethal, "aggravated": body.aggravated}
+    notes: list[str] = []
+    if body.status == FIGHTING or (body.status == WAITING and member.arrives == 1):
+        notes = _conditions(member)
+        notes += [boost.name for index, boost in enumerate(sheet.paid_boosts) if member.boosted >> index & 1]
+        notes += [
+            f"{words.title(name)} {left}"
+            for (name, start), left in zip(sheet.purse.items(), member.purse, strict=False)
+            if start
+        ]
+    elif body.status == WAITING:
+        notes = [f"arrives on turn {member.arrives}"]
+    return MemberView(sheet.name, side, STATUS_NAMES[body.status], body.health, wounds, track_of(body), tuple(notes))
+
+
+def derived_values(member: Member, sheet: CollectiveSheet) -> dict[str, Any]:
+    return {
+        "kind": sheet.kind,
+        "health": member.body.health,
+        "defense": stats.own_defense(member, 0),
+        "dodge": stats.dodging_defense(member, 0),
+        "armor": stats.armor_of(member, 0),
+        "cover": member.cover,
+        "initiative": member.initiative,
+        "willpower": member.purse[state.WILLPOWER],
+        "vitae": member.purse[state.VITAE],
+        "wound_penalty": wound_penalty(member, member.body),
+        "actions": [
+            {"name": action.name, "pool": max(member.stats[state.POOLS + index], 1), "does": describe(action)}
+            for index, action in enumerate(sheet.usable_actions)
+        ],
+    }
+
+
+def describe(action: CollectiveAction) -> str:
+    parts = [f"{action.effect} at {action.needs}" if action.needs else str(action.damage or action.effect)]
+    parts += [f"for {words.counted(action.lasts, 'turn')}"] if action.lasts else []
+    parts += ["firearm"] if action.weapon == "firearm" else []
+    parts += action.tags
+    parts += [] if action.uses is None else [words.counted(action.uses, "use")]
+    parts += [words.cost(action.cost)] if any(action.cost.values()) else []
+    return ", ".join(parts)
+
+
+def _conditions(member: Member) -> list[str]:
+    body, penalty = member.body, wound_penalty(member, member.body)
+    conditions = {
+        f"-{penalty} from wounds": penalty,
+        "cannot act": body.stunned,
+        f"weakened by {body.weakened}": body.weakened,
+        "exposed": body.exposed,
+    }
+    return [condition for condition, applies in conditions.items() if applies]

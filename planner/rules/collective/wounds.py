@@ -1,0 +1,80 @@
+"""The wound track."""
+
+from planner.rules.collective.state import AGGRAVATED, BASHING, LETHAL, Body, Member
+from planner.rules.machine import DEAD, DOWN, FIGHTING
+from planner.rules.records import rule
+
+
+@rule
+def empty_boxes(body: Body) -> int:
+    return body.health - body.bashing - body.lethal - body.aggravated
+
+
+@rule
+def wound(body: Body, kind: int, points: int) -> None:
+    """Mark points as if one at a time: empty boxes first, then over bashing, then over lethal."""
+    into_empty = min(points, empty_boxes(body))
+    over_bashing = min(points - into_empty, body.bashing + (into_empty if kind == BASHING else 0))
+    if kind == AGGRAVATED:
+        body.aggravated += into_empty + over_bashing
+    elif kind == LETHAL:
+        body.lethal += into_empty + over_bashing
+    else:
+        body.bashing += into_empty
+        body.lethal += over_bashing
+    body.bashing -= over_bashing
+    over_lethal = min(points - into_empty - over_bashing, body.lethal)
+    body.lethal -= over_lethal
+    body.aggravated += over_lethal
+
+
+@rule
+def heal(body: Body, points: int) -> None:
+    """Remove the mildest wounds. Aggravated ones stay."""
+    bashing = min(points, body.bashing)
+    body.bashing -= bashing
+    body.lethal -= min(points - bashing, body.lethal)
+
+
+@rule
+def heal_bashing(body: Body, points: int) -> None:
+    body.bashing -= min(points, body.bashing)
+
+
+@rule
+def resize(body: Body, health: int) -> None:
+    """Change the track's length. Wounds in boxes that go, which are the mildest, are marked again."""
+    body.health = health
+    excess = max(-empty_boxes(body), 0)
+    bashing = min(excess, body.bashing)
+    lethal = min(excess - bashing, body.lethal)
+    aggravated = excess - bashing - lethal
+    body.bashing -= bashing
+    body.lethal -= lethal
+    body.aggravated -= aggravated
+    wound(body, AGGRAVATED, aggravated)
+    wound(body, LETHAL, lethal)
+    wound(body, BASHING, bashing)
+
+
+@rule
+def wound_penalty(member: Member, body: Body) -> int:
+    return 0 if member.ignores_wounds else max(3 - empty_boxes(body), 0)
+
+
+@rule
+def points_to_fell(body: Body, kind: int) -> int:
+    """How many more points of this damage leave the track full of lethal or worse."""
+    return empty_boxes(body) * (2 if kind == BASHING else 1) + body.bashing
+
+
+@rule
+def status_of(body: Body) -> int:
+    if body.aggravated == body.health:
+        return DEAD
+    return DOWN if body.routed or points_to_fell(body, LETHAL) == 0 else FIGHTING
+
+
+@rule
+def must_roll_to_stay_up(member: Member, body: Body) -> bool:
+    return empty_boxes(body) == 0 and not member.vampire and not member.ignores_wounds
