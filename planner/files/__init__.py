@@ -1,0 +1,1 @@
+"""Reading scenarios, parties and stat blocks."""

@@ -1,0 +1,198 @@
+"""Reading a scenario, with every problem in it reported at once."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from planner.errors import ScenarioError, suggestion
+from planner.files.documents import read_document
+from planner.files.library import bundled_encounters, slug
+from planner.files.members import read_included, read_members
+from planner.files.tables import Place, known_keys, label, plain_keys, read_table
+from planner.rules import limits
+from planner.rules.policy import policy_names
+from planner.rules.rule_set import RULE_SET_NAMES, RuleSet, find_rule_set
+from planner.rules.scenario import Scenario, Side
+from planner.rules.sheets import Goal, Name, Options, Sheet, Table, Tag, Turns, too_many_tags
+
+FORMAT = 1
+
+
+class ScenarioTable(Table):
+    format: Turns = FORMAT
+    name: Name | None = None
+    description: str = ""
+    rules: Tag
+    options: dict[str, Any] = {}  # noqa: RUF012
+    sides: list[Any]
+
+
+class SideTable(Table):
+    name: Name
+    players: bool = False
+    policy: Tag | None = None
+    team: Name | None = None
+    goal: Goal | None = None
+    survive: Turns | None = None
+    members: list[Any]
+
+    @classmethod
+    def misplaced_keys(cls) -> dict[str, str]:
+        return dict.fromkeys(("temperament", "orders"), "is not in this version of Antagonist. Remove it.")
+
+
+def load_scenario(
+    source: str | Path, party: str | Path | None = None, options: Mapping[str, Any] | None = None
+) -> Scenario:
+    path = _find(source)
+    place = Place(str(path), [])
+    scenario = read_scenario(read_document(path), path, place, Path(party) if party else None, options or {})
+    if scenario is None or place.problems:
+        raise ScenarioError(place.problems)
+    return scenario
+
+
+def read_scenario(
+    document: Mapping[str, Any], path: Path, place: Place, party: Path | None, options: Mapping[str, Any]
+) -> Scenario | None:
+    _refuse_newer_format(document, place)
+    table = read_table(ScenarioTable, document, place)
+    if table is None:
+        return None
+    if table.rules not in RULE_SET_NAMES:
+        place.at("rules").report(f'"{table.rules}" is not a rule set here. {suggestion(table.rules, RULE_SET_NAMES)}')
+        return None
+    rule_set = find_rule_set(table.rules)
+    chosen = _read_options(rule_set, table.options, options, place)
+    if not 2 <= len(table.sides) <= limits.MAX_SIDES:
+        place.at("sides").report(f"a fight has from 2 sides to a limit of {limits.MAX_SIDES}, not {len(table.sides)}.")
+    sides = [
+        _read_side(written, rule_set, path.parent, place.at(label("side", written, index)))
+        for index, written in enumerate(table.sides[: limits.MAX_SIDES])
+    ]
+    whole = [side for side in sides if side]
+    if party:
+        whole = _with_party(whole, party, rule_set, place)
+    scenario = Scenario(table.name or path.stem, rule_set.name, chosen, tuple(whole), table.description)
+    _check_across_sides(scenario, place, all(sides))
+    return scenario
+
+
+def _find(source: str | Path) -> Path:
+    path, bundled = Path(source), bundled_encounters()
+    try:
+        is_there = path.exists() and not path.is_dir()
+    except OSError:
+        is_there = False
+    if is_there:
+        return path
+    name = slug(str(source).removesuffix(".toml"))
+    if name not in bundled:
+        nearby = [file.name for file in Path().glob("*.toml")]
+        fix = suggestion(str(source), [*bundled, *nearby])
+        raise ScenarioError([f"{source}: there is no such file or bundled encounter. {fix}"])
+    return bundled[name]
+
+
+def _refuse_newer_format(document: Mapping[str, Any], place: Place) -> None:
+    """A newer file's keys would only give misleading problems, so it gets this one alone."""
+    written = str(plain_keys(document, place).get("format", FORMAT)).strip().removesuffix(".0")
+    if written.isdecimal() and (len(written) > 9 or int(written) > FORMAT):
+        place.at("format").report(f"{written[:20]} is newer than this version reads ({FORMAT}). Update Antagonist.")
+        raise ScenarioError(place.problems)
+
+
+def _read_options(rule_set: RuleSet, written: Mapping[str, Any], changes: Mapping[str, Any], place: Place) -> Options:
+    own = read_table(rule_set.options, written, place.at("options")) or rule_set.options()
+    changed = read_table(rule_set.options, changes, place.in_file("").at("option")) or rule_set.options()
+    return own.model_copy(update=changed.model_dump(exclude_unset=True))
+
+
+def _read_side(written: Any, rule_set: RuleSet, folder: Path, place: Place) -> Side | None:
+    if not isinstance(written, Mapping):
+        place.report("must be a table. Start it with [[sides]].")
+        return None
+    keys = known_keys(written, [*SideTable.model_fields, "file"], place, SideTable.misplaced_keys())
+    members_place = place
+    if "file" in keys:
+        path = folder / str(keys.pop("file"))
+        included = _read_side_file(path, place.at("file"))
+        if included is None:
+            return None
+        if "members" not in keys:
+            folder, members_place = path.parent, place.in_file(path)
+        keys = {"name": path.stem} | included | keys
+    table = read_table(SideTable, keys, place)
+    members = _read_roster(keys.get("members"), rule_set, folder, members_place)
+    if table is None:
+        return None
+    if table.policy and table.policy not in policy_names():
+        place.at("policy").report(f'"{table.policy}" is not a policy. {suggestion(table.policy, policy_names())}')
+    return Side(table.name, members, table.players, table.policy, table.team, table.goal, table.survive)
+
+
+def _read_side_file(path: Path, place: Place) -> dict[str, Any] | None:
+    """A side's own file, or the players' side of a whole scenario."""
+    document = read_included(path, place)
+    if document is None:
+        return None
+    inside = place.in_file(path)
+    _refuse_newer_format(document, inside)
+    keys = plain_keys(document, inside)
+    if isinstance(keys.get("sides"), list):
+        sides = [plain_keys(side, inside) for side in keys["sides"] if isinstance(side, Mapping)]
+        players = [side for side in sides if side.get("players") is True or len(sides) == 1]
+        if len(players) != 1:
+            inside.report("has several sides. Mark just one of them with players = true.")
+            return None
+        keys = players[0]
+    for key in ("format", "rules", "description"):
+        keys.pop(key, None)
+    hints = SideTable.misplaced_keys() | {"file": "a side's own file cannot name another. List its members here."}
+    return known_keys(keys, list(SideTable.model_fields), inside, hints)
+
+
+def _read_roster(written: Any, rule_set: RuleSet, folder: Path, place: Place) -> tuple[Sheet, ...]:
+    if not isinstance(written, list):
+        return ()
+    if not 0 < len(written) <= limits.MAX_MEMBERS:
+        place.at("members").report(f"a side has from 1 member to a limit of {limits.MAX_MEMBERS}, not {len(written)}.")
+        return ()
+    sheets: list[Sheet] = []
+    for index, entry in enumerate(written):
+        here = place.at(label("member", entry, index))
+        if isinstance(entry, Mapping):
+            sheets += read_members(entry, rule_set, folder, here)
+        else:
+            here.report('must be a table, such as { use = "thug" }.')
+    return tuple(sheets)
+
+
+def _with_party(sides: list[Side], path: Path, rule_set: RuleSet, place: Place) -> list[Side]:
+    """The party takes over the players' place, team and aim."""
+    party = _read_side({"file": str(path)}, rule_set, Path(), place.in_file("").at("party"))
+    players = [side for side in sides if side.players]
+    if not players and not place.problems:
+        place.report("has no players for the party to replace. Mark a side with players = true.")
+    if party is None or not players:
+        return sides
+    seat = replace(players[0], name=party.name, members=party.members, policy=party.policy)
+    return [seat if side is players[0] else side for side in sides if side is players[0] or not side.players]
+
+
+def _check_across_sides(scenario: Scenario, place: Place, all_read: bool) -> None:
+    sheets = [sheet for side in scenario.sides for sheet in side.members]
+    if len(sheets) > limits.MAX_MEMBERS:
+        place.report(f"has {len(sheets)} members, and the limit is {limits.MAX_MEMBERS}.")
+        return
+    named: dict[str, list[Side] | list[Sheet]] = {"side": list(scenario.sides), "member": sheets}
+    for noun, holders in named.items():
+        counts = Counter(holder.name.casefold() for holder in holders)
+        for name in dict.fromkeys(holder.name for holder in holders if counts[holder.name.casefold()] > 1):
+            place.at(f'{noun} "{name}"', "name").report(f"more than one {noun} has this name. Give each its own.")
+    if all_read and len(scenario.sides) > 1 and len(set(scenario.teams())) == 1:
+        place.at("team").report("every side is on one team, so nobody has an enemy. Change a side's team.")
+    if problem := too_many_tags(sheets):
+        place.report(problem)

@@ -1,0 +1,179 @@
+"""Checking a written table against its model, and carrying on past each mistake to find the rest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from planner.errors import closest, suggestion
+from planner.rules.sheets import Table
+from planner.rules.words import plain
+
+Model = TypeVar("Model", bound=Table)
+
+_EXPECTED = {
+    "int": "must be a whole number",
+    "finite": "must be a whole number",
+    "bool": "must be true or false",
+    "string": "must be text in quotes",
+    "tuple": "must be a list in [ ]",
+    "list": "must be a list in [ ]",
+    "dict": "must be a table in { }",
+    "model": "must be a table in { }",
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where in a user's files something stands. Every place of one reading shares its list of problems."""
+
+    file: str
+    problems: list[str]
+    path: tuple[str, ...] = ()
+
+    def at(self, *steps: str) -> "Place":
+        return Place(self.file, self.problems, self.path + steps)
+
+    def in_file(self, file: object) -> "Place":
+        return Place(str(file), self.problems)
+
+    def report(self, message: str) -> None:
+        problem = ": ".join(part for part in (self.file, ", ".join(self.path), message) if part)
+        if problem not in self.problems[-50:]:
+            self.problems.append(problem)
+
+
+def label(noun: str, written: Any, index: int) -> str:
+    """How a message names one of a list: by its name, or failing that its place."""
+    if isinstance(written, Mapping):
+        for key in ("name", "use", "file"):
+            for each, value in written.items():
+                if plain(each) == key and isinstance(value, str):
+                    return f'{noun} "{" ".join(value.split())[:80]}"'
+    return f"{noun} {index + 1}"
+
+
+def plain_keys(written: Mapping[str, Any], place: Place) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in written.items():
+        if plain(key) in table:
+            place.at(plain(key)).report("is given twice, in two spellings. Keep one.")
+        table[plain(key)] = value
+    return table
+
+
+def known_keys(written: Mapping[str, Any], known: list[str], place: Place, hints: Mapping[str, str]) -> dict[str, Any]:
+    """Report unknown keys. A misspelt one is then read as the key that was meant, to spare false alarms."""
+    given, table = plain_keys(written, place), {}
+    for key, value in given.items():
+        if key in known:
+            table[key] = value
+        elif key in hints:
+            place.at(key).report(hints[key])
+        else:
+            place.at(key[:80]).report(f"unknown key. {suggestion(key, known)}")
+            if (meant := closest(key, known)) and meant not in given:
+                table[meant] = value
+    return table
+
+
+def read_table(model: type[Model], written: Mapping[str, Any], place: Place) -> Model | None:
+    """Report every problem. Returns the model without its faulty keys, or None if it cannot do without them."""
+    table = _tidy(model, written, place)
+    faulty: set[tuple[str, ...]] = set()
+
+    def report(where: tuple[str, ...], message: str) -> None:
+        if not any(where[:length] in faulty for length in range(1, len(where) + 1)):
+            place.at(*where).report(message)
+
+    while True:
+        try:
+            read = model.model_validate(table)
+            break
+        except ValidationError as error:
+            errors = error.errors()
+            for each in errors:
+                report(_where(table, each["loc"]), _message(each))
+            faulty.update(_where(table, each["loc"]) for each in errors)
+            if not _drop(table, [each["loc"] for each in errors]):
+                return None
+    for where, message in read.problems():
+        report(where, message)
+    return read
+
+
+def _bare(annotation: Any) -> Any:
+    """An annotation without its constraints or its `| None`."""
+    while get_origin(annotation) in (Annotated, Union, UnionType):
+        annotation = get_args(annotation)[0]
+    return annotation
+
+
+def _tidy(annotation: Any, written: Any, place: Place) -> Any:
+    """A copy in which keys and fixed values have their one spelling."""
+    kind = _bare(annotation)
+    if get_origin(kind) is Literal and isinstance(written, str):
+        return next((value for value in get_args(kind) if plain(value) == plain(written)), written)
+    if get_origin(kind) is dict and isinstance(written, Mapping):
+        return plain_keys(written, place) if _bare(get_args(kind)[1]) is int else dict(written)
+    if get_origin(kind) is tuple and isinstance(written, list):
+        noun, outer = place.path[-1].removesuffix("s"), Place(place.file, place.problems, place.path[:-1])
+        return [_tidy(get_args(kind)[0], each, outer.at(label(noun, each, i))) for i, each in enumerate(written)]
+    if isinstance(kind, type) and issubclass(kind, Table) and isinstance(written, Mapping):
+        table = known_keys(written, list(kind.model_fields), place, kind.misplaced_keys())
+        return {key: _tidy(kind.model_fields[key].annotation, value, place.at(key)) for key, value in table.items()}
+    return written
+
+
+def _where(table: Any, location: tuple[int | str, ...]) -> tuple[str, ...]:
+    steps: list[str] = []
+    for step in location:
+        if isinstance(step, int):
+            table = table[step]
+            steps[-1] = label(steps[-1].removesuffix("s"), table, step)
+        elif step != "[key]":
+            table = table.get(step)
+            steps.append(step[:80])
+    return tuple(steps)
+
+
+def _drop(table: dict[str, Any], locations: list[tuple[int | str, ...]]) -> bool:
+    """Remove each faulty value, or the entry that lacks a key. False if the table itself lacks one."""
+    doomed = {}
+    for location in locations:
+        holder: Any = None
+        inner: Any = table
+        for step in location:
+            if not isinstance(inner, dict | list) or (isinstance(inner, dict) and step not in inner):
+                break
+            holder, key, inner = inner, step, inner[step]  # type: ignore[index]
+        if holder is None:
+            return False
+        doomed[id(holder), key] = holder, key
+    # Pydantic lists a list's entries in order, so going backwards keeps the places of the rest.
+    for holder, key in reversed(doomed.values()):
+        del holder[key]
+    return True
+
+
+def _message(error: ErrorDetails) -> str:
+    kind, context, given = error["type"], error.get("ctx", {}), error["input"]
+    shown = f'"{given[:40]}"' if isinstance(given, str) else str(given)[:40]
+    match kind:
+        case "missing":
+            return "is missing. Add it."
+        case "value_error":
+            return str(context["error"])
+        case "literal_error":
+            allowed = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+            return f"{shown} is not allowed. {suggestion(str(given), allowed)}"
+        case "less_than_equal":
+            return f"{shown} is past the limit of {context['le']}."
+        case "greater_than_equal":
+            return f"must be at least {context['ge']}, not {shown}."
+        case "too_long":
+            return f"has {context['actual_length'] or 'too many'} entries, and the limit is {context['max_length']}."
+    return f"{_EXPECTED.get(kind.split('_')[0], error['msg'])}, not {shown}."

@@ -1,0 +1,1 @@
+"""Bundled encounters and stat blocks, a folder for each rule set."""
