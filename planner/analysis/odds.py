@@ -1,0 +1,59 @@
+"""The odds of a fight, as `simulate` reports them."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class SideOdds:
+    win: float
+    interval: Interval
+
+
+@dataclass(frozen=True)
+class MemberOdds:
+    side: str
+    down: float
+    """Includes the dead."""
+    dead: float
+    as_good_as_dead: float
+    """Down but not dead, on a side that lost."""
+    fled: float
+    down_interval: Interval
+    dead_interval: Interval
+
+
+@dataclass(frozen=True)
+class Length:
+    mean: float
+    median: int
+    middle_80: tuple[int, int]
+    """Four fights in five take from this many turns to that many."""
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Chances are fractions, and intervals are 95% Wilson intervals."""
+
+    scenario: str
+    fights: int
+    sides: dict[str, SideOdds]
+    mutual: float
+    mutual_interval: Interval
+    stalemate: float
+    stalemate_interval: Interval
+    turns: Length
+    members: dict[str, MemberOdds]
+    seconds: float
+    """Spent fighting, without loading or compiling."""
+    stopped_by: str
+    """What ended the run: "fights", "precision" or "interrupt"."""
+    seed: int
+    policies: dict[str, str]
+    options: dict[str, Any]
+    version: str
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)

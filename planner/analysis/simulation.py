@@ -1,0 +1,153 @@
+"""Fighting a scenario many times, until enough fights are done or the odds are tight enough."""
+
+import os
+import time
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+
+from planner.analysis.intervals import wilson
+from planner.analysis.odds import Length, MemberOdds, Odds, SideOdds
+from planner.errors import AntagonistError
+from planner.rules.machine import DEAD, DOWN, FLED, MUTUAL, STALEMATE
+from planner.rules.scenario import Scenario
+from planner.sim.bulk import Bulk
+from planner.sim.layout import dtype_of, pack
+from planner.sim.playing import Cast
+from planner.sim.tally import STATUS_COUNT, Tally
+from planner.version import __version__
+
+USUAL_FIGHTS = 10_000
+USUAL_SLOW_FIGHTS = 200
+MOST_FIGHTS = 10**10
+MOST_JOBS = 256
+
+
+class Watcher:
+    """Told how a run goes. This one says nothing."""
+
+    stops_on_interrupt = False
+    """Whether Ctrl-C gives the odds so far, and is not passed on."""
+
+    def compiling(self) -> None: ...
+    def slow_run(self, fights: int, seconds: float) -> None: ...
+    def progress(self, done: int, total: int) -> None: ...
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def simulate_odds(
+    scenario: Scenario,
+    cast: Cast,
+    seed: int,
+    fights: int | None,
+    precision: float | None,
+    jobs: int | None,
+    watcher: Watcher,
+) -> Odds:
+    _check(fights, precision, jobs)
+    bulk = Bulk(scenario, cast, watcher.compiling)
+    # New processes run a caller's script again, so a slow policy gets them only when asked.
+    jobs = jobs or (all_cores() if bulk.is_compiled else 1)
+    if fights is None:
+        usual = USUAL_FIGHTS if bulk.is_compiled else USUAL_SLOW_FIGHTS
+        fights = _enough_for(precision) if precision else usual
+    if not bulk.is_compiled:
+        watcher.slow_run(fights, _seconds_a_fight(bulk, seed) * fights / min(jobs, all_cores()))
+    words = pack(Tally())[0]
+    tally = words.view(dtype_of(Tally))[0]
+    stopped_by, started = "fights", time.perf_counter()
+    try:
+        with closing(bulk.chunks(seed, fights, jobs)) as chunks:
+            for chunk in chunks:
+                words += chunk
+                watcher.progress(int(tally["fights"]), fights)
+                if precision and _widest(tally) <= precision:
+                    stopped_by = "precision"
+                    break
+    except KeyboardInterrupt:
+        if not (watcher.stops_on_interrupt and tally["fights"]):
+            raise
+        stopped_by = "interrupt"
+    return _odds(scenario, cast, seed, tally, time.perf_counter() - started, stopped_by)
+
+
+def _check(fights: int | None, precision: float | None, jobs: int | None) -> None:
+    if fights is not None and not 1 <= fights <= MOST_FIGHTS:
+        raise AntagonistError(f"The number of fights must be from 1 to {MOST_FIGHTS:,}, not {fights}.")
+    if precision is not None and not 0.0001 <= precision < 1:
+        raise AntagonistError("Precision is an interval's width, from 0.0001 to below 1: 0.02 is 2 points.")
+    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
+        raise AntagonistError(f"The number of jobs must be from 1 to {MOST_JOBS}, not {jobs}.")
+
+
+def _enough_for(precision: float) -> int:
+    """An interval is widest at 50%, where its width is just under 2 / sqrt(fights)."""
+    return int(4 / precision**2) + 1
+
+
+def _seconds_a_fight(bulk: Bulk, seed: int) -> float:
+    started = time.perf_counter()
+    bulk.tally(seed, 0, 1)
+    loaded = time.perf_counter()
+    if loaded - started > 5:
+        return loaded - started
+    # A short first fight is mostly the loading of the solver.
+    bulk.tally(seed, 1, 2)
+    return (time.perf_counter() - loaded) / 2
+
+
+def _widest(tally: Any) -> float:
+    counts = [*tally["team_wins"], tally["outcomes"][MUTUAL], tally["outcomes"][STALEMATE]]
+    return max(high - low for low, high in (wilson(int(count), int(tally["fights"])) for count in counts))
+
+
+def _odds(scenario: Scenario, cast: Cast, seed: int, tally: Any, seconds: float, stopped_by: str) -> Odds:
+    fights = int(tally["fights"])
+    wins = [int(tally["team_wins"][team]) for team in scenario.teams()]
+    mutual, stalemate = int(tally["outcomes"][MUTUAL]), int(tally["outcomes"][STALEMATE])
+    members = [(side.name, sheet.name) for side in scenario.sides for sheet in side.members]
+    return Odds(
+        scenario=scenario.name,
+        fights=fights,
+        sides={
+            side.name: SideOdds(won / fights, wilson(won, fights))
+            for side, won in zip(scenario.sides, wins, strict=True)
+        },
+        mutual=mutual / fights,
+        mutual_interval=wilson(mutual, fights),
+        stalemate=stalemate / fights,
+        stalemate_interval=wilson(stalemate, fights),
+        turns=_length(tally["lengths"]),
+        members={name: _member_odds(tally, who, side) for who, (side, name) in enumerate(members)},
+        seconds=seconds,
+        stopped_by=stopped_by,
+        seed=seed,
+        policies=cast.names,
+        options=scenario.options.model_dump(),
+        version=__version__,
+    )
+
+
+def _length(lengths: Any) -> Length:
+    running = np.cumsum(lengths)
+    low, median, high = (int(np.searchsorted(running, share * running[-1])) for share in (0.1, 0.5, 0.9))
+    return Length(float(lengths @ np.arange(len(lengths)) / running[-1]), median, (low, high))
+
+
+def _member_odds(tally: Any, who: int, side: str) -> MemberOdds:
+    fights, ended = int(tally["fights"]), tally["statuses"][who * STATUS_COUNT :]
+    dead, down = int(ended[DEAD]), int(ended[DEAD] + ended[DOWN])
+    beaten, fled = int(tally["down_and_beaten"][who]), int(ended[FLED])
+    return MemberOdds(
+        side,
+        down / fights,
+        dead / fights,
+        beaten / fights,
+        fled / fights,
+        wilson(down, fights),
+        wilson(dead, fights),
+    )

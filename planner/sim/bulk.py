@@ -1,0 +1,69 @@
+"""Many fights, in short chunks on several cores. Chunks come back in order, so the count of jobs changes nothing."""
+
+import multiprocessing
+import signal
+from collections import deque
+from collections.abc import Callable, Generator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+from itertools import islice
+
+from planner.rules.rule_set import lay_out
+from planner.rules.scenario import Scenario
+from planner.sim.layout import Words, pack
+from planner.sim.playing import Cast, play_out
+from planner.sim.tally import Tally, count_fight
+
+_CHUNK_WORK = 64_000
+_PLAIN_CHUNK = 4
+
+
+class Bulk:
+    def __init__(self, scenario: Scenario, cast: Cast, announce: Callable[[], None] = lambda: None) -> None:
+        """Compile if every policy can be. `announce` is called when that means a wait."""
+        kernels = [policy.kernel for policy in cast.policies if policy.kernel]
+        self.is_compiled = len(kernels) == len(cast.policies)
+        self.tally: Callable[[int, int, int], Words]
+        if self.is_compiled:
+            from planner.sim.compiled import CompiledFights
+
+            fight = lay_out(scenario)
+            self.tally = CompiledFights(fight, kernels, announce).tally
+            self.chunk = max(_CHUNK_WORK // max(len(fight.sheets), 8) ** 2, 2)
+        else:
+            self.tally = partial(_tally_plain, scenario, cast.names)
+            self.chunk = _PLAIN_CHUNK
+
+    def chunks(self, seed: int, fights: int, jobs: int) -> Generator[Words, None, None]:
+        """The packed Tally of each chunk in turn."""
+        work = ((seed, first, min(self.chunk, fights - first)) for first in range(0, fights, self.chunk))
+        if jobs == 1 or fights <= self.chunk:
+            yield from (self.tally(*each) for each in work)
+            return
+        pool = self._pool(jobs)
+        try:
+            running: deque[Future[Words]] = deque(pool.submit(self.tally, *each) for each in islice(work, 2 * jobs))
+            while running:
+                done = running.popleft().result()
+                running.extend(pool.submit(self.tally, *each) for each in islice(work, 1))
+                yield done
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _pool(self, jobs: int) -> Executor:
+        if self.is_compiled:
+            return ThreadPoolExecutor(jobs)
+        return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_the_parent)
+
+
+def _leave_ctrl_c_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _tally_plain(scenario: Scenario, policies: dict[str, str], seed: int, first: int, count: int) -> Words:
+    cast, tally = Cast(scenario, policies, ""), Tally()
+    for number in range(first, first + count):
+        fight = lay_out(scenario, seed, number)
+        deque(play_out(fight, cast, explain=False), maxlen=0)
+        count_fight(tally, fight.state.scene)
+    return pack(tally)[0]

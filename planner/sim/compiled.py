@@ -1,0 +1,119 @@
+"""Playing fights in compiled code: the same machine and the same policies, on packed records."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from planner.rules.dice import fight_key
+from planner.rules.fight import Fight
+from planner.rules.limits import MAX_SIDES
+from planner.rules.machine import GOING_ON, Entry, Machine, whim_for
+from planner.rules.policy import Kernel
+from planner.sim import compiler
+from planner.sim.layout import Words, dtype_of, pack
+from planner.sim.tally import Tally, count_fight
+
+Announce = Callable[[], None]
+
+_compiled: dict[Machine | Kernel, Any] = {}
+
+
+class CompiledFights:
+    """Plays any range of a seed's fights. Several threads may call it at once."""
+
+    def __init__(self, fight: Fight, kernels: Sequence[Kernel], announce: Announce = lambda: None) -> None:
+        self._machine, self._kernels = fight.MACHINE, kernels
+        self._play = _compiled_fights(self._machine, announce)
+        policies = [_compiled_policy(self._machine, kernel, announce) for kernel in kernels]
+        self._policies = tuple(policies + policies[:1] * (MAX_SIDES - len(policies)))
+        self._start, self._spans = pack(fight.state)
+        self._start.view(dtype_of(self._machine.state))["log"]["kept"] = 0
+        self._no_fights = pack(Tally())[0]
+        self._own = threading.local()
+
+    def tally(self, seed: int, first: int, count: int) -> Words:
+        return self._run(self._start, seed, first, count)
+
+    def log_of(self, seed: int, number: int) -> list[Entry]:
+        """One fight's log, to hold against the same fight played plain."""
+        start, dtype = self._start.copy(), dtype_of(self._machine.state)
+        start.view(dtype)["log"]["kept"] = 1
+        self._run(start, seed, number, 1)
+        log = self._own.words.view(dtype)[0]["log"]
+        return [Entry(*entry.item()) for entry in log["entries"][: log["count"]]]
+
+    def _run(self, start: Words, seed: int, first: int, count: int) -> Words:
+        if not hasattr(self._own, "words"):
+            self._own.words, self._own.minds = self._start.copy(), self._new_minds()
+        tally = self._no_fights.copy()
+        self._play(self._own.words, start, self._spans, self._policies, self._own.minds, tally, seed, first, count)
+        return tally
+
+    def _new_minds(self) -> tuple[Words, ...]:
+        minds = [pack(kernel.mind())[0] for kernel in self._kernels]
+        return tuple(minds + minds[:1] * (MAX_SIDES - len(minds)))
+
+
+def _policy_signature(machine: Machine) -> Any:
+    state = compiler.record_type(machine.state)
+    return compiler.procedure(state.typeof("scene"), state.typeof("sealed").dtype, compiler.WORDS, compiler.INT)
+
+
+def _compiled_policy(machine: Machine, kernel: Kernel, announce: Announce) -> Any:
+    if kernel not in _compiled:
+        signature = _policy_signature(machine)
+        _compiled[kernel] = compiler.compile_kernel(_policy_entry(kernel), signature, kernel.choose, announce)
+    return _compiled[kernel]
+
+
+def _compiled_fights(machine: Machine, announce: Announce) -> Any:
+    if machine not in _compiled:
+        words, number = compiler.WORDS, compiler.INT
+        policies = compiler.tuple_of(compiler.pointer(_policy_signature(machine)), MAX_SIDES)
+        minds = compiler.tuple_of(words, MAX_SIDES)
+        signature = compiler.procedure(words, words, compiler.SPANS, policies, minds, words, number, number, number)
+        _compiled[machine] = compiler.compile_kernel(_fights_entry(machine), signature, machine.advance, announce)
+    return _compiled[machine]
+
+
+def _policy_entry(kernel: Kernel) -> Callable[..., None]:
+    choose, mind_dtype = kernel.choose, dtype_of(kernel.mind)
+
+    def policy(scene: Any, choice: Any, mind: Words, whim: int) -> None:
+        choose(scene, choice, mind.view(mind_dtype)[0], whim)
+
+    return policy
+
+
+def _fights_entry(machine: Machine) -> Callable[..., None]:
+    begin, throw, advance = machine.begin, machine.throw, machine.advance
+    state_dtype, tally_dtype = dtype_of(machine.state), dtype_of(Tally)
+
+    def fights(
+        words: Words,
+        start: Words,
+        spans: Words,
+        policies: Any,
+        minds: Any,
+        tally: Words,
+        seed: int,
+        first: int,
+        count: int,
+    ) -> None:
+        state, counts = words.view(state_dtype)[0], tally.view(tally_dtype)[0]
+        scene = state.scene
+        for number in range(first, first + count):
+            for span in range(len(spans)):
+                compiler.copy_words(words, start, spans[span, 0], spans[span, 1])
+            key = fight_key(seed, number)
+            begin(state)
+            while scene.outcome == GOING_ON:
+                if scene.ask.by_dice:
+                    throw(state, key)
+                else:
+                    side = scene.ask.side
+                    policies[side](scene, state.sealed[side], minds[side], whim_for(scene, key))
+                advance(state)
+            count_fight(counts, scene)
+
+    return fights
