@@ -1,0 +1,26 @@
+"""The minds. Each function is an entry point: it takes a rule set's name and returns that policy for it."""
+
+from importlib import import_module
+
+from planner.rules.policy import Policy
+
+
+def _policy(rules: str, module: str) -> Policy:
+    policy: Policy = import_module(f"policies.{rules}.{module}").policy()
+    return policy
+
+
+def random(rules: str) -> Policy:
+    return _policy(rules, "random")
+
+
+def weakest(rules: str) -> Policy:
+    return _policy(rules, "weakest")
+
+
+def fast(rules: str) -> Policy:
+    return _policy(rules, "fast")
+
+
+def solver(rules: str) -> Policy:
+    return _policy(rules, "solver")

@@ -1,0 +1,237 @@
+"""Sizing up a fight before a decision: what a die, a point of Defense and each member are worth.
+
+The unit is the turn: a side that attacks all out for a turn gains about one. The deciding side's team is
+one camp, and all its enemies the other.
+"""
+
+from planner.rules.collective import declaring, effects, stats
+from planner.rules.collective.rolling import defense_against, pool_left
+from planner.rules.collective.state import (
+    BASHING,
+    DECLARE,
+    LETHAL,
+    POOLS,
+    PROGRESS,
+    VITAE,
+    Body,
+    Declaration,
+    Member,
+    Scene,
+)
+from planner.rules.collective.wounds import points_to_fell
+from planner.rules.limits import MAX_MEMBERS, MAX_SIDES
+from planner.rules.machine import are_enemies
+from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
+from policies.collective.chances import DIE_MEAN, mean_successes
+from policies.collective.targets import Targets, add_side, clear_targets
+
+US, THEM = range(2)
+NEVER = 1000.0
+
+# A side's dice change as a fight goes on, so a small pool should not make each die look priceless.
+_SPARE_DICE = 3.0
+# Even a side with lethal weapons gets some good of bashing.
+_MOST_LETHAL_SHARE = 0.9
+# How much sooner a track falls when Vitae cannot heal what is on it.
+_AGGRAVATED_EDGE = 0.25
+_TURNS_TO_FELL_THE_IMMUNE = 10.0
+
+
+@record
+class Mark:
+    """One member, as the appraisal sees it."""
+
+    camp: int = US
+    pool: int = 0
+    """Its best pool, unhurt."""
+    progress_pool: int = 0
+    die_price: float = 0.0
+    """Above its camp's when the side's goal hangs on this member."""
+    lethal_share: float = 0.0
+    """How much of the enemy's damage to it would be lethal or worse; negative if it is immune to all."""
+    weight: float = 0.0
+    """The share of a turn that its dice and Defense are worth, each turn."""
+    time: float = 0.0
+    """The turns that felling it would take."""
+    relevance: float = 1.0
+    """Below 1 when an aim will end the fight before its loss is fully felt."""
+    threat: int = 0
+    body: Body = part(Body)
+    """As it would start next turn if nothing more happened."""
+
+
+@record
+class Camp:
+    members: Targets = part(Targets)
+    rate: float = 0.0
+    """Its successes in a turn, all out."""
+    die_price: float = 0.0
+    defense_price: float = 0.0
+    weight: float = 0.0
+    length: float = 0.0
+    """The turns that felling all of it would take."""
+    horizon: float = NEVER
+    """The turns left, after this one, until the other camp meets an aim."""
+    is_outlasted: int = 0
+    """Whether that aim is only to survive."""
+
+
+@record
+class Appraisal:
+    turns_left: float = 0.0
+    defenses: list[int] = numbers(MAX_SIDES)
+    rates: list[float] = numbers(MAX_SIDES, 0.0)
+    progress_price: list[float] = numbers(MAX_SIDES, 0.0)
+    nothing: Declaration = part(Declaration)
+    rested: Body = part(Body)
+    camps: list[Camp] = rows(Camp, 2)
+    marks: list[Mark] = rows(Mark, MAX_MEMBERS)
+
+
+@rule
+def camp_of(scene: Scene, side: int) -> int:
+    return THEM if are_enemies(scene, scene.ask.side, side) else US
+
+
+@rule
+def turns_to_fell(appraisal: Appraisal, mark: Mark, member: Member, body: Body) -> float:
+    if mark.lethal_share < 0:
+        return _TURNS_TO_FELL_THE_IMMUNE
+    lethal, bashing = points_to_fell(body, LETHAL), points_to_fell(body, BASHING)
+    points = mark.lethal_share * lethal + (1 - mark.lethal_share) * bashing
+    if member.purse[VITAE]:
+        points *= 1 - _AGGRAVATED_EDGE * body.aggravated / body.health
+    return points / appraisal.camps[1 - mark.camp].rate
+
+
+@rule
+def dice_of(mark: Mark, member: Member, body: Body) -> int:
+    return stats.hindered(member, body, mark.pool) if mark.pool else 0
+
+
+@rule
+def weight_of(scene: Scene, appraisal: Appraisal, mark: Mark, member: Member, body: Body, dice: int) -> float:
+    camp = appraisal.camps[mark.camp]
+    defense = stats.defense_share(scene, member, member.boosted, body, False)
+    return dice * mark.die_price + camp.die_price + defense * camp.defense_price
+
+
+@rule
+def _mark_member(scene: Scene, appraisal: Appraisal, who: int) -> None:
+    member, mark = scene.members[who], appraisal.marks[who]
+    mark.camp, mark.pool, mark.progress_pool = camp_of(scene, member.side), 0, 0
+    assign(mark.body, member.body)
+    if scene.ask.step == DECLARE:
+        declaring.wear_off(mark.body)
+    for action in range(member.action_count):
+        if declaring.can_use(member, appraisal.nothing, action):
+            pool = max(stats.stat(member, member.boosted, POOLS + action), 1)
+            mark.pool = max(mark.pool, pool)
+            if member.actions[action].effect == PROGRESS:
+                mark.progress_pool = max(mark.progress_pool, pool)
+    appraisal.defenses[member.side] += stats.defense_share(scene, member, member.boosted, mark.body, False)
+
+
+@rule
+def _price_dice(scene: Scene, appraisal: Appraisal) -> None:
+    """A die is worth its share of what its camp rolls, and a point of Defense its share of what the other does."""
+    for index in range(scene.side_count):
+        side, dice = scene.sides[index], 0
+        for place in range(side.count):
+            who = side.roster[place]
+            dice += dice_of(appraisal.marks[who], scene.members[who], appraisal.marks[who].body)
+        pool = pool_left(dice, side.count, defense_against(scene, index, appraisal.defenses))
+        appraisal.rates[index] = mean_successes(pool, max(side.count, 1))
+        appraisal.camps[camp_of(scene, index)].rate += appraisal.rates[index]
+    for index in range(2):
+        appraisal.camps[index].die_price = 1 / (appraisal.camps[index].rate / DIE_MEAN + _SPARE_DICE)
+        appraisal.camps[1 - index].defense_price = appraisal.camps[index].die_price
+
+
+@rule
+def _lethal_share(scene: Scene, appraisal: Appraisal, who: int) -> float:
+    foes = appraisal.camps[1 - appraisal.marks[who].camp]
+    enough, lethal_dice, can_be_hurt = 2 * foes.rate, 0, False
+    for place in range(foes.members.count):
+        foe = scene.members[foes.members.members[place]]
+        for index in range(foe.action_count):
+            effect = effects.effect_on(foe.actions[index], scene.members[who])
+            if effects.is_damage(effect) and foe.actions[index].uses != 0:
+                can_be_hurt = True
+                lethal_dice += foe.stats[POOLS + index] if effect != BASHING else 0
+        if lethal_dice >= enough:
+            return _MOST_LETHAL_SHARE
+    return _MOST_LETHAL_SHARE * max(lethal_dice, 0) / enough if can_be_hurt else -1.0
+
+
+@rule
+def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
+    for place in range(camp.members.count):
+        who = camp.members.members[place]
+        mark = appraisal.marks[who]
+        mark.lethal_share, mark.die_price = _lethal_share(scene, appraisal, who), camp.die_price
+        mark.time = turns_to_fell(appraisal, mark, scene.members[who], mark.body)
+        camp.length += mark.time
+
+
+@rule
+def _weigh_goal(scene: Scene, appraisal: Appraisal, index: int) -> None:
+    """A goal counts in full when it is the quicker way to win, and then so do those who can work at it."""
+    side, foes, dice = scene.sides[index], appraisal.camps[1 - camp_of(scene, index)], 0
+    for place in range(side.count):
+        dice += appraisal.marks[side.roster[place]].progress_pool
+    if dice == 0:
+        return
+    rate = min(appraisal.rates[index], 1.0 * dice)
+    turns = max(side.goal - side.progress, 1) / rate
+    reach = min(foes.length / turns, 1.0) if foes.members.count else 1.0
+    appraisal.progress_price[index] = reach * reach / rate
+    if reach == 1:
+        foes.horizon = min(foes.horizon, turns - 1)
+    for place in range(side.count):
+        mark = appraisal.marks[side.roster[place]]
+        share = reach * mark.progress_pool / dice
+        mark.die_price += share * share / max(mark.pool, 1)
+
+
+@rule
+def _weigh_aims(scene: Scene, appraisal: Appraisal) -> None:
+    for index in range(scene.side_count):
+        side, foes = scene.sides[index], appraisal.camps[1 - camp_of(scene, index)]
+        appraisal.progress_price[index] = 0.0
+        if side.goal:
+            _weigh_goal(scene, appraisal, index)
+        if side.survive and side.count and side.survive - scene.turn < min(foes.length, foes.horizon):
+            foes.horizon, foes.is_outlasted = 1.0 * (side.survive - scene.turn), 1
+    appraisal.turns_left = NEVER
+    for index in range(2):
+        camp = appraisal.camps[index]
+        appraisal.turns_left = min(appraisal.turns_left, min(camp.length, camp.horizon) + 1)
+
+
+@rule
+def size_up(scene: Scene, appraisal: Appraisal, whim: int) -> None:
+    reserve(appraisal.camps, 2)
+    reserve(appraisal.marks, scene.member_count)
+    for index in range(2):
+        camp = appraisal.camps[index]
+        clear_targets(scene, camp.members, whim)
+        camp.rate = camp.weight = camp.length = 0.0
+        camp.horizon, camp.is_outlasted = NEVER, 0
+    for place in range(scene.side_count):
+        index = appraisal.camps[US].members.sides[place]
+        add_side(scene, appraisal.camps[camp_of(scene, index)].members, index)
+        appraisal.defenses[index] = 0
+        for seat in range(scene.sides[index].count):
+            _mark_member(scene, appraisal, scene.sides[index].roster[seat])
+    _price_dice(scene, appraisal)
+    for index in range(2):
+        _time_camp(scene, appraisal, appraisal.camps[index])
+    _weigh_aims(scene, appraisal)
+    for index in range(2):
+        camp = appraisal.camps[index]
+        for place in range(camp.members.count):
+            who = camp.members.members[place]
+            mark, member = appraisal.marks[who], scene.members[who]
+            mark.weight = weight_of(scene, appraisal, mark, member, mark.body, dice_of(mark, member, mark.body))
+            camp.weight += mark.weight

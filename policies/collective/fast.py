@@ -1,0 +1,53 @@
+"""`fast`: the objective, searched by rules that compile."""
+
+from planner.rules.collective.state import DECLARE, Choice, Scene
+from planner.rules.policy import QUICK_SEARCH, Advice, Decision, Kernel, Policy
+from planner.rules.records import part, record, rule
+from policies.collective.appraisal import Appraisal
+from policies.collective.estimate import Estimate
+from policies.collective.fast_declare import Declaring, search_declarations, write_declarations
+from policies.collective.fast_spend import Spending, search_spend
+from policies.collective.greedy import Greedy, forget_gains
+from policies.collective.objective import appraise
+from policies.collective.reasons import reasons_for
+
+
+@record
+class Mind:
+    """Working space. Only the tables of chances carry over from one decision to the next."""
+
+    declaring: Declaring = part(Declaring)
+    appraisal: Appraisal = part(Appraisal)
+    spending: Spending = part(Spending)
+    greedy: Greedy = part(Greedy)
+    estimate: Estimate = part(Estimate)
+
+
+@rule
+def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
+    appraise(scene, mind.appraisal, whim)
+    forget_gains(scene, mind.appraisal, mind.greedy)
+    if scene.ask.step == DECLARE:
+        search_declarations(scene, mind.appraisal, mind.greedy, mind.estimate, mind.declaring)
+        write_declarations(scene, mind.estimate, choice)
+    else:
+        search_spend(scene, mind.appraisal, mind.greedy, mind.spending, choice)
+
+
+def advice(decision: Decision, mind: Mind, choice: Choice, status: str) -> Advice:
+    return Advice(
+        choice,
+        status,
+        reasons_for(decision, mind.appraisal, mind.estimate, choice) if decision.explain else {},
+    )
+
+
+def policy() -> Policy:
+    mind = Mind()
+
+    def decide(decision: Decision) -> Advice:
+        choice = Choice()
+        choose(decision.scene, choice, mind, decision.whim)
+        return advice(decision, mind, choice, QUICK_SEARCH)
+
+    return Policy(decide, Kernel(choose, Mind))

@@ -1,0 +1,187 @@
+"""The one objective that `solver` and `fast` both maximise. Its values are whole numbers, `TURN` to a turn.
+
+A member's threat is what it will still add to its side before it falls, and the time that it buys its
+allies. A spend is worth the threat that it takes from enemies, the threat that it gives back to friends,
+and its progress, less what it uses up.
+"""
+
+from planner.rules.collective import declaring, effects, stats
+from planner.rules.collective.state import (
+    HEAL,
+    PROGRESS,
+    PURSE_SIZE,
+    UNLIMITED,
+    Action,
+    Body,
+    Choice,
+    Member,
+    Scene,
+)
+from planner.rules.collective.wounds import heal_bashing, must_roll_to_stay_up, status_of
+from planner.rules.limits import MAX_MEMBERS
+from planner.rules.machine import FIGHTING, WAITING, are_enemies
+from planner.rules.records import assign, record, reserve, rows, rule
+from policies.collective.appraisal import (
+    THEM,
+    US,
+    Appraisal,
+    Mark,
+    dice_of,
+    size_up,
+    turns_to_fell,
+    weight_of,
+)
+from policies.collective.chances import chance_of_any_success
+
+TURN = 10_000
+VICTORY = 100 * TURN
+GOAL_MET = 3 * TURN
+SUCCESS_PRICE = 1
+"""Only a tie-break: of two equal plans, the one that takes fewer successes wins."""
+
+# How much next turn's dice and Defense count, beyond their part in the long run.
+_NEXT_TURN = 0.6
+# What a point of Willpower, Vitae or a use is worth, in dice, by whether the store will outlast the fight.
+_PLENTY_PRICE = 0.25
+_SCARCE_PRICE = 1.0
+_LEAST_HORIZON = 0.1
+
+
+@record
+class Outcome:
+    """Every member's body after a plan."""
+
+    progress: int = 0
+    bodies: list[Body] = rows(Body, MAX_MEMBERS)
+
+
+@rule
+def _delay(appraisal: Appraisal, who: int, weight: float, time: float) -> float:
+    """Of each two members, the one that gives more for less work is felled first, and the other goes on meanwhile."""
+    members, total = appraisal.camps[appraisal.marks[who].camp].members, weight * time
+    for place in range(members.count):
+        if members.members[place] != who:
+            other = appraisal.marks[members.members[place]]
+            total += min(other.weight * time, weight * other.time)
+    return total
+
+
+@rule
+def threat(scene: Scene, appraisal: Appraisal, who: int, body: Body) -> int:
+    """What a member is worth to its side if it ends this turn as `body`."""
+    if status_of(body) != FIGHTING:
+        return 0
+    member, mark, rested = scene.members[who], appraisal.marks[who], appraisal.rested
+    camp = appraisal.camps[mark.camp]
+    awake = chance_of_any_success(stats.stamina_of(member)) if must_roll_to_stay_up(member, body) else 1.0
+    assign(rested, body)
+    heal_bashing(rested, member.regenerate)
+    soon = weight_of(scene, appraisal, mark, member, rested, 0 if rested.stunned else dice_of(mark, member, rested))
+    declaring.wear_off(rested)
+    dice, time = dice_of(mark, member, rested), turns_to_fell(appraisal, mark, member, rested)
+    later = _delay(appraisal, who, weight_of(scene, appraisal, mark, member, rested, dice), time)
+    later -= dice * mark.die_price * min(1.0 * rested.stunned, time)
+    soon_counts = _NEXT_TURN * min(max(camp.horizon, _LEAST_HORIZON), 1.0)
+    return int(TURN * awake * soon * soon_counts) + int(TURN * awake * later * mark.relevance / camp.weight)
+
+
+@rule
+def appraise(scene: Scene, appraisal: Appraisal, whim: int) -> None:
+    size_up(scene, appraisal, whim)
+    for index in range(2):
+        camp = appraisal.camps[index]
+        for place in range(camp.members.count):
+            who = camp.members.members[place]
+            mark = appraisal.marks[who]
+            within_horizon = mark.weight * max(camp.horizon, _LEAST_HORIZON)
+            mark.relevance = min(within_horizon / max(_delay(appraisal, who, mark.weight, mark.time), 1e-9), 1.0)
+            mark.threat = threat(scene, appraisal, who, mark.body)
+
+
+@rule
+def progress_worth(scene: Scene, appraisal: Appraisal, index: int, made: int) -> int:
+    wanted = scene.sides[index].goal - scene.sides[index].progress
+    if scene.sides[index].goal == 0:
+        return 0
+    return int(TURN * appraisal.progress_price[index] * min(made, wanted)) + GOAL_MET * (made >= wanted)
+
+
+@rule
+def price_of(appraisal: Appraisal, mark: Mark, amount: int, store: int) -> int:
+    """What it costs to use up `amount` of a store."""
+    dice = _SCARCE_PRICE if store < amount * appraisal.turns_left else _PLENTY_PRICE
+    return int(TURN * amount * dice * appraisal.camps[mark.camp].die_price)
+
+
+@rule
+def price_of_cost(appraisal: Appraisal, mark: Mark, member: Member, cost: list[int]) -> int:
+    total = 0
+    for resource in range(PURSE_SIZE):
+        total += price_of(appraisal, mark, cost[resource], member.purse[resource]) if cost[resource] else 0
+    return total
+
+
+@rule
+def price_of_use(appraisal: Appraisal, mark: Mark, member: Member, action: Action) -> int:
+    price = price_of_cost(appraisal, mark, member, action.cost) if action.has_cost else 0
+    return price + (0 if action.uses == UNLIMITED else price_of(appraisal, mark, 1, action.uses))
+
+
+@rule
+def enemies_to_come(scene: Scene) -> bool:
+    for who in range(scene.member_count):
+        member = scene.members[who]
+        if member.body.status == WAITING and are_enemies(scene, scene.ask.side, member.side):
+            return True
+    return False
+
+
+@rule
+def foresee(scene: Scene, choice: Choice, outcome: Outcome) -> None:
+    """What the engine will make of a plan, if no other side does anything."""
+    reserve(outcome.bodies, scene.member_count)
+    for who in range(scene.member_count):
+        assign(outcome.bodies[who], scene.members[who].body)
+    outcome.progress = 0
+    for index in range(choice.spend_count):
+        effect, amount = effects.bought(scene, choice.spends[index])
+        if effect == PROGRESS:
+            outcome.progress += amount
+        elif effect != HEAL:
+            effects.suffer(outcome.bodies[choice.spends[index].target], effect, amount)
+    for index in range(choice.mishap_count):
+        effects.suffer_mishap(scene, outcome.bodies[choice.mishaps[index]])
+    for index in range(choice.spend_count):
+        effect, amount = effects.bought(scene, choice.spends[index])
+        if effect == HEAL and status_of(outcome.bodies[choice.spends[index].target]) == FIGHTING:
+            effects.suffer(outcome.bodies[choice.spends[index].target], effect, amount)
+
+
+@rule
+def _is_same(body: Body, other: Body) -> bool:
+    same_track = body.bashing == other.bashing and body.lethal == other.lethal and body.aggravated == other.aggravated
+    same_dice = body.stunned == other.stunned and body.weakened == other.weakened
+    return same_track and same_dice and body.routed == other.routed and body.exposed == other.exposed
+
+
+@rule
+def worth_of(scene: Scene, appraisal: Appraisal, choice: Choice, outcome: Outcome) -> int:
+    """The objective: what a plan that ends in this outcome is worth to the asked side."""
+    side = scene.sides[scene.ask.side]
+    worth, standing = progress_worth(scene, appraisal, scene.ask.side, outcome.progress), 0
+    for index in range(2):
+        members = appraisal.camps[index].members
+        for place in range(members.count):
+            who = members.members[place]
+            mark, body = appraisal.marks[who], outcome.bodies[who]
+            if not _is_same(body, mark.body):
+                worth += (threat(scene, appraisal, who, body) - mark.threat) * (1 if index == US else -1)
+            standing += index == THEM and status_of(body) == FIGHTING
+    for index in range(choice.spend_count):
+        spend = choice.spends[index]
+        member = scene.members[spend.member]
+        worth -= price_of_use(appraisal, appraisal.marks[spend.member], member, member.actions[spend.action])
+        worth -= SUCCESS_PRICE * spend.successes
+    if 0 < side.goal <= side.progress + outcome.progress or (standing == 0 and not enemies_to_come(scene)):
+        worth += VICTORY
+    return worth

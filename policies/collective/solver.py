@@ -1,0 +1,80 @@
+"""`solver`: the objective, maximised by CP-SAT. The quick search gives it a start, and a plan to fall back on."""
+
+from dataclasses import dataclass
+
+from planner.rules.collective.state import DECLARE, Choice, Scene
+from planner.rules.policy import BEST_FOR_ESTIMATE, OUT_OF_BUDGET, PROVED_BEST, Advice, Decision, Policy
+from policies.collective import fast
+from policies.collective.declare_model import DeclareModel, Picks
+from policies.collective.estimate import score, total_up, trace
+from policies.collective.fast_declare import write_declarations
+from policies.collective.fates import TooManyFatesError
+from policies.collective.objective import foresee, worth_of
+from policies.collective.spend_model import SpendModel
+from policies.cp_sat import solve
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Counted in work and not in seconds, so that a seed repeats on any machine."""
+
+    spend: float = 0.15
+    declare: float = 0.05
+    fates: int = 40_000
+    shortlist: int = 3
+
+
+class Solver:
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self.mind = budget, fast.Mind()
+
+    def decide(self, decision: Decision) -> Advice:
+        scene, choice = decision.scene, Choice()
+        fast.choose(scene, choice, self.mind, decision.whim)
+        choice, status = self._declare(scene, choice) if scene.ask.step == DECLARE else self._spend(scene, choice)
+        return fast.advice(decision, self.mind, choice, status)
+
+    def _spend(self, scene: Scene, quick: Choice) -> tuple[Choice, str]:
+        try:
+            model = SpendModel(scene, self.mind.appraisal, self.budget.fates)
+        except TooManyFatesError:
+            return quick, OUT_OF_BUDGET
+        solved = solve(model.model, self.budget.spend)
+        if solved is None:
+            return quick, OUT_OF_BUDGET
+        choice = model.choice(solved.solver)
+        if solved.is_proved:
+            return choice, PROVED_BEST
+        return max(choice, quick, key=lambda each: self._worth(scene, each)), OUT_OF_BUDGET
+
+    def _worth(self, scene: Scene, choice: Choice) -> int:
+        foresee(scene, choice, self.mind.spending.outcome)
+        return worth_of(scene, self.mind.appraisal, choice, self.mind.spending.outcome)
+
+    def _declare(self, scene: Scene, choice: Choice) -> tuple[Choice, str]:
+        model = DeclareModel(scene, self.mind)
+        quick = {who: self.mind.estimate.stances[who].picked for who in model.options}
+        shortlist: list[Picks] = []
+        status = OUT_OF_BUDGET
+        while len(shortlist) < self.budget.shortlist and (solved := solve(model.model, self.budget.declare)):
+            shortlist.append(model.picks(solved.solver))
+            if not solved.is_proved:
+                break
+            status = BEST_FOR_ESTIMATE
+            model.rule_out(shortlist[-1])
+        self._score(scene, max([*shortlist, quick], key=lambda picks: self._score(scene, picks)))
+        write_declarations(scene, self.mind.estimate, choice)
+        return choice, status
+
+    def _score(self, scene: Scene, picks: Picks) -> float:
+        """Adopt these picks, and score them on the curve of what they leave open together."""
+        mind, index = self.mind, scene.ask.side
+        for who, stance in picks.items():
+            mind.estimate.stances[who].picked = stance
+        total_up(scene, mind.estimate, index)
+        trace(scene, mind.appraisal, mind.greedy, mind.estimate, index, mind.estimate.fronts[index].curve)
+        return score(scene, mind.estimate, index)
+
+
+def policy() -> Policy:
+    return Policy(Solver(Budget()).decide)

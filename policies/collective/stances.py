@@ -1,0 +1,221 @@
+"""The declarations worth considering for one member, and what each brings apart from this turn's roll."""
+
+from planner.rules.collective import declaring, effects, stats
+from planner.rules.collective.state import (
+    DAMAGE,
+    DODGE,
+    IDLE,
+    KEPT,
+    ON_BASHING,
+    ON_DEFENSE,
+    ON_LETHAL,
+    POOLS,
+    PROGRESS,
+    UNLIMITED,
+    VITAE,
+    WILLPOWER,
+    Action,
+    Body,
+    Declaration,
+    Member,
+    Scene,
+)
+from planner.rules.records import assign, part, record, reserve, rows, rule
+from policies.collective.appraisal import Appraisal, Mark
+from policies.collective.chances import DIE_MEAN
+from policies.collective.objective import TURN, price_of, price_of_cost, threat
+
+_MOST_STANCES = 128
+# How much a boost's later turns count, beside this one.
+_LATER_TURNS = 0.6
+
+
+@record
+class Stance:
+    action: int = IDLE
+    willpower: int = KEPT
+    vitae: int = KEPT
+    boosts: int = 0
+    cap: int = 0
+    open: int = 0
+    damage: int = 0
+    dice: int = 0
+    defense: int = 0
+    lasting: int = 0
+    """The worth of its healing and of its boosts' later turns, less the price of what it uses up."""
+
+
+@record
+class Stances:
+    count: int = 0
+    picked: int = 0
+    listed: list[Stance] = rows(Stance, _MOST_STANCES)
+
+
+@record
+class Sketch:
+    declaration: Declaration = part(Declaration)
+    body: Body = part(Body)
+    stance: Stance = part(Stance)
+
+
+@rule
+def spends_alike(stance: Stance, other: Stance) -> bool:
+    return stance.open == other.open and stance.damage == other.damage
+
+
+@rule
+def _does_all_that(scene: Scene, appraisal: Appraisal, mark: Mark, action: Action, other: Action) -> bool:
+    """Whether `action` is free, and does at least what `other` does to every enemy."""
+    if action.has_cost or action.uses != UNLIMITED:
+        return False
+    if not (effects.is_damage(action.effect) and effects.is_damage(other.effect)):
+        return action.likeness == other.likeness
+    foes = appraisal.camps[1 - mark.camp].members
+    for place in range(foes.count):
+        foe = scene.members[foes.members[place]]
+        if effects.effect_on(action, foe) < effects.effect_on(other, foe):
+            return False
+    return True
+
+
+@rule
+def _is_worth_a_cap(scene: Scene, appraisal: Appraisal, who: int, boosts: int, action: int) -> bool:
+    member, mark = scene.members[who], appraisal.marks[who]
+    pool = stats.stat(member, boosts, POOLS + action)
+    for other in range(member.action_count):
+        is_higher = stats.stat(member, boosts, POOLS + other) > pool
+        if is_higher and _does_all_that(scene, appraisal, mark, member.actions[other], member.actions[action]):
+            return False
+    return True
+
+
+@rule
+def _boost_worth(scene: Scene, appraisal: Appraisal, who: int, index: int, body: Body) -> int:
+    member, mark = scene.members[who], appraisal.marks[who]
+    camp, boost, boosts = appraisal.camps[mark.camp], member.boosts[index], member.boosted | 1 << index
+    pool = 0
+    for action in range(member.action_count):
+        pool = max(pool, stats.stat(member, boosts, POOLS + action))
+    dice = pool - mark.pool + boost.adds[DAMAGE] / DIE_MEAN
+    before = stats.defense_share(scene, member, member.boosted, mark.body, False)
+    defense = stats.defense_share(scene, member, boosts, mark.body, False) - before
+    if scene.soak:
+        defense += int((stats.armor_of(member, boosts) - stats.armor_of(member, member.boosted)) / DIE_MEAN)
+    turns = min(1.0 * boost.lasts, appraisal.turns_left) if boost.lasts else appraisal.turns_left
+    assign(body, mark.body)
+    body.health = max(stats.health_of(member, boosts), body.health)
+    health = (threat(scene, appraisal, who, body) - mark.threat) * turns / appraisal.turns_left
+    later = (dice * camp.die_price + defense * camp.defense_price) * (turns - 1) * _LATER_TURNS
+    return int(TURN * later + health) - price_of_cost(appraisal, mark, member, boost.cost)
+
+
+@rule
+def _healing_worth(scene: Scene, appraisal: Appraisal, who: int, sketch: Sketch) -> int:
+    sketch.body.health = scene.members[who].body.health
+    declaring.wear_off(sketch.body)
+    return threat(scene, appraisal, who, sketch.body) - appraisal.marks[who].threat
+
+
+@rule
+def _is_as_good(stance: Stance, other: Stance) -> bool:
+    brings_as_much = stance.dice >= other.dice and stance.defense >= other.defense
+    return spends_alike(stance, other) and brings_as_much and stance.lasting >= other.lasting
+
+
+@rule
+def _keep(stances: Stances, stance: Stance) -> None:
+    for index in range(stances.count):
+        if _is_as_good(stances.listed[index], stance):
+            return
+    kept = 0
+    for index in range(stances.count):
+        if not _is_as_good(stance, stances.listed[index]):
+            assign(stances.listed[kept], stances.listed[index])
+            kept += 1
+    stances.count = min(kept + 1, _MOST_STANCES)
+    reserve(stances.listed, stances.count)
+    assign(stances.listed[stances.count - 1], stance)
+
+
+@rule
+def _add_if_legal(
+    scene: Scene, appraisal: Appraisal, who: int, stances: Stances, sketch: Sketch, boosts_worth: int
+) -> None:
+    member, mark = scene.members[who], appraisal.marks[who]
+    declaration, body, stance = sketch.declaration, sketch.body, sketch.stance
+    if declaring.fault_in(member, declaration, body):
+        return
+    stance.action, stance.boosts = declaration.action, declaration.boosts
+    stance.willpower, stance.vitae = declaration.willpower, declaration.vitae
+    stance.cap, stance.open = (
+        declaring.cap_of(member, declaration, body),
+        declaring.open_actions(member, declaration, body),
+    )
+    stance.damage = stats.stat(member, member.boosted | declaration.boosts, DAMAGE) if stance.open else 0
+    stance.dice = stance.cap + declaring.bonus_dice(declaration)
+    stance.defense = declaring.defense_of(scene, member, declaration, body)
+    stance.lasting = boosts_worth
+    if declaration.willpower:
+        stance.lasting -= price_of(appraisal, mark, 1, member.purse[WILLPOWER])
+    if declaration.vitae:
+        stance.lasting -= price_of(appraisal, mark, 1, member.purse[VITAE])
+    if declaration.vitae >= ON_BASHING:
+        stance.lasting += _healing_worth(scene, appraisal, who, sketch)
+    if member.pinned and declaration.action >= 0 and stance.cap != stats.pool_of(member, 0, member.body, member.pin):
+        return
+    _keep(stances, stance)
+
+
+@rule
+def _add_spendings(
+    scene: Scene, appraisal: Appraisal, who: int, stances: Stances, sketch: Sketch, boosts_worth: int
+) -> None:
+    member = scene.members[who]
+    for vitae in range(ON_LETHAL + 1 if member.purse[VITAE] else 1):
+        for willpower in range(ON_DEFENSE + 1 if member.purse[WILLPOWER] else 1):
+            if vitae != ON_DEFENSE:
+                sketch.declaration.vitae, sketch.declaration.willpower = vitae, willpower
+                _add_if_legal(scene, appraisal, who, stances, sketch, boosts_worth)
+
+
+@rule
+def _may_take(scene: Scene, appraisal: Appraisal, who: int, boosts: int, action: int) -> bool:
+    member = scene.members[who]
+    if member.pinned or member.body.stunned:
+        return action == member.pin
+    return action == DODGE or (action >= 0 and _is_worth_a_cap(scene, appraisal, who, member.boosted | boosts, action))
+
+
+@rule
+def _eagerness(scene: Scene, member: Member, stance: Stance) -> int:
+    """Ranks stances for an all-out start: the side's goal, then damage, then the most dice."""
+    rank = 0
+    for action in range(member.action_count):
+        if stance.open >> action & 1:
+            effect = member.actions[action].effect
+            rank = max(
+                rank,
+                3 if effect == PROGRESS and scene.sides[member.side].goal else 1 + effects.is_damage(effect),
+            )
+    return 1000 * rank + stance.dice
+
+
+@rule
+def list_stances(scene: Scene, appraisal: Appraisal, who: int, stances: Stances, sketch: Sketch) -> None:
+    """List a member's stances, leaving out those that another beats in every way, and pick the all-out one."""
+    member = scene.members[who]
+    stances.count = stances.picked = 0
+    for boosts in range(1 << member.boost_count):
+        if boosts & member.boosted:
+            continue
+        worth = 0
+        for boost in range(member.boost_count):
+            worth += _boost_worth(scene, appraisal, who, boost, sketch.body) if boosts >> boost & 1 else 0
+        for action in range(IDLE, member.action_count):
+            if _may_take(scene, appraisal, who, boosts, action):
+                sketch.declaration.action, sketch.declaration.boosts = action, boosts
+                _add_spendings(scene, appraisal, who, stances, sketch, worth)
+    for index in range(1, stances.count):
+        if _eagerness(scene, member, stances.listed[index]) > _eagerness(scene, member, stances.listed[stances.picked]):
+            stances.picked = index

@@ -1,0 +1,29 @@
+"""Running CP-SAT so that answers repeat, Ctrl-C works and a failed search is never read as an answer."""
+
+from dataclasses import dataclass
+
+from ortools.sat.python import cp_model
+
+from planner.diagnostics import logger
+
+
+@dataclass(frozen=True)
+class Solved:
+    solver: cp_model.CpSolver
+    is_proved: bool
+
+
+def solve(model: cp_model.CpModel, budget: float) -> Solved | None:
+    """`budget` is in CP-SAT's deterministic time, so a slow machine gets the same answer. None if nothing was found."""
+    solver = cp_model.CpSolver()
+    settings = solver.parameters
+    settings.num_workers, settings.random_seed, settings.max_deterministic_time = 1, 1, budget
+    settings.catch_sigint_signal = False
+    # These models are small and already tight: probing and symmetry cost more than they save.
+    settings.cp_model_probing_level = settings.symmetry_level = 0
+    settings.max_presolve_iterations = 1
+    status = solver.solve(model)
+    logger().debug("solved", model=model.name, status=solver.status_name(status), seconds=round(solver.wall_time, 3))
+    if status == cp_model.MODEL_INVALID:
+        raise AssertionError(model.validate())
+    return Solved(solver, status == cp_model.OPTIMAL) if status in (cp_model.OPTIMAL, cp_model.FEASIBLE) else None
