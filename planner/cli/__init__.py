@@ -1,0 +1,1 @@
+"""The `antagonist` command."""

@@ -1,0 +1,52 @@
+"""`list` and `new`: what comes with the product."""
+
+from pathlib import Path
+
+from planner.cli.output import print_json, say, table
+from planner.errors import AntagonistError, ScenarioError
+from planner.files import library
+from planner.files.documents import read_document
+from planner.rules.policy import policy_names
+from planner.rules.rule_set import RULE_SET_NAMES, find_rule_set
+
+
+def show(as_json: bool) -> None:
+    encounters = [_entry(name, path, path.parent.name) for name, path in library.bundled_encounters().items()]
+    blocks = [
+        _entry(name, path, rules)
+        for rules in RULE_SET_NAMES
+        for name, path in sorted(library.stat_blocks(rules).items())
+    ]
+    folder = str(library.user_library())
+    if as_json:
+        print_json({"encounters": encounters, "stat_blocks": blocks, "policies": policy_names(), "library": folder})
+        return
+    for heading, entries in (("Encounters", encounters), ('Stat blocks, for use = "NAME"', blocks)):
+        say(heading, "bold")
+        table(("Name", "Rules", "Description"), (list(entry.values()) for entry in entries), show_header=False)
+        say()
+    say(f"Your own stat blocks go in {folder}, one to a file.")
+    say(f"Policies: {', '.join(policy_names())}.")
+
+
+def write_starter(file: Path | None, rules: str) -> None:
+    text = library.starter_file(find_rule_set(rules).name).read_text(encoding="utf-8")
+    if file is None:
+        print(text, end="")
+        return
+    try:
+        with file.open("x", encoding="utf-8") as written:
+            written.write(text)
+    except FileExistsError:
+        raise AntagonistError(f"{file} exists already, and is untouched. Choose another name.") from None
+    except OSError as error:
+        raise AntagonistError(f"{file} cannot be written: {error.strerror}.") from None
+    say(f'Wrote {file}. Edit it, then run "antagonist check {file}".')
+
+
+def _entry(name: str, path: Path, rules: str) -> dict[str, str]:
+    try:
+        description = str(read_document(path).get("description", ""))
+    except ScenarioError as error:
+        description = f"Unreadable: {error}"
+    return {"name": name, "rules": rules, "description": description}

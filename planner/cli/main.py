@@ -1,0 +1,207 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from planner.cli.options import (
+    Json,
+    NewSeed,
+    Party,
+    Policies,
+    Rulings,
+    Seed,
+    Source,
+    Verbose,
+    open_scenario,
+    pairs,
+    policies_for,
+    width,
+)
+from planner.errors import AntagonistError
+from planner.version import __version__
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"antagonist {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def antagonist(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """An AI opponent and encounter planner for World of Darkness combat.
+
+    Start with "antagonist list", or "antagonist run street-brawl".
+    """
+
+
+@app.command("list")
+def list_(as_json: Json = False) -> None:
+    """Show the bundled encounters, the stat blocks and the policies."""
+    from planner.cli import catalogue
+
+    catalogue.show(as_json)
+
+
+@app.command()
+def new(
+    file: Annotated[Path | None, typer.Argument(help="Where to write it. Printed if left out.")] = None,
+    rules: Annotated[str, typer.Option(help="The rule set.")] = "collective",
+) -> None:
+    """Write a commented scenario to start from."""
+    from planner.cli import catalogue
+
+    catalogue.write_starter(file, rules)
+
+
+@app.command()
+def check(
+    scenario: Source,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Find every problem in a scenario, and show what its sheets come to."""
+    from planner.cli import sheets
+
+    sheets.show(open_scenario(scenario, party, option, verbose), as_json)
+
+
+@app.command()
+def run(
+    scenario: Source,
+    seed: NewSeed = None,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Play one whole fight and narrate it, with reasons."""
+    from planner.api import run_live
+    from planner.cli import narration, output
+
+    loaded = open_scenario(scenario, party, option, verbose)
+    for event in run_live(loaded, seed, policies_for(loaded, policy)):
+        if as_json:
+            output.print_json(event.to_json(), indent=None)
+        else:
+            narration.narrate(event)
+
+
+@app.command()
+def plan(
+    scenario: Source,
+    side: Annotated[str | None, typer.Option(help="Whose plan. By default, the side that is not the players.")] = None,
+    successes: Annotated[int | None, typer.Option(help="What the side rolled: adds how to spend it.")] = None,
+    declare: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MEMBER=CAP", help="Pin a member to a cap, dodge or withdraw. Repeatable."),
+    ] = None,
+    mishaps: Annotated[int, typer.Option(help="The dramatic failures in that roll.")] = 0,
+    order: Annotated[
+        str | None, typer.Option(metavar="A,B,C", help="The spending order that the table rolled.")
+    ] = None,
+    seed: Seed = 1,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Say what a side should do now, and why."""
+    from planner import api
+    from planner.cli import narration, output
+
+    loaded = open_scenario(scenario, party, option, verbose)
+    planned = api.plan(
+        loaded,
+        side,
+        successes=successes,
+        declare=pairs("--declare", declare, "MEMBER=CAP or MEMBER=dodge"),
+        mishaps=mishaps,
+        order=order.split(",") if order else (),
+        seed=seed,
+        policies=policies_for(loaded, policy),
+    )
+    if as_json:
+        output.print_json(planned.to_json())
+    else:
+        narration.show_plan(planned, successes)
+
+
+@app.command()
+def simulate(
+    scenario: Source,
+    fights: Annotated[int | None, typer.Option(help="How many. 10,000 by default, or 200 with a slow policy.")] = None,
+    precision: Annotated[
+        str | None,
+        typer.Option(metavar="WIDTH", help="Stop once every outcome's interval is this narrow: 0.02 or 2%."),
+    ] = None,
+    jobs: Annotated[int | None, typer.Option(help="How many cores to use. All by default.")] = None,
+    seed: Seed = 1,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Fight a scenario many times, and give the odds."""
+    from planner.cli import odds
+
+    loaded = open_scenario(scenario, party, option, verbose)
+    odds.simulate(loaded, policies_for(loaded, policy), seed, fights, width(precision), jobs, as_json)
+
+
+@app.command()
+def play(
+    scenario: Source,
+    side: Annotated[
+        list[str] | None, typer.Option(help="A side that you run. The players' by default. Repeatable.")
+    ] = None,
+    typed: Annotated[bool, typer.Option("--typed", help="Roll real dice, and type the successes.")] = False,
+    seed: NewSeed = None,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    verbose: Verbose = False,
+) -> None:
+    """Run a side yourself in the terminal, against the solver."""
+    from planner.cli import terminal
+
+    loaded = open_scenario(scenario, party, option, verbose)
+    terminal.play(loaded, policies_for(loaded, policy), side or [], seed, typed)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A name that an old console cannot show must not stop a fight.
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app()
+    except AntagonistError as error:
+        from planner.cli.output import complain
+
+        complain(error)
+        sys.exit(BAD_INPUT)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,93 @@
+"""`simulate`: progress while it runs, and the odds when it is done."""
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from planner.analysis.odds import Interval, Odds
+from planner.analysis.simulation import Watcher, all_cores, simulate_odds
+from planner.cli.output import console, print_json, provenance, say, table
+from planner.rules import words
+from planner.rules.scenario import Scenario
+from planner.sim.playing import Cast, check_seed
+
+
+class _ProgressBar(Watcher):
+    stops_on_interrupt = True
+
+    def __init__(self) -> None:
+        self.screen, self.has_said_compiling = console(stderr=True), False
+        columns = ("Fighting", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        self.bar = Progress(*columns, console=self.screen, transient=True, disable=not self.screen.is_terminal)
+        self.task = self.bar.add_task("", visible=False)
+
+    def compiling(self) -> None:
+        if not self.has_said_compiling:
+            self.screen.print("Compiling the rules. This happens once, and takes up to a minute.")
+        self.has_said_compiling = True
+
+    def slow_run(self, fights: int, seconds: float) -> None:
+        wait = (
+            words.counted(round(seconds / 60), "minute")
+            if seconds > 120
+            else words.counted(max(round(seconds), 1), "second")
+        )
+        self.screen.print(
+            f"This policy is not compiled: {fights:,} fights will take about {wait}. Ctrl-C gives the odds so far."
+        )
+
+    def progress(self, done: int, total: int) -> None:
+        self.bar.update(self.task, completed=done, total=total, visible=True)
+
+
+def simulate(
+    scenario: Scenario,
+    policies: dict[str, str],
+    seed: int,
+    fights: int | None,
+    precision: float | None,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    cast, watcher = Cast(scenario, policies, "fast"), _ProgressBar()
+    with watcher.bar:
+        odds = simulate_odds(
+            scenario,
+            cast,
+            check_seed(seed),
+            fights,
+            precision,
+            all_cores() if jobs is None else jobs,
+            watcher,
+        )
+    if as_json:
+        print_json(odds.to_json())
+    else:
+        _show(odds)
+
+
+def percent(chance: float) -> str:
+    """Never rounds a possible thing to 0% or an unsure one to 100%."""
+    if 0 < chance < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= chance < 1 else f"{chance:.1%}"
+
+
+def _between(interval: Interval) -> str:
+    return f"{percent(interval[0])} to {percent(interval[1])}"
+
+
+def _show(odds: Odds) -> None:
+    stopped = ", stopped early" if odds.stopped_by == "interrupt" else ""
+    say(f"{odds.scenario}: {odds.fights:,} {'fight' if odds.fights == 1 else 'fights'}{stopped}", "bold")
+    outcomes = [(f"Win for {name}", percent(side.win), _between(side.interval)) for name, side in odds.sides.items()]
+    outcomes.append(("Mutual", percent(odds.mutual), _between(odds.mutual_interval)))
+    outcomes.append(("Stalemate", percent(odds.stalemate), _between(odds.stalemate_interval)))
+    say()
+    table(("Outcome", "Chance", "95% interval"), outcomes, right=("Chance",))
+    say()
+    risks = ("Down or dead", "Dead", "As good as dead")
+    rows = [(name, m.side, *map(percent, (m.down, m.dead, m.as_good_as_dead))) for name, m in odds.members.items()]
+    table(("Member", "Side", *risks), rows, right=risks)
+    say()
+    low, high = odds.turns.middle_80
+    say(f"A fight takes {odds.turns.mean:.1f} turns on average; four in five take {low} to {high}.")
+    provenance(odds.seed, odds.policies, odds.options, odds.version)

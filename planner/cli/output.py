@@ -1,0 +1,64 @@
+"""Printing. A user's text is always shown as text, never read as markup or as a terminal's codes."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Column, Table
+from rich.text import Text
+
+from planner.errors import AntagonistError, ScenarioError
+from planner.rules import words
+
+_MOST_PROBLEMS_SHOWN = 100
+_PIPED_WIDTH = 160
+
+
+def console(stderr: bool = False) -> Console:
+    is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(
+        stderr=stderr, markup=False, highlight=False, emoji=False, width=None if is_terminal else _PIPED_WIDTH
+    )
+
+
+def say(text: str = "", style: str = "", indent: int = 0) -> None:
+    screen = console()
+    for line in Text(words.printable(text), style).wrap(screen, screen.width - indent) or [Text()]:
+        line.rstrip()
+        screen.print(Text(" " * indent) + line, soft_wrap=True)
+
+
+def table(
+    headers: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    right: Sequence[str] = (),
+    show_header: bool = True,
+) -> None:
+    columns = [Column(header, justify="right" if header in right else "left", overflow="fold") for header in headers]
+    grid = Table(*columns, box=None, pad_edge=False, header_style="bold", show_header=show_header)
+    for row in rows:
+        grid.add_row(*(Text(words.printable(str(cell))) for cell in row))
+    console().print(Padding.indent(grid, 2))
+
+
+def provenance(seed: int, policies: Mapping[str, str], options: Mapping[str, Any], version: str) -> None:
+    minds = ", ".join(f"{side}: {name}" for side, name in policies.items())
+    rulings = " ".join(f"{key}={str(value).lower()}" for key, value in options.items())
+    say(f"Seed {seed}. {minds}. Antagonist {version}.\nOptions: {rulings}", "dim")
+
+
+def print_json(data: Any, indent: int | None = 2) -> None:
+    print(json.dumps(data, indent=indent), flush=True)
+
+
+def complain(error: AntagonistError) -> None:
+    problems = error.problems if isinstance(error, ScenarioError) else (str(error),)
+    if len(problems) > 1:
+        print(f"Error: {len(problems)} problems.", file=sys.stderr)
+    for problem in problems[:_MOST_PROBLEMS_SHOWN]:
+        print("  - " if len(problems) > 1 else "Error: ", words.printable(problem), sep="", file=sys.stderr)
+    if len(problems) > _MOST_PROBLEMS_SHOWN:
+        print(f"  ... and {len(problems) - _MOST_PROBLEMS_SHOWN} more.", file=sys.stderr)

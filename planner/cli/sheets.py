@@ -1,0 +1,63 @@
+"""`check`: what a scenario's sheets come to."""
+
+from typing import Any
+
+from planner.cli.output import print_json, say
+from planner.rules import words
+from planner.rules.rule_set import lay_out
+from planner.rules.scenario import Scenario, Side
+from planner.version import __version__
+
+_NOT_FIGURES = ("name", "side", "actions", "wounds")
+
+
+def show(scenario: Scenario, as_json: bool) -> None:
+    fight = lay_out(scenario)
+    members = [
+        {"name": view.name, "side": view.side, **fight.derived(who), "wounds": view.wounds}
+        for who, view in enumerate(fight.members())
+    ]
+    if as_json:
+        options = scenario.options.model_dump()
+        print_json(
+            {
+                "name": scenario.name,
+                "rules": scenario.rules,
+                "options": options,
+                "version": __version__,
+                "members": members,
+            }
+        )
+        return
+    say(f"{scenario.name} ({scenario.rules} rules)", "bold")
+    if scenario.description:
+        say(scenario.description)
+    for side in scenario.sides:
+        say()
+        say(_heading(side), "cyan")
+        for member, sheet in zip((m for m in members if m["side"] == side.name), side.members, strict=True):
+            extras = [f"arrives on turn {sheet.arrives}"] * (sheet.arrives > 1) + ["surprised"] * sheet.surprised
+            say(f"{member['name']}: {', '.join(_figures(member) + extras)}", indent=2)
+            for action in member["actions"]:
+                say(f"{action['name']}: {words.dice(action['pool'])}, {action['does']}", "dim", indent=6)
+            for boost in sheet.boosts:
+                say(f"{boost.name}: {boost.described}", "dim", indent=6)
+    say()
+    say("No problems found.")
+
+
+def _heading(side: Side) -> str:
+    facts = {
+        "the players": side.players,
+        f"team {side.team}": side.team,
+        f"wins at {side.goal} progress": side.goal,
+        f"wins by lasting {side.survive} turns": side.survive,
+    }
+    said = ", ".join(fact for fact, applies in facts.items() if applies)
+    return f"{side.name} ({said})" if said else side.name
+
+
+def _figures(member: dict[str, Any]) -> list[str]:
+    shown = {key: value for key, value in member.items() if key not in _NOT_FIGURES and (value or key == "defense")}
+    figures = [value if isinstance(value, str) else f"{words.title(key)} {value}" for key, value in shown.items()]
+    return figures + [f"{count} {kind}" for kind, count in member["wounds"].items() if count]

@@ -1,0 +1,1 @@
+"""A live fight, in which people run some of the sides."""
