@@ -13,15 +13,18 @@ class Solved:
     is_proved: bool
 
 
-def solve(model: cp_model.CpModel, budget: float) -> Solved | None:
+def solve(model: cp_model.CpModel, budget: float, follow_lp: bool = False) -> Solved | None:
     """`budget` is in CP-SAT's deterministic time, so a slow machine gets the same answer. None if nothing was found."""
     solver = cp_model.CpSolver()
     settings = solver.parameters
     settings.num_workers, settings.random_seed, settings.max_deterministic_time = 1, 1, budget
     settings.catch_sigint_signal = False
-    # These models are small and already tight: probing and symmetry cost more than they save.
+    # These models are small and already tight: presolve, probing and symmetry cost more than they save.
     settings.cp_model_probing_level = settings.symmetry_level = 0
-    settings.max_presolve_iterations = 1
+    settings.cp_model_presolve = False
+    if follow_lp:
+        settings.linearization_level, settings.cut_level, settings.add_lp_constraints_lazily = 2, 0, False
+        settings.search_branching = cp_model.LP_SEARCH
     status = solver.solve(model)
     logger().debug("solved", model=model.name, status=solver.status_name(status), seconds=round(solver.wall_time, 3))
     if status == cp_model.MODEL_INVALID:

@@ -28,9 +28,13 @@ def starter_file(rules: str) -> Path:
     return _bundle(rules) / "starter" / "scenario.toml"
 
 
+def bundled_blocks(rules: str) -> dict[str, Path]:
+    return _files_in(_bundle(rules) / "blocks")
+
+
 def stat_blocks(rules: str) -> dict[str, Path]:
     """The user's own blocks take the place of bundled ones of the same name."""
-    return _files_in(_bundle(rules) / "blocks") | _files_in(user_library()) | _files_in(user_library() / rules)
+    return bundled_blocks(rules) | _files_in(user_library()) | _files_in(user_library() / rules)
 
 
 def _bundle(rules: str) -> Path:

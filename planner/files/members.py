@@ -6,7 +6,7 @@ from typing import Any
 
 from planner.errors import ScenarioError, suggestion
 from planner.files.documents import read_document
-from planner.files.library import slug, stat_blocks
+from planner.files.library import bundled_blocks, slug, stat_blocks
 from planner.files.tables import Place, known_keys, plain_keys, read_table
 from planner.rules.rule_set import RuleSet
 from planner.rules.sheets import Count, Name, Sheet, Table
@@ -54,7 +54,7 @@ def _gather(
     source = read_table(Source, {key: table.pop(key) for key in Source.model_fields if key in table}, place)
     if source is None or (source.use is None and source.file is None):
         return table, source.count if source else 1, ""
-    path = _path_of(source, rule_set, folder, place)
+    path = _path_of(source, rule_set, folder, place, chain)
     if path is None:
         return None
     if path.absolute() in chain or len(chain) >= _LONGEST_CHAIN:
@@ -69,13 +69,15 @@ def _gather(
     return _laid_over({"name": path.stem} | base[0], table, place), source.count, path.name
 
 
-def _path_of(source: Source, rule_set: RuleSet, folder: Path, place: Place) -> Path | None:
+def _path_of(source: Source, rule_set: RuleSet, folder: Path, place: Place, chain: tuple[Path, ...]) -> Path | None:
     if source.use is None:
         return folder / str(source.file)
     if source.file is not None:
         place.at("file").report("cannot go with use. Keep one of the two.")
         return None
     blocks = stat_blocks(rule_set.name)
+    # A user's block may build on the bundled one that it replaces.
+    blocks |= {name: path for name, path in bundled_blocks(rule_set.name).items() if blocks[name].absolute() in chain}
     if slug(source.use) not in blocks:
         fix = suggestion(slug(source.use), blocks)
         place.at("use").report(f'there is no {rule_set.name} stat block "{source.use}". {fix}')

@@ -55,6 +55,8 @@ class Mark:
     """The turns that felling it would take."""
     relevance: float = 1.0
     """Below 1 when an aim will end the fight before its loss is fully felt."""
+    menace: float = 1.0
+    """Below 1 when another enemy team is stronger: hurting this one also does that team's work."""
     threat: int = 0
     body: Body = part(Body)
     """As it would start next turn if nothing more happened."""
@@ -82,6 +84,7 @@ class Appraisal:
     defenses: list[int] = numbers(MAX_SIDES)
     rates: list[float] = numbers(MAX_SIDES, 0.0)
     progress_price: list[float] = numbers(MAX_SIDES, 0.0)
+    strengths: list[float] = numbers(MAX_SIDES, 0.0)
     nothing: Declaration = part(Declaration)
     rested: Body = part(Body)
     camps: list[Camp] = rows(Camp, 2)
@@ -119,7 +122,7 @@ def weight_of(scene: Scene, appraisal: Appraisal, mark: Mark, member: Member, bo
 @rule
 def _mark_member(scene: Scene, appraisal: Appraisal, who: int) -> None:
     member, mark = scene.members[who], appraisal.marks[who]
-    mark.camp, mark.pool, mark.progress_pool = camp_of(scene, member.side), 0, 0
+    mark.camp, mark.pool, mark.progress_pool, mark.menace = camp_of(scene, member.side), 0, 0, 1.0
     assign(mark.body, member.body)
     if scene.ask.step == DECLARE:
         declaring.wear_off(mark.body)
@@ -210,6 +213,23 @@ def _weigh_aims(scene: Scene, appraisal: Appraisal) -> None:
 
 
 @rule
+def _weigh_rivals(scene: Scene, appraisal: Appraisal) -> None:
+    foes, strongest = appraisal.camps[THEM].members, 0.0
+    for team in range(scene.side_count):
+        weight = time = 0.0
+        for place in range(foes.count):
+            if scene.sides[scene.members[foes.members[place]].side].team == team:
+                weight += appraisal.marks[foes.members[place]].weight
+                time += appraisal.marks[foes.members[place]].time
+        appraisal.strengths[team] = weight * time
+        strongest = max(strongest, weight * time)
+    for place in range(foes.count):
+        team = scene.sides[scene.members[foes.members[place]].side].team
+        share = appraisal.strengths[team] / strongest
+        appraisal.marks[foes.members[place]].menace = share * share * share
+
+
+@rule
 def size_up(scene: Scene, appraisal: Appraisal, whim: int) -> None:
     reserve(appraisal.camps, 2)
     reserve(appraisal.marks, scene.member_count)
@@ -235,3 +255,5 @@ def size_up(scene: Scene, appraisal: Appraisal, whim: int) -> None:
             mark, member = appraisal.marks[who], scene.members[who]
             mark.weight = weight_of(scene, appraisal, mark, member, mark.body, dice_of(mark, member, mark.body))
             camp.weight += mark.weight
+    if scene.side_count > 2:
+        _weigh_rivals(scene, appraisal)

@@ -22,7 +22,7 @@ from policies.collective.stances import Sketch, Stance, Stances, list_stances
 
 # Keeps the trade between harm done and harm taken steady when both are tiny.
 _STEADYING = 0.005 * TURN
-_ALL_OUT_SHARE = 0.5
+_ALL_OUT_SHARE = 0.4
 
 
 @record

@@ -141,6 +141,22 @@ def _try_first_moves(
 
 
 @rule
+def _try_felling(
+    scene: Scene, appraisal: Appraisal, greedy: Greedy, spending: Spending, choice: Choice, target: int
+) -> None:
+    """A kill that takes several members can look poor at each step."""
+    successes = scene.sides[scene.ask.side].successes
+    spending.tries -= 1
+    start_over(appraisal, greedy)
+    greedy.focus = target
+    spend_the_rest(scene, appraisal, greedy, successes, spending.no_curve)
+    greedy.focus = NOBODY
+    if greedy.plan.spend_count > 1:
+        spend_the_rest(scene, appraisal, greedy, successes, spending.no_curve)
+        _keep_if_best(scene, appraisal, greedy, spending, choice, False)
+
+
+@rule
 def search_spend(scene: Scene, appraisal: Appraisal, greedy: Greedy, spending: Spending, choice: Choice) -> None:
     side = scene.sides[scene.ask.side]
     clear_means(greedy, scene.ask.side)
@@ -153,7 +169,10 @@ def search_spend(scene: Scene, appraisal: Appraisal, greedy: Greedy, spending: S
         effects.add_mishap(choice, greedy.plan.mishaps[index])
     trace_curve(scene, appraisal, greedy, side.successes, spending.curve)
     _keep_if_best(scene, appraisal, greedy, spending, choice, True)
-    spending.tries = _WORK // (side.count * max(appraisal.camps[THEM].members.count, 1))
+    foes = appraisal.camps[THEM].members
+    spending.tries = _WORK // (side.count * max(foes.count, 1))
+    for place in range(min(foes.count, spending.tries)):
+        _try_felling(scene, appraisal, greedy, spending, choice, foes.members[place])
     for index in range(greedy.means_count):
         if index == 0 or greedy.means[index].group != greedy.means[index - 1].group:
             action = action_of(scene, greedy.means[index])

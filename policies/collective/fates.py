@@ -1,40 +1,32 @@
 """The solver's value tables: each way that a member can end the turn, found by calling the engine."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from planner.rules.collective import effects
-from planner.rules.collective.state import AGGRAVATED, BASHING, HEAL, LETHAL, ROUT, STUN, WEAKEN, Body, Scene
+from planner.rules.collective.state import AGGRAVATED, BASHING, HEAL, LETHAL, NOTHING, ROUT, STUN, WEAKEN, Body, Scene
 from planner.rules.collective.wounds import empty_boxes, status_of
 from planner.rules.machine import FIGHTING
+from planner.rules.records import assign
 from policies.collective.appraisal import US, Appraisal
 from policies.collective.objective import threat
+from policies.collective.uses import MISHAP, Supply, Use, has_free_order
 
-Supply = tuple[int, int]
-"""An effect, with its turns if it is a stun. Spends of one supply on one target add up."""
-
-MISHAP: Supply = (-1, 0)
+Takes = dict[Supply, int]
 
 
-def supply_of(effect: int, amount: int) -> tuple[Supply, int]:
-    """A spend's supply, and how much of it."""
-    return ((effect, amount), 1) if effect == STUN else ((effect, 0), amount)
+class Fate(NamedTuple):
+    """A member's track after this turn's damage, or after a rout or a mishap."""
 
-
-@dataclass(frozen=True)
-class Fate:
-    """A target's track after this turn's damage, or after a rout or a mishap."""
-
-    takes: dict[Supply, int]
-    first: dict[Supply, int]
+    takes: Takes
+    first: Takes
     """The part of `takes` that must come first, to fill the empty boxes. Empty if order cannot matter."""
     body: Body
     worth: int
 
 
-@dataclass(frozen=True)
-class Sequel:
+class Sequel(NamedTuple):
     """A stun, weakening or healing on top of a fate."""
 
     supply: Supply
@@ -42,97 +34,95 @@ class Sequel:
     worth: int
 
 
-@dataclass(frozen=True)
-class Reach:
-    """The most that a side could put on one target."""
-
-    most: dict[Supply, int]
-    points: int
-    """Of all damage together."""
-    overkill: int
-    """Points past down that a damage bonus may force."""
-    any_order: bool
-
-
 class TooManyFatesError(Exception):
     pass
 
 
-class Fates:
-    def __init__(self, scene: Scene, appraisal: Appraisal, budget: int) -> None:
-        self.scene, self.appraisal, self.budget = scene, appraisal, budget
+class Prospects:
+    """What the uses that reach one member could do to it. The first fate is to be left alone."""
 
-    def of(self, who: int, reach: Reach) -> list[Fate]:
-        body = self.appraisal.marks[who].body
-        kinds = [kind for kind in (AGGRAVATED, LETHAL, BASHING) if (kind, 0) in reach.most]
-        fates = [
-            Fate(dict(takes), dict(first), after, self.worth(who, after))
-            for takes, first, after in self._tracks(body, kinds, reach)
-        ]
-        if (ROUT, 0) in reach.most:
-            routed = _after(body, ROUT, 1)
-            fates.append(Fate({(ROUT, 0): 1}, {}, routed, self.worth(who, routed)))
-        if MISHAP in reach.most:
-            hurt = replace(body)
-            effects.suffer_mishap(self.scene, hurt)
-            fates.append(Fate({MISHAP: 1}, {}, hurt, self.worth(who, hurt)))
-        return fates
+    def __init__(self, scene: Scene, appraisal: Appraisal, who: int, uses: Sequence[Use], most_fates: int) -> None:
+        self.scene, self.appraisal, self.who, self.uses = scene, appraisal, who, uses
+        side = scene.sides[scene.ask.side]
+        damage = [use for use in uses if effects.is_damage(use.supply.effect)]
+        self._points = side.successes + sum(max(use.edge, 0) * use.most_spends for use in damage)
+        # A bonus to damage can force some points past down.
+        self._overkill = max([0, *(use.edge for use in damage)])
+        self._most: Takes = defaultdict(int)
+        for use in uses:
+            self._most[use.supply] += (use.most + use.edge) * use.most_spends
+        self._edges = {supply: _best_edge([use for use in uses if use.supply == supply]) for supply in self._most}
+        self.fates: list[Fate] = []
+        for takes, first, body in self._ends(side.mishaps > 0 and scene.members[who].side == scene.ask.side):
+            self.fates.append(Fate(takes, first, body, self._worth(body)))
+            if len(self.fates) > most_fates:
+                raise TooManyFatesError
 
-    def sequels(self, who: int, fate: Fate, reach: Reach) -> tuple[Sequel, ...]:
+    def sequels(self, fate: Fate) -> tuple[Sequel, ...]:
         found = []
-        longest = max(self.appraisal.marks[who].pool, fate.body.health)
-        for (effect, turns), most in reach.most.items():
-            if effect not in (STUN, WEAKEN, HEAL) or status_of(fate.body) != FIGHTING:
+        longest = min(max(self.appraisal.marks[self.who].pool, fate.body.health), self._points)
+        for supply, most in self._most.items():
+            if supply.effect not in (STUN, WEAKEN, HEAL) or status_of(fate.body) != FIGHTING:
                 continue
             best = 0
-            for amount in range(1, min(most, longest) + 1):
-                worth = self.worth(who, _after(fate.body, effect, turns or amount)) - fate.worth
+            for amount in range(1, (1 if supply.turns else min(most, longest)) + 1):
+                worth = self._worth(_after(fate.body, supply.effect, supply.turns or amount)) - fate.worth
                 if worth > best:
-                    found.append(Sequel((effect, turns), amount, worth))
+                    found.append(Sequel(supply, amount, worth))
                     best = worth
         return tuple(found)
 
-    def worth(self, who: int, body: Body) -> int:
-        self.budget -= 1
-        if self.budget < 0:
-            raise TooManyFatesError
-        mark = self.appraisal.marks[who]
-        return (threat(self.scene, self.appraisal, who, body) - mark.threat) * (1 if mark.camp == US else -1)
+    def fewest_successes(self, supply: Supply, amount: int) -> int:
+        """No plan supplies this much for fewer."""
+        return 0 if supply == MISHAP else max(amount - self._edges[supply], 1)
 
-    def _tracks(
-        self, body: Body, kinds: list[int], reach: Reach
-    ) -> Iterator[tuple[Counter[Supply], Counter[Supply], Body]]:
+    def _worth(self, body: Body) -> int:
+        mark = self.appraisal.marks[self.who]
+        return (threat(self.scene, self.appraisal, self.who, body) - mark.threat) * (1 if mark.camp == US else -1)
+
+    def _ends(self, may_have_mishap: bool) -> Iterator[tuple[Takes, Takes, Body]]:
+        body = self.appraisal.marks[self.who].body
+        yield from self._tracks(body, [Supply(k) for k in (AGGRAVATED, LETHAL, BASHING) if Supply(k) in self._most])
+        if Supply(ROUT) in self._most:
+            yield {Supply(ROUT): 1}, {}, _after(body, ROUT, 1)
+        if may_have_mishap:
+            hurt = _after(body, NOTHING, 0)
+            effects.suffer_mishap(self.scene, hurt)
+            yield {MISHAP: 1}, {}, hurt
+
+    def _tracks(self, body: Body, kinds: list[Supply]) -> Iterator[tuple[Takes, Takes, Body]]:
         """Order tells only in which points land in empty boxes, and which on a full track."""
-        if reach.any_order or len(kinds) < 2:
-            for takes, after in _runs(body, kinds, Counter(), reach, reach.points):
-                yield takes, Counter(), after
+        if has_free_order(self.scene) or len(kinds) < 2:
+            yield from ((takes, {}, after) for takes, after in self._runs(body, kinds, {}, self._points))
             return
         empty = empty_boxes(body)
-        for first, filled in _runs(body, kinds, Counter(), reach, min(empty, reach.points)):
-            yield first, Counter(), filled
-            if first.total() == empty:
-                for takes, after in _runs(filled, kinds, first, reach, reach.points):
+        for first, filled in self._runs(body, kinds, {}, min(empty, self._points)):
+            yield first, {}, filled
+            if sum(first.values()) == empty:
+                for takes, after in self._runs(filled, kinds, first, self._points - empty):
                     if takes != first:
-                        yield takes, first if len(takes) > 1 else Counter(), after
+                        yield takes, first if len(takes) > 1 else {}, after
+
+    def _runs(self, body: Body, kinds: list[Supply], taken: Takes, left: int) -> Iterator[tuple[Takes, Body]]:
+        """Every count of each kind of damage, marked worst first, which no other order betters."""
+        if not kinds:
+            yield taken, body
+            return
+        supply, overkill = kinds[0], 0
+        while True:
+            yield from self._runs(body, kinds[1:], taken, left)
+            overkill += status_of(body) != FIGHTING
+            if overkill > self._overkill or taken.get(supply, 0) >= self._most[supply] or not left:
+                return
+            body, taken, left = _after(body, supply.effect, 1), taken | {supply: taken.get(supply, 0) + 1}, left - 1
+
+
+def _best_edge(uses: Sequence[Use]) -> int:
+    return sum(use.edge * use.most_spends for use in uses if use.edge > 0) or max(use.edge for use in uses)
 
 
 def _after(body: Body, effect: int, amount: int) -> Body:
-    after = replace(body)
+    after = Body()
+    assign(after, body)
     effects.suffer(after, effect, amount)
     return after
-
-
-def _runs(
-    body: Body, kinds: list[int], taken: Counter[Supply], reach: Reach, most: int
-) -> Iterator[tuple[Counter[Supply], Body]]:
-    """Every count of each kind of damage, marked worst first, which no other order betters."""
-    if not kinds:
-        yield taken, body
-        return
-    supply, overkill = (kinds[0], 0), 0
-    while True:
-        yield from _runs(body, kinds[1:], taken, reach, most)
-        overkill += status_of(body) != FIGHTING
-        if overkill > reach.overkill or taken[supply] >= reach.most[supply] or taken.total() >= most:
-            return
-        body, taken = _after(body, kinds[0], 1), taken + Counter([supply])

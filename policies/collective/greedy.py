@@ -70,6 +70,8 @@ class Greedy:
     means_count: int = 0
     most: int = 0
     """The largest cap."""
+    focus: int = NOBODY
+    """While set, the only moves are those that damage this target."""
     gain: int = 0
     spent: int = 0
     progress: int = 0
@@ -250,6 +252,8 @@ def _weigh_moves(
         return
     means = greedy.means[index]
     action = action_of(scene, means)
+    if greedy.focus != NOBODY and not (target == greedy.focus and effects.is_damage(action.effect)):
+        return
     effect, edge = _effect_and_edge(scene, means, action, target)
     price, edge = (means.price, edge) if extends == NEW else (0, 0)
     for successes in range(max(action.needs, 1), (min(action.needs, room) if action.needs else room) + 1):

@@ -40,10 +40,10 @@ SUCCESS_PRICE = 1
 """Only a tie-break: of two equal plans, the one that takes fewer successes wins."""
 
 # How much next turn's dice and Defense count, beyond their part in the long run.
-_NEXT_TURN = 0.6
+_NEXT_TURN = 0.8
 # What a point of Willpower, Vitae or a use is worth, in dice, by whether the store will outlast the fight.
 _PLENTY_PRICE = 0.25
-_SCARCE_PRICE = 1.0
+_SCARCE_PRICE = 0.7
 _LEAST_HORIZON = 0.1
 
 
@@ -82,7 +82,8 @@ def threat(scene: Scene, appraisal: Appraisal, who: int, body: Body) -> int:
     later = _delay(appraisal, who, weight_of(scene, appraisal, mark, member, rested, dice), time)
     later -= dice * mark.die_price * min(1.0 * rested.stunned, time)
     soon_counts = _NEXT_TURN * min(max(camp.horizon, _LEAST_HORIZON), 1.0)
-    return int(TURN * awake * soon * soon_counts) + int(TURN * awake * later * mark.relevance / camp.weight)
+    scale = TURN * awake * mark.menace
+    return int(scale * soon * soon_counts) + int(scale * later * mark.relevance / camp.weight)
 
 
 @rule

@@ -11,6 +11,7 @@ from policies.collective.fast_declare import write_declarations
 from policies.collective.fates import TooManyFatesError
 from policies.collective.objective import foresee, worth_of
 from policies.collective.spend_model import SpendModel
+from policies.collective.spend_tables import SpendTables
 from policies.cp_sat import solve
 
 
@@ -18,9 +19,10 @@ from policies.cp_sat import solve
 class Budget:
     """Counted in work and not in seconds, so that a seed repeats on any machine."""
 
-    spend: float = 0.15
-    declare: float = 0.05
-    fates: int = 40_000
+    spend: float = 0.08
+    declare: float = 0.04
+    listed_fates: int = 12_000
+    modelled_fates: int = 600
     shortlist: int = 3
 
 
@@ -36,16 +38,18 @@ class Solver:
 
     def _spend(self, scene: Scene, quick: Choice) -> tuple[Choice, str]:
         try:
-            model = SpendModel(scene, self.mind.appraisal, self.budget.fates)
+            tables = SpendTables(scene, self.mind.appraisal, self.budget.listed_fates)
         except TooManyFatesError:
             return quick, OUT_OF_BUDGET
+        floor = self._worth(scene, quick)
+        pruned = tables.prune(floor, self.budget.modelled_fates)
+        model = SpendModel(tables)
+        model.model.add(model.objective <= pruned.ceiling)
+        model.start_from(quick)
         solved = solve(model.model, self.budget.spend)
-        if solved is None:
+        if solved is None or solved.solver.objective_value < floor:
             return quick, OUT_OF_BUDGET
-        choice = model.choice(solved.solver)
-        if solved.is_proved:
-            return choice, PROVED_BEST
-        return max(choice, quick, key=lambda each: self._worth(scene, each)), OUT_OF_BUDGET
+        return model.choice(solved.solver), PROVED_BEST if solved.is_proved and pruned.is_exact else OUT_OF_BUDGET
 
     def _worth(self, scene: Scene, choice: Choice) -> int:
         foresee(scene, choice, self.mind.spending.outcome)
@@ -56,7 +60,9 @@ class Solver:
         quick = {who: self.mind.estimate.stances[who].picked for who in model.options}
         shortlist: list[Picks] = []
         status = OUT_OF_BUDGET
-        while len(shortlist) < self.budget.shortlist and (solved := solve(model.model, self.budget.declare)):
+        while len(shortlist) < self.budget.shortlist and (
+            solved := solve(model.model, self.budget.declare, follow_lp=True)
+        ):
             shortlist.append(model.picks(solved.solver))
             if not solved.is_proved:
                 break

@@ -1,0 +1,91 @@
+"""Everything that a side could spend on this turn, as the engine prices it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from planner.rules.collective import effects, state, stats
+from planner.rules.collective.state import Member, Scene, Spend
+from planner.rules.machine import NOBODY
+from policies.collective.appraisal import THEM, Appraisal
+from policies.collective.objective import price_of_use
+
+
+class Supply(NamedTuple):
+    """Spends of one supply on one target add up."""
+
+    effect: int
+    turns: int = 0
+    """Of a stun."""
+
+
+MISHAP = Supply(-1)
+
+
+class Use(NamedTuple):
+    """Members of one squad using one action on one target."""
+
+    squad: tuple[int, ...]
+    action: int
+    target: int
+    supply: Supply
+    price: int
+    fewest: int
+    most: int
+    """Successes in one spend."""
+    edge: int
+    """What one spend supplies, less its successes."""
+    supplies_at_most: int
+    """By one member, over all the targets that it may split among."""
+
+    @property
+    def most_spends(self) -> int:
+        return 1 if self.supply.effect in (state.STUN, state.ROUT) else len(self.squad)
+
+
+def has_free_order(scene: Scene) -> bool:
+    """With one target each and a chosen order, the worst damage can go first on every target at once."""
+    return scene.order == state.CHOSEN and not scene.split
+
+
+def open_actions(member: Member) -> list[int]:
+    return [action for action in range(member.action_count) if member.open >> action & 1]
+
+
+def list_uses(scene: Scene, appraisal: Appraisal) -> Iterator[Use]:
+    side, foes = scene.sides[scene.ask.side], appraisal.camps[THEM].members
+    targets = [NOBODY, *foes.members[: foes.count], *side.roster[: side.count]]
+    for squad in _squads(scene, appraisal):
+        member = scene.members[squad[0]]
+        most = min(member.cap, side.successes)
+        for index in open_actions(member) if most else ():
+            action, price = member.actions[index], _price(scene, appraisal, squad[0], index)
+            for target in (each for each in targets if effects.may_target(scene, member, action, each)):
+                effect, amount = effects.bought(scene, Spend(squad[0], index, target, most))
+                if effect == state.NOTHING or amount == 0:
+                    continue
+                if action.needs:
+                    supply = Supply(effect, amount if effect == state.STUN else 0)
+                    fewest, largest, edge = action.needs, action.needs, 1 - action.needs
+                else:
+                    supply, edge = Supply(effect), amount - most
+                    fewest, largest = max(1 - edge, 1), most
+                at_most = most * (1 + max(edge, 0)) if scene.split else largest + edge
+                yield Use(squad, index, target, supply, price, fewest, largest, edge, at_most)
+
+
+def _price(scene: Scene, appraisal: Appraisal, who: int, action: int) -> int:
+    member = scene.members[who]
+    return price_of_use(appraisal, appraisal.marks[who], member, member.actions[action])
+
+
+def _squads(scene: Scene, appraisal: Appraisal) -> list[tuple[int, ...]]:
+    """Members that could swap places are counted together, which spares the solver their symmetry."""
+    side = scene.sides[scene.ask.side]
+    squads: dict[object, list[int]] = defaultdict(list)
+    for who in side.roster[: side.count]:
+        member = scene.members[who]
+        actions = [(a, member.actions[a].likeness, _price(scene, appraisal, who, a)) for a in open_actions(member)]
+        likeness = (member.cap, stats.stat(member, member.boosted, state.DAMAGE), *actions)
+        squads[likeness if has_free_order(scene) else who].append(who)
+    return [tuple(squad) for squad in squads.values()]

@@ -1,0 +1,42 @@
+"""How often the quick search finds a spend as good as the solver's proved best."""
+
+from collections.abc import Iterator
+
+from planner.rules.policy import PROVED_BEST, Decision, find_policy
+from planner.rules.rule_set import lay_out
+from planner.rules.scenario import Scenario
+from policies.collective.appraisal import Appraisal
+from policies.collective.objective import Outcome, appraise, foresee, worth_of
+
+
+def spend_positions(scenario: Scenario, fights: int, seed: int) -> Iterator[Decision]:
+    """Every spend with successes in it, from fights in which `fast` runs all sides."""
+    fast = find_policy("fast", scenario.rules)
+    for number in range(fights):
+        fight = lay_out(scenario, seed, number)
+        fight.begin()
+        while pending := fight.pending:
+            if pending.by_dice:
+                fight.roll()
+                continue
+            decision = fight.decision(explain=False)
+            if pending.step == "spend" and decision.scene.sides[decision.scene.ask.side].successes:
+                yield decision
+            fight.apply(fast.decide(decision))
+
+
+def worth(decision: Decision, choice: object) -> int:
+    appraisal, outcome = Appraisal(), Outcome()
+    appraise(decision.scene, appraisal, decision.whim)
+    foresee(decision.scene, choice, outcome)
+    return worth_of(decision.scene, appraisal, choice, outcome)
+
+
+def compare(scenario: Scenario, fights: int, seed: int) -> list[tuple[int, int, bool]]:
+    """For each spend: the worth of fast's plan, that of the solver's, and whether the latter is proved."""
+    fast, solver = find_policy("fast", scenario.rules), find_policy("solver", scenario.rules)
+    rows = []
+    for decision in spend_positions(scenario, fights, seed):
+        quick, solved = fast.decide(decision), solver.decide(decision)
+        rows.append((worth(decision, quick.choice), worth(decision, solved.choice), solved.status == PROVED_BEST))
+    return rows

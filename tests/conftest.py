@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Compiled indexing is unchecked unless this is set before Numba loads.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.setdefault("ANTAGONIST_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "kernels"))
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def library(tmp_path, monkeypatch):
+    """An empty library, so that no test sees the user's own stat blocks."""
+    folder = tmp_path / "library"
+    folder.mkdir()
+    monkeypatch.setenv("ANTAGONIST_LIBRARY", str(folder))
+    return folder
