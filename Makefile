@@ -7,7 +7,7 @@ demo: .venv/.product
 	$(BIN)/antagonist run coterie-vs-hunters --seed 7
 
 test: .venv/.test
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist loadgroup
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -25,7 +25,7 @@ class IllegalChoiceError(AntagonistError):
 
 def closest(word: str, known: Iterable[str]) -> str | None:
     by_folded = {name.casefold(): name for name in known}
-    matches = get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=0.7)
+    matches = get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=0.65)
     return by_folded[matches[0]] if matches else None
 
 

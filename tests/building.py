@@ -1,7 +1,12 @@
-"""Short ways to write a fight, and to drive it by hand."""
+"""Short ways to write a fight, and to drive it by hand or through the command."""
 
+import io
+import sys
 from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
 
+from planner.cli.main import main
 from planner.errors import ScenarioError
 from planner.files.scenarios import read_scenario
 from planner.files.tables import Place
@@ -44,6 +49,24 @@ def read(written):
 
 def scenario(*sides, **options):
     return read(document(*sides, **options))
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+def antagonist(*arguments, typed=""):
+    """Run the command in this process."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))
+    argv, code = ["antagonist", *map(str, arguments)], 0
+    with patch.multiple(sys, argv=argv, stdin=io.StringIO(typed), stdout=out, stderr=err):
+        try:
+            main()
+        except SystemExit as stop:
+            code = stop.code
+    return Ran(code, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
 
 class ByHand:

@@ -16,7 +16,7 @@ Picks = dict[int, int]
 
 
 class DeclareModel:
-    """Dice and Defense are weighed exactly. What a stance leaves open is weighed with the others as they are picked now."""
+    """Dice and Defense are weighed exactly, and what a stance leaves open with the others as now picked."""
 
     def __init__(self, scene: Scene, mind: Mind) -> None:
         self.scene, self.mind, self.estimate = scene, mind, mind.estimate

@@ -4,12 +4,13 @@ from planner.rules.collective.state import DECLARE, Choice, Scene
 from planner.rules.policy import QUICK_SEARCH, Advice, Decision, Kernel, Policy
 from planner.rules.records import part, record, rule
 from policies.collective.appraisal import Appraisal
+from policies.collective.declare_reasons import DeclareReasons
 from policies.collective.estimate import Estimate
 from policies.collective.fast_declare import Declaring, search_declarations, write_declarations
 from policies.collective.fast_spend import Spending, search_spend
 from policies.collective.greedy import Greedy, forget_gains
 from policies.collective.objective import appraise
-from policies.collective.reasons import reasons_for
+from policies.collective.spend_reasons import SpendReasons
 
 
 @record
@@ -35,11 +36,12 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
 
 
 def advice(decision: Decision, mind: Mind, choice: Choice, status: str) -> Advice:
-    return Advice(
-        choice,
-        status,
-        reasons_for(decision, mind.appraisal, mind.estimate, choice) if decision.explain else {},
-    )
+    scene, names = decision.scene, decision.names
+    if not decision.explain:
+        return Advice(choice, status)
+    if scene.ask.step == DECLARE:
+        return Advice(choice, status, DeclareReasons(scene, names, mind.appraisal, mind.estimate).all())
+    return Advice(choice, status, SpendReasons(scene, names, mind.appraisal, choice).all())
 
 
 def policy() -> Policy:

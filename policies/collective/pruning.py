@@ -59,8 +59,8 @@ def prune(foes: Sequence[Prospects], successes: int, others: Sequence[Sequence[I
         )
     hopeful = sorted((bound for each in bounds for bound in each if bound > floor - 0.5), reverse=True)
     cut = floor - 0.5 if len(hopeful) <= most else hopeful[most]
-    for foe, each in zip(foes, bounds, strict=True):
-        foe.fates = [fate for fate, bound in zip(foe.fates, each, strict=True) if bound > cut or not fate.takes]
+    for foe, own in zip(foes, bounds, strict=True):
+        foe.fates = [fate for fate, bound in zip(foe.fates, own, strict=True) if bound > cut or not fate.takes]
     return Pruned(int(rent + before[-1][successes] + 0.5), len(hopeful) <= most)
 
 

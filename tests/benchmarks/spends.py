@@ -1,7 +1,10 @@
 """How often the quick search finds a spend as good as the solver's proved best."""
 
 from collections.abc import Iterator
+from statistics import mean
 
+import planner
+from planner.files.library import bundled_encounters
 from planner.rules.policy import PROVED_BEST, Decision, find_policy
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
@@ -40,3 +43,11 @@ def compare(scenario: Scenario, fights: int, seed: int) -> list[tuple[int, int, 
         quick, solved = fast.decide(decision), solver.decide(decision)
         rows.append((worth(decision, quick.choice), worth(decision, solved.choice), solved.status == PROVED_BEST))
     return rows
+
+
+def report():
+    print("| Encounter | Spends | Proved by `solver` | Equalled by `fast` |\n|---|---|---|---|")
+    by_name = {name: compare(planner.load(name), fights=40, seed=100) for name in bundled_encounters()}
+    for name, rows in (by_name | {"all": [row for rows in by_name.values() for row in rows]}).items():
+        proved, equalled = mean(row[2] for row in rows), mean(row[0] >= row[1] for row in rows)
+        print(f"| {name} | {len(rows)} | {proved:.1%} | {equalled:.1%} |")

@@ -23,7 +23,12 @@ armor = 1
 traits = { strength = 3, dexterity = 3, stamina = 3, wits = 2, composure = 2, blood_potency = 1 }
 [[sides]]
 name = "Gang"
-members = [{ name = "Thug", count = 2, defense = 2, health = 7, actions = [{ name = "Bat", pool = 6, damage = "bashing" }] }]
+[[sides.members]]
+name = "Thug"
+count = 2
+defense = 2
+health = 7
+actions = [{ name = "Bat", pool = 6, damage = "bashing" }]
 """
 PARTY = 'name = "Friends"\nmembers = [{ use = "bouncer", name = "Oona" }]\n'
 

@@ -18,7 +18,7 @@ from planner.rules.policy import Advice, Decision
 Decide = Callable[[Decision], Advice]
 Line = TypeVar("Line", Declared, Spent, Suffered)
 
-_PINNED = "The table declared this."
+PINNED = "The table declared this."
 _STANCES = {"dodge": state.DODGE, "withdraw": state.WITHDRAW}
 
 
@@ -88,7 +88,7 @@ def _with_pins(scene: Scene, advice: Advice | None) -> Advice:
         member = scene.members[who]
         if advice is None or (member.pinned and choice.declarations[place].action != member.pin):
             declaring.declare(choice, place, _plain_action(member))
-            reasons["declare", who] = _PINNED
+            reasons["declare", who] = PINNED
     return Advice(choice, advice.status, reasons, advice.policy) if advice else Advice(choice)
 
 

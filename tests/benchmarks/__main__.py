@@ -1,0 +1,14 @@
+"""`python -m tests.benchmarks [NAME...]` prints the figures in docs/measurements.md."""
+
+import sys
+
+from tests.benchmarks import decisions, speed, spends, strength
+
+BENCHMARKS = {"speed": speed, "decisions": decisions, "spends": spends, "strength": strength}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or BENCHMARKS:
+        if name not in BENCHMARKS:
+            sys.exit(f"There is no benchmark {name}. Choose from: {', '.join(BENCHMARKS)}.")
+        print(f"\n## {name}\n", flush=True)
+        BENCHMARKS[name].report()

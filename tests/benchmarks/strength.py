@@ -1,0 +1,48 @@
+"""Each policy against `weakest`. A value counts a win as 1, and a mutual result or a stalemate as a half."""
+
+import re
+from math import sqrt
+
+import planner
+from planner.analysis.simulation import all_cores
+from planner.files.library import bundled_encounters
+from tests.building import FIGHTS
+
+
+def value(odds, side):
+    return odds.sides[side].win + (odds.mutual + odds.stalemate) / 2
+
+
+def exact(path, a, b):
+    """The value for side A in a reference fight's header."""
+    return float(re.search(rf"# {a} v {b} = ([\d.]+)", path.read_text())[1])
+
+
+def against_weakest(source, side, policy, fights):
+    policies = {each.name: "weakest" for each in planner.load(source).sides} | {side: policy}
+    return planner.simulate(source, fights, policies=policies, jobs=all_cores())
+
+
+def _shown(odds, side, digits=3):
+    """With a 95% margin, from a variance that draws can only make too large."""
+    share = value(odds, side)
+    margin = 1.96 * sqrt(max(share * (1 - share), 1 / odds.fights) / odds.fights)
+    return f"{share:.{digits}f} ± {margin:.{digits}f}"
+
+
+def report():
+    print("| Fight | A | B | Fights | Value for A | Exact |\n|---|---|---|---|---|---|")
+    runs = [("duel", "A", "weakest", 2_000_000), ("pairs", "A", "weakest", 2_000_000)]
+    runs += [("pairs", side, *run) for run in (("fast", 200_000), ("solver", 3000)) for side in "AB"]
+    for name, side, policy, fights in runs:
+        path = FIGHTS / f"collective-{name}.toml"
+        odds = against_weakest(path, side, policy, fights)
+        a, b = odds.policies.values()
+        target = exact(path, *("weakest" if each == "weakest" else "perfect" for each in (a, b)))
+        print(f"| {name} | `{a}` | `{b}` | {fights:,} | {_shown(odds, 'A', 4)} | {target} |", flush=True)
+    print("\n| Encounter | Side | `weakest` | `fast` | `solver` |\n|---|---|---|---|---|")
+    for name in bundled_encounters():
+        for side in (each.name for each in planner.load(name).sides):
+            runs = (("weakest", 50_000), ("fast", 5000), ("solver", 100))
+            values = (_shown(against_weakest(name, side, *run), side) for run in runs)
+            print(f"| {name} | {side} | {' | '.join(values)} |", flush=True)
