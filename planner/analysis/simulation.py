@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
@@ -31,7 +32,7 @@ class Watcher:
     """Whether Ctrl-C gives the odds so far, and is not passed on."""
 
     def compiling(self) -> None: ...
-    def slow_run(self, fights: int, seconds: float) -> None: ...
+    def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None: ...
     def progress(self, done: int, total: int) -> None: ...
 
 
@@ -56,7 +57,8 @@ def simulate_odds(
         usual = USUAL_FIGHTS if bulk.is_compiled else USUAL_SLOW_FIGHTS
         fights = _enough_for(precision) if precision else usual
     if not bulk.is_compiled:
-        watcher.slow_run(fights, _seconds_a_fight(bulk, seed) * fights / min(jobs, all_cores()))
+        each_core = fights / min(jobs, all_cores())
+        watcher.slow_run(fights, lambda: _seconds_a_fight(bulk, seed) * each_core)
     words = pack(Tally())[0]
     tally = words.view(dtype_of(Tally))[0]
     stopped_by, started = "fights", time.perf_counter()

@@ -80,7 +80,7 @@ def check(
     as_json: Json = False,
     verbose: Verbose = False,
 ) -> None:
-    """Find every problem in a scenario, and show what its sheets come to."""
+    """Check a scenario, and show what its sheets come to."""
     from planner.cli import sheets
 
     sheets.show(open_scenario(scenario, party, option, verbose), as_json)

@@ -1,5 +1,7 @@
 """`simulate`: progress while it runs, and the odds when it is done."""
 
+from collections.abc import Callable
+
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from planner.analysis.odds import Interval, Odds
@@ -24,7 +26,8 @@ class _ProgressBar(Watcher):
             self.screen.print("Compiling the rules. This happens once, and takes up to a minute.")
         self.has_said_compiling = True
 
-    def slow_run(self, fights: int, seconds: float) -> None:
+    def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None:
+        seconds = estimate_seconds()
         wait = (
             words.counted(round(seconds / 60), "minute")
             if seconds > 120

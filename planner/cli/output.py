@@ -26,7 +26,8 @@ def console(stderr: bool = False) -> Console:
 
 def say(text: str = "", style: str = "", indent: int = 0) -> None:
     screen = console()
-    for line in Text(words.printable(text), style).wrap(screen, screen.width - indent) or [Text()]:
+    whole = Text(words.printable(text), style)
+    for line in whole.wrap(screen, screen.width - indent) if screen.is_terminal else whole.split(allow_blank=True):
         line.rstrip()
         screen.print(Text(" " * indent) + line, soft_wrap=True)
 

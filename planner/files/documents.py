@@ -44,7 +44,7 @@ def _decode(data: bytes) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+            return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     raise ValueError("is not a text file. Save it as UTF-8 text, in TOML or JSON.")
 
 

@@ -123,6 +123,7 @@ def _read_side(written: Any, rule_set: RuleSet, folder: Path, place: Place) -> S
             return None
         if "members" not in keys:
             folder, members_place = path.parent, place.in_file(path)
+        place = place if keys else members_place
         keys = {"name": path.stem} | included | keys
     table = read_table(SideTable, keys, place)
     members = _read_roster(keys.get("members"), rule_set, folder, members_place)

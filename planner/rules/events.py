@@ -73,7 +73,7 @@ class Decided(Event):
 
     def __str__(self) -> str:
         by = ": ".join(word for word in (self.policy, self.status) if word)
-        return f"{self.side} to {self.step}" + (f" ({by})" if by else "")
+        return f"{self.side} to {self.step.replace('_', ' ')}" + (f" ({by})" if by else "")
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ class Given:
 class Declared:
     member: str
     cap: int
+    open: tuple[str, ...]
     dodge: bool
     withdraw: bool
     willpower: str | None

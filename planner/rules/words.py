@@ -9,7 +9,7 @@ _SPELLINGS = {"defence": "defense", "armour": "armor"}
 
 def plain(word: str) -> str:
     """The one spelling of a key, trait or fixed value: "Blood Potency" is `blood_potency`."""
-    folded = re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", word).strip().casefold())
+    folded = re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", word).strip().casefold())
     return _SPELLINGS.get(folded, folded)
 
 
@@ -38,6 +38,11 @@ def dice(count: int) -> str:
 def listed(words: Iterable[str], last: str = "and") -> str:
     *rest, final = list(words) or [""]
     return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def flagged(names: Iterable[str], bits: int) -> tuple[str, ...]:
+    """The names whose bit is set."""
+    return tuple(name for index, name in enumerate(names) if bits >> index & 1)
 
 
 def title(key: str) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from planner.rules import words
 from planner.rules.collective import state, stats
 from planner.rules.collective.planning import PINNED
+from planner.rules.collective.rolling import defense_against, pool_left
 from planner.rules.collective.state import Scene
 from planner.rules.policy import Names
 from policies.collective.appraisal import THEM, Appraisal, camp_of
 from policies.collective.chances import mean_successes
-from policies.collective.estimate import Estimate, picked, pool_for
+from policies.collective.estimate import Estimate, picked
 from policies.collective.stances import Stance
 
 _NEXT_TO_NOTHING = 0.05
@@ -70,25 +71,40 @@ class DeclareReasons:
         if lost < _NEXT_TO_NOTHING:
             return f"More dice would not get through the enemy's Defense, and the dodge adds {added} to the side's."
         if saved < _NEXT_TO_NOTHING:
-            return f"More dice would gain little, and the dodge adds {added} Defense in case the enemy goes all out."
+            return f"More dice would gain the side nothing, and the dodge adds {added} to its Defense."
         return f"Dodging costs the enemy about {saved:.1f} successes, worth more now than the {lost:.1f} given up."
 
     def _own_successes(self, low: int, high: int) -> float:
         """What the side gains, on average, between `low` and `high` dice more than it declared."""
         dice = self.estimate.fronts[self.side].dice
-        return self._mean(self.side, dice + high) - self._mean(self.side, dice + low)
+        return sum(
+            weight * (self._mean(self.side, dice + high, defenses) - self._mean(self.side, dice + low, defenses))
+            for weight, _, defenses in self._guesses(0)
+        )
 
     def _enemy_successes(self, more_defense: int) -> float:
-        self.estimate.defenses[self.side] += more_defense
-        enemies = [side for side in range(self.scene.side_count) if camp_of(self.scene, side) == THEM]
-        total = sum(self._mean(side, self.estimate.fronts[side].dice) for side in enemies)
-        self.estimate.defenses[self.side] -= more_defense
-        return total
+        return sum(
+            weight * self._mean(side, dice[side], defenses)
+            for weight, dice, defenses in self._guesses(more_defense)
+            for side in range(self.scene.side_count)
+            if camp_of(self.scene, side) == THEM
+        )
 
-    def _mean(self, side: int, dice: int) -> float:
-        pool = pool_for(self.scene, self.estimate, side, dice)
-        return mean_successes(pool, self.scene.sides[side].count) if dice else 0.0
+    def _guesses(self, more_defense: int) -> Iterator[tuple[float, list[int], list[int]]]:
+        """Each guess at the enemy: its weight, and every side's dice and Defense."""
+        estimate = self.estimate
+        for weight, dice, defenses in (
+            (1 - estimate.hedge, [front.dice for front in estimate.fronts], list(estimate.defenses)),
+            (estimate.hedge, [front.all_out_dice for front in estimate.fronts], list(estimate.all_out_defenses)),
+        ):
+            defenses[self.side] = estimate.defenses[self.side] + more_defense
+            yield weight, dice, defenses
+
+    def _mean(self, side: int, dice: int, defenses: list[int]) -> float:
+        count = self.scene.sides[side].count
+        pool = pool_left(dice, count, defense_against(self.scene, side, defenses))
+        return mean_successes(pool, count) if dice else 0.0
 
 
 def _named(names: tuple[str, ...], bits: int) -> str:
-    return words.listed(name for index, name in enumerate(names) if bits >> index & 1)
+    return words.listed(words.flagged(names, bits))

@@ -48,6 +48,7 @@ def compare(scenario: Scenario, fights: int, seed: int) -> list[tuple[int, int, 
 def report():
     print("| Encounter | Spends | Proved by `solver` | Equalled by `fast` |\n|---|---|---|---|")
     by_name = {name: compare(planner.load(name), fights=40, seed=100) for name in bundled_encounters()}
-    for name, rows in (by_name | {"all": [row for rows in by_name.values() for row in rows]}).items():
+    by_name["all"] = [row for rows in by_name.values() for row in rows]
+    for name, rows in by_name.items():
         proved, equalled = mean(row[2] for row in rows), mean(row[0] >= row[1] for row in rows)
         print(f"| {name} | {len(rows)} | {proved:.1%} | {equalled:.1%} |")

@@ -55,6 +55,7 @@ def names(loaded):
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace(" = ", "\xa0= "),
         CLEAN.replace("blood_potency", '"Blood Potency"').replace("defense", "Defence").replace("armor", "ARMOUR"),
         CLEAN.replace("vampire", " Vampire ")
         .replace("initiative-once", "Initiative once")

@@ -184,7 +184,8 @@ def reveal(state: State, index: int) -> None:
         if declaration.willpower or declaration.vitae or declaration.boosts:
             _pay(scene, member, declaration)
         wear_off(member.body)
-        action, willpower, vitae = declaration.action, declaration.willpower, declaration.vitae
-        note(state, DECLARED, who, action, willpower, vitae, declaration.boosts, member.cap, defense)
+        stance = member.open if declaration.action >= 0 else declaration.action
+        willpower, vitae = declaration.willpower, declaration.vitae
+        note(state, DECLARED, who, stance, willpower, vitae, declaration.boosts, member.cap, defense)
         if vitae >= ON_BASHING:
             note_body(state, RECOVERED, who, BY_VITAE, 0)

@@ -41,8 +41,8 @@ class Declares(Event):
     type = "declare"
     member: str
     cap: int
-    action: str | None
-    """The action whose pool is the cap."""
+    open: tuple[str, ...]
+    """The actions that it may spend on at this cap."""
     dodge: bool
     withdraw: bool
     willpower: str | None
@@ -53,8 +53,8 @@ class Declares(Event):
     reason: str
 
     def __str__(self) -> str:
-        if self.action:
-            stance = f"takes cap {self.cap} ({self.action})"
+        if self.open:
+            stance = f"takes cap {self.cap} ({words.listed(self.open, 'or')})"
         else:
             stance = "withdraws" if self.withdraw else "dodges" if self.dodge else "cannot act"
         extras = [extra for extra in (*self.boosts, willpower_words(self.willpower), vitae_words(self.vitae)) if extra]

@@ -47,7 +47,7 @@ def _land(state: State, spend: Spend, effect: int, amount: int) -> None:
 @rule
 def _land_spends(state: State, side: int) -> None:
     choice = state.sealed[side]
-    if state.scene.sides[side].successes or choice.mishap_count:
+    if state.scene.sides[side].successes:
         note(state, DECIDED, side, SPEND)
     for index in range(choice.spend_count):
         spend = choice.spends[index]
@@ -60,6 +60,8 @@ def _land_spends(state: State, side: int) -> None:
 
 @rule
 def _land_mishaps(state: State, side: int) -> None:
+    if state.sealed[side].mishap_count:
+        note(state, DECIDED, side, SPEND, 1)
     for index in range(state.sealed[side].mishap_count):
         who = state.sealed[side].mishaps[index]
         if state.scene.members[who].body.status == FIGHTING:

@@ -1,5 +1,6 @@
 """From a log entry's figures to its event."""
 
+from planner.rules import words
 from planner.rules.collective import entries, events, state
 from planner.rules.collective.rolling import dice_and_chance_dice, pool_left
 from planner.rules.collective.state import Body
@@ -16,7 +17,8 @@ def read_entry(fight: Fight, entry: Entry) -> Event:
             return events.KnockOutRoll(turn, names.members[who], dice=entry.a, successes=entry.b)
         case entries.DECIDED:
             advice = fight.advice_for(who, entry.a)
-            return Decided(turn, names.sides[who], state.STEP_NAMES[entry.a], advice.policy, advice.status)
+            step = "take_mishaps" if entry.b else state.STEP_NAMES[entry.a]
+            return Decided(turn, names.sides[who], step, advice.policy, advice.status)
         case entries.DECLARED:
             return _declared(fight, entry)
         case entries.BOOST_ENDS:
@@ -51,17 +53,17 @@ def _reason(fight: Fight, who: int, step: int, part: tuple[str, int]) -> str:
 
 
 def _declared(fight: Fight, entry: Entry) -> Event:
-    who, action, names = entry.who, entry.a, fight.names
+    who, stance, names = entry.who, entry.a, fight.names
     return events.Declares(
         entry.turn,
         member=names.members[who],
         cap=entry.e,
-        action=names.actions[who][action] if action >= 0 else None,
-        dodge=action in (state.DODGE, state.WITHDRAW),
-        withdraw=action == state.WITHDRAW,
+        open=words.flagged(names.actions[who], max(stance, 0)),
+        dodge=stance in (state.DODGE, state.WITHDRAW),
+        withdraw=stance == state.WITHDRAW,
         willpower=state.USE_NAMES[entry.b],
         vitae=state.USE_NAMES[entry.c],
-        boosts=tuple(name for index, name in enumerate(names.boosts[who]) if entry.d >> index & 1),
+        boosts=words.flagged(names.boosts[who], entry.d),
         defense=entry.f,
         reason=_reason(fight, who, state.DECLARE, ("declare", who)),
     )

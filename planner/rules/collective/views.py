@@ -27,7 +27,7 @@ def member_view(member: Member, sheet: CollectiveSheet, side: str) -> MemberView
     notes: list[str] = []
     if body.status == FIGHTING or (body.status == WAITING and member.arrives == 1):
         notes = _conditions(member)
-        notes += [boost.name for index, boost in enumerate(sheet.paid_boosts) if member.boosted >> index & 1]
+        notes += words.flagged((boost.name for boost in sheet.paid_boosts), member.boosted)
         notes += [
             f"{words.title(name)} {left}"
             for (name, start), left in zip(sheet.purse.items(), member.purse, strict=False)
