@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint bench
 
 demo: .venv/.product
-	$(BIN)/antagonist run coterie-vs-hunters --seed 7
+	$(BIN)/antagonist run coterie-vs-hunters --seed 6
 
 test: .venv/.test
 	$(BIN)/pytest -q -n 2 --dist loadgroup

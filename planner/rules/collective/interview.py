@@ -81,8 +81,7 @@ class Interview:
         pools = [stats.pool_of(member, boosts, body, action) for action in range(member.action_count)]
         options = {}
         for index in sorted(range(member.action_count), key=lambda action: -pools[action]):
-            action = sheet.usable_actions[index]
-            options[f"Cap {pools[index]}: {action.name} ({describe(action)})"] = replace(declared, action=index)
+            options[f"Cap {pools[index]}: {_action_label(member, sheet, index)}"] = replace(declared, action=index)
         options[f"Dodge (Defense {stats.dodging_defense(member, boosts)})"] = replace(declared, action=state.DODGE)
         options["Withdraw (dodge, then flee)"] = replace(declared, action=state.WITHDRAW)
         return options
@@ -111,7 +110,7 @@ class Interview:
         made: set[tuple[int, int]] = set()
         while room and (self.scene.split or not made) and (options := self._uses(payer, made)):
             actions = list(options)
-            labels = [f"{a.name} ({describe(a)})" for a in (self.sheets[who].usable_actions[i] for i in actions)]
+            labels = [_action_label(payer, self.sheets[who], action) for action in actions]
             picked = self.asker.pick(f"{name}: action", [*labels, "Pass"], 0)
             if picked == len(actions):
                 break
@@ -147,3 +146,8 @@ class Interview:
             labels = [self._target_label(who) for who in spared]
             place = 0 if still == len(spared) else self._pick("Who suffers a dramatic failure?", labels)
             add_mishap(choice, spared.pop(place))
+
+
+def _action_label(member: Member, sheet: CollectiveSheet, index: int) -> str:
+    action = sheet.usable_actions[index]
+    return f"{action.name} ({describe(action, member.actions[index].uses)})"

@@ -51,18 +51,22 @@ def derived_values(member: Member, sheet: CollectiveSheet) -> dict[str, Any]:
         "vitae": member.purse[state.VITAE],
         "wound_penalty": wound_penalty(member, member.body),
         "actions": [
-            {"name": action.name, "pool": max(member.stats[state.POOLS + index], 1), "does": describe(action)}
+            {
+                "name": action.name,
+                "pool": max(member.stats[state.POOLS + index], 1),
+                "does": describe(action, member.actions[index].uses),
+            }
             for index, action in enumerate(sheet.usable_actions)
         ],
     }
 
 
-def describe(action: CollectiveAction) -> str:
+def describe(action: CollectiveAction, uses: int) -> str:
     parts = [f"{action.effect} at {action.needs}" if action.needs else str(action.damage or action.effect)]
     parts += [f"for {words.counted(action.lasts, 'turn')}"] if action.lasts else []
     parts += ["firearm"] if action.weapon == "firearm" else []
     parts += action.tags
-    parts += [] if action.uses is None else [words.counted(action.uses, "use")]
+    parts += [] if uses == state.UNLIMITED else [words.counted(uses, "use")]
     parts += [words.cost(action.cost)] if any(action.cost.values()) else []
     return ", ".join(parts)
 
