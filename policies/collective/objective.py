@@ -41,9 +41,11 @@ SUCCESS_PRICE = 1
 
 # How much next turn's dice and Defense count, beyond their part in the long run.
 _NEXT_TURN = 0.8
-# What a point of Willpower, Vitae or a use is worth, in dice, by whether the store will outlast the fight.
+# What a point of Willpower or Vitae is worth, in dice, by whether the store will outlast the fight.
 _PLENTY_PRICE = 0.25
 _SCARCE_PRICE = 0.7
+# A limited action can carry a whole turn's successes, so a use is not thrown away on one.
+_POINTS_IN_A_USE = 5
 _LEAST_HORIZON = 0.1
 
 
@@ -125,7 +127,7 @@ def price_of_cost(appraisal: Appraisal, mark: Mark, member: Member, cost: list[i
 @rule
 def price_of_use(appraisal: Appraisal, mark: Mark, member: Member, action: Action) -> int:
     price = price_of_cost(appraisal, mark, member, action.cost) if action.has_cost else 0
-    return price + (0 if action.uses == UNLIMITED else price_of(appraisal, mark, 1, action.uses))
+    return price + (0 if action.uses == UNLIMITED else _POINTS_IN_A_USE * price_of(appraisal, mark, 1, action.uses))
 
 
 @rule
