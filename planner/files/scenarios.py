@@ -195,5 +195,8 @@ def _check_across_sides(scenario: Scenario, place: Place, all_read: bool) -> Non
             place.at(f'{noun} "{name}"', "name").report(f"more than one {noun} has this name. Give each its own.")
     if all_read and len(scenario.sides) > 1 and len(set(scenario.teams())) == 1:
         place.at("team").report("every side is on one team, so nobody has an enemy. Change a side's team.")
+    for sheet in sheets if not place.problems else ():
+        for where, message in sheet.problems_among(sheets):
+            place.at(f'member "{sheet.name}"', *where).report(message)
     if problem := too_many_tags(sheets):
         place.report(problem)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from planner.rules.dice import mix, roll_key
-from planner.rules.records import part, record, reserve, rows, rule
+from planner.rules.limits import MAX_MEMBERS
+from planner.rules.records import numbers, part, record, reserve, rows, rule
 
 NOBODY = -1
 
@@ -29,6 +30,8 @@ class Ask:
     by_dice: int = 0
     side: int = NOBODY
     member: int = NOBODY
+    serial: int = 0
+    """Tells apart the asks of one step in one turn, where there can be several."""
 
 
 @record
@@ -38,6 +41,9 @@ class BaseSide:
     survive: int = 0
     goal: int = 0
     progress: int = 0
+    count: int = 0
+    roster: list[int] = numbers(MAX_MEMBERS)
+    """The `count` members who fight this turn, as listed."""
 
 
 @record
@@ -45,6 +51,8 @@ class BaseScene:
     """What every side may know. A rule set adds `sides`, and `members` that have `side` and `body.status`."""
 
     turn: int = 0
+    phase: int = 0
+    """The round of the turn, in a rule set that has rounds."""
     max_turns: int = 0
     outcome: int = GOING_ON
     winner: int = NOBODY
@@ -58,6 +66,7 @@ class Entry:
     """One thing that happened. Its kind says what `who` and the figures mean."""
 
     turn: int = 0
+    phase: int = 0
     kind: int = 0
     who: int = 0
     a: int = 0
@@ -93,14 +102,14 @@ def note(
     state: Any, kind: int, who: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0, f: int = 0
 ) -> None:
     if state.log.kept:
-        _write(state.log, state.scene.turn, kind, who, a, b, c, d, e, f)
+        _write(state.log, state.scene, kind, who, a, b, c, d, e, f)
 
 
 @rule
-def _write(log: Log, turn: int, kind: int, who: int, a: int, b: int, c: int, d: int, e: int, f: int) -> None:
+def _write(log: Log, scene: Any, kind: int, who: int, a: int, b: int, c: int, d: int, e: int, f: int) -> None:
     reserve(log.entries, log.count + 1)
     entry = log.entries[log.count]
-    entry.turn, entry.kind, entry.who = turn, kind, who
+    entry.turn, entry.phase, entry.kind, entry.who = scene.turn, scene.phase, kind, who
     entry.a, entry.b, entry.c, entry.d, entry.e, entry.f = a, b, c, d, e, f
     log.count += 1
 
@@ -109,7 +118,23 @@ def _write(log: Log, turn: int, kind: int, who: int, a: int, b: int, c: int, d: 
 def whim_for(scene: Any, fight: int) -> int:
     """A number for the asked side to break ties with. It is too short to give the dice away."""
     purpose = 1000 + scene.ask.step
-    return mix(roll_key(fight, scene.turn, scene.sides[scene.ask.side].key, purpose), 0) >> 31
+    return mix(roll_key(fight, scene.turn, scene.sides[scene.ask.side].key, purpose), scene.ask.serial) >> 31
+
+
+@rule
+def shuffle_sides(scene: Any, key: int, order: list[int]) -> None:
+    """Put the sides in an order that depends on the key and on their names, and not on how they are listed."""
+    for side in range(scene.side_count):
+        lot, place = mix(key, scene.sides[side].key), 0
+        for other in range(scene.side_count):
+            place += mix(key, scene.sides[other].key) < lot
+        order[place] = side
+
+
+@rule
+def leave(state: Any, who: int, status: int) -> None:
+    state.scene.members[who].body.status = status
+    note(state, LEAVES, who, status)
 
 
 @rule

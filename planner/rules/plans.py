@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from planner.rules.events import Event
+from planner.rules.events import Event, MemberView
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,27 @@ class Suffered:
 
 
 @dataclass(frozen=True)
+class Order(Event):
+    type = "order"
+    member: str
+    do: str
+    """One of attack, power, assist_attacker, assist_defender, move, defend, hold and other."""
+    target: str | None
+    """An enemy, or the ally who is assisted."""
+    says: str
+    reason: str
+    action: str | None = None
+    maneuvers: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+    """The other targets of an area attack."""
+    category: str | None = None
+    """The kind of slot that it uses."""
+
+    def __str__(self) -> str:
+        return self.says
+
+
+@dataclass(frozen=True)
 class Plan:
     """What one side should do now. `str(plan)` gives it as lines to read aloud."""
 
@@ -60,13 +81,18 @@ class Plan:
     """How far each decision is proved, by its step."""
     events: tuple[Event, ...]
     """The plan as the engine would report it."""
+    members: tuple[MemberView, ...] = ()
+    """Everyone, before the plan is carried out."""
     declare: tuple[Declared, ...] = ()
     spend: tuple[Spent, ...] | None = None
     """In spending order; None unless the successes were given."""
     mishaps: tuple[Suffered, ...] | None = None
+    orders: tuple[Order, ...] = ()
+    """A round's orders, in a rule set that has them in place of declarations."""
 
     def to_json(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if key != "events" and value is not None}
+        left_out = ("events", "members", "orders" if self.declare else "declare")
+        return {key: value for key, value in asdict(self).items() if key not in left_out and value is not None}
 
     def __str__(self) -> str:
         return "\n".join(f"{event} {getattr(event, 'reason', '')}".strip() for event in self.events)

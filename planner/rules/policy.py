@@ -14,6 +14,7 @@ PROVED_BEST = "proved best"
 BEST_FOR_ESTIMATE = "best for an estimate"
 OUT_OF_BUDGET = "legal, but the budget ran out before a proof"
 QUICK_SEARCH = "quick search"
+BY_THE_ODDS = "by the odds"
 RULE_OF_THUMB = "rule of thumb"
 
 
@@ -34,6 +35,8 @@ class Decision:
     whim: int
     explain: bool = True
     """False when nobody will read the reasons."""
+    wants_orders: bool = False
+    """Asks a policy that plans a whole round at once to give all its orders."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Advice:
     reasons: Mapping[tuple[str, int], str] = field(default_factory=dict)
     """By the part of the choice that each explains, such as ("spend", 0)."""
     policy: str = ""
+    orders: tuple[Any, ...] | None = None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from planner.rules.fight import Fight
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Options, Sheet
 
-RULE_SET_NAMES = ("collective",)
+RULE_SET_NAMES = ("collective", "mass")
 
 
 @dataclass(frozen=True)

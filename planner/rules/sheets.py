@@ -1,7 +1,8 @@
 """The keys that members have in every rule set, and the checks that look across them."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
@@ -141,6 +142,19 @@ class Sheet(Table):
         return self.actions
 
     @property
+    def purse(self) -> dict[str, int]:
+        """What the member starts with: its reserves in order, and then its own resources."""
+        raise NotImplementedError
+
+    @property
+    def standing_adds(self) -> Counter[str]:
+        """The sum of the boosts that are always on."""
+        total: Counter[str] = Counter()
+        for boost in self.boosts:
+            total.update(boost.adds if boost.always_on else {})
+        return total
+
+    @property
     def paid_boosts(self) -> tuple[Boost, ...]:
         return tuple(boost for boost in self.boosts if not boost.always_on)
 
@@ -154,6 +168,20 @@ class Sheet(Table):
                 yield Problem(("wounds", kind), f"not a damage type. {suggestion(kind, self.DAMAGE_TYPES)}")
         for tag in sorted(set(self.weak_to) & set(self.immune_to)):
             yield Problem(("weak_to",), f'"{tag}" is in immune_to as well. Keep it in one of the two.')
+
+    def problems_among(self, sheets: Sequence["Sheet"]) -> Iterator[Problem]:
+        """What is wrong only because of who else is in the fight."""
+        return iter(())
+
+    def health_problems(self, health: int, added: Callable[[Mapping[str, int]], int]) -> Iterator[Problem]:
+        """`added` says what a boost adds to this Health."""
+        health += added(self.standing_adds)
+        most = health + sum(max(added(boost.adds), 0) for boost in self.paid_boosts)
+        if health < 1 or most > limits.MAX_HEALTH:
+            reached = health if health < 1 else most
+            yield Problem(("health",), f"comes to {reached}, and the limit is 1 to {limits.MAX_HEALTH}.")
+        elif (marked := sum(self.wounds.values())) > health:
+            yield Problem(("wounds",), f"{marked} wounds do not fit in {health} boxes. Give at most {health}.")
 
     def lacks(self, *attributes: str) -> list[str]:
         """Which of these are not given. One that is only misspelt has been reported already."""

@@ -130,7 +130,8 @@ class _FirstPass(event.Listener):  # type: ignore[misc]
 def _cache_folder(module: str) -> Path:
     """Numba misses an edit to a rule in another file, so the folder is named for all the source."""
     planner = Path(__file__).parents[1]
-    folders = (planner / "rules", planner / "sim", Path(str(sys.modules[module].__file__)).parent)
+    package = Path(str(sys.modules[module.partition(".")[0]].__file__)).parent
+    folders = [planner / "rules", planner / "sim", *([] if package == planner else [package])]
     digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK}".encode())
     for path in sorted({path for folder in folders for path in folder.rglob("*.py")}):
         digest.update(path.read_bytes())

@@ -4,26 +4,16 @@ The unit is the turn: a side that attacks all out for a turn gains about one. Th
 one camp, and all its enemies the other.
 """
 
+from planner.rules.boosts import POOLS, stat
 from planner.rules.collective import declaring, effects, stats
 from planner.rules.collective.rolling import defense_against, pool_left
-from planner.rules.collective.state import (
-    BASHING,
-    DECLARE,
-    LETHAL,
-    POOLS,
-    PROGRESS,
-    VITAE,
-    Body,
-    Declaration,
-    Member,
-    Scene,
-)
+from planner.rules.collective.state import BASHING, DECLARE, LETHAL, PROGRESS, VITAE, Body, Declaration, Member, Scene
 from planner.rules.collective.wounds import points_to_fell
 from planner.rules.limits import MAX_MEMBERS, MAX_SIDES
 from planner.rules.machine import are_enemies
 from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
 from policies.collective.chances import DIE_MEAN, mean_successes
-from policies.collective.targets import Targets, add_side, clear_targets
+from policies.targets import Targets, add_side, clear_targets
 
 US, THEM = range(2)
 NEVER = 1000.0
@@ -128,7 +118,7 @@ def _mark_member(scene: Scene, appraisal: Appraisal, who: int) -> None:
         declaring.wear_off(mark.body)
     for action in range(member.action_count):
         if declaring.can_use(member, appraisal.nothing, action):
-            pool = max(stats.stat(member, member.boosted, POOLS + action), 1)
+            pool = max(stat(member, member.boosted, POOLS + action), 1)
             mark.pool = max(mark.pool, pool)
             if member.actions[action].effect == PROGRESS:
                 mark.progress_pool = max(mark.progress_pool, pool)

@@ -1,17 +1,8 @@
 """Spending successes greedily: always the move that gains the most for each success."""
 
-from planner.rules.collective import effects, stats
-from planner.rules.collective.state import (
-    DAMAGE,
-    HEAL,
-    MAX_SPENDS,
-    PROGRESS,
-    UNLIMITED,
-    Action,
-    Body,
-    Choice,
-    Scene,
-)
+from planner.rules.boosts import UNLIMITED, stat
+from planner.rules.collective import effects
+from planner.rules.collective.state import DAMAGE, HEAL, MAX_SPENDS, PROGRESS, Action, Body, Choice, Scene
 from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS, MAX_POOL
 from planner.rules.machine import NOBODY
 from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
@@ -141,7 +132,7 @@ def add_means(
                 count - 1,
             )
             new.price = price_of_use(appraisal, appraisal.marks[who], member, member.actions[action])
-            new.group = member.actions[action].likeness + stats.stat(member, boosts, DAMAGE) + (new.price << 12)
+            new.group = member.actions[action].likeness + stat(member, boosts, DAMAGE) + (new.price << 12)
             place = greedy.means_count
             greedy.means_count += 1
             reserve(greedy.means, greedy.means_count)

@@ -5,18 +5,9 @@ allies. A spend is worth the threat that it takes from enemies, the threat that 
 and its progress, less what it uses up.
 """
 
+from planner.rules.boosts import PURSE_SIZE, UNLIMITED
 from planner.rules.collective import declaring, effects, stats
-from planner.rules.collective.state import (
-    HEAL,
-    PROGRESS,
-    PURSE_SIZE,
-    UNLIMITED,
-    Action,
-    Body,
-    Choice,
-    Member,
-    Scene,
-)
+from planner.rules.collective.state import HEAL, PROGRESS, Action, Body, Choice, Member, Scene
 from planner.rules.collective.wounds import heal_bashing, must_roll_to_stay_up, status_of
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import FIGHTING, WAITING, are_enemies

@@ -1,5 +1,6 @@
 """`random`: any legal choice."""
 
+from planner.rules.boosts import UNLIMITED
 from planner.rules.collective import declaring, effects
 from planner.rules.collective.state import (
     CHOSEN,
@@ -12,7 +13,6 @@ from planner.rules.collective.state import (
     ON_DEFENSE,
     ON_DICE,
     ON_LETHAL,
-    UNLIMITED,
     WITHDRAW,
     Body,
     Choice,
@@ -26,7 +26,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.policy import Kernel, Policy
 from planner.rules.records import numbers, part, record, rule
 from policies.collective.baseline import baseline
-from policies.collective.targets import Targets, add_side, list_enemies
+from policies.targets import Targets, add_side, list_enemies
 
 # Rare, or most random fights would end with everyone running away.
 _WITHDRAWS_ONE_IN = 50

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
+from planner.rules.boosts import UNLIMITED
 from planner.rules.collective import effects, state
 from planner.rules.collective.state import Body, Choice, Spend
 from planner.rules.collective.wounds import status_of
@@ -114,7 +115,7 @@ class SpendModel:
             return
         self.model.add(LinearExpr.sum([made.successes for made in own]) <= member.cap)
         for action in open_actions(member):
-            if member.actions[action].uses != state.UNLIMITED:
+            if member.actions[action].uses != UNLIMITED:
                 spends = LinearExpr.sum([made.spends for made in own if made.use.action == action])
                 self.model.add(spends <= member.actions[action].uses)
         for resource, left in enumerate(member.purse):

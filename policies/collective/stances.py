@@ -1,5 +1,6 @@
 """The declarations worth considering for one member, and what each brings apart from this turn's roll."""
 
+from planner.rules.boosts import POOLS, UNLIMITED, WILLPOWER, stat
 from planner.rules.collective import declaring, effects, stats
 from planner.rules.collective.state import (
     DAMAGE,
@@ -9,11 +10,8 @@ from planner.rules.collective.state import (
     ON_BASHING,
     ON_DEFENSE,
     ON_LETHAL,
-    POOLS,
     PROGRESS,
-    UNLIMITED,
     VITAE,
-    WILLPOWER,
     Action,
     Body,
     Declaration,
@@ -82,9 +80,9 @@ def _does_all_that(scene: Scene, appraisal: Appraisal, mark: Mark, action: Actio
 @rule
 def _is_worth_a_cap(scene: Scene, appraisal: Appraisal, who: int, boosts: int, action: int) -> bool:
     member, mark = scene.members[who], appraisal.marks[who]
-    pool = stats.stat(member, boosts, POOLS + action)
+    pool = stat(member, boosts, POOLS + action)
     for other in range(member.action_count):
-        is_higher = stats.stat(member, boosts, POOLS + other) > pool
+        is_higher = stat(member, boosts, POOLS + other) > pool
         if is_higher and _does_all_that(scene, appraisal, mark, member.actions[other], member.actions[action]):
             return False
     return True
@@ -96,7 +94,7 @@ def _boost_worth(scene: Scene, appraisal: Appraisal, who: int, index: int, body:
     camp, boost, boosts = appraisal.camps[mark.camp], member.boosts[index], member.boosted | 1 << index
     pool = 0
     for action in range(member.action_count):
-        pool = max(pool, stats.stat(member, boosts, POOLS + action))
+        pool = max(pool, stat(member, boosts, POOLS + action))
     dice = pool - mark.pool + boost.adds[DAMAGE] / DIE_MEAN
     before = stats.defense_share(scene, member, member.boosted, mark.body, False)
     defense = stats.defense_share(scene, member, boosts, mark.body, False) - before
@@ -152,7 +150,7 @@ def _add_if_legal(
         declaring.cap_of(member, declaration, body),
         declaring.open_actions(member, declaration, body),
     )
-    stance.damage = stats.stat(member, member.boosted | declaration.boosts, DAMAGE) if stance.open else 0
+    stance.damage = stat(member, member.boosted | declaration.boosts, DAMAGE) if stance.open else 0
     stance.dice = stance.cap + declaring.bonus_dice(declaration)
     stance.defense = declaring.defense_of(scene, member, declaration, body)
     stance.lasting = boosts_worth

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from planner.rules.collective import effects, state, stats
+from planner.rules.boosts import stat
+from planner.rules.collective import effects, state
 from planner.rules.collective.state import Member, Scene, Spend
 from planner.rules.machine import NOBODY
 from policies.collective.appraisal import THEM, Appraisal
@@ -86,6 +87,6 @@ def _squads(scene: Scene, appraisal: Appraisal) -> list[tuple[int, ...]]:
     for who in side.roster[: side.count]:
         member = scene.members[who]
         actions = [(a, member.actions[a].likeness, _price(scene, appraisal, who, a)) for a in open_actions(member)]
-        likeness = (member.cap, stats.stat(member, member.boosted, state.DAMAGE), *actions)
+        likeness = (member.cap, stat(member, member.boosted, state.DAMAGE), *actions)
         squads[likeness if has_free_order(scene) else who].append(who)
     return [tuple(squad) for squad in squads.values()]

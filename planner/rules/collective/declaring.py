@@ -1,5 +1,6 @@
 """Declarations: what a member may declare, and what it then brings to its side."""
 
+from planner.rules.boosts import PURSE_SIZE, WILLPOWER, cost_of_boosts, start_boosts
 from planner.rules.collective import stats
 from planner.rules.collective.entries import BY_VITAE, DECIDED, DECLARED, RECOVERED, note_body
 from planner.rules.collective.state import (
@@ -11,9 +12,7 @@ from planner.rules.collective.state import (
     ON_DEFENSE,
     ON_DICE,
     ON_LETHAL,
-    PURSE_SIZE,
     VITAE,
-    WILLPOWER,
     WITHDRAW,
     Body,
     Choice,
@@ -23,7 +22,6 @@ from planner.rules.collective.state import (
     State,
 )
 from planner.rules.collective.wounds import heal_bashing, resize
-from planner.rules.limits import MAX_TURNS
 from planner.rules.machine import note
 from planner.rules.records import assign, reserve, rule
 
@@ -56,10 +54,7 @@ def left_after(member: Member, declaration: Declaration, resource: int) -> int:
         left -= 1
     if resource == VITAE and declaration.vitae != KEPT:
         left -= 1
-    for boost in range(member.boost_count):
-        if declaration.boosts >> boost & 1:
-            left -= member.boosts[boost].cost[resource]
-    return left
+    return left - cost_of_boosts(member, declaration.boosts, resource)
 
 
 @rule
@@ -159,10 +154,7 @@ def _pay(scene: Scene, member: Member, declaration: Declaration) -> None:
     for resource in range(PURSE_SIZE):
         member.purse[resource] = left_after(member, declaration, resource)
     member.boosted |= declaration.boosts
-    for index in range(member.boost_count):
-        boost = member.boosts[index]
-        if declaration.boosts >> index & 1:
-            boost.last_turn = scene.turn + boost.lasts - 1 if boost.lasts else MAX_TURNS + 1
+    start_boosts(member, declaration.boosts, scene.turn)
 
 
 @rule

@@ -1,5 +1,6 @@
 """What successes buy, and what that does to a target."""
 
+from planner.rules.boosts import stat
 from planner.rules.collective import stats
 from planner.rules.collective.state import (
     AGGRAVATED,
@@ -55,7 +56,7 @@ def effect_on(action: Action, target: Member) -> int:
 @rule
 def damage_edge(scene: Scene, member: Member, boosts: int, target: Member) -> int:
     """What is added to each damaging spend: the spender's boosts, less armor that soaks."""
-    return stats.stat(member, boosts, DAMAGE) - (stats.armor_of(target, target.boosted) if scene.soak else 0)
+    return stat(member, boosts, DAMAGE) - (stats.armor_of(target, target.boosted) if scene.soak else 0)
 
 
 @rule

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+from planner.rules.boosts import DERIVED, POOLS, STAT_COUNT, UNLIMITED, Boost, as_purse
 from planner.rules.collective import state
 from planner.rules.collective.sheet import DEFENSE_TRAITS, POWER_TRAITS, CollectiveAction, CollectiveSheet
-from planner.rules.collective.state import Action, Body, Boost, Member
+from planner.rules.collective.state import Action, Body, Member
 from planner.rules.collective.stats import health_of
 from planner.rules.dice import roller_key
 from planner.rules.sheets import added_dice
@@ -16,7 +17,7 @@ _DEFENSE_STATS = (state.WITS, state.DEXTERITY, state.COMPOSURE)
 def member_record(sheet: CollectiveSheet, side: int, tag_bits: TagBits) -> Member:
     actions = [_action(sheet, action, tag_bits) for action in sheet.usable_actions]
     boosts = [
-        Boost(lasts=boost.lasts or 0, cost=_purse(sheet, boost.cost), adds=_added_stats(sheet, boost.adds))
+        Boost(lasts=boost.lasts or 0, cost=as_purse(sheet.purse, boost.cost), adds=_added_stats(sheet, boost.adds))
         for boost in sheet.paid_boosts
     ]
     standing = _added_stats(sheet, sheet.standing_adds)
@@ -29,11 +30,11 @@ def member_record(sheet: CollectiveSheet, side: int, tag_bits: TagBits) -> Membe
         ignores_wounds=int(sheet.ignores_wounds),
         regenerate=sheet.regeneration,
         cover=sheet.cover,
-        dodge=state.DERIVED if sheet.dodge is None else sheet.dodge,
+        dodge=DERIVED if sheet.dodge is None else sheet.dodge,
         initiative=sheet.initiative_modifier,
         weak_to=tag_bits(sheet.weak_to),
         immune_to=tag_bits(sheet.immune_to),
-        purse=_purse(sheet, sheet.purse),
+        purse=as_purse(sheet.purse, sheet.purse),
         stats=[base + added for base, added in zip(_base_stats(sheet), standing, strict=True)],
         action_count=len(actions),
         boost_count=len(boosts),
@@ -44,11 +45,6 @@ def member_record(sheet: CollectiveSheet, side: int, tag_bits: TagBits) -> Membe
     return member
 
 
-def _purse(sheet: CollectiveSheet, amounts: Mapping[str, int]) -> list[int]:
-    purse = [amounts.get(resource, 0) for resource in sheet.purse]
-    return purse + [0] * (state.PURSE_SIZE - len(purse))
-
-
 def _action(sheet: CollectiveSheet, written: CollectiveAction, tag_bits: TagBits) -> Action:
     action = Action(
         effect=state.EFFECT_NAMES.index(written.damage or written.effect),
@@ -57,9 +53,9 @@ def _action(sheet: CollectiveSheet, written: CollectiveAction, tag_bits: TagBits
         firearm=int(written.weapon == "firearm"),
         physical=int(written.is_physical),
         tags=tag_bits(written.tags),
-        uses=state.UNLIMITED if written.uses is None else written.uses,
+        uses=UNLIMITED if written.uses is None else written.uses,
         has_cost=int(any(written.cost.values())),
-        cost=_purse(sheet, written.cost),
+        cost=as_purse(sheet.purse, written.cost),
     )
     action.likeness = roller_key(
         repr((action.effect, action.needs, action.lasts, action.firearm, sorted(written.tags)))
@@ -72,7 +68,7 @@ def _power(traits: Mapping[str, int]) -> int:
 
 
 def _base_stats(sheet: CollectiveSheet) -> list[int]:
-    stats = [0] * state.STAT_COUNT
+    stats = [0] * STAT_COUNT
     stats[state.DEFENSE_BONUS] = _power(sheet.traits) if sheet.defense is None else sheet.defense
     for which, trait in zip(_DEFENSE_STATS, DEFENSE_TRAITS, strict=True):
         stats[which] = sheet.traits[trait] if sheet.defense is None else 0
@@ -82,13 +78,13 @@ def _base_stats(sheet: CollectiveSheet) -> list[int]:
         sheet.base_health,
     )
     for index, action in enumerate(sheet.usable_actions):
-        stats[state.POOLS + index] = action.pool.dice(sheet.traits)
+        stats[POOLS + index] = action.pool.dice(sheet.traits)
     return stats
 
 
 def _added_stats(sheet: CollectiveSheet, adds: Mapping[str, int]) -> list[int]:
     """A boost to a trait reaches only the values that are derived from it."""
-    stats = [0] * state.STAT_COUNT
+    stats = [0] * STAT_COUNT
     stats[state.DEFENSE_BONUS] = adds.get("defense", 0) + (_power(adds) if sheet.defense is None else 0)
     for which, trait in zip(_DEFENSE_STATS, DEFENSE_TRAITS, strict=True):
         stats[which] = adds.get(trait, 0) if sheet.defense is None else 0
@@ -96,5 +92,5 @@ def _added_stats(sheet: CollectiveSheet, adds: Mapping[str, int]) -> list[int]:
     stats[state.STAMINA], stats[state.HEALTH] = adds.get("stamina", 0), sheet.added_health(adds)
     stats[state.DAMAGE] = adds.get("damage", 0)
     for index, action in enumerate(sheet.usable_actions):
-        stats[state.POOLS + index] = added_dice(action.pool, adds)
+        stats[POOLS + index] = added_dice(action.pool, adds)
     return stats

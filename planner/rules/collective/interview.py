@@ -5,10 +5,10 @@ from copy import deepcopy
 from dataclasses import replace
 
 from planner.rules import words
+from planner.rules.boosts import pay_for
 from planner.rules.collective import declaring, state, stats
 from planner.rules.collective.effects import add_mishap, add_spend, may_target
 from planner.rules.collective.events import vitae_words, willpower_words
-from planner.rules.collective.landing import pay_for
 from planner.rules.collective.rolling import CHANCE_DIE_SCORES_FROM, DIE_SCORES_FROM, side_roll
 from planner.rules.collective.sheet import CollectiveSheet
 from planner.rules.collective.state import Body, Choice, Declaration, Member, Scene, Throw

@@ -1,18 +1,13 @@
 """The end of a turn, when every side's spends take effect."""
 
+from planner.rules.boosts import pay_for
 from planner.rules.collective import stats
 from planner.rules.collective.effects import bought, suffer, suffer_mishap
 from planner.rules.collective.entries import BOOST_ENDS, DECIDED, LANDED, MISHAP, SPENT, note_body
-from planner.rules.collective.state import HEAL, PROGRESS, PURSE_SIZE, SPEND, UNLIMITED, Member, Spend, State
+from planner.rules.collective.state import HEAL, PROGRESS, SPEND, Spend, State
 from planner.rules.collective.wounds import resize, status_of
-from planner.rules.machine import FIGHTING, FLED, LEAVES, note
+from planner.rules.machine import FIGHTING, FLED, leave, note
 from planner.rules.records import rule
-
-
-@rule
-def leave(state: State, who: int, status: int) -> None:
-    state.scene.members[who].body.status = status
-    note(state, LEAVES, who, status)
 
 
 @rule
@@ -20,16 +15,6 @@ def drop_if_felled(state: State, who: int) -> None:
     body = state.scene.members[who].body
     if body.status == FIGHTING and status_of(body) != FIGHTING:
         leave(state, who, status_of(body))
-
-
-@rule
-def pay_for(member: Member, index: int) -> None:
-    action = member.actions[index]
-    if action.uses != UNLIMITED:
-        action.uses -= 1
-    if action.has_cost:
-        for resource in range(PURSE_SIZE):
-            member.purse[resource] -= action.cost[resource]
 
 
 @rule

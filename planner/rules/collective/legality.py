@@ -5,9 +5,9 @@ from itertools import groupby
 
 from planner.errors import IllegalChoiceError
 from planner.rules import words
+from planner.rules.boosts import pay_for
 from planner.rules.collective import declaring, state
 from planner.rules.collective.effects import may_target
-from planner.rules.collective.landing import pay_for
 from planner.rules.collective.state import Body, Choice, Declaration, Member, Scene, Spend
 from planner.rules.machine import NOBODY
 from planner.rules.policy import Names

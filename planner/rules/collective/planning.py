@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from planner.errors import AntagonistError, find_name
 from planner.rules import words
+from planner.rules.boosts import POOLS
 from planner.rules.collective import declaring, events, state, stats
 from planner.rules.collective.legality import check_declaration
 from planner.rules.collective.state import Choice, Declaration, Member, Scene, Throw
@@ -77,7 +78,7 @@ def _plain_action(member: Member) -> int:
     if member.pinned or member.body.stunned:
         return member.pin
     usable = [index for index in range(member.action_count) if declaring.can_use(member, Declaration(), index)]
-    return max(usable, key=lambda index: member.stats[state.POOLS + index], default=state.DODGE)
+    return max(usable, key=lambda index: member.stats[POOLS + index], default=state.DODGE)
 
 
 def _with_pins(scene: Scene, advice: Advice | None) -> Advice:

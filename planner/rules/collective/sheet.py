@@ -1,6 +1,5 @@
 """The keys of a collective scenario, and the values derived from them."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
@@ -109,14 +108,6 @@ class CollectiveSheet(Sheet):
             vitae = VAMPIRE_VITAE if self.kind == "vampire" else 0
         return {"willpower": willpower, "vitae": vitae, **self.resources}
 
-    @property
-    def standing_adds(self) -> Counter[str]:
-        """The sum of the boosts that are always on."""
-        total: Counter[str] = Counter()
-        for boost in self.boosts:
-            total.update(boost.adds if boost.always_on else {})
-        return total
-
     def added_health(self, adds: Mapping[str, int]) -> int:
         from_traits = adds.get("stamina", 0) + adds.get("size", 0) if self.health is None else 0
         return adds.get("health", 0) + from_traits
@@ -132,13 +123,4 @@ class CollectiveSheet(Sheet):
         if self.size is not None and "size" in self.traits:
             yield Problem(("size",), "is in traits as well. Keep one of the two.")
         if self.health is not None or "stamina" in self.traits:
-            yield from self._health_problems()
-
-    def _health_problems(self) -> Iterator[Problem]:
-        health = self.base_health + self.added_health(self.standing_adds)
-        most = health + sum(max(self.added_health(boost.adds), 0) for boost in self.paid_boosts)
-        if health < 1 or most > limits.MAX_HEALTH:
-            reached = health if health < 1 else most
-            yield Problem(("health",), f"comes to {reached}, and the limit is 1 to {limits.MAX_HEALTH}.")
-        elif (marked := sum(self.wounds.values())) > health:
-            yield Problem(("wounds",), f"{marked} wounds do not fit in {health} boxes. Give at most {health}.")
+            yield from self.health_problems(self.base_health, self.added_health)

@@ -1,6 +1,7 @@
 """The records of a collective fight."""
 
-from planner.rules.limits import MAX_ACTIONS, MAX_BOOSTS, MAX_MEMBERS, MAX_RESOURCES, MAX_SIDES
+from planner.rules.boosts import DERIVED, PURSE_SIZE, STAT_COUNT, UNLIMITED, Boost
+from planner.rules.limits import MAX_ACTIONS, MAX_BOOSTS, MAX_MEMBERS, MAX_SIDES
 from planner.rules.machine import NOBODY, WAITING, BaseScene, BaseSide, Log
 from planner.rules.records import numbers, part, record, rows
 
@@ -25,16 +26,12 @@ ORDER_NAMES = ("chosen", "initiative", "initiative-once")
 HARMLESS, BRUISING, EXPOSING = range(3)
 MISHAP_NAMES = ("none", "bashing", "exposed")
 
-# Places in a purse. The member's own resources follow.
-WILLPOWER, VITAE = range(2)
-PURSE_SIZE = 2 + MAX_RESOURCES
+VITAE = 1
+"""Its place in a purse."""
 
-# Places among the stats that a boost can add to. The pool of action `a` is at POOLS + a.
-WITS, DEXTERITY, COMPOSURE, DEFENSE_BONUS, DODGE_BONUS, ARMOR, STAMINA, HEALTH, DAMAGE, POOLS = range(10)
-STAT_COUNT = POOLS + MAX_ACTIONS
+# Places among the stats that a boost can add to.
+WITS, DEXTERITY, COMPOSURE, DEFENSE_BONUS, DODGE_BONUS, ARMOR, STAMINA, HEALTH, DAMAGE = range(9)
 
-UNLIMITED = -1
-DERIVED = -1
 MAX_SPENDS = 2000
 
 
@@ -66,14 +63,6 @@ class Action:
     uses: int = UNLIMITED
     has_cost: int = 0
     cost: list[int] = numbers(PURSE_SIZE)
-
-
-@record
-class Boost:
-    lasts: int = 0
-    last_turn: int = 0
-    cost: list[int] = numbers(PURSE_SIZE)
-    adds: list[int] = numbers(STAT_COUNT)
 
 
 @record
@@ -122,15 +111,12 @@ class Member:
 
 @record
 class Side(BaseSide):
-    count: int = 0
     caps: int = 0
     bonus: int = 0
     successes: int = 0
     mishaps: int = 0
-    roster: list[int] = numbers(MAX_MEMBERS)
-    """The `count` members who fight this turn, as listed."""
     order: list[int] = numbers(MAX_MEMBERS)
-    """The same members in spending order, unless the side chooses it."""
+    """The roster in spending order, unless the side chooses it."""
 
 
 @record

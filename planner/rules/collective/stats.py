@@ -1,14 +1,13 @@
 """A member's pools and Defense, under any set of boosts."""
 
+from planner.rules.boosts import DERIVED, POOLS, stat
 from planner.rules.collective.state import (
     ARMOR,
     COMPOSURE,
     DEFENSE_BONUS,
-    DERIVED,
     DEXTERITY,
     DODGE_BONUS,
     HEALTH,
-    POOLS,
     STAMINA,
     WITS,
     Body,
@@ -17,16 +16,6 @@ from planner.rules.collective.state import (
 )
 from planner.rules.collective.wounds import wound_penalty
 from planner.rules.records import rule
-
-
-@rule
-def stat(member: Member, boosts: int, which: int) -> int:
-    total = member.stats[which]
-    if boosts:
-        for boost in range(member.boost_count):
-            if boosts >> boost & 1:
-                total += member.boosts[boost].adds[which]
-    return total
 
 
 @rule

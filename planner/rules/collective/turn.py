@@ -10,7 +10,7 @@ from planner.rules.collective.entries import (
     ROLLED,
     note_body,
 )
-from planner.rules.collective.landing import drop_if_felled, land_results, leave
+from planner.rules.collective.landing import drop_if_felled, land_results
 from planner.rules.collective.rolling import defense_against, throw_dice
 from planner.rules.collective.state import (
     CHOSEN,
@@ -27,7 +27,6 @@ from planner.rules.collective.state import (
     State,
 )
 from planner.rules.collective.wounds import heal_bashing, must_roll_to_stay_up
-from planner.rules.dice import mix
 from planner.rules.machine import (
     ARRIVES,
     DOWN,
@@ -38,7 +37,9 @@ from planner.rules.machine import (
     WAITING,
     Machine,
     judge,
+    leave,
     note,
+    shuffle_sides,
 )
 from planner.rules.records import rule
 
@@ -110,16 +111,6 @@ def _sort_by_initiative(scene: Scene, side: Side) -> None:
         while place and _goes_before(scene.members[side.order[place]], scene.members[side.order[place - 1]]):
             side.order[place], side.order[place - 1] = side.order[place - 1], side.order[place]
             place -= 1
-
-
-@rule
-def shuffle_sides(scene: Scene, key: int, order: list[int]) -> None:
-    """Put the sides in an order that depends on the key and on their names, and not on how they are listed."""
-    for side in range(scene.side_count):
-        lot, place = mix(key, scene.sides[side].key), 0
-        for other in range(scene.side_count):
-            place += mix(key, scene.sides[other].key) < lot
-        order[place] = side
 
 
 @rule

@@ -3,6 +3,7 @@
 from typing import Any
 
 from planner.rules import words
+from planner.rules.boosts import POOLS, UNLIMITED, WILLPOWER
 from planner.rules.collective import state, stats
 from planner.rules.collective.sheet import CollectiveAction, CollectiveSheet
 from planner.rules.collective.state import Body, Member
@@ -47,13 +48,13 @@ def derived_values(member: Member, sheet: CollectiveSheet) -> dict[str, Any]:
         "armor": stats.armor_of(member, 0),
         "cover": member.cover,
         "initiative": member.initiative,
-        "willpower": member.purse[state.WILLPOWER],
+        "willpower": member.purse[WILLPOWER],
         "vitae": member.purse[state.VITAE],
         "wound_penalty": wound_penalty(member, member.body),
         "actions": [
             {
                 "name": action.name,
-                "pool": max(member.stats[state.POOLS + index], 1),
+                "pool": max(member.stats[POOLS + index], 1),
                 "does": describe(action, member.actions[index].uses),
             }
             for index, action in enumerate(sheet.usable_actions)
@@ -66,7 +67,7 @@ def describe(action: CollectiveAction, uses: int) -> str:
     parts += [f"for {words.counted(action.lasts, 'turn')}"] if action.lasts else []
     parts += ["firearm"] if action.weapon == "firearm" else []
     parts += action.tags
-    parts += [] if uses == state.UNLIMITED else [words.counted(uses, "use")]
+    parts += [] if uses == UNLIMITED else [words.counted(uses, "use")]
     parts += [words.cost(action.cost)] if any(action.cost.values()) else []
     return ", ".join(parts)
 

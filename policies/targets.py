@@ -1,9 +1,9 @@
 """Listing a side's enemies without favouring the side that is listed first."""
 
-from planner.rules.collective.state import Scene
-from planner.rules.collective.turn import shuffle_sides
+from typing import Any
+
 from planner.rules.limits import MAX_MEMBERS, MAX_SIDES
-from planner.rules.machine import are_enemies
+from planner.rules.machine import are_enemies, shuffle_sides
 from planner.rules.records import numbers, record, rule
 
 
@@ -15,14 +15,14 @@ class Targets:
 
 
 @rule
-def clear_targets(scene: Scene, targets: Targets, whim: int) -> None:
+def clear_targets(scene: Any, targets: Targets, whim: int) -> None:
     targets.count, targets.sides[0], targets.sides[1] = 0, 0, 1
     if scene.side_count > 2:
         shuffle_sides(scene, whim, targets.sides)
 
 
 @rule
-def add_side(scene: Scene, targets: Targets, index: int) -> None:
+def add_side(scene: Any, targets: Targets, index: int) -> None:
     side = scene.sides[index]
     for place in range(side.count):
         targets.members[targets.count + place] = side.roster[place]
@@ -30,7 +30,7 @@ def add_side(scene: Scene, targets: Targets, index: int) -> None:
 
 
 @rule
-def list_enemies(scene: Scene, targets: Targets, whim: int) -> None:
+def list_enemies(scene: Any, targets: Targets, whim: int) -> None:
     """The asked side's enemies: sides in an order drawn by lot, and members as listed."""
     clear_targets(scene, targets, whim)
     for place in range(scene.side_count):
