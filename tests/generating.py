@@ -7,18 +7,16 @@ from tests.building import attack, document, power
 generators = st.randoms(use_true_random=False)
 
 
-def _maybe(rng, one_in, **keys):
+def maybe(rng, one_in, **keys):
     return keys if rng.randrange(one_in) == one_in - 1 else {}
 
 
 def any_action(rng, name, most_pool):
     pool, kind = rng.randint(1, most_pool), rng.randrange(10)
-    extras = (
-        _maybe(rng, 5, uses=rng.randint(1, 2)) | _maybe(rng, 6, cost={"essence": 1}) | _maybe(rng, 5, tags=["fire"])
-    )
+    extras = maybe(rng, 5, uses=rng.randint(1, 2)) | maybe(rng, 6, cost={"essence": 1}) | maybe(rng, 5, tags=["fire"])
     if kind < 6:
         damage = ("lethal", "bashing", "aggravated", "bashing", "lethal", "bashing")[kind]
-        return attack(pool, damage, name, **extras, **_maybe(rng, 4, weapon="firearm"))
+        return attack(pool, damage, name, **extras, **maybe(rng, 4, weapon="firearm"))
     effect = rng.choice(("stun", "weaken", "heal", "rout", "progress"))
     if effect in ("stun", "rout"):
         extras["needs"] = rng.randint(1, 3) + (effect == "rout")
@@ -31,7 +29,7 @@ def any_member(rng, name, most_pool, most_health):
     health = rng.randint(2, most_health)
     bashing = rng.randint(0, health // 2)
     adds = rng.choice(({"damage": 1}, {"health": 2, "pool": 1}, {"armor": 1, "dodge": 1}, {"defense": 1, "pool": -1}))
-    boost = {"name": "Form", "adds": adds} | _maybe(rng, 2, cost={"essence": 1}, lasts=rng.randint(1, 2))
+    boost = {"name": "Form", "adds": adds} | maybe(rng, 2, cost={"essence": 1}, lasts=rng.randint(1, 2))
     return {
         "name": name,
         "kind": rng.choice(("mortal", "vampire", "werewolf")),
@@ -41,13 +39,13 @@ def any_member(rng, name, most_pool, most_health):
         "resources": {"essence": rng.randint(0, 2)},
         "wounds": {"bashing": bashing, "lethal": rng.randint(0, health - bashing - 1)},
         "actions": [any_action(rng, f"Action {n}", most_pool) for n in range(rng.randint(1, 2))],
-        **_maybe(rng, 3, boosts=[boost]),
-        **_maybe(rng, 4, armor=1),
-        **_maybe(rng, 8, cover=1),
-        **_maybe(rng, 8, ignores_wounds=True),
-        **_maybe(rng, 10, surprised=True),
-        **_maybe(rng, 12, arrives=2),
-        **_maybe(rng, 5, **{rng.choice(("weak_to", "immune_to")): ["fire"]}),
+        **maybe(rng, 3, boosts=[boost]),
+        **maybe(rng, 4, armor=1),
+        **maybe(rng, 8, cover=1),
+        **maybe(rng, 8, ignores_wounds=True),
+        **maybe(rng, 10, surprised=True),
+        **maybe(rng, 12, arrives=2),
+        **maybe(rng, 5, **{rng.choice(("weak_to", "immune_to")): ["fire"]}),
     }
 
 
@@ -57,9 +55,9 @@ def any_fight(rng, most_members=3, most_pool=9, most_health=7, most_sides=4):
             "members": [
                 any_member(rng, f"{s}{n}", most_pool, most_health) for n in range(rng.randint(1, most_members))
             ],
-            **_maybe(rng, 4, goal=rng.randint(2, 9)),
-            **_maybe(rng, 8, survive=rng.randint(2, 5)),
-            **(_maybe(rng, 3, team="Allies") if s != "A" else {}),
+            **maybe(rng, 4, goal=rng.randint(2, 9)),
+            **maybe(rng, 8, survive=rng.randint(2, 5)),
+            **(maybe(rng, 3, team="Allies") if s != "A" else {}),
         }
         for s in "ABCD"[: max(rng.randint(0, most_sides), 2)]
     ]

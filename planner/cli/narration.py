@@ -6,8 +6,7 @@ from planner.cli.output import provenance, say, table
 from planner.rules import events, words
 from planner.rules.events import Event, MemberView
 from planner.rules.plans import Plan
-
-KEY = "[/] bashing  [X] lethal  [*] aggravated"
+from planner.rules.rule_set import find_rule_set
 
 
 def narrate(event: Event) -> None:
@@ -17,7 +16,7 @@ def narrate(event: Event) -> None:
             provenance(event.seed, event.policies, event.options, event.version)
             say()
             show_members(event.members)
-            say(KEY, "dim", indent=2)
+            say(find_rule_set(event.rules).fight.TRACK_KEY, "dim", indent=2)
         case events.TurnBegins():
             say()
             say(f"== {event} ==", "bold")
@@ -34,7 +33,7 @@ def narrate(event: Event) -> None:
                 say(reason, "dim", indent=6)
 
 
-_STYLES = {"roll": "yellow", "out": "bold red", "arrive": "bold", "overrule": "bold"}
+_STYLES = {"round": "cyan", "roll": "yellow", "out": "bold red", "arrive": "bold", "overrule": "bold"}
 
 
 def show_members(members: Iterable[MemberView]) -> None:

@@ -39,7 +39,7 @@ def show(scenario: Scenario, as_json: bool) -> None:
             extras = [f"arrives on turn {sheet.arrives}"] * (sheet.arrives > 1) + ["surprised"] * sheet.surprised
             say(f"{member['name']}: {', '.join(_figures(member) + extras)}", indent=2)
             for action in member["actions"]:
-                say(f"{action['name']}: {words.dice(action['pool'])}, {action['does']}", "dim", indent=6)
+                say(f"{action['name']}: pool {action['pool']}, {action['does']}", "dim", indent=6)
             for boost in sheet.boosts:
                 say(f"{boost.name}: {boost.described}", "dim", indent=6)
     say()

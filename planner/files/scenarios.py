@@ -129,6 +129,8 @@ def _read_side(written: Any, rule_set: RuleSet, folder: Path, place: Place) -> S
     members = _read_roster(keys.get("members"), rule_set, folder, members_place)
     if table is None:
         return None
+    if table.goal and not rule_set.has_goals:
+        place.at("goal").report(f"{rule_set.name} combat has no progress to make. Remove it, or give survive.")
     if table.policy and table.policy not in policy_names():
         place.at("policy").report(f'"{table.policy}" is not a policy. {suggestion(table.policy, policy_names())}')
     return Side(table.name, members, table.players, table.policy, table.team, table.goal, table.survive)

@@ -116,7 +116,7 @@ def _tidy(annotation: Any, written: Any, place: Place) -> Any:
     """A copy in which keys and fixed values have their one spelling."""
     kind = _bare(annotation)
     if get_origin(kind) is Literal and isinstance(written, str):
-        return next((value for value in get_args(kind) if plain(value) == plain(written)), written)
+        return next((value for value in get_args(kind) if plain(value) == plain(written).replace("_+_", "+")), written)
     if get_origin(kind) is dict and isinstance(written, Mapping):
         return plain_keys(written, place) if _bare(get_args(kind)[1]) is int else dict(written)
     if get_origin(kind) is tuple and isinstance(written, list):
@@ -174,6 +174,8 @@ def _message(error: ErrorDetails) -> str:
             return f"{shown} is past the limit of {context['le']}."
         case "greater_than_equal":
             return f"must be at least {context['ge']}, not {shown}."
+        case "too_short":
+            return f"must have {context['min_length']} entries."
         case "too_long":
             return f"has {context['actual_length'] or 'too many'} entries, and the limit is {context['max_length']}."
     return f"{_EXPECTED.get(kind.split('_')[0], error['msg'])}, not {shown}."

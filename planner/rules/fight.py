@@ -40,6 +40,7 @@ class Fight(ABC):
 
     MACHINE: ClassVar[Machine]
     STEP_NAMES: ClassVar[tuple[str, ...]]
+    TRACK_KEY: ClassVar[str]
 
     def __init__(self, scenario: Scenario, seed: int = 0, number: int = 0) -> None:
         """Lay the fight out. Nothing happens until `begin`."""
@@ -151,6 +152,13 @@ class Fight(ABC):
         for sheet in sheets:
             self._enlist(sheet, index)
         self._resume()
+
+    def expect_a_first_turn(self, side: int) -> None:
+        """Raise if there is nothing to plan for this side."""
+        if self.pending is None:
+            raise AntagonistError("This fight is over before it starts: fewer than two teams can fight.")
+        if not self.state.scene.sides[side].count:
+            raise AntagonistError(f"Nobody on {self.names.sides[side]} is fighting in the first turn.")
 
     def event_for(self, entry: Entry) -> Event:
         members = self.names.members

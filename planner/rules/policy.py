@@ -12,6 +12,7 @@ ENTRY_POINT_GROUP = "antagonist.policies"
 
 PROVED_BEST = "proved best"
 BEST_FOR_ESTIMATE = "best for an estimate"
+BEST_OF_SHORTLIST = "best of a shortlist"
 OUT_OF_BUDGET = "legal, but the budget ran out before a proof"
 QUICK_SEARCH = "quick search"
 BY_THE_ODDS = "by the odds"

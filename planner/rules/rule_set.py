@@ -17,6 +17,7 @@ class RuleSet:
     options: type[Options]
     sheet: type[Sheet]
     fight: type[Fight]
+    has_goals: bool = True
 
 
 def find_rule_set(name: str) -> RuleSet:

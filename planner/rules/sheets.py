@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from planner.errors import closest, suggestion
 from planner.rules import limits
 from planner.rules.pools import Pool, parse_pool
-from planner.rules.words import cost, counted, is_control, listed, plain, title
+from planner.rules.words import cost, counted, flagged, is_control, listed, plain, title
 
 
 def _not_a_flag(value: Any) -> Any:
@@ -39,6 +39,9 @@ Turns = Annotated[int, Field(ge=1, le=limits.MAX_TURNS), _WHOLE]
 Stock = Annotated[int, Field(ge=0, le=10_000), _WHOLE]
 Goal = Annotated[int, Field(ge=1, le=10_000), _WHOLE]
 Count = Annotated[int, Field(ge=1, le=limits.MAX_MEMBERS), _WHOLE]
+Position = Annotated[
+    tuple[Annotated[int, Field(ge=-10_000, le=10_000), _WHOLE], ...], Field(min_length=2, max_length=2)
+]
 WrittenPool = Annotated[Pool, PlainValidator(parse_pool)]
 
 BOOSTABLE = ("pool", "damage", "defense", "dodge", "armor", "health")
@@ -169,6 +172,11 @@ class Sheet(Table):
         for tag in sorted(set(self.weak_to) & set(self.immune_to)):
             yield Problem(("weak_to",), f'"{tag}" is in immune_to as well. Keep it in one of the two.')
 
+    def notes(self, boosts: int, purse: Sequence[int]) -> list[str]:
+        """The boosts that are on, and what is left of each store that it began with."""
+        left = [f"{title(name)} {now}" for (name, start), now in zip(self.purse.items(), purse, strict=False) if start]
+        return [*flagged((boost.name for boost in self.paid_boosts), boosts), *left]
+
     def problems_among(self, sheets: Sequence["Sheet"]) -> Iterator[Problem]:
         """What is wrong only because of who else is in the fight."""
         return iter(())
@@ -229,7 +237,7 @@ class Sheet(Table):
             )
             if most > limits.MAX_POOL:
                 yield Problem(where, f"reaches {most} dice, and the limit is {limits.MAX_POOL}.")
-            if not action.pool.traits and action.pool.constant < 1:
+            if "pool" in action.model_fields_set and not action.pool.traits and action.pool.constant < 1:
                 yield Problem(where, "must be at least 1.")
 
     def _cost_problems(self) -> Iterator[Problem]:

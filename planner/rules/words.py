@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 
+_MOST_BOXES_DRAWN = 16
 _SPELLINGS = {"defence": "defense", "armour": "armor"}
 
 
@@ -38,6 +39,14 @@ def dice(count: int) -> str:
 def listed(words: Iterable[str], last: str = "and") -> str:
     *rest, final = list(words) or [""]
     return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def boxes(marks: Mapping[str, int], health: int) -> str:
+    """A health track, from its marks in order. A long one is counted and not drawn."""
+    counts = {**marks, " ": health - sum(marks.values())}
+    if health > _MOST_BOXES_DRAWN:
+        return " ".join(f"[{mark}]x{count}" for mark, count in counts.items() if count)
+    return "".join(f"[{mark}]" * count for mark, count in counts.items())
 
 
 def flagged(names: Iterable[str], bits: int) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ from planner.rules.sheets import Sheet
 class CollectiveFight(Fight):
     MACHINE = turn.MACHINE
     STEP_NAMES = state.STEP_NAMES
+    TRACK_KEY = "[/] bashing  [X] lethal  [*] aggravated"
 
     state: state.State
 

@@ -27,6 +27,7 @@ def plan_turn(fight: Fight, side: int, decide: Decide, given: Given) -> dict[str
     scene: Scene = fight.state.scene
     _open_turn(fight, side)
     _check_given(fight, side, given)
+    members = fight.members()
     _pin(fight, given)
     while scene.ask.step == state.DECLARE and fight.turn == 1 and fight.pending:
         fight.apply(_with_pins(scene, decide(fight.decision()) if scene.ask.side == side else None))
@@ -37,6 +38,7 @@ def plan_turn(fight: Fight, side: int, decide: Decide, given: Given) -> dict[str
     return {
         "status": {event.step: event.status for event in shown if isinstance(event, Decided)},
         "events": tuple(shown),
+        "members": members,
         "declare": _lines(Declared, events.Declares, shown),
         **({} if given.successes is None else dict(zip(("spend", "mishaps"), spends, strict=True))),
     }
@@ -47,10 +49,7 @@ def _open_turn(fight: Fight, side: int) -> None:
     fight.begin()
     while fight.pending and fight.pending.by_dice:
         fight.settle(Throw(successes=1))
-    if fight.pending is None:
-        raise AntagonistError("This fight is over before it starts: fewer than two teams can fight.")
-    if not fight.state.scene.sides[side].count:
-        raise AntagonistError(f"Nobody on {fight.names.sides[side]} is fighting in the first turn.")
+    fight.expect_a_first_turn(side)
 
 
 def _pin(fight: Fight, given: Given) -> None:

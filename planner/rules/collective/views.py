@@ -7,19 +7,13 @@ from planner.rules.boosts import POOLS, UNLIMITED, WILLPOWER
 from planner.rules.collective import state, stats
 from planner.rules.collective.sheet import CollectiveAction, CollectiveSheet
 from planner.rules.collective.state import Body, Member
-from planner.rules.collective.wounds import empty_boxes, wound_penalty
+from planner.rules.collective.wounds import wound_penalty
 from planner.rules.events import MemberView
 from planner.rules.machine import FIGHTING, STATUS_NAMES, WAITING
 
-_MOST_BOXES_DRAWN = 16
-
 
 def track_of(body: Body) -> str:
-    """The boxes, worst first: * aggravated, X lethal, / bashing."""
-    marks = {"*": body.aggravated, "X": body.lethal, "/": body.bashing, " ": empty_boxes(body)}
-    if body.health > _MOST_BOXES_DRAWN:
-        return " ".join(f"[{mark}]x{count}" for mark, count in marks.items() if count)
-    return "".join(f"[{mark}]" * count for mark, count in marks.items())
+    return words.boxes({"*": body.aggravated, "X": body.lethal, "/": body.bashing}, body.health)
 
 
 def member_view(member: Member, sheet: CollectiveSheet, side: str) -> MemberView:
@@ -27,13 +21,7 @@ def member_view(member: Member, sheet: CollectiveSheet, side: str) -> MemberView
     wounds = {"bashing": body.bashing, "lethal": body.lethal, "aggravated": body.aggravated}
     notes: list[str] = []
     if body.status == FIGHTING or (body.status == WAITING and member.arrives == 1):
-        notes = _conditions(member)
-        notes += words.flagged((boost.name for boost in sheet.paid_boosts), member.boosted)
-        notes += [
-            f"{words.title(name)} {left}"
-            for (name, start), left in zip(sheet.purse.items(), member.purse, strict=False)
-            if start
-        ]
+        notes = _conditions(member) + sheet.notes(member.boosted, member.purse)
     elif body.status == WAITING:
         notes = [f"arrives on turn {member.arrives}"]
     return MemberView(sheet.name, side, STATUS_NAMES[body.status], body.health, wounds, track_of(body), tuple(notes))

@@ -1,0 +1,1 @@
+"""Mass combat: live-action challenges, with limits on how often one member can be targeted."""

@@ -1,0 +1,289 @@
+"""One attack, in the rules' order: declare, assist attacker, assist defender, press on or abandon, challenges."""
+
+from planner.rules.boosts import WILLPOWER, pay_for
+from planner.rules.limits import MAX_TURNS
+from planner.rules.machine import FIGHTING, NOBODY, are_enemies, note
+from planner.rules.mass import deeds, entries, permits, retests, stats, strikes
+from planner.rules.mass.outcomes import land_blow, release
+from planner.rules.mass.state import (
+    AGGRAVATED,
+    ASSIST_ATTACKER,
+    AWED,
+    BLOW,
+    BREAKING_HOLD,
+    FACING_MAJESTY,
+    FRIENDLY,
+    MAJESTY,
+    PHYSICAL,
+    QUICK_DRAW,
+    READY,
+    SOCIAL,
+    TEST,
+    UNAWED,
+    Action,
+    Choice,
+    Deed,
+    Member,
+    Scene,
+    State,
+)
+from planner.rules.records import rule
+
+STOCK_BONUS = 1
+
+
+@rule
+def action_in_play(scene: Scene) -> Action:
+    return scene.members[scene.attack.attacker].actions[scene.attack.action]
+
+
+@rule
+def is_intercepted(scene: Scene) -> bool:
+    return scene.attack.guard != NOBODY and not scene.members[scene.attack.guard].stock
+
+
+@rule
+def defender_for(scene: Scene, target: int) -> int:
+    return scene.attack.guard if target == scene.attack.ward and is_intercepted(scene) else target
+
+
+@rule
+def is_a_target(scene: Scene, who: int) -> bool:
+    for place in range(scene.attack.count):
+        if scene.attack.targets[place] == who:
+            return True
+    return False
+
+
+@rule
+def maneuvers_lacking(scene: Scene) -> int:
+    attacker = scene.members[scene.attack.attacker]
+    return permits.maneuvers_needed(attacker, action_in_play(scene)) & ~scene.attack.maneuvers
+
+
+@rule
+def maneuvers_to_add(scene: Scene) -> int:
+    """Those that the attack in play could still take, against its first target or whoever shields it."""
+    action, defender = action_in_play(scene), scene.members[defender_for(scene, scene.attack.targets[0])]
+    if action.category != PHYSICAL:
+        return 0
+    return (strikes.maneuvers_open(scene, action, defender) | maneuvers_lacking(scene)) & ~scene.attack.maneuvers
+
+
+@rule
+def _start_challenge(state: State, purpose: int, attacker: int, target: int, defender: int, category: int) -> None:
+    challenge, strike = state.scene.challenge, state.scene.challenge.strike
+    challenge.purpose, challenge.attacker, challenge.defender = purpose, attacker, defender
+    retests.start_tests(challenge.tests)
+    note(state, entries.CHALLENGED, attacker, target, defender, category, purpose, strike.attack, strike.defense)
+    state.scene.ask.step = TEST
+
+
+@rule
+def _start_contest(state: State, purpose: int, who: int, other: int, pool: int, other_pool: int) -> None:
+    """A challenge that counts toward no limit."""
+    strike = state.scene.challenge.strike
+    strike.attack, strike.defense, strike.edge, strike.brutal = pool, other_pool, 0, 0
+    _start_challenge(state, purpose, who, other, other, SOCIAL if purpose == FACING_MAJESTY else PHYSICAL)
+
+
+@rule
+def try_to_escape(state: State, who: int) -> None:
+    member = state.scene.members[who]
+    holder_pool = stats.wrestling_pool(state.scene.members[member.held_by])
+    _start_contest(state, BREAKING_HOLD, who, member.held_by, stats.wrestling_pool(member), holder_pool)
+
+
+@rule
+def pools_against_majesty(member: Member, user: Member) -> tuple[int, int]:
+    return stats.attribute(member, member.form, SOCIAL) + member.purse[WILLPOWER], stats.attack_pool(
+        user, user.form, user.majesty
+    )
+
+
+@rule
+def _provoke(state: State, who: int, target: int) -> None:
+    """Attacking someone ends one's charm and Majesty over it, and a hold on anyone else."""
+    attacker, bond = state.scene.members[who], state.scene.members[target].bonds[who]
+    if action_in_play(state.scene).effect <= AGGRAVATED:
+        bond.charmed_until = 0
+    if permits.has_majesty(state.scene, attacker):
+        bond.awe = UNAWED
+    if attacker.holding != target:
+        release(state, attacker)
+
+
+@rule
+def _commit(state: State) -> None:
+    scene, attack = state.scene, state.scene.attack
+    attacker = scene.members[attack.attacker]
+    attacker.now.standard = 0
+    pay_for(attacker, attack.action)
+    first, second, third = attack.targets[0], attack.targets[1], attack.targets[2]
+    note(state, entries.DECLARED, attack.attacker, attack.action, attack.count, first, second, third)
+    for place in range(attack.count):
+        _provoke(state, attack.attacker, attack.targets[place])
+    scene.ask.step = ASSIST_ATTACKER
+    if action_in_play(scene).effect == MAJESTY:
+        lasts = action_in_play(scene).lasts
+        attacker.majesty, attacker.majesty_until = attack.action, scene.turn + lasts if lasts else MAX_TURNS + 1
+        note(state, entries.AFFECTED, attack.attacker, entries.MAJESTIC, NOBODY, attacker.majesty_until)
+        scene.ask.step = state.resume
+
+
+@rule
+def declare(state: State, who: int, deed: Deed) -> None:
+    scene, attack = state.scene, state.scene.attack
+    attack.attacker, attack.action, attack.count, attack.done = who, deed.action, deed.count, 0
+    attack.maneuvers, attack.pool_bonus, attack.ward, attack.guard = 0, 0, NOBODY, NOBODY
+    for place in range(len(attack.targets)):
+        attack.targets[place] = deed.targets[place] if place < deed.count else NOBODY
+    if deed.count and permits.must_face_majesty(scene, scene.members[who], deed.targets[0]):
+        pool, majesty = pools_against_majesty(scene.members[who], scene.members[deed.targets[0]])
+        _start_contest(state, FACING_MAJESTY, who, deed.targets[0], pool, majesty)
+    else:
+        _commit(state)
+
+
+@rule
+def _rank_of_helper(scene: Scene, who: int) -> int:
+    """Sheeted characters come before Stock NPCs, and then the higher initiative has first choice."""
+    place = 0
+    while scene.order[place] != who:
+        place += 1
+    return place + scene.order_count * (scene.members[who].stock > 0)
+
+
+@rule
+def _accepted_offer(state: State, choice: Choice) -> int:
+    """Those who are refused, or who stand down, keep their actions."""
+    best = NOBODY
+    for index in range(choice.offer_count):
+        helper = choice.offers[index].helper
+        if choice.offers[index].refused:
+            note(state, entries.REFUSED, helper, state.scene.ask.step)
+        elif best == NOBODY or _rank_of_helper(state.scene, helper) < _rank_of_helper(
+            state.scene, choice.offers[best].helper
+        ):
+            best = index
+    return best
+
+
+@rule
+def assist_attacker(state: State, choice: Choice) -> None:
+    attack, index = state.scene.attack, _accepted_offer(state, choice)
+    if index != NOBODY:
+        offer = choice.offers[index]
+        helper = state.scene.members[offer.helper]
+        helper.now.standard = 0
+        attack.maneuvers, attack.pool_bonus = offer.maneuver, STOCK_BONUS * (helper.stock > 0)
+        note(state, entries.ASSISTED_ATTACKER, offer.helper, attack.attacker, offer.maneuver)
+
+
+@rule
+def assist_defender(state: State, choice: Choice) -> None:
+    scene, attack, index = state.scene, state.scene.attack, _accepted_offer(state, choice)
+    if index == NOBODY:
+        return
+    attack.guard, attack.ward = choice.offers[index].helper, choice.offers[index].ward
+    helper, attacker = scene.members[attack.guard], scene.members[attack.attacker]
+    x, y, _ = permits.square_to_guard_from(helper, scene.members[attack.ward], attacker, action_in_play(scene))
+    helper.now.simple = 0
+    note(state, entries.ASSISTED_DEFENDER, attack.guard, attack.ward, attack.attacker, helper.stock)
+    deeds.move(state, helper, x, y)
+    if permits.has_majesty(scene, helper):
+        attacker.bonds[attack.guard].awe = UNAWED
+
+
+@rule
+def _mark_slots(scene: Scene, target: int, defender: int) -> None:
+    category = action_in_play(scene).resist
+    scene.members[target].now.targeted[category] += 1
+    scene.members[defender].now.targeted[category] += defender != target
+
+
+@rule
+def press(state: State, choice: Choice) -> None:
+    scene, attack = state.scene, state.scene.attack
+    if choice.abandon:
+        target = attack.ward if is_intercepted(scene) else attack.targets[0]
+        note(
+            state,
+            entries.ABANDONED,
+            attack.attacker,
+            target,
+            defender_for(scene, target),
+            action_in_play(scene).resist,
+            int(is_intercepted(scene)),
+        )
+        if is_intercepted(scene):
+            _mark_slots(scene, attack.ward, attack.guard)
+        attack.done = attack.count
+    elif choice.maneuver:
+        deeds.pay_for_maneuver(state, attack.attacker, choice.maneuver)
+        attack.maneuvers |= choice.maneuver
+
+
+@rule
+def next_blow(state: State) -> None:
+    """Start the attack's next challenge, or go back to the round."""
+    scene, attack = state.scene, state.scene.attack
+    attacker, action = scene.members[attack.attacker], action_in_play(scene)
+    scene.ask.step = state.resume
+    while attack.done < attack.count and scene.ask.step != TEST:
+        target = attack.targets[attack.done]
+        who = defender_for(scene, target)
+        defender = scene.members[who]
+        attack.done += 1
+        # A guard who was a target too makes just one test, for both.
+        if defender.body.status == FIGHTING and not (target == attack.guard and is_intercepted(scene)):
+            if attack.maneuvers & QUICK_DRAW:
+                action.readiness = READY
+            _start_blow(state, attacker, action, target, who)
+
+
+@rule
+def _start_blow(state: State, attacker: Member, action: Action, target: int, who: int) -> None:
+    scene, attack, challenge = state.scene, state.scene.attack, state.scene.challenge
+    defender, is_hostile = scene.members[who], are_enemies(scene, attacker.side, scene.members[who].side)
+    strikes.weigh_assisted(
+        scene, challenge.strike, attacker, attack.action, defender, attack.maneuvers, attack.pool_bonus
+    )
+    if stats.is_dodged(action):
+        challenge.strike.defense += STOCK_BONUS * (who == attack.ward)
+        defender.now.dodge_bonus = 0
+    challenge.times = 1 + int(who != target and is_a_target(scene, who))
+    if is_hostile:
+        _mark_slots(scene, target, who)
+    if who != target:
+        _provoke(state, attack.attacker, who)
+    _start_challenge(state, BLOW if is_hostile else FRIENDLY, attack.attacker, target, who, action.resist)
+
+
+@rule
+def settle_challenge(state: State) -> None:
+    scene, challenge = state.scene, state.scene.challenge
+    attacker, is_blow = scene.members[challenge.attacker], challenge.purpose <= FRIENDLY
+    has_won = retests.attacker_leads(challenge.strike, challenge.tests)
+    is_exceptional = is_blow and retests.is_exceptional(challenge.strike, challenge.tests)
+    note(
+        state,
+        entries.SETTLED,
+        challenge.attacker,
+        challenge.defender,
+        int(has_won),
+        int(is_exceptional),
+        challenge.purpose,
+    )
+    scene.ask.step = state.resume
+    if is_blow:
+        if has_won:
+            land_blow(state, is_exceptional)
+        elif action_in_play(scene).is_power and not action_in_play(scene).repeatable:
+            attacker.bonds[challenge.defender].failed |= 1 << scene.attack.action
+        next_blow(state)
+    elif challenge.purpose == FACING_MAJESTY:
+        # Won or lost, it still has its action, and is asked again.
+        attacker.bonds[challenge.defender].awe = UNAWED if has_won else AWED
+    elif has_won:
+        release(state, scene.members[challenge.defender])

@@ -1,0 +1,38 @@
+"""The kinds of log entry. `reading.py` says what the figures of each mean."""
+
+from planner.rules.machine import FIRST_OWN_ENTRY
+
+(
+    ROUND_BEGINS,
+    PREPARED,
+    BOOST_ENDS,
+    DID,
+    DECLARED,
+    REFUSED,
+    ASSISTED_ATTACKER,
+    ASSISTED_DEFENDER,
+    MANEUVERED,
+    ABANDONED,
+    CHALLENGED,
+    TESTED,
+    RETESTED,
+    SETTLED,
+    DAMAGED,
+    AFFECTED,
+) = range(FIRST_OWN_ENTRY, FIRST_OWN_ENTRY + 16)
+
+BLINDED, DISARMED, HELD, FREED, PRONE, KNOCKED_OUT, PIERCED, AFRAID, CHARMED, STUNNED, MAJESTIC, IMMUNE = range(12)
+CONDITION_NAMES = (
+    "blind",
+    "disarmed",
+    "held",
+    "free",
+    "prone",
+    "knocked_out",
+    "pierced",
+    "fear",
+    "charm",
+    "stun",
+    "majesty",
+    "immune",
+)

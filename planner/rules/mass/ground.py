@@ -1,0 +1,50 @@
+"""Distances and moves, in steps. With no positions, everyone is in reach of everyone."""
+
+from planner.rules.machine import FIGHTING, NOBODY
+from planner.rules.mass.state import Member, Scene
+from planner.rules.records import rule
+
+STEPS_IN_A_MOVE = 3
+FEAR_KEEPS_AWAY = 5
+
+
+@rule
+def steps_to(member: Member, x: int, y: int) -> int:
+    return max(abs(member.x - x), abs(member.y - y))
+
+
+@rule
+def distance(member: Member, other: Member) -> int:
+    return steps_to(member, other.x, other.y)
+
+
+@rule
+def stride(scene: Scene, member: Member) -> int:
+    """How far one action moves a member."""
+    if not scene.mapped or member.held_by != NOBODY:
+        return 0
+    return 1 if member.prone else STEPS_IN_A_MOVE
+
+
+@rule
+def toward(member: Member, other: Member, steps: int) -> tuple[int, int]:
+    x = member.x + max(min(other.x - member.x, steps), -steps)
+    return x, member.y + max(min(other.y - member.y, steps), -steps)
+
+
+@rule
+def away_from(member: Member, other: Member, steps: int) -> tuple[int, int]:
+    across = int(member.x > other.x) - int(member.x < other.x)
+    along = int(member.y > other.y) - int(member.y < other.y)
+    return member.x + steps * (across if across or along else 1), member.y + steps * along
+
+
+@rule
+def feared_near(scene: Scene, member: Member, x: int, y: int) -> int:
+    """Someone whom the member fears, and who is too near this square."""
+    for who in range(scene.member_count if scene.mapped else 0):
+        other = scene.members[who]
+        is_feared = member.bonds[who].fears_until >= scene.turn and other.body.status == FIGHTING
+        if is_feared and steps_to(other, x, y) < FEAR_KEEPS_AWAY:
+            return who
+    return NOBODY

@@ -1,0 +1,127 @@
+"""Refusing a choice, with the rule that it breaks."""
+
+from planner.errors import IllegalChoiceError
+from planner.rules.boosts import WILLPOWER
+from planner.rules.mass import attacking, deeds, permits, retests, state
+from planner.rules.mass.state import Choice, Deed, Offer, Scene
+from planner.rules.policy import Names
+
+_BARS = {
+    permits.NO_ACTION_LEFT: "does not have that action this round",
+    permits.IS_HELD: "is grappled, and can neither move nor take a Physical standard action",
+    permits.NOT_IN_CELERITY: "cannot use a Social or Mental action in a Celerity round",
+    permits.SPENT: "has no use of that left, or cannot pay for it",
+    permits.NOT_IN_HAND: "must pick that weapon up first",
+    permits.NO_SUCH_TARGET: "needs another fighting member as its target, or none for Majesty",
+    permits.NO_SLOT: "would pass the limit of 1 Social, 1 Mental and 2 Physical challenges on one member in a round",
+    permits.IS_CHARMED_OR_AFRAID: "is kept from that by fear or charm",
+    permits.IS_AWED: "has not overcome the target's Majesty",
+    permits.HAS_FAILED: "cannot try a power again on a target that it has failed on",
+    permits.OUT_OF_REACH: "cannot reach that target",
+    permits.NEEDS_MANEUVER: "needs Fighting Blind or Quick Draw for that, and has no way to get it",
+    permits.NOT_AN_AREA: f"needs a spread weapon, and its targets within {permits.SPREAD_COVERS} steps",
+    permits.TOO_FAR: "cannot get there",
+    permits.NOTHING_TO_DO: "has no need of that",
+    permits.NOT_PHYSICAL: "can assist only with or against a Physical attack, and only with assists on",
+    permits.NOT_AN_ALLY: "can assist only another member of its side",
+    permits.CANNOT_STEP_IN: "cannot step in while prone, held or not solid, or if the attack could not target it",
+}
+
+
+def check_choice(scene: Scene, names: Names, choice: Choice) -> None:
+    match scene.ask.step:
+        case state.PREPARE:
+            _check_preparations(scene, names, choice)
+        case state.BURST if choice.deed.do != state.HOLD:
+            _check_burst(scene, names, choice.deed)
+        case state.ACT:
+            _check_deed(scene, names, scene.ask.member, choice.deed)
+        case state.ASSIST_ATTACKER | state.ASSIST_DEFENDER:
+            for offer in choice.offers[: choice.offer_count]:
+                _check_offer(scene, names, offer)
+        case state.PRESS:
+            _check_press(scene, names.members[scene.ask.member], choice)
+        case state.RETEST if choice.retest:
+            challenge, willpower = scene.challenge, scene.members[scene.ask.member].purse[WILLPOWER]
+            is_known = choice.retest in (state.OVERBID, state.BY_WILLPOWER)
+            if not (is_known and retests.may_retest(challenge.strike, challenge.tests, choice.retest, willpower)):
+                raise IllegalChoiceError("A challenge has one Willpower retest, and one overbid for a double pool.")
+
+
+def _refuse(bar: int, name: str) -> None:
+    if bar:
+        raise IllegalChoiceError(f"{name} {_BARS[bar]}.")
+
+
+def _own(scene: Scene, who: int) -> int:
+    side = scene.sides[scene.ask.side]
+    if who not in side.roster[: side.count]:
+        raise IllegalChoiceError("A side chooses only for its own fighting members.")
+    return who
+
+
+def _check_preparations(scene: Scene, names: Names, choice: Choice) -> None:
+    side = scene.sides[scene.ask.side]
+    if len(choice.preparations) < side.count:
+        raise IllegalChoiceError("Every fighting member must be prepared, if only with nothing.")
+    for who, each in zip(side.roster[: side.count], choice.preparations, strict=False):
+        member = scene.members[who]
+        is_shaped = min(each.heal, each.physical, each.celerity) >= 0 and 0 <= each.boosts < 1 << member.boost_count
+        if not (is_shaped and deeds.may_prepare(member, each)):
+            raise IllegalChoiceError(
+                f"{names.members[who]} can spend {member.blood_a_turn} Blood a turn, on normal wounds, Physical or "
+                "a Celerity that it has, and must be able to pay for a boost that is not yet on."
+            )
+
+
+def _check_burst(scene: Scene, names: Names, deed: Deed) -> None:
+    if not (permits.can_burst(scene, scene.members[_own(scene, deed.member)]) and permits.is_simple(deed.do)):
+        raise IllegalChoiceError("A Burst of Speed is one simple action, for the round's one maneuver.")
+    _check_deed(scene, names, deed.member, deed)
+
+
+def _check_deed(scene: Scene, names: Names, who: int, deed: Deed) -> None:
+    has_action = (
+        deed.do not in (state.USE, state.DRAW, state.PICK_UP) or 0 <= deed.action < scene.members[who].action_count
+    )
+    has_targets = 0 <= deed.count <= state.MOST_TARGETS and all(
+        0 <= t < scene.member_count for t in deed.targets[: deed.count]
+    )
+    if not (state.HOLD <= deed.do <= state.WITHDRAW and has_action and has_targets):
+        raise IllegalChoiceError(f"{names.members[who]} has no such action or target.")
+    _refuse(permits.bar_on_deed(scene, who, deed), names.members[who])
+
+
+def _is_one_of(maneuver: int, allowed: int) -> bool:
+    return maneuver.bit_count() == 1 and maneuver & allowed == maneuver
+
+
+def _check_offer(scene: Scene, names: Names, offer: Offer) -> None:
+    attack, name = scene.attack, names.members[_own(scene, offer.helper)]
+    if scene.ask.step == state.ASSIST_DEFENDER:
+        if offer.ward not in attack.targets[: attack.count]:
+            raise IllegalChoiceError(f"{name} can shield only a target of the attack.")
+        attacker = scene.members[attack.attacker]
+        _refuse(permits.bar_on_assisting_defender(scene, offer.helper, offer.ward, attacker, attack.action), name)
+        return
+    action = attacking.action_in_play(scene)
+    _refuse(permits.bar_on_assisting_attacker(scene, offer.helper, attack.attacker, action, attack.targets[0]), name)
+    if (
+        offer.maneuver
+        if scene.members[offer.helper].stock
+        else not _is_one_of(offer.maneuver, attacking.maneuvers_to_add(scene))
+    ):
+        raise IllegalChoiceError(f"{name} gives one maneuver whose needs are met or, as a Stock NPC, +1 and none.")
+
+
+def _check_press(scene: Scene, name: str, choice: Choice) -> None:
+    lacking = attacking.maneuvers_lacking(scene)
+    if choice.abandon:
+        if not (attacking.is_intercepted(scene) or lacking):
+            raise IllegalChoiceError(f"{name} can abandon an attack only when someone steps in front of it.")
+    elif choice.maneuver and not _is_one_of(choice.maneuver, attacking.maneuvers_to_add(scene)):
+        raise IllegalChoiceError(f"{name} can add one maneuver, whose needs are met and which the attack lacks.")
+    elif choice.maneuver and not permits.can_pay_for_maneuver(scene.members[scene.ask.member], choice.maneuver, 0):
+        raise IllegalChoiceError(f"{name} has one maneuver a round, for Willpower or by its focus.")
+    elif lacking & ~choice.maneuver:
+        raise IllegalChoiceError(f"{name} needs Fighting Blind or Quick Draw, or must abandon the attack.")

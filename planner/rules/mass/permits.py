@@ -1,0 +1,297 @@
+"""What a member may do, and to whom. Each check gives the rule that stands in the way, or ALLOWED."""
+
+from planner.rules.boosts import PURSE_SIZE, WILLPOWER
+from planner.rules.machine import FIGHTING, NOBODY, are_enemies
+from planner.rules.mass import ground, stats
+from planner.rules.mass.state import (
+    AWED,
+    BURST_OF_SPEED,
+    CLEAR_EYES,
+    DEXTERITY,
+    DISARM,
+    DRAW,
+    DROPPED,
+    ESCAPE,
+    FIGHTING_BLIND,
+    GRAPPLE,
+    HOLD,
+    KNOCK_DOWN,
+    MAJESTY,
+    MOVE,
+    PHYSICAL,
+    PICK_UP,
+    PIERCE,
+    QUICK_DRAW,
+    RUN,
+    SHEATHED,
+    SPREAD,
+    STAND,
+    STRENGTH,
+    UNTESTED,
+    USE,
+    WITHDRAW,
+    Action,
+    Deed,
+    Member,
+    Scene,
+)
+from planner.rules.records import rule
+
+(
+    ALLOWED,
+    NO_ACTION_LEFT,
+    IS_HELD,
+    NOT_IN_CELERITY,
+    SPENT,
+    NOT_IN_HAND,
+    NO_SUCH_TARGET,
+    NO_SLOT,
+    IS_CHARMED_OR_AFRAID,
+    IS_AWED,
+    HAS_FAILED,
+    OUT_OF_REACH,
+    NEEDS_MANEUVER,
+    NOT_AN_AREA,
+    TOO_FAR,
+    NOTHING_TO_DO,
+    NOT_PHYSICAL,
+    NOT_AN_ALLY,
+    CANNOT_STEP_IN,
+) = range(19)
+
+SPREAD_COVERS = 3
+ASSISTS_WITHIN = 5
+GUARDS_WITHIN = 2
+
+
+@rule
+def is_able(scene: Scene, member: Member) -> bool:
+    return member.body.status == FIGHTING and member.stunned_until < scene.turn
+
+
+@rule
+def may_assist(scene: Scene, member: Member) -> bool:
+    return scene.assists >> member.side & 1 == 1
+
+
+@rule
+def slot_limit(category: int) -> int:
+    return 2 if category == PHYSICAL else 1
+
+
+@rule
+def free_slots(member: Member, category: int) -> int:
+    return slot_limit(category) - member.now.targeted[category]
+
+
+@rule
+def focus_gives(member: Member, maneuver: int) -> bool:
+    strength = (DISARM | GRAPPLE | KNOCK_DOWN | PIERCE) * (member.focus == STRENGTH)
+    dexterity = (BURST_OF_SPEED | DISARM | FIGHTING_BLIND | QUICK_DRAW) * (member.focus == DEXTERITY)
+    return not member.has_used_focus and maneuver & (strength | dexterity) != 0
+
+
+@rule
+def can_pay_for_maneuver(member: Member, maneuver: int, willpower_set_aside: int) -> bool:
+    has_means = member.purse[WILLPOWER] > willpower_set_aside or focus_gives(member, maneuver)
+    return has_means and not member.now.has_maneuvered
+
+
+@rule
+def maneuvers_needed(member: Member, action: Action) -> int:
+    """Those without which the attack cannot be made."""
+    if action.category != PHYSICAL:
+        return 0
+    return FIGHTING_BLIND * (member.blind > 0) | QUICK_DRAW * (action.readiness == SHEATHED)
+
+
+@rule
+def bar_on_action(scene: Scene, member: Member, index: int) -> int:
+    action = member.actions[index]
+    if not member.now.standard:
+        return NO_ACTION_LEFT
+    if action.category == PHYSICAL and member.held_by != NOBODY:
+        return IS_HELD
+    if action.category != PHYSICAL and scene.phase > 0 and not action.in_celerity:
+        return NOT_IN_CELERITY
+    for resource in range(PURSE_SIZE if action.has_cost else 0):
+        if action.cost[resource] > member.purse[resource]:
+            return SPENT
+    if action.uses == 0:
+        return SPENT
+    return NOT_IN_HAND if action.readiness == DROPPED else ALLOWED
+
+
+@rule
+def has_majesty(scene: Scene, member: Member) -> bool:
+    return member.majesty_until >= scene.turn
+
+
+@rule
+def must_face_majesty(scene: Scene, member: Member, target: int) -> bool:
+    other = scene.members[target]
+    is_hostile = has_majesty(scene, other) and are_enemies(scene, member.side, other.side)
+    return is_hostile and member.bonds[target].awe == UNTESTED
+
+
+@rule
+def bar_on_harming(scene: Scene, member: Member, target: int) -> int:
+    bond = member.bonds[target]
+    if max(bond.fears_until, bond.charmed_until) >= scene.turn:
+        return IS_CHARMED_OR_AFRAID
+    return IS_AWED if bond.awe == AWED else ALLOWED
+
+
+@rule
+def bar_on_target(scene: Scene, who: int, index: int, target: int) -> int:
+    """All but the distance. A friendly challenge takes no slot."""
+    member, other = scene.members[who], scene.members[target]
+    if other.body.status != FIGHTING or target == who:
+        return NO_SUCH_TARGET
+    if free_slots(other, member.actions[index].resist) <= 0 and are_enemies(scene, member.side, other.side):
+        return NO_SLOT
+    return HAS_FAILED if member.bonds[target].failed >> index & 1 else bar_on_harming(scene, member, target)
+
+
+@rule
+def bar_on_assisting_attacker(scene: Scene, who: int, attacker: int, action: Action, target: int) -> int:
+    helper, ally = scene.members[who], scene.members[attacker]
+    if action.category != PHYSICAL or not may_assist(scene, helper):
+        return NOT_PHYSICAL
+    if who == attacker or helper.side != ally.side:
+        return NOT_AN_ALLY
+    if not (is_able(scene, helper) and helper.now.standard):
+        return NO_ACTION_LEFT
+    if helper.held_by != NOBODY:
+        return IS_HELD
+    if min(ground.distance(helper, ally), ground.distance(helper, scene.members[target])) > ASSISTS_WITHIN:
+        return TOO_FAR
+    return IS_AWED if must_face_majesty(scene, helper, target) else bar_on_harming(scene, helper, target)
+
+
+@rule
+def _axis_to_guard_from(own: int, ward: int, attacker: int, reach: int) -> tuple[int, bool]:
+    low = max(own - ground.STEPS_IN_A_MOVE, ward - GUARDS_WITHIN, attacker - reach)
+    high = min(own + ground.STEPS_IN_A_MOVE, ward + GUARDS_WITHIN, attacker + reach)
+    return min(max(own, low), high), low <= high
+
+
+@rule
+def square_to_guard_from(helper: Member, ward: Member, attacker: Member, action: Action) -> tuple[int, int, bool]:
+    """The nearest square by the ward that the attack can reach, and whether the helper can get there."""
+    reach = action.reach + (2 * GUARDS_WITHIN + ground.distance(attacker, ward) if helper.stock else 0)
+    x, fits_across = _axis_to_guard_from(helper.x, ward.x, attacker.x, reach)
+    y, fits_along = _axis_to_guard_from(helper.y, ward.y, attacker.y, reach)
+    return x, y, fits_across and fits_along
+
+
+@rule
+def bar_on_guarding(scene: Scene, who: int, ward: int, category: int) -> int:
+    """What stops a member from assisting a ward's defence, whoever attacks."""
+    helper = scene.members[who]
+    if who == ward or helper.side != scene.members[ward].side or not may_assist(scene, helper):
+        return NOT_AN_ALLY
+    if not (is_able(scene, helper) and stats.has_simple(helper)):
+        return NO_ACTION_LEFT
+    if helper.prone or helper.held_by != NOBODY or not helper.solid:
+        return CANNOT_STEP_IN
+    if ground.distance(helper, scene.members[ward]) > ground.STEPS_IN_A_MOVE + GUARDS_WITHIN:
+        return TOO_FAR
+    return ALLOWED if helper.stock or scene.intercept_at_limit or free_slots(helper, category) > 0 else NO_SLOT
+
+
+@rule
+def bar_on_assisting_defender(scene: Scene, who: int, ward: int, attacker: Member, index: int) -> int:
+    helper, action = scene.members[who], attacker.actions[index]
+    if action.category != PHYSICAL or not are_enemies(scene, attacker.side, scene.members[ward].side):
+        return NOT_PHYSICAL
+    bar = bar_on_guarding(scene, who, ward, action.resist)
+    if bar:
+        return bar
+    x, y, fits = square_to_guard_from(helper, scene.members[ward], attacker, action)
+    if not fits or ground.feared_near(scene, helper, x, y) != NOBODY:
+        return TOO_FAR
+    is_no_target = attacker.bonds[who].failed >> index & 1 or bar_on_harming(scene, attacker, who)
+    return CANNOT_STEP_IN if is_no_target and not helper.stock else ALLOWED
+
+
+@rule
+def _can_get_maneuvers(scene: Scene, who: int, index: int, target: int) -> bool:
+    """One can come from the attacker, and one from a helper who is not a Stock NPC."""
+    member = scene.members[who]
+    action = member.actions[index]
+    needed = maneuvers_needed(member, action)
+    missing = int(needed & FIGHTING_BLIND != 0) + int(needed & QUICK_DRAW != 0)
+    missing -= missing > 0 and can_pay_for_maneuver(member, needed, action.cost[WILLPOWER])
+    for helper in range(scene.member_count if missing == 1 else 0):
+        if not scene.members[helper].stock and not bar_on_assisting_attacker(scene, helper, who, action, target):
+            return True
+    return missing == 0
+
+
+@rule
+def _bar_on_extra_target(scene: Scene, member: Member, deed: Deed, place: int) -> int:
+    target = deed.targets[place]
+    for earlier in range(place):
+        is_apart = ground.distance(scene.members[target], scene.members[deed.targets[earlier]]) > SPREAD_COVERS
+        if is_apart or target == deed.targets[earlier] or not member.actions[deed.action].qualities & SPREAD:
+            return NOT_AN_AREA
+    return IS_AWED if place and must_face_majesty(scene, member, target) else ALLOWED
+
+
+@rule
+def _bar_on_use(scene: Scene, who: int, deed: Deed) -> int:
+    member = scene.members[who]
+    action, bar = member.actions[deed.action], bar_on_action(scene, member, deed.action)
+    if bar or (deed.count == 0) != (action.effect == MAJESTY):
+        return bar or NO_SUCH_TARGET
+    for place in range(deed.count):
+        bar = bar_on_target(scene, who, deed.action, deed.targets[place]) or _bar_on_extra_target(
+            scene, member, deed, place
+        )
+        if bar or ground.distance(member, scene.members[deed.targets[place]]) > action.reach:
+            return bar or OUT_OF_REACH
+    return (
+        NEEDS_MANEUVER if deed.count and not _can_get_maneuvers(scene, who, deed.action, deed.targets[0]) else ALLOWED
+    )
+
+
+@rule
+def is_simple(do: int) -> bool:
+    return MOVE <= do <= ESCAPE
+
+
+@rule
+def bar_on_deed(scene: Scene, who: int, deed: Deed) -> int:
+    member, do = scene.members[who], deed.do
+    if do == HOLD or do == USE:
+        return _bar_on_use(scene, who, deed) if do == USE else ALLOWED
+    if not (stats.has_simple(member) if is_simple(do) else member.now.standard > 0):
+        return NO_ACTION_LEFT
+    if member.held_by != NOBODY and (do == MOVE or do == RUN or do == PICK_UP or do == WITHDRAW):
+        return IS_HELD
+    if do == MOVE or do == RUN:
+        if not 0 < ground.steps_to(member, deed.x, deed.y) <= ground.stride(scene, member):
+            return TOO_FAR
+        return ALLOWED if ground.feared_near(scene, member, deed.x, deed.y) == NOBODY else IS_CHARMED_OR_AFRAID
+    if do == DRAW or do == PICK_UP:
+        return (
+            ALLOWED if member.actions[deed.action].readiness == (SHEATHED if do == DRAW else DROPPED) else NOTHING_TO_DO
+        )
+    is_idle = (do == STAND and not member.prone) or (do == CLEAR_EYES and not member.blind)
+    return NOTHING_TO_DO if is_idle or (do == ESCAPE and member.held_by == NOBODY) else ALLOWED
+
+
+@rule
+def has_simple_deed(scene: Scene, member: Member) -> bool:
+    """Whether there is anything that the member could do with a simple action of its own."""
+    for index in range(member.action_count):
+        if member.actions[index].readiness == SHEATHED:
+            return True
+    return scene.mapped > 0 or member.prone > 0 or member.blind > 0 or member.held_by != NOBODY
+
+
+@rule
+def can_burst(scene: Scene, member: Member) -> bool:
+    is_ready = is_able(scene, member) and stats.has_simple(member) and has_simple_deed(scene, member)
+    return is_ready and can_pay_for_maneuver(member, BURST_OF_SPEED, 0)

@@ -1,0 +1,68 @@
+"""`plan`: one side's orders for the everyman round of a fresh fight, while its enemies do nothing."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from planner.errors import AntagonistError
+from planner.rules import words
+from planner.rules.events import Decided, Event
+from planner.rules.fight import Fight
+from planner.rules.mass import events, state
+from planner.rules.mass.state import Choice, Preparation, Scene, Throw
+from planner.rules.plans import Given, Order
+from planner.rules.policy import Advice, Decision
+
+
+def plan_round(fight: Fight, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+    """A policy that does not plan a whole round is walked through it, with every throw lost."""
+    if given != Given():
+        raise AntagonistError("Successes, declarations, mishaps and a spending order are for collective combat.")
+    scene: Scene = fight.state.scene
+    fight.begin()
+    fight.roll()
+    fight.expect_a_first_turn(side)
+    members, advice, planned = fight.members(), Advice(None), None
+    while fight.pending and (scene.turn, scene.phase) == (1, 0) and planned is None:
+        if scene.ask.step == state.TEST:
+            fight.settle(Throw(state.WON if scene.challenge.purpose == state.FACING_MAJESTY else state.LOST))
+        elif scene.ask.side != side or scene.ask.step == state.RETEST:
+            fight.apply(Advice(Choice(preparations=[Preparation() for _ in scene.members])))
+        else:
+            answer = decide(replace(fight.decision(), wants_orders=True))
+            advice, planned = answer if scene.ask.step == state.ACT else advice, answer.orders
+            if planned is None:
+                fight.apply(answer)
+    happened = [event for event in fight.take_events() if event.turn == 1 and getattr(event, "round", 1) == 0]
+    own = {member.name for member in members if member.side == fight.names.sides[side]}
+    orders = (*(order for order in _orders_in(fight, happened) if order.member in own), *(planned or ()))
+    heading = Decided(1, fight.names.sides[side], "act", advice.policy, advice.status)
+    return {"status": {"act": advice.status}, "events": (heading, *orders), "members": members, "orders": orders}
+
+
+def _orders_in(fight: Fight, happened: list[Event]) -> Iterator[Order]:
+    for place, event in enumerate(happened):
+        match event:
+            case events.Prepares() | events.Maneuvers(maneuver="Burst of Speed"):
+                yield Order(1, event.member, "other", None, str(event), event.reason)
+            case events.Does() if event.reason or event.do != "move":
+                do = event.do if event.do in ("move", "defend", "hold") else "other"
+                yield Order(1, event.member, do, None, str(event), event.reason or "It needs the time.")
+            case events.Declares():
+                yield _attack_order(fight, event, happened[place + 1 :])
+            case events.AssistsAttacker():
+                maneuvers = (event.maneuver,) if event.maneuver else ()
+                yield Order(
+                    1, event.member, "assist_attacker", event.attacker, str(event), event.reason, None, maneuvers
+                )
+
+
+def _attack_order(fight: Fight, event: events.Declares, later: list[Event]) -> Order:
+    who = fight.member_index(event.member)
+    action = fight.state.scene.members[who].actions[fight.names.actions[who].index(event.action)]
+    own = [each for each in later if isinstance(each, events.Maneuvers) and each.member == event.member]
+    maneuvers = tuple(each.maneuver for each in own)
+    says = str(event).removesuffix(".") + (f", with {words.listed(maneuvers)}." if maneuvers else ".")
+    target, do = next(iter(event.targets), None), "power" if action.is_power else "attack"
+    category = state.CATEGORY_NAMES[action.resist] if target else None
+    return Order(1, event.member, do, target, says, event.reason, event.action, maneuvers, event.targets[1:], category)

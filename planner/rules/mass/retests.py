@@ -1,0 +1,59 @@
+"""Tests and retests: who is winning a challenge, and what the loser may call."""
+
+from planner.rules.mass.state import BY_WILLPOWER, OVERBID, TIED, WON, Strike, Tests
+from planner.rules.records import rule
+
+
+@rule
+def start_tests(tests: Tests) -> None:
+    tests.all_outright, tests.overbid_taken, tests.willpower_taken = 1, 0, 0
+
+
+@rule
+def take_test(tests: Tests, result: int) -> None:
+    tests.last = result
+    tests.all_outright &= result == WON
+
+
+@rule
+def take_retest(tests: Tests, retest: int) -> None:
+    tests.overbid_taken |= retest == OVERBID
+    tests.willpower_taken |= retest == BY_WILLPOWER
+
+
+@rule
+def attacker_leads(strike: Strike, tests: Tests) -> bool:
+    return tests.last == WON or (tests.last == TIED and strike.attack > strike.defense)
+
+
+@rule
+def can_excel(strike: Strike) -> bool:
+    return strike.attack + strike.edge > strike.defense
+
+
+@rule
+def is_exceptional(strike: Strike, tests: Tests) -> bool:
+    return can_excel(strike) and tests.last == WON and (tests.all_outright > 0 or strike.brutal > 0)
+
+
+@rule
+def outbids(pool: int, other: int) -> bool:
+    return pool >= 2 * other and pool > 0
+
+
+@rule
+def may_retest(strike: Strike, tests: Tests, retest: int, willpower: int) -> bool:
+    """Whether the loser of the latest test, who has this much Willpower, may call this retest."""
+    if retest == BY_WILLPOWER:
+        return willpower > 0 and not tests.willpower_taken
+    if attacker_leads(strike, tests):
+        return not tests.overbid_taken and outbids(strike.defense, strike.attack)
+    return not tests.overbid_taken and outbids(strike.attack, strike.defense)
+
+
+@rule
+def free_or_paid_retest(strike: Strike, tests: Tests, willpower: int) -> int:
+    """The overbid if it is open, else the Willpower retest if that is, else none."""
+    if may_retest(strike, tests, OVERBID, willpower):
+        return OVERBID
+    return BY_WILLPOWER if may_retest(strike, tests, BY_WILLPOWER, willpower) else 0

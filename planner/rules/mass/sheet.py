@@ -1,0 +1,211 @@
+"""The keys of a mass combat scenario, and the values derived from them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainValidator
+
+from planner.errors import suggestion
+from planner.rules import limits
+from planner.rules.mass.state import ARMOR_NAMES, CATEGORY_NAMES
+from planner.rules.pools import Pool
+from planner.rules.sheets import (
+    BaseAction,
+    Options,
+    Position,
+    Positive,
+    Problem,
+    Rating,
+    Sheet,
+    Stock,
+    Tag,
+    Turns,
+    WrittenPool,
+)
+from planner.rules.words import plain
+
+DISCIPLINES = ("celerity", "potence", "fortitude")
+MOST_DOTS = 5
+SPECIALTY = 5
+USUAL_WILLPOWER = 6
+BOXES_IN_A_TRACK = 3
+VAMPIRE_BLOOD = {1: (10, 1), 2: (12, 2), 3: (15, 3), 4: (20, 4), 5: (30, 5)}
+GHOUL_BLOOD = (5, 1)
+WEAPON_SKILLS = {"brawl": "brawl", "melee": "melee", "firearm": "firearms", "thrown": "athletics"}
+
+_SKILLS = """academics animal_ken athletics awareness brawl computer crafts dodge drive empathy firearms intimidation
+    investigation leadership linguistics lore medicine melee occult performance science security stealth streetwise
+    subterfuge survival"""
+# Ratings that sheets often carry. They count only where a pool names them.
+_POWERS = "animalism auspex dominate obfuscate presence protean thaumaturgy"
+
+Quality = Literal["accurate", "deadly", "brutal", "fast", "reach", "staking", "incendiary", "armor_piercing", "spread"]
+
+
+def _armor(written: Any) -> int | tuple[str, ...]:
+    if isinstance(written, list | tuple):
+        for quality in written:
+            if plain(str(quality)) not in ARMOR_NAMES:
+                raise ValueError(
+                    f'"{str(quality)[:40]}" is not an armor quality. {suggestion(str(quality), ARMOR_NAMES)}'
+                )
+        return tuple(plain(quality) for quality in written)
+    text = str(written).strip().removesuffix(".0")
+    if not (text.isascii() and text.isdecimal() and len(text) < 4 and int(text) <= limits.MAX_POOL):
+        raise ValueError(f'must be a number up to {limits.MAX_POOL}, or a list such as ["ballistic"].')
+    return int(text)
+
+
+class MassOptions(Options):
+    intercept_at_limit: bool = False
+    assists: bool = True
+
+
+class MassAction(BaseAction):
+    pool: WrittenPool = Pool(0)
+    damage: Literal["normal", "aggravated"] | None = None
+    effect: Literal["fear", "charm", "stun", "majesty"] | None = None
+    resist: Literal["physical", "social", "mental", "physical+willpower"] = "physical"
+    amount: Rating | None = None
+    range: Positive | None = None
+    qualities: tuple[Quality, ...] = ()
+    drawn: bool = True
+    lasts: Turns | None = None
+    repeatable: bool = False
+    in_celerity: bool = False
+
+    @property
+    def has_pool(self) -> bool:
+        return "pool" in self.model_fields_set
+
+    @property
+    def kind(self) -> str:
+        return self.category or ("physical" if self.damage else "mental")
+
+    @property
+    def is_power(self) -> bool:
+        return self.effect is not None or self.kind != "physical" or self.resist != "physical"
+
+    @property
+    def rolled(self) -> Pool:
+        """Its pool, or for a Stock NPC's action with none, its attribute and skill."""
+        skill = self.skill or (WEAPON_SKILLS[self.weapon] if self.kind == "physical" else None)
+        return self.pool if self.has_pool else Pool(0, tuple((name, 1) for name in (self.kind, skill) if name))
+
+    def problems(self) -> Iterator[Problem]:
+        if self.damage is None and self.effect is None:
+            yield Problem((self.where, "damage"), 'is missing. Give damage = "normal", say, or an effect.')
+            return
+        if self.damage and self.effect:
+            yield Problem((self.where, "effect"), "cannot go with damage. Write two actions.")
+        elif self.effect not in (None, "majesty") and "resist" not in self.model_fields_set:
+            yield Problem((self.where, "resist"), 'is missing. Give resist = "social", say.')
+        for key, applies in (
+            ("lasts", self.effect is not None),
+            ("amount", self.damage is not None),
+            ("drawn", self.weapon != "brawl" and self.kind == "physical"),
+        ):
+            if key in self.model_fields_set and not applies:
+                yield Problem((self.where, key), "does nothing on this kind of action. Remove it.")
+
+
+UNARMED = MassAction(name="Unarmed", damage="normal")
+
+
+class MassSheet(Sheet):
+    ATTRIBUTES = CATEGORY_NAMES
+    OTHER_TRAITS = (*_SKILLS.split(), *DISCIPLINES, "generation", *_POWERS.split())
+    DAMAGE_TYPES = ("normal", "aggravated")
+    RESERVES = ("willpower", "blood")
+
+    kind: Literal["vampire", "ghoul", "mortal"] = "vampire"
+    actions: tuple[MassAction, ...] = Field((), max_length=limits.MAX_ACTIONS)
+    focus: Literal["strength", "dexterity", "stamina"] | None = None
+    stock: Annotated[Positive, Field(le=MOST_DOTS)] | None = None
+    specialties: tuple[Tag, ...] = ()
+    blood: Stock | None = None
+    armor: Annotated[int | tuple[str, ...], PlainValidator(_armor)] = 0
+    solid: bool = True
+    at: Position | None = None
+
+    @property
+    def ratings(self) -> Mapping[str, int]:
+        if not self.stock:
+            return self.traits
+        specialties = {name: self.stock if name in DISCIPLINES else SPECIALTY for name in self.specialties}
+        return dict.fromkeys(CATEGORY_NAMES, 2 * self.stock) | specialties
+
+    @property
+    def usable_actions(self) -> tuple[MassAction, ...]:
+        return self.actions or ((UNARMED,) if "physical" in self.ratings else ())
+
+    @property
+    def base_health(self) -> int:
+        is_tough = self.focus == "stamina" and self.ratings.get("fortitude", 0) > 0
+        return self.health or self.stock or 3 * (BOXES_IN_A_TRACK + is_tough)
+
+    @property
+    def blood_and_rate(self) -> tuple[int, int]:
+        by_kind = {"vampire": VAMPIRE_BLOOD[self.ratings.get("generation", 1)], "ghoul": GHOUL_BLOOD, "mortal": (0, 0)}
+        pool, rate = by_kind[self.kind]
+        return pool if self.blood is None else self.blood, rate
+
+    @property
+    def purse(self) -> dict[str, int]:
+        usual = 0 if self.stock else USUAL_WILLPOWER
+        willpower = usual if self.willpower is None else self.willpower
+        return {"willpower": willpower, "blood": self.blood_and_rate[0], **self.resources}
+
+    def lacks(self, *attributes: str) -> list[str]:
+        return [] if self.stock else super().lacks(*attributes)
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self._stock_problems() if self.stock else self._sheeted_problems()
+        for action in self.actions:
+            yield from action.problems()
+        for name in (*DISCIPLINES, "generation"):
+            if not (name == "generation") <= self.traits.get(name, 1) <= MOST_DOTS:
+                yield Problem(("traits", name), f"is in dots, from 1 to a limit of {MOST_DOTS}.")
+            for boost in self.boosts:
+                if name in boost.adds:
+                    yield Problem(
+                        (boost.where, "adds", name), "a boost cannot change this. Add to pool, damage or dodge."
+                    )
+        if self.kind == "mortal" and self.blood:
+            yield Problem(("blood",), 'a mortal has none. Remove it, or give kind = "ghoul".')
+        yield from self.health_problems(self.base_health, lambda adds: adds.get("health", 0))
+
+    def problems_among(self, sheets: Sequence[Sheet]) -> Iterator[Problem]:
+        others = [sheet for sheet in sheets if isinstance(sheet, MassSheet) and sheet is not self]
+        if self.at is None and any(other.at for other in others):
+            yield Problem(("at",), "is missing. Give every member a position, or none.")
+        tested = {
+            _attribute_tested(action, self): (other, action) for other in others for action in other.usable_actions
+        }
+        for attribute, (other, action) in tested.items():
+            if attribute and self.lacks(attribute):
+                yield Problem(("traits", attribute), f"is needed against {other.name}'s {action.name}. Add it.")
+
+    def _sheeted_problems(self) -> Iterator[Problem]:
+        if self.specialties:
+            yield Problem(("specialties",), "only a Stock NPC has these. Give stock, or rate them in traits.")
+        for action in self.actions:
+            if not action.has_pool:
+                yield Problem((action.where, "pool"), 'is missing. Write a sum like "physical + melee".')
+
+    def _stock_problems(self) -> Iterator[Problem]:
+        for key in ("traits", "focus", "willpower"):
+            if getattr(self, key):
+                yield Problem((key,), "a Stock NPC has only its rating and specialties. Remove this, or stock.")
+        known = [name for name in self.OTHER_TRAITS if name != "generation"]
+        known += [name for action in self.actions for name, _ in action.rolled.traits]
+        for name in self.specialties:
+            if name not in known or name in CATEGORY_NAMES:
+                yield Problem(("specialties",), f'"{name}" is not a skill or discipline. {suggestion(name, known)}')
+
+
+def _attribute_tested(action: MassAction, defender: MassSheet) -> str | None:
+    if action.effect == "majesty":
+        return "social"
+    return None if action.resist == "physical" and defender.dodge is not None else action.resist.partition("+")[0]

@@ -1,0 +1,310 @@
+"""The records of a mass combat."""
+
+from planner.rules.boosts import DERIVED, PURSE_SIZE, STAT_COUNT, UNLIMITED, Boost
+from planner.rules.limits import MAX_ACTIONS, MAX_BOOSTS, MAX_MEMBERS, MAX_SIDES
+from planner.rules.machine import NOBODY, WAITING, BaseScene, BaseSide, Log
+from planner.rules.records import numbers, part, record, rows
+
+LOTS, PREPARE, BURST, ACT, ASSIST_ATTACKER, ASSIST_DEFENDER, PRESS, TEST, RETEST = range(9)
+STEP_NAMES = ("lots", "prepare", "burst", "act", "assist attacker", "assist defender", "press", "test", "retest")
+
+# Categories of action and of slot. They are also the places of the attributes among the stats.
+PHYSICAL, SOCIAL, MENTAL = range(3)
+CATEGORY_NAMES = ("physical", "social", "mental")
+DODGE, ARMOR, HEALTH, DAMAGE, DEFENSE, WRESTLING = range(3, 9)
+
+BLOOD = 1
+"""Its place in a purse."""
+
+VAMPIRE, GHOUL, MORTAL = range(3)
+KIND_NAMES = ("vampire", "ghoul", "mortal")
+
+UNFOCUSED, STRENGTH, DEXTERITY, STAMINA = range(4)
+FOCUS_NAMES = (None, "strength", "dexterity", "stamina")
+
+BRAWL, MELEE, THROWN, FIREARM = range(4)
+WEAPON_NAMES = ("brawl", "melee", "thrown", "firearm")
+READY, SHEATHED, DROPPED = range(3)
+
+NORMAL, AGGRAVATED, FEAR, CHARM, STUN, MAJESTY = range(6)
+EFFECT_NAMES = ("normal", "aggravated", "fear", "charm", "stun", "majesty")
+
+# Weapon qualities, armor qualities and maneuvers are bits, so that a set of them is one number.
+ACCURATE, DEADLY, BRUTAL, FAST, REACH, STAKING, INCENDIARY, ARMOR_PIERCING, SPREAD = (1 << bit for bit in range(9))
+QUALITY_NAMES = ("accurate", "deadly", "brutal", "fast", "reach", "staking", "incendiary", "armor_piercing", "spread")
+BALLISTIC, HARDENED, CHEST_PLATE = (1 << bit for bit in range(3))
+ARMOR_NAMES = ("ballistic", "hardened", "chest_plate")
+MANEUVER_NAMES = (
+    "Blinding Attack",
+    "Burst of Speed",
+    "Disarm",
+    "Fighting Blind",
+    "Grapple",
+    "Knock Down",
+    "Knock Out",
+    "Pierce the Heart",
+    "Quick Draw",
+)
+MANEUVER_COUNT = len(MANEUVER_NAMES)
+BLINDING, BURST_OF_SPEED, DISARM, FIGHTING_BLIND, GRAPPLE, KNOCK_DOWN, KNOCK_OUT, PIERCE, QUICK_DRAW = (
+    1 << bit for bit in range(MANEUVER_COUNT)
+)
+
+# What a member can do at its initiative. MOVE takes the simple action if there is one, and RUN the standard.
+HOLD, USE, MOVE, STAND, CLEAR_EYES, DRAW, ESCAPE, RUN, PICK_UP, DEFEND, WITHDRAW = range(11)
+DEED_NAMES = ("hold", "use", "move", "stand", "clear_eyes", "draw", "escape", "move", "pick_up", "defend", "withdraw")
+
+LOST, TIED, WON = range(3)
+THROW_NAMES = ("lose", "tie", "win")
+NO_RETEST, OVERBID, BY_WILLPOWER = range(3)
+RETEST_NAMES = (None, "overbid", "willpower")
+
+# Why a challenge is made.
+BLOW, FRIENDLY, FACING_MAJESTY, BREAKING_HOLD = range(4)
+PURPOSE_NAMES = ("attack", "friendly", "majesty", "escape")
+
+UNTESTED, UNAWED, AWED = range(3)
+MOST_TARGETS = 3
+
+
+@record
+class Body:
+    status: int = WAITING
+    health: int = 0
+    normal: int = 0
+    aggravated: int = 0
+
+
+@record
+class Form:
+    """What Blood and boosts have made of a member."""
+
+    physical: int = 0
+    celerity: int = 0
+    """Its dots, while Celerity is on."""
+    boosts: int = 0
+
+
+@record
+class Action:
+    effect: int = NORMAL
+    category: int = PHYSICAL
+    resist: int = PHYSICAL
+    """The attribute that the defender resists with, and so the kind of slot that it takes."""
+    resists_with_willpower: int = 0
+    is_power: int = 0
+    weapon: int = BRAWL
+    readiness: int = READY
+    qualities: int = 0
+    reach: int = 0
+    amount: int = 0
+    lasts: int = 0
+    repeatable: int = 0
+    in_celerity: int = 0
+    uses_physical: int = 0
+    tags: int = 0
+    uses: int = UNLIMITED
+    has_cost: int = 0
+    cost: list[int] = numbers(PURSE_SIZE)
+
+
+@record
+class Bond:
+    """How a member stands toward another."""
+
+    fears_until: int = 0
+    charmed_until: int = 0
+    awe: int = UNTESTED
+    failed: int = 0
+    """A bit for each of its powers that has failed on the other."""
+
+
+@record
+class Round:
+    """What a member has left this round, and how often it has been targeted."""
+
+    simple: int = 0
+    standard: int = 0
+    has_gone: int = 0
+    has_maneuvered: int = 0
+    dodge_bonus: int = 0
+    targeted: list[int] = numbers(3)
+
+
+@record
+class Member:
+    key: int = 0
+    side: int = 0
+    arrives: int = 1
+    surprised: int = 0
+    kind: int = VAMPIRE
+    stock: int = 0
+    focus: int = UNFOCUSED
+    celerity: int = 0
+    potence: int = 0
+    fortitude: int = 0
+    blood_a_turn: int = 0
+    solid: int = 1
+    cover: int = 0
+    armor: int = 0
+    dodge: int = DERIVED
+    initiative: int = DERIVED
+    weak_to: int = 0
+    immune_to: int = 0
+    x: int = 0
+    y: int = 0
+    body: Body = part(Body)
+    form: Form = part(Form)
+    now: Round = part(Round)
+    has_used_focus: int = 0
+    tests: int = 0
+    """Thrown this turn."""
+    prone: int = 0
+    blind: int = 0
+    """The simple actions that it still takes to see again."""
+    stunned_until: int = 0
+    held_by: int = NOBODY
+    holding: int = NOBODY
+    majesty: int = 0
+    """The action that raised it."""
+    majesty_until: int = 0
+    withdrawing: int = 0
+    purse: list[int] = numbers(PURSE_SIZE)
+    stats: list[int] = numbers(STAT_COUNT)
+    action_count: int = 0
+    boost_count: int = 0
+    actions: list[Action] = rows(Action, MAX_ACTIONS)
+    boosts: list[Boost] = rows(Boost, MAX_BOOSTS)
+    bonds: list[Bond] = rows(Bond, MAX_MEMBERS)
+
+
+@record
+class Attack:
+    """The attack or power being settled."""
+
+    attacker: int = NOBODY
+    action: int = 0
+    count: int = 0
+    done: int = 0
+    maneuvers: int = 0
+    pool_bonus: int = 0
+    ward: int = NOBODY
+    guard: int = NOBODY
+    """Who assists the ward's defence."""
+    targets: list[int] = numbers(MOST_TARGETS)
+
+
+@record
+class Strike:
+    """One challenge's pools, and what a win would do."""
+
+    attack: int = 0
+    defense: int = 0
+    edge: int = 0
+    """Added to the attack pool in the comparison for an exceptional success."""
+    brutal: int = 0
+    normal: int = 0
+    aggravated: int = 0
+    exceptional_normal: int = 0
+    exceptional_aggravated: int = 0
+    maneuvers: int = 0
+    """Those that would take effect."""
+
+
+@record
+class Tests:
+    """How far a challenge has got."""
+
+    last: int = LOST
+    all_outright: int = 1
+    overbid_taken: int = 0
+    willpower_taken: int = 0
+
+
+@record
+class Challenge:
+    purpose: int = BLOW
+    attacker: int = NOBODY
+    defender: int = NOBODY
+    times: int = 1
+    strike: Strike = part(Strike)
+    tests: Tests = part(Tests)
+
+
+@record
+class Scene(BaseScene):
+    mapped: int = 0
+    assists: int = -1
+    """A bit for each side that may use the two tactics."""
+    intercept_at_limit: int = 0
+    lot: int = 0
+    """Breaks ties of initiative, for the whole fight."""
+    order_count: int = 0
+    attack: Attack = part(Attack)
+    challenge: Challenge = part(Challenge)
+    order: list[int] = numbers(MAX_MEMBERS)
+    """Those who fight this turn, by initiative."""
+    sides: list[BaseSide] = rows(BaseSide, MAX_SIDES)
+    members: list[Member] = rows(Member, MAX_MEMBERS)
+
+
+@record
+class Preparation:
+    """Blood spent and boosts switched on at the start of a turn."""
+
+    heal: int = 0
+    physical: int = 0
+    celerity: int = 0
+    boosts: int = 0
+
+
+@record
+class Deed:
+    do: int = HOLD
+    member: int = NOBODY
+    """Who does it, in a Burst of Speed."""
+    action: int = 0
+    count: int = 0
+    x: int = 0
+    y: int = 0
+    targets: list[int] = numbers(MOST_TARGETS)
+
+
+@record
+class Offer:
+    helper: int = NOBODY
+    ward: int = NOBODY
+    maneuver: int = 0
+    refused: int = 0
+
+
+@record
+class Choice:
+    """A side's answer. Each step reads only its own part, and a new Choice holds, passes or presses on."""
+
+    offer_count: int = 0
+    abandon: int = 0
+    maneuver: int = 0
+    retest: int = NO_RETEST
+    deed: Deed = part(Deed)
+    offers: list[Offer] = rows(Offer, MAX_MEMBERS)
+    preparations: list[Preparation] = rows(Preparation, MAX_MEMBERS)
+
+
+@record
+class Throw:
+    result: int = LOST
+    """For the attacker."""
+    lot: int = 0
+
+
+@record
+class State:
+    cursor: int = 0
+    resume: int = ACT
+    """The step to go back to after a challenge."""
+    throw: Throw = part(Throw)
+    side_order: list[int] = numbers(MAX_SIDES)
+    scene: Scene = part(Scene)
+    sealed: list[Choice] = rows(Choice, MAX_SIDES)
+    log: Log = part(Log)

@@ -1,0 +1,134 @@
+"""A member's pools, initiative and health, in any form."""
+
+from planner.rules.boosts import DERIVED, POOLS, stat
+from planner.rules.mass.state import (
+    ACCURATE,
+    ARMOR,
+    ARMOR_PIERCING,
+    BALLISTIC,
+    DEFENSE,
+    DEXTERITY,
+    DODGE,
+    FAST,
+    FIREARM,
+    HARDENED,
+    HEALTH,
+    MELEE,
+    MENTAL,
+    PHYSICAL,
+    READY,
+    STAMINA,
+    STRENGTH,
+    THROWN,
+    WRESTLING,
+    Action,
+    Form,
+    Member,
+)
+from planner.rules.records import rule
+
+
+@rule
+def attribute(member: Member, form: Form, category: int) -> int:
+    return stat(member, form.boosts, category) + (form.physical if category == PHYSICAL else 0)
+
+
+@rule
+def health_of(member: Member, boosts: int) -> int:
+    return max(stat(member, boosts, HEALTH), 1)
+
+
+@rule
+def boxes_left(member: Member) -> int:
+    return member.body.health - member.body.normal - member.body.aggravated
+
+
+@rule
+def is_in_last_track(member: Member) -> bool:
+    return not member.stock and boxes_left(member) < member.body.health // 3
+
+
+@rule
+def has_wound_penalty(member: Member) -> bool:
+    return is_in_last_track(member) and member.focus != STAMINA and not member.fortitude
+
+
+@rule
+def has_simple(member: Member) -> bool:
+    return member.now.simple > 0 and not has_wound_penalty(member)
+
+
+@rule
+def extra_rounds(celerity: int) -> int:
+    return int(celerity >= 3) + int(celerity >= 5)
+
+
+@rule
+def initiative_of(member: Member) -> int:
+    score = member.initiative
+    if score == DERIVED:
+        score = max(attribute(member, member.form, PHYSICAL), attribute(member, member.form, MENTAL))
+    for action in range(member.action_count):
+        if member.actions[action].qualities & FAST and member.actions[action].readiness == READY:
+            return score + member.form.celerity + 3
+    return score + member.form.celerity
+
+
+@rule
+def is_hand_to_hand(action: Action) -> bool:
+    return action.category == PHYSICAL and action.weapon <= MELEE
+
+
+@rule
+def is_ranged(action: Action) -> bool:
+    return action.category == PHYSICAL and action.weapon >= THROWN
+
+
+@rule
+def potence_in(member: Member, action: Action) -> int:
+    return member.potence if is_hand_to_hand(action) else 0
+
+
+@rule
+def attack_pool(member: Member, form: Form, index: int) -> int:
+    action = member.actions[index]
+    pool = stat(member, form.boosts, POOLS + index) + action.uses_physical * form.physical
+    pool += 2 * (action.qualities & ACCURATE != 0)
+    return pool + 2 * (member.focus == STRENGTH and potence_in(member, action) > 0)
+
+
+@rule
+def wrestling_pool(member: Member) -> int:
+    pool = attribute(member, member.form, PHYSICAL) + stat(member, member.form.boosts, WRESTLING)
+    return pool + 2 * (member.focus == STRENGTH and member.potence > 0)
+
+
+@rule
+def is_dodged(action: Action) -> bool:
+    return action.resist == PHYSICAL and not action.resists_with_willpower
+
+
+@rule
+def dodge_pool(member: Member, form: Form) -> int:
+    base = member.dodge + form.physical if member.dodge != DERIVED else attribute(member, form, PHYSICAL)
+    pool = base + stat(member, form.boosts, DODGE) + 2 * (form.celerity >= 4)
+    return pool + 2 * (member.focus == DEXTERITY and form.celerity > 0)
+
+
+@rule
+def _armor_against(defender: Member, form: Form, attacker: Member, action: Action) -> int:
+    if action.resist != PHYSICAL or action.qualities & ARMOR_PIERCING or potence_in(attacker, action):
+        return 0
+    is_shot = action.weapon == FIREARM
+    ballistic = (3 if is_shot else 1) if defender.armor & BALLISTIC else 0
+    hardened = (1 if is_shot else 3) if defender.armor & HARDENED else 0
+    return ballistic + hardened + max(stat(defender, form.boosts, ARMOR), 0)
+
+
+@rule
+def defense_pool(defender: Member, form: Form, willpower: int, attacker: Member, action: Action) -> int:
+    if is_dodged(action):
+        pool = dodge_pool(defender, form) + defender.now.dodge_bonus + defender.cover * is_ranged(action)
+    else:
+        pool = attribute(defender, form, action.resist) + willpower
+    return pool + _armor_against(defender, form, attacker, action) + stat(defender, form.boosts, DEFENSE)

@@ -1,0 +1,146 @@
+"""Weighing a challenge before it is thrown: the pools, and what a win would do."""
+
+from planner.rules.boosts import WILLPOWER, stat
+from planner.rules.machine import NOBODY
+from planner.rules.mass import stats
+from planner.rules.mass.state import (
+    AGGRAVATED,
+    BLINDING,
+    BRAWL,
+    BRUTAL,
+    CHEST_PLATE,
+    DAMAGE,
+    DEADLY,
+    DISARM,
+    GRAPPLE,
+    INCENDIARY,
+    KNOCK_DOWN,
+    KNOCK_OUT,
+    PHYSICAL,
+    PIERCE,
+    READY,
+    STAKING,
+    STAMINA,
+    VAMPIRE,
+    Action,
+    Form,
+    Member,
+    Scene,
+    Strike,
+)
+from planner.rules.records import rule
+
+_EXCEPTIONAL_EDGE = 5
+
+
+@rule
+def is_immune(defender: Member, action: Action) -> bool:
+    return action.tags & defender.immune_to != 0
+
+
+@rule
+def weapon_in_hand(member: Member) -> int:
+    """The ready weapon with the highest pool, which is the one that a Disarm takes."""
+    best = NOBODY
+    for index in range(member.action_count):
+        action = member.actions[index]
+        is_weapon = action.weapon != BRAWL and action.category == PHYSICAL and action.readiness == READY
+        if is_weapon and (
+            best == NOBODY
+            or stats.attack_pool(member, member.form, index) > stats.attack_pool(member, member.form, best)
+        ):
+            best = index
+    return best
+
+
+@rule
+def is_caught_unawares(scene: Scene, member: Member) -> bool:
+    return member.surprised > 0 and scene.turn == member.arrives and scene.phase == 0
+
+
+@rule
+def maneuvers_open(scene: Scene, action: Action, target: Member) -> int:
+    """The harmful maneuvers whose needs this attack on this target meets."""
+    found = BLINDING | KNOCK_DOWN
+    if weapon_in_hand(target) != NOBODY:
+        found |= DISARM
+    if stats.is_hand_to_hand(action) and target.held_by == NOBODY:
+        found |= GRAPPLE
+    if target.kind != VAMPIRE and is_caught_unawares(scene, target):
+        found |= KNOCK_OUT
+    if action.weapon != BRAWL and (target.stock or stats.is_in_last_track(target)):
+        found |= PIERCE
+    return found
+
+
+@rule
+def _maneuvers_resisted(attacker: Member, action: Action, defender: Member) -> int:
+    resisted = 0
+    is_stronger = stats.attribute(attacker, attacker.form, PHYSICAL) > stats.attribute(
+        defender, defender.form, PHYSICAL
+    )
+    if defender.focus == STAMINA and not is_stronger:
+        resisted |= KNOCK_DOWN | KNOCK_OUT
+    if defender.armor & CHEST_PLATE or (defender.kind == VAMPIRE and not action.qualities & STAKING):
+        resisted |= PIERCE
+    return resisted
+
+
+@rule
+def _pool_cost(maneuvers: int) -> int:
+    return 2 * (maneuvers & DISARM != 0) + 2 * (maneuvers & KNOCK_OUT != 0) + 3 * (maneuvers & PIERCE != 0)
+
+
+@rule
+def _damage_cost(maneuvers: int) -> int:
+    return 3 * (maneuvers & BLINDING != 0) + 3 * (maneuvers & GRAPPLE != 0) + (maneuvers & KNOCK_DOWN != 0)
+
+
+@rule
+def _after_fortitude(defender: Member, action: Action, points: int) -> tuple[int, int]:
+    """One hit, as (normal, aggravated)."""
+    if points <= 0 or action.effect > AGGRAVATED or is_immune(defender, action):
+        return 0, 0
+    burns = action.qualities & INCENDIARY != 0 and defender.kind == VAMPIRE
+    is_aggravated = action.effect == AGGRAVATED or burns or action.tags & defender.weak_to != 0
+    aggravated = max(points - defender.fortitude // 2, 0) if is_aggravated else 0
+    return max(points - aggravated - max(defender.fortitude - 1, 0) // 2, 0), aggravated
+
+
+@rule
+def weigh(
+    scene: Scene,
+    strike: Strike,
+    attacker: Member,
+    form: Form,
+    index: int,
+    defender: Member,
+    defending: Form,
+    maneuvers: int,
+) -> None:
+    """Fill in a strike. `form` is the attacker's, and `defending` the defender's."""
+    action = attacker.actions[index]
+    potence, celerity = stats.potence_in(attacker, action), form.celerity * stats.is_ranged(action)
+    strike.attack = max(stats.attack_pool(attacker, form, index) - _pool_cost(maneuvers), 0)
+    strike.defense = max(stats.defense_pool(defender, defending, defender.purse[WILLPOWER], attacker, action), 0)
+    edges = int(potence >= 3) + int(celerity >= 2) + int(action.qualities & DEADLY != 0)
+    strike.edge = _EXCEPTIONAL_EDGE * (edges - int(defending.celerity >= 2 and stats.is_dodged(action)))
+    strike.brutal = int(action.qualities & BRUTAL != 0)
+    points = max(action.amount, 3 if potence >= 5 else 2 if potence >= 2 else 0)
+    points += stat(attacker, form.boosts, DAMAGE) - _damage_cost(maneuvers)
+    strike.normal, strike.aggravated = _after_fortitude(defender, action, points)
+    points += 2 if potence >= 4 or celerity >= 4 else 1
+    strike.exceptional_normal, strike.exceptional_aggravated = _after_fortitude(defender, action, points)
+    strike.maneuvers = 0
+    if maneuvers and not is_immune(defender, action):
+        possible = maneuvers_open(scene, action, defender) & ~_maneuvers_resisted(attacker, action, defender)
+        strike.maneuvers = maneuvers & possible
+
+
+@rule
+def weigh_assisted(
+    scene: Scene, strike: Strike, attacker: Member, index: int, defender: Member, maneuvers: int, pool_bonus: int
+) -> None:
+    """The same, for both as they are now, with a Stock NPC's help."""
+    weigh(scene, strike, attacker, attacker.form, index, defender, defender.form, maneuvers)
+    strike.attack += pool_bonus
