@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 from planner.cli.main import main
 from planner.errors import ScenarioError
+from planner.files.library import bundled_encounters
 from planner.files.scenarios import read_scenario
 from planner.files.tables import Place
 from planner.rules.collective import state
@@ -49,6 +50,10 @@ def read(written):
 
 def scenario(*sides, **options):
     return read(document(*sides, **options))
+
+
+def encounters(rules):
+    return [name for name, path in bundled_encounters().items() if path.parent.name == rules]
 
 
 class Ran(NamedTuple):

@@ -2,13 +2,21 @@
 
 import sys
 
-from tests.benchmarks import decisions, speed, spends, strength
+from tests.benchmarks import decisions, mass, speed, spends, strength
 
-BENCHMARKS = {"speed": speed, "decisions": decisions, "spends": spends, "strength": strength}
+BENCHMARKS = {
+    "speed": speed.report,
+    "decisions": decisions.report,
+    "spends": spends.report,
+    "strength": strength.report,
+    "mass-decisions": mass.report_decisions,
+    "mass-strength": mass.report_strength,
+    "mass-audit": mass.report_audit,
+}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or BENCHMARKS:
         if name not in BENCHMARKS:
             sys.exit(f"There is no benchmark {name}. Choose from: {', '.join(BENCHMARKS)}.")
         print(f"\n## {name}\n", flush=True)
-        BENCHMARKS[name].report()
+        BENCHMARKS[name]()

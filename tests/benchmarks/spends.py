@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from statistics import mean
 
 import planner
-from planner.files.library import bundled_encounters
 from planner.rules.policy import PROVED_BEST, Decision, find_policy
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
 from policies.collective.appraisal import Appraisal
 from policies.collective.objective import Outcome, appraise, foresee, worth_of
+from tests.building import encounters
 
 
 def spend_positions(scenario: Scenario, fights: int, seed: int) -> Iterator[Decision]:
@@ -47,7 +47,7 @@ def compare(scenario: Scenario, fights: int, seed: int) -> list[tuple[int, int, 
 
 def report():
     print("| Encounter | Spends | Proved by `solver` | Equalled by `fast` |\n|---|---|---|---|")
-    by_name = {name: compare(planner.load(name), fights=40, seed=100) for name in bundled_encounters()}
+    by_name = {name: compare(planner.load(name), fights=40, seed=100) for name in encounters("collective")}
     by_name["all"] = [row for rows in by_name.values() for row in rows]
     for name, rows in by_name.items():
         proved, equalled = mean(row[2] for row in rows), mean(row[0] >= row[1] for row in rows)

@@ -5,8 +5,7 @@ from math import sqrt
 
 import planner
 from planner.analysis.simulation import all_cores
-from planner.files.library import bundled_encounters
-from tests.building import FIGHTS
+from tests.building import FIGHTS, encounters
 
 
 def value(odds, side):
@@ -23,7 +22,7 @@ def against_weakest(source, side, policy, fights):
     return planner.simulate(source, fights, policies=policies, jobs=all_cores())
 
 
-def _shown(odds, side, digits=3):
+def shown(odds, side, digits=3):
     """With a 95% margin, from a variance that draws can only make too large."""
     share = value(odds, side)
     margin = 1.96 * sqrt(max(share * (1 - share), 1 / odds.fights) / odds.fights)
@@ -39,10 +38,10 @@ def report():
         odds = against_weakest(path, side, policy, fights)
         a, b = odds.policies.values()
         target = exact(path, *("weakest" if each == "weakest" else "perfect" for each in (a, b)))
-        print(f"| {name} | `{a}` | `{b}` | {fights:,} | {_shown(odds, 'A', 4)} | {target} |", flush=True)
+        print(f"| {name} | `{a}` | `{b}` | {fights:,} | {shown(odds, 'A', 4)} | {target} |", flush=True)
     print("\n| Encounter | Side | `weakest` | `fast` | `solver` |\n|---|---|---|---|---|")
-    for name in bundled_encounters():
+    for name in encounters("collective"):
         for side in (each.name for each in planner.load(name).sides):
             runs = (("weakest", 50_000), ("fast", 5000), ("solver", 100))
-            values = (_shown(against_weakest(name, side, *run), side) for run in runs)
+            values = (shown(against_weakest(name, side, *run), side) for run in runs)
             print(f"| {name} | {side} | {' | '.join(values)} |", flush=True)

@@ -3,11 +3,13 @@ import re
 import shlex
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
 from tests.building import FIGHTS, antagonist, document, member
 from tests.readme import ROOT, blocks
+from tests.staging import sheet
 
 PAIRS, DUEL = FIGHTS / "collective-pairs.toml", FIGHTS / "collective-duel.toml"
 
@@ -76,6 +78,43 @@ def test_plan_has_no_spend_until_successes_are_given():
     assert "11 successes left over" in antagonist("plan", DUEL, "--side", "B", "--successes", 18).out
 
 
+@pytest.mark.parametrize("policy", ["solver", "fast", "weakest", "random"])
+def test_a_mass_plan_has_orders_with_reasons(policy):
+    planned = json.loads(antagonist("plan", "gang-up", "--side", "Coterie", "--policy", policy, "--json").out)
+    does = [order["do"] for order in planned["orders"]]
+    assert set(does) <= {"attack", "power", "assist_attacker", "assist_defender", "move", "defend", "hold", "other"}
+    assert 0 < does.count("attack") <= 2
+    assert all(order["reason"] and order["member"] and "target" in order for order in planned["orders"])
+
+
+def test_plan_draws_its_graph(tmp_path):
+    for name in ("plan.svg", "plan.PNG"):
+        assert antagonist("plan", "elder-and-bodyguards", "--graph", tmp_path / name).code == 0
+    texts = {node.text for node in ElementTree.parse(tmp_path / "plan.svg").iter()}
+    assert {"Court", "Rebels", "The Regent", "Dace", "Slots used"} <= texts
+    assert (tmp_path / "plan.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_name_in_a_graph_stays_text(tmp_path):
+    name, path = "$\\frac$ <b>&", tmp_path / "s.json"
+    path.write_text(json.dumps(document([sheet(name)], [sheet("b")]) | {"rules": "mass"}))
+    assert antagonist("plan", path, "--side", "A", "--graph", tmp_path / "plan.svg").code == 0
+    assert name in {node.text for node in ElementTree.parse(tmp_path / "plan.svg").iter()}
+
+
+def test_a_mass_run_reports_its_challenges():
+    lines = antagonist("run", "elder-and-bodyguards", "--json", "--seed", 1, "--option", "max_turns=3").out.splitlines()
+    events = {event["type"]: event for event in map(json.loads, lines)}
+    assert {"round", "attacker", "target", "defender", "category", "counts"} <= set(events["challenge"])
+    assert all({"round", "member"} <= set(events[kind]) for kind in ("assist_attacker", "assist_defender"))
+
+
+def test_play_a_mass_combat_with_typed_throws():
+    shown = antagonist("play", FIGHTS / "mass-stock.toml", "--side", "A", "--typed", typed="\n" * 100).out
+    assert "Throw: A1 against B1" in shown
+    assert "after" in shown.splitlines()[-1]
+
+
 def test_verbose_logs_stay_off_standard_output():
     ran = antagonist("plan", PAIRS, "--side", "A", "--json", "-v")
     assert json.loads(ran.out)["side"] == "A"
@@ -110,6 +149,10 @@ def test_a_slow_policy_first_says_how_long_it_will_take():
         ("simulate street-brawl --precision tight", "--precision takes"),
         ("simulate street-brawl --precision nan", "Precision is"),
         ("play street-brawl --side Nobody", "no side"),
+        ("plan gang-up --successes 3", "for collective combat"),
+        ("plan gang-up --graph plan.pdf", "must end in .svg or .png"),
+        ("plan gang-up --graph nowhere/plan.svg", "cannot be written"),
+        ("plan street-brawl --graph plan.svg", "for mass combat"),
         ("new --rules chess", "no rule set"),
     ],
 )

@@ -2,7 +2,7 @@ import random
 from copy import deepcopy
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import planner
@@ -10,6 +10,7 @@ from planner import ScenarioError
 from planner.files.documents import read_document
 from planner.rules.rule_set import lay_out
 from tests.building import FIGHTS, attack, document, member, power, read
+from tests.staging import sheet, stock, weapon
 
 TRAITS = {"strength": 3, "dexterity": 3, "stamina": 3, "wits": 2, "composure": 2}
 
@@ -91,6 +92,38 @@ def test_mistakes_in_the_whole(written, said):
     assert all(said in problem for problem in problems(written))
 
 
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        (sheet("a", {"name": "Blade", "damage": "normal"}), "pool: is missing"),
+        (sheet("a", weapon(damage="lethal")), '"lethal" is not allowed'),
+        (sheet("a", weapon(qualities=["deadlly"])), 'Did you mean "deadly"?'),
+        (sheet("a", {"name": "Gaze", "pool": 5, "effect": "fear"}), "resist: is missing"),
+        (sheet("a", weapon(lasts=2)), "does nothing on this kind"),
+        (sheet("a", armor=["balistic"]), 'Did you mean "ballistic"?'),
+        (sheet("a", armor=True), "must be a number"),
+        (sheet("a", traits={"celerity": 6}), "limit of 5"),
+        (sheet("a", traits={"generation": 0}), "is in dots"),
+        (sheet("a", at=[1]), "must have 2 entries"),
+        (sheet("a", at=[1, 1]), 'member "b", at: is missing'),
+        (sheet("a", specialties=["melee"]), "only a Stock NPC"),
+        (stock("a", 6), "limit of 5"),
+        (stock("a", specialties=["meele"]), 'Did you mean "melee"?'),
+        (stock("a", focus="strength"), "only its rating and specialties"),
+        ({"name": "a", "traits": {"social": 3}}, "physical: is needed against b's Blade"),
+    ],
+)
+def test_mistakes_in_mass_combat(written, said):
+    (problem,) = problems(document([written], [sheet("b")]) | {"rules": "mass"})
+    assert said in problem
+
+
+def test_mass_combat_has_no_goals():
+    assert (
+        "no progress" in problems(document({"goal": 3, "members": [sheet("a")]}, [sheet("b")]) | {"rules": "mass"})[0]
+    )
+
+
 def test_all_problems_come_at_once():
     first = member("a", attack("strenght + 2"), attack(name="Gun", damage="letal"), helth=1, kind="ghost")
     found = problems(document([first], [{"name": "b", "health": "x"}], order="random") | {"titel": "x"})
@@ -134,7 +167,7 @@ def slots(value):
         yield from slots(value[key])
 
 
-SAMPLE = read_document(FIGHTS / "format-1.toml")
+SAMPLES = [read_document(path) for path in sorted(FIGHTS.glob("format-*.toml"))]
 values = st.recursive(
     st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
     lambda inner: (
@@ -144,9 +177,10 @@ values = st.recursive(
 )
 
 
-@given(st.integers(), st.lists(values, min_size=1, max_size=4))
-def test_any_value_anywhere_gives_a_fight_or_our_own_error(seed, junk):
-    written, rng = deepcopy(SAMPLE), random.Random(seed)
+@settings(max_examples=300)
+@given(st.sampled_from(SAMPLES), st.integers(), st.lists(values, min_size=1, max_size=4))
+def test_any_value_anywhere_gives_a_fight_or_our_own_error(sample, seed, junk):
+    written, rng = deepcopy(sample), random.Random(seed)
     for value in junk:
         holder, key = rng.choice(list(slots(written)))
         holder[key] = value

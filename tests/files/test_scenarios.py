@@ -6,7 +6,7 @@ import pytest
 import planner
 from planner.files import library as shelves
 from planner.rules.rule_set import lay_out
-from tests.building import FIGHTS, member, scenario
+from tests.building import FIGHTS, document, encounters, member, read, scenario
 
 CLEAN = """name = "Café"
 rules = "collective"
@@ -111,15 +111,37 @@ def test_the_users_own_blocks_are_found_and_outrank_bundled_ones(library):
     assert [(sheet.name, sheet.health) for sheet in own] == [("Night Porter", 6), ("Thug", 11)]
 
 
-def test_bundled_content_loads():
-    blocks, encounters = shelves.stat_blocks("collective"), shelves.bundled_encounters()
-    assert len(blocks) >= 20
-    assert len(encounters) >= 5
-    assert all(
-        sheet.usable_actions for sheet in scenario([{"use": name} for name in blocks], [member("b")]).sides[0].members
+@pytest.mark.parametrize(("rules", "least_blocks", "least_encounters"), [("collective", 20, 5), ("mass", 15, 4)])
+def test_bundled_content_loads(rules, least_blocks, least_encounters):
+    everyone = read(
+        document(
+            [{"use": name} for name in shelves.stat_blocks(rules)],
+            [{"use": "neonate" if rules == "mass" else "thug", "name": "b"}],
+        )
+        | {"rules": rules}
     )
-    assert all(planner.load(name).description for name in encounters)
-    assert planner.load(shelves.starter_file("collective")).sides[0].players
+    assert len(everyone.sides[0].members) >= least_blocks
+    assert all(sheet.usable_actions for sheet in everyone.sides[0].members)
+    assert len([planner.load(name) for name in encounters(rules)]) >= least_encounters
+    assert planner.load(shelves.starter_file(rules)).rules == rules
+
+
+def test_a_format_1_mass_combat_opens_whole():
+    """The sample uses every key that mass combat adds to format 1. Neither it nor these figures may change."""
+    loaded = planner.load(FIGHTS / "format-1-mass.toml")
+    fight = lay_out(loaded)
+    assert loaded.options.model_dump() == {"max_turns": 50, "intercept_at_limit": True, "assists": False}
+    figures = ("health", "initiative", "dodge", "social_defense", "willpower", "blood")
+    assert [tuple(fight.derived(who)[key] for key in figures) for who in range(2)] == [
+        (12, 6, 8, 9, 5, 7),
+        (3, 6, 11, 6, 0, 5),
+    ]
+    assert [(action["pool"], action["does"]) for who in range(2) for action in fight.derived(who)["actions"]] == [
+        (11, "3 aggravated, firearm, accurate, spread"),
+        (7, "stun, resisted by physical+willpower"),
+        (11, "1 normal, melee"),
+    ]
+    assert [view.notes[0] for view in fight.members()] == ["at (0, -2)", "at (4, 1)"]
 
 
 def test_a_format_1_scenario_opens_whole():

@@ -9,29 +9,22 @@ from math import sqrt
 import pytest
 
 import planner
-from planner.files.library import bundled_encounters
 from planner.rules.rule_set import lay_out
-from planner.sim.compiled import CompiledFights
 from planner.sim.playing import Cast, play_out
 from tests.benchmarks.strength import against_weakest, exact, value
-from tests.building import FIGHTS, antagonist, member, read, scenario
+from tests.building import FIGHTS, antagonist, encounters, member, read, scenario
+from tests.compiling import same_plain_and_compiled
 from tests.generating import any_fight
 from tests.readme import blocks
 
 pytestmark = pytest.mark.xdist_group("compiled")
 
 COMPILED = ("random", "weakest", "fast")
-ENCOUNTERS = list(bundled_encounters())
+ENCOUNTERS = encounters("collective")
 
 
 def figures(odds):
     return replace(odds, seconds=0)
-
-
-def without_advice(event):
-    return {key: said for key, said in event.to_json().items() if key not in ("reason", "policy", "members")} | (
-        {"status": ""} if event.type == "decision" else {}
-    )
 
 
 @pytest.mark.parametrize("name", ["collective-duel", "collective-pairs"])
@@ -58,17 +51,10 @@ def test_fast_is_no_worse_than_weakest_on_any_side(name):
 
 @pytest.mark.parametrize("policy", COMPILED)
 def test_the_same_events_plain_and_compiled(policy):
-    """Each kernel plays several fights in a row, so this also shows that nothing leaks from one to the next."""
-    rng, kinds = random.Random(1), set()
-    for loaded in [*map(planner.load, ENCOUNTERS), *(read(any_fight(rng)) for _ in range(30))]:
-        cast = Cast(loaded, policy, "")
-        compiled = CompiledFights(lay_out(loaded), [each.kernel for each in cast.policies])
-        for number in range(2):
-            fight = lay_out(loaded, 9, number)
-            plain = list(play_out(fight, cast, explain=False))
-            logged = map(fight.event_for, compiled.log_of(9, number))
-            assert list(map(without_advice, logged)) == list(map(without_advice, plain))
-            kinds.update(event.type for event in plain)
+    rng = random.Random(1)
+    kinds = same_plain_and_compiled(
+        [*map(planner.load, ENCOUNTERS), *(read(any_fight(rng)) for _ in range(30))], policy
+    )
     assert len(kinds) >= 13
 
 

@@ -10,6 +10,7 @@ from planner.sim.playing import Cast
 from planner.table.live import LiveFight
 from tests.building import ByHand, member, read, scenario
 from tests.generating import any_fight
+from tests.staging import any_mass
 
 
 class AnyAnswer:
@@ -33,10 +34,13 @@ def live(loaded, policy="weakest", people=(), typed=False):
 
 
 @pytest.mark.parametrize("policy", ["random", "solver"])
-def test_any_answers_and_overrulings_lead_to_an_end(policy):
+@pytest.mark.parametrize(
+    ("generate", "block", "fights"), [(lambda rng: read(any_fight(rng)), "thug", 60), (any_mass, "neonate", 25)]
+)
+def test_any_answers_and_overrulings_lead_to_an_end(generate, block, fights, policy):
     rng, overruled_at = random.Random(4), set()
-    for _ in range(60):
-        table = live(read(any_fight(rng)), policy, ["A"], typed=rng.random() < 0.5)
+    for _ in range(fights):
+        table = live(generate(rng), policy, ["A"], typed=rng.random() < 0.5)
         while pending := table.fight.pending:
             if rng.random() < 0.85:
                 table.step(AnyAnswer(rng))
@@ -44,11 +48,11 @@ def test_any_answers_and_overrulings_lead_to_an_end(policy):
             overruled_at.add(pending.step)
             view = rng.choice(table.fight.members())
             if rng.random() < 0.25:
-                table.add(f"thug to {view.side}")
+                table.add(f"{block} to {view.side}")
             else:
-                lethal = rng.choice((0, 1, view.health))
-                table.wound(f"{view.name} {lethal} lethal 0 bashing 0 aggravated")
-    assert overruled_at == {"knock-out", "declare", "roll", "initiative", "spend", "land"}
+                wounds = dict.fromkeys(view.wounds, 0) | {"aggravated": rng.choice((0, 1, view.health))}
+                table.wound(" ".join([view.name, *(f"{count} {kind}" for kind, count in wounds.items())]))
+    assert overruled_at == set(table.fight.STEP_NAMES)
 
 
 def test_a_wound_before_the_reveal_reopens_declarations():

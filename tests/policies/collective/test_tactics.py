@@ -3,11 +3,10 @@
 import pytest
 
 import planner
-from planner.files.library import bundled_encounters
 from planner.rules.policy import BEST_FOR_ESTIMATE, OUT_OF_BUDGET, PROVED_BEST
 from policies.collective.solver import Budget, Solver
 from tests.benchmarks.spends import compare
-from tests.building import ByHand, attack, member, power, scenario
+from tests.building import ByHand, attack, encounters, member, power, scenario
 
 both = pytest.mark.parametrize("policy", ["solver", "fast"])
 
@@ -127,7 +126,7 @@ def test_out_of_budget_it_still_gives_a_legal_plan_and_says_so(budget):
 
 
 def test_fast_reaches_the_solvers_objective_in_95_percent_of_bundled_spends():
-    rows = [row for name in bundled_encounters() for row in compare(planner.load(name), fights=4, seed=11)]
+    rows = [row for name in encounters("collective") for row in compare(planner.load(name), fights=4, seed=11)]
     assert len(rows) > 150
     assert all(is_proved and solved >= quick for quick, solved, is_proved in rows)
     assert sum(quick == solved for quick, solved, _ in rows) >= 0.95 * len(rows)

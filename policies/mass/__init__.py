@@ -1,0 +1,1 @@
+"""The policies for mass combat."""

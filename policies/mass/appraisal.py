@@ -1,0 +1,178 @@
+"""Sizing up a fight, once a round: how much each member deals, and how long it would take to fell."""
+
+from planner.rules.boosts import WILLPOWER
+from planner.rules.limits import MAX_MEMBERS
+from planner.rules.machine import FIGHTING, are_enemies
+from planner.rules.mass import permits, stats, strikes
+from planner.rules.mass.state import AGGRAVATED, BLOOD, DROPPED, MAJESTY, PHYSICAL, Form, Member, Scene, Strike
+from planner.rules.records import part, record, reserve, rows, rule
+from policies.mass.odds import chances
+from policies.targets import Targets, add_side, clear_targets
+
+US, THEM = range(2)
+
+# Even one who hurts nobody can assist, guard and take up attacks.
+_LEAST_OUTPUT = 0.15
+_LEAST_INTAKE = 0.05
+# A power that deals no damage counts as this much, if it works.
+_POWER_DAMAGE = 1.0
+_SAMPLE = 6
+
+
+@record
+class Mark:
+    """One member, as the appraisal sees it."""
+
+    camp: int = US
+    output: float = 0.0
+    """The damage that it deals in a round, to an average enemy."""
+    weight: float = 0.0
+    """The same in a turn."""
+    box_time: float = 0.0
+    """The turns that it takes its enemies to mark one of its boxes."""
+    time: float = 0.0
+    life: float = 0.0
+    """The turns that it can expect to fight on."""
+
+
+@record
+class Camp:
+    members: Targets = part(Targets)
+    cost: float = 0.0
+    """The damage that it will deal before all of it falls."""
+    length: float = 0.0
+    has_willpower_powers: int = 0
+
+
+@record
+class Appraisal:
+    stamp: int = -1
+    strike: Strike = part(Strike)
+    camps: list[Camp] = rows(Camp, 2)
+    marks: list[Mark] = rows(Mark, MAX_MEMBERS)
+
+
+@rule
+def mean_damage(scene: Scene, strike: Strike, attacker: Member, form: Form, defender: Member, defending: Form) -> float:
+    """Of the attacker's best action against this defender."""
+    best = 0.0
+    for index in range(attacker.action_count):
+        action = attacker.actions[index]
+        if action.effect != MAJESTY and action.uses != 0 and not strikes.is_immune(defender, action):
+            strikes.weigh(scene, strike, attacker, form, index, defender, defending, 0)
+            hit, exceptional = chances(strike, attacker.purse[WILLPOWER], defender.purse[WILLPOWER])
+            damage = (hit - exceptional) * (strike.normal + strike.aggravated)
+            damage += exceptional * (strike.exceptional_normal + strike.exceptional_aggravated)
+            damage = damage if action.effect <= AGGRAVATED else hit * _POWER_DAMAGE
+            best = max(best, damage * (0.7 if action.readiness == DROPPED else 1.0))
+    return best
+
+
+@rule
+def sampled(camp: Camp, place: int) -> int:
+    """A large camp is judged by a few members, evenly spaced."""
+    return camp.members.members[place * camp.members.count // sample_size(camp)]
+
+
+@rule
+def sample_size(camp: Camp) -> int:
+    return min(camp.members.count, _SAMPLE)
+
+
+@rule
+def output_of(scene: Scene, appraisal: Appraisal, who: int, form: Form) -> float:
+    foes, total = appraisal.camps[1 - appraisal.marks[who].camp], 0.0
+    for place in range(sample_size(foes)):
+        foe = scene.members[sampled(foes, place)]
+        total += mean_damage(scene, appraisal.strike, scene.members[who], form, foe, foe.form)
+    return total / max(sample_size(foes), 1) + _LEAST_OUTPUT
+
+
+@rule
+def intake_of(scene: Scene, appraisal: Appraisal, who: int, form: Form) -> float:
+    """The damage that it would take in a turn if all its enemies could reach it."""
+    foes, total = appraisal.camps[1 - appraisal.marks[who].camp], 0.0
+    for place in range(sample_size(foes)):
+        foe = scene.members[sampled(foes, place)]
+        total += rounds_of(foe) * mean_damage(scene, appraisal.strike, foe, foe.form, scene.members[who], form)
+    return (total / max(sample_size(foes), 1) + _LEAST_INTAKE) * max(foes.members.count, 1)
+
+
+@rule
+def rounds_of(member: Member) -> int:
+    return 1 + stats.extra_rounds(member.celerity if member.purse[BLOOD] else member.form.celerity)
+
+
+@rule
+def delay(appraisal: Appraisal, who: int, time: float) -> float:
+    """The damage that a camp owes to a member who would take `time` to fell.
+
+    Of each two members, the one that deals more for less work is felled first, and the other goes on meanwhile.
+    """
+    mark = appraisal.marks[who]
+    members, total = appraisal.camps[mark.camp].members, mark.weight * time
+    for place in range(members.count):
+        if members.members[place] != who:
+            other = appraisal.marks[members.members[place]]
+            total += min(other.weight * time, mark.weight * other.time)
+    return total
+
+
+@rule
+def _list_camps(scene: Scene, appraisal: Appraisal) -> None:
+    for index in range(2):
+        clear_targets(scene, appraisal.camps[index].members, scene.lot)
+        appraisal.camps[index].has_willpower_powers = 0
+    for place in range(scene.side_count):
+        side = appraisal.camps[US].members.sides[place]
+        add_side(scene, appraisal.camps[int(are_enemies(scene, scene.ask.side, side))].members, side)
+    for index in range(2):
+        camp, kept = appraisal.camps[index], 0
+        for place in range(camp.members.count):
+            who = camp.members.members[place]
+            member = scene.members[who]
+            appraisal.marks[who].camp, camp.members.members[kept] = index, who
+            kept += member.body.status == FIGHTING
+            for action in range(member.action_count):
+                camp.has_willpower_powers |= member.actions[action].resists_with_willpower
+        camp.members.count = kept
+
+
+@rule
+def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
+    camp.length = camp.cost = 0.0
+    for place in range(camp.members.count):
+        who = camp.members.members[place]
+        member, mark = scene.members[who], appraisal.marks[who]
+        mark.output = output_of(scene, appraisal, who, member.form)
+        mark.weight = mark.output * rounds_of(member)
+        mark.box_time = 1 / intake_of(scene, appraisal, who, member.form)
+        mark.time = mark.box_time * stats.boxes_left(member)
+        camp.length += mark.time
+    for place in range(camp.members.count):
+        who = camp.members.members[place]
+        camp.cost += (
+            delay(appraisal, who, appraisal.marks[who].time) + appraisal.marks[who].weight * appraisal.marks[who].time
+        ) / 2
+
+
+@rule
+def appraise(scene: Scene, appraisal: Appraisal, is_new_turn: bool) -> None:
+    """Figures are kept for the round, since a round asks a side many times."""
+    stamp = scene.lot ^ (((scene.turn * 4 + scene.phase) * 8 + scene.ask.side) * 256 + scene.member_count)
+    if stamp == appraisal.stamp and not is_new_turn:
+        return
+    appraisal.stamp = -1 if is_new_turn else stamp
+    reserve(appraisal.camps, 2)
+    reserve(appraisal.marks, scene.member_count)
+    _list_camps(scene, appraisal)
+    for index in range(2):
+        _time_camp(scene, appraisal, appraisal.camps[index])
+    turns = min(appraisal.camps[US].length, appraisal.camps[THEM].length)
+    for index in range(2):
+        camp, foes = appraisal.camps[index], appraisal.camps[1 - index]
+        # Only so many attacks a round can reach one member.
+        crowding = max(foes.members.count / permits.slot_limit(PHYSICAL), 1.0)
+        for place in range(camp.members.count):
+            mark = appraisal.marks[camp.members.members[place]]
+            mark.life = max(min(mark.time * crowding + turns / 4, turns), 1.0)

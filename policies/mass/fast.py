@@ -1,0 +1,55 @@
+"""`fast`: the objective, searched by rules that compile."""
+
+from planner.rules.mass.state import ACT, ASSIST_ATTACKER, ASSIST_DEFENDER, BURST, PREPARE, PRESS, Choice, Scene
+from planner.rules.policy import BY_THE_ODDS, QUICK_SEARCH, Advice, Decision, Kernel, Policy
+from planner.rules.records import part, record, rule
+from policies.mass import blood, fast_round, reactions
+from policies.mass.appraisal import Appraisal, appraise
+from policies.mass.options import Scales
+from policies.mass.reasons import Reasons
+from policies.mass.upkeep import pass_on_everything
+
+
+@record
+class Mind:
+    scales: Scales = part(Scales)
+    forms: blood.Forms = part(blood.Forms)
+    search: fast_round.Search = part(fast_round.Search)
+    reaction: reactions.Reaction = part(reactions.Reaction)
+    appraisal: Appraisal = part(Appraisal)
+
+
+@rule
+def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
+    side, step, appraisal = scene.sides[scene.ask.side], scene.ask.step, mind.appraisal
+    pass_on_everything(scene, choice)
+    appraise(scene, appraisal, step == PREPARE)
+    if step == PREPARE:
+        for place in range(side.count):
+            blood.prepare(scene, appraisal, side.roster[place], mind.forms, choice.preparations[place])
+    elif step == BURST:
+        fast_round.burst(scene, choice.deed)
+    elif step == ACT:
+        fast_round.find_best_option(scene, appraisal, mind.scales, mind.search, scene.ask.member)
+        fast_round.carry_out(scene, appraisal, mind.search.best, choice.deed, True)
+    elif step == ASSIST_ATTACKER:
+        fast_round.find_helper(scene, appraisal, mind.scales, mind.search, choice)
+    elif step == ASSIST_DEFENDER:
+        reactions.step_in(scene, appraisal, mind.scales, mind.reaction, choice)
+    elif step == PRESS:
+        reactions.press(scene, appraisal, mind.scales, mind.reaction, choice)
+    else:
+        reactions.retest(scene, appraisal, mind.scales, mind.reaction, choice)
+
+
+def decide(decision: Decision, mind: Mind) -> Advice:
+    scene, choice = decision.scene, Choice()
+    choose(scene, choice, mind, decision.whim)
+    status = QUICK_SEARCH if scene.ask.step in (ACT, ASSIST_ATTACKER) else BY_THE_ODDS
+    reasons = Reasons(scene, decision.names, mind.appraisal).of(choice, mind.search.best) if decision.explain else {}
+    return Advice(choice, status, reasons)
+
+
+def policy() -> Policy:
+    mind = Mind()
+    return Policy(lambda decision: decide(decision, mind), Kernel(choose, Mind))

@@ -1,0 +1,173 @@
+"""The quick search for a round: each member takes its own best option, and helpers join when that gains more."""
+
+from planner.rules.machine import NOBODY
+from planner.rules.mass import attacking, deeds, permits, stats
+from planner.rules.mass.state import (
+    BURST_OF_SPEED,
+    DEFEND,
+    DROPPED,
+    MAJESTY,
+    MANEUVER_COUNT,
+    PICK_UP,
+    Choice,
+    Deed,
+    Member,
+    Scene,
+)
+from planner.rules.records import assign, part, record, rule
+from policies.mass import objective, options
+from policies.mass.appraisal import THEM, Appraisal
+from policies.mass.options import STOCK_HELP, Option, Scales
+from policies.mass.reactions import option_in_play, spare_slots
+from policies.mass.upkeep import closes_in, nearest, recovers, tries
+
+# With more attackers than slots, one who gives up its attack loses next to nothing.
+_CROWDED_OUT = 10
+
+
+@record
+class Search:
+    trial: Option = part(Option)
+    best: Option = part(Option)
+    helped: Option = part(Option)
+
+
+@rule
+def find_best_option(scene: Scene, appraisal: Appraisal, scales: Scales, search: Search, who: int) -> int:
+    """Leave the member's best unassisted option in `search.best`, and return its worth."""
+    member, foes, trial = scene.members[who], appraisal.camps[THEM].members, search.trial
+    scales.willpower_price = objective.willpower_price(scene, appraisal, who)
+    options.aim(search.best, who, NOBODY, NOBODY)
+    for index in range(member.action_count):
+        is_majesty = member.actions[index].effect == MAJESTY
+        for place in range(0 if permits.bar_on_action(scene, member, index) else 1 if is_majesty else foes.count):
+            options.aim(trial, who, index, NOBODY if is_majesty else foes.members[place])
+            needs = 0 if is_majesty else options.needs_of(scene, who, index, trial.target)
+            if needs != NOBODY:
+                allowed = 0 if is_majesty else options.maneuvers_for(scene, member, index, trial.target)
+                options.spread_out(scene, appraisal, scales, trial)
+                if (
+                    options.pick_own_maneuver(scene, appraisal, scales, trial, needs, allowed)
+                    and trial.worth > search.best.worth
+                ):
+                    assign(search.best, trial)
+    return search.best.worth
+
+
+@rule
+def main_action(member: Member) -> int:
+    """Its usable action with the highest pool."""
+    best = NOBODY
+    for index in range(member.action_count):
+        is_higher = best == NOBODY or stats.attack_pool(member, member.form, index) > stats.attack_pool(
+            member, member.form, best
+        )
+        if is_higher and member.actions[index].uses != 0 and member.actions[index].effect != MAJESTY:
+            best = index
+    return best
+
+
+@rule
+def _could_assist_later(scene: Scene, who: int) -> bool:
+    side = scene.sides[scene.members[who].side]
+    for place in range(side.count if permits.may_assist(scene, scene.members[who]) else 0):
+        ally = scene.members[side.roster[place]]
+        if side.roster[place] != who and permits.is_able(scene, ally) and ally.now.standard and not ally.now.has_gone:
+            return True
+    return False
+
+
+@rule
+def make_use_of_the_lull(scene: Scene, appraisal: Appraisal, who: int, deed: Deed, may_hold: bool) -> None:
+    """For a member with no option: recover, close in, hold for an assist or defend."""
+    member = scene.members[who]
+    action = main_action(member)
+    if recovers(scene, who, deed, action) or not member.now.standard:
+        return
+    reach = member.actions[action].reach if action != NOBODY else 1
+    if closes_in(scene, who, deed, nearest(scene, member, appraisal.camps[THEM].members), reach):
+        return
+    if not (may_hold and _could_assist_later(scene, who)):
+        tries(scene, who, deed, DEFEND, 0, NOBODY)
+
+
+@rule
+def should_rearm(scene: Scene, appraisal: Appraisal, who: int, worth: int) -> bool:
+    """Whether a dropped weapon, over the turns to come, is worth more than this round's poorer option."""
+    member, mark = scene.members[who], appraisal.marks[who]
+    action = main_action(member)
+    if action == NOBODY or member.actions[action].readiness != DROPPED or member.held_by != NOBODY:
+        return False
+    armed = mark.output * objective.box_worth(appraisal, THEM)
+    return (armed - worth) * (mark.life - 1) > worth
+
+
+@rule
+def carry_out(scene: Scene, appraisal: Appraisal, option: Option, deed: Deed, may_hold: bool) -> None:
+    who = option.member
+    if option.action == NOBODY:
+        make_use_of_the_lull(scene, appraisal, who, deed, may_hold)
+    elif should_rearm(scene, appraisal, who, option.worth):
+        tries(scene, who, deed, PICK_UP, main_action(scene.members[who]), NOBODY)
+    else:
+        options.take_next_step(scene, option, deed)
+
+
+@rule
+def _best_help(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, by_stock: bool) -> int:
+    """Give the attack in play the help that it gains most from, and return that gain."""
+    lacking, allowed = attacking.maneuvers_lacking(scene), attacking.maneuvers_to_add(scene)
+    option_in_play(scene, option)
+    scales.willpower_price = objective.willpower_price(scene, appraisal, option.member)
+    alone = option.worth if options.pick_own_maneuver(scene, appraisal, scales, option, lacking, allowed) else 0
+    best, most = 0, alone
+    for bit in range(1 if by_stock else MANEUVER_COUNT):
+        option.help = STOCK_HELP if by_stock else 1 << bit
+        is_open = by_stock or option.help & allowed != 0
+        if (
+            is_open
+            and options.pick_own_maneuver(scene, appraisal, scales, option, lacking, allowed)
+            and option.worth > most
+        ):
+            best, most = option.help, option.worth
+    option.help = best
+    return most - alone
+
+
+@rule
+def find_helper(scene: Scene, appraisal: Appraisal, scales: Scales, search: Search, choice: Choice) -> None:
+    side, attack, action = scene.sides[scene.ask.side], scene.attack, attacking.action_in_play(scene)
+    helper, given, most = NOBODY, 0, 0
+    for by_stock in range(2):
+        gain = -1
+        for place in range(side.count):
+            who = side.roster[place]
+            member = scene.members[who]
+            if (member.stock > 0) != by_stock or permits.bar_on_assisting_attacker(
+                scene, who, attack.attacker, action, attack.targets[0]
+            ):
+                continue
+            gain = _best_help(scene, appraisal, scales, search.helped, by_stock > 0) if gain < 0 else gain
+            if gain > most:
+                forgone = 0 if member.now.has_gone else find_best_option(scene, appraisal, scales, search, who)
+                net = gain - (forgone // _CROWDED_OUT if spare_slots(scene, appraisal, THEM) < 0 else forgone)
+                helper, given, most = (who, search.helped.help, net) if net > most else (helper, given, most)
+    if helper != NOBODY:
+        deeds.add_offer(choice, helper, NOBODY, max(given, 0))
+
+
+@rule
+def burst(scene: Scene, deed: Deed) -> None:
+    """One who is held tries to break free before its holder acts, if its focus pays for the Burst of Speed."""
+    side = scene.sides[scene.ask.side]
+    for place in range(side.count):
+        who = side.roster[place]
+        member = scene.members[who]
+        if (
+            permits.can_burst(scene, member)
+            and permits.focus_gives(member, BURST_OF_SPEED)
+            and member.held_by != NOBODY
+        ):
+            deed.member = who
+            if recovers(scene, who, deed, NOBODY):
+                return

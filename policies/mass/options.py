@@ -1,0 +1,210 @@
+"""One way for a member to use its standard action, and what it is worth by itself."""
+
+from planner.rules.boosts import WILLPOWER
+from planner.rules.machine import NOBODY
+from planner.rules.mass import attacking, deeds, ground, permits, stats, strikes
+from planner.rules.mass.state import (
+    CLEAR_EYES,
+    DRAW,
+    FIGHTING_BLIND,
+    HOLD,
+    MANEUVER_COUNT,
+    MOST_TARGETS,
+    PHYSICAL,
+    QUICK_DRAW,
+    SPREAD,
+    USE,
+    Deed,
+    Member,
+    Scene,
+    Strike,
+)
+from planner.rules.records import part, record, rule
+from policies.mass import objective
+from policies.mass.appraisal import THEM, Appraisal
+from policies.mass.objective import Blow
+from policies.mass.odds import chances
+from policies.mass.upkeep import closes_in, tries
+
+STOCK_HELP = -1
+"""In place of a helper's maneuver: a Stock NPC's +1."""
+
+
+@record
+class Option:
+    member: int = NOBODY
+    action: int = NOBODY
+    target: int = NOBODY
+    second: int = NOBODY
+    third: int = NOBODY
+    help: int = 0
+    """The maneuver that a helper gives, or STOCK_HELP."""
+    own: int = 0
+    """The maneuver that it pays for itself."""
+    worth: int = 0
+
+
+@record
+class Scales:
+    strike: Strike = part(Strike)
+    blow: Blow = part(Blow)
+    willpower_price: int = 0
+    """That of the member being weighed."""
+
+
+@rule
+def target_of(option: Option, place: int) -> int:
+    return option.target if place == 0 else option.second if place == 1 else option.third
+
+
+@rule
+def steps_short(scene: Scene, member: Member, index: int, target: int) -> int:
+    return max(ground.distance(member, scene.members[target]) - member.actions[index].reach, 0)
+
+
+@rule
+def needs_of(scene: Scene, who: int, index: int, target: int) -> int:
+    """The maneuvers that an attack needs once the simple action has done what it can. NOBODY if it cannot be made."""
+    member = scene.members[who]
+    if permits.bar_on_action(scene, member, index) or permits.bar_on_target(scene, who, index, target):
+        return NOBODY
+    needs, short = permits.maneuvers_needed(member, member.actions[index]), steps_short(scene, member, index, target)
+    if short:
+        x, y = ground.toward(member, scene.members[target], short)
+        can_go = stats.has_simple(member) and short <= ground.stride(scene, member)
+        return needs if can_go and ground.feared_near(scene, member, x, y) == NOBODY else NOBODY
+    if stats.has_simple(member) and (needs & QUICK_DRAW or member.blind == 1):
+        return needs & ~(QUICK_DRAW if needs & QUICK_DRAW else FIGHTING_BLIND)
+    return needs
+
+
+@rule
+def maneuvers_for(scene: Scene, member: Member, index: int, target: int) -> int:
+    action = member.actions[index]
+    return strikes.maneuvers_open(scene, action, scene.members[target]) if action.category == PHYSICAL else 0
+
+
+@rule
+def willpower_for(member: Member, index: int, own: int) -> int:
+    return member.actions[index].cost[WILLPOWER] + int(own != 0 and not permits.focus_gives(member, own))
+
+
+@rule
+def weigh_blow(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, target: int) -> None:
+    """Fill in `scales.blow` with what the option does to one target."""
+    member, other = scene.members[option.member], scene.members[target]
+    maneuvers, bonus = max(option.help, 0) | option.own, attacking.STOCK_BONUS * (option.help == STOCK_HELP)
+    strikes.weigh_assisted(scene, scales.strike, member, option.action, other, maneuvers, bonus)
+    paid = willpower_for(member, option.action, option.own)
+    objective.read_blow(scene, appraisal, scales.blow, scales.strike, option.member, option.action, target, paid)
+    if permits.must_face_majesty(scene, member, target):
+        scales.strike.attack, scales.strike.defense = attacking.pools_against_majesty(member, other)
+        passes = chances(scales.strike, member.purse[WILLPOWER], other.purse[WILLPOWER])[0]
+        scales.blow.hit *= passes
+        scales.blow.exceptional *= passes
+
+
+@rule
+def price_of(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option) -> int:
+    member = scene.members[option.member]
+    price = objective.price_of_action(scene, appraisal, option.member, member.actions[option.action])
+    if option.own:
+        price += scales.willpower_price // (2 if permits.focus_gives(member, option.own) else 1)
+    if member.holding != NOBODY and member.holding != option.target and option.target != NOBODY:
+        boxes = stats.boxes_left(scene.members[member.holding])
+        price += int(
+            objective.threat(appraisal, member.holding, boxes, 0.0)
+            - objective.threat(appraisal, member.holding, boxes, 0.5)
+        )
+    return price
+
+
+@rule
+def weigh_option(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option) -> int:
+    option.worth = -price_of(scene, appraisal, scales, option)
+    if option.target == NOBODY:
+        option.worth += objective.worth_of_majesty(scene, appraisal, option.member)
+    for place in range(MOST_TARGETS):
+        if target_of(option, place) != NOBODY:
+            weigh_blow(scene, appraisal, scales, option, target_of(option, place))
+            option.worth += objective.worth_of_blow(scene, appraisal, target_of(option, place), scales.blow)
+    return option.worth
+
+
+@rule
+def aim(option: Option, who: int, index: int, target: int) -> None:
+    option.member, option.action, option.target, option.second, option.third = who, index, target, NOBODY, NOBODY
+    option.help = option.own = option.worth = 0
+
+
+@rule
+def _fits_in_spread(scene: Scene, option: Option, target: int) -> bool:
+    member, other = scene.members[option.member], scene.members[target]
+    for place in range(MOST_TARGETS):
+        earlier = target_of(option, place)
+        if earlier != NOBODY and (
+            earlier == target or ground.distance(other, scene.members[earlier]) > permits.SPREAD_COVERS
+        ):
+            return False
+    is_barred = permits.bar_on_target(scene, option.member, option.action, target) or permits.must_face_majesty(
+        scene, member, target
+    )
+    return not (
+        is_barred
+        or steps_short(scene, member, option.action, target)
+        or steps_short(scene, member, option.action, option.target)
+    )
+
+
+@rule
+def spread_out(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option) -> None:
+    """Add the best other targets that an area attack covers."""
+    foes = appraisal.camps[THEM].members
+    for _ in range(MOST_TARGETS - 1 if scene.members[option.member].actions[option.action].qualities & SPREAD else 0):
+        best, most = NOBODY, 0
+        for place in range(foes.count):
+            if _fits_in_spread(scene, option, foes.members[place]):
+                weigh_blow(scene, appraisal, scales, option, foes.members[place])
+                worth = objective.worth_of_blow(scene, appraisal, foes.members[place], scales.blow)
+                best, most = (foes.members[place], worth) if worth > most else (best, most)
+        option.second, option.third = (best, NOBODY) if option.second == NOBODY else (option.second, best)
+
+
+@rule
+def pick_own_maneuver(
+    scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, needs: int, allowed: int
+) -> bool:
+    """Give the option its best paid maneuver, or none. False if it cannot get those that it needs."""
+    member, lacking = scene.members[option.member], needs & ~max(option.help, 0)
+    set_aside = member.actions[option.action].cost[WILLPOWER] * member.now.standard
+    best, most, option.own = NOBODY, 0, 0
+    if not lacking:
+        best, most = 0, weigh_option(scene, appraisal, scales, option)
+    for bit in range(MANEUVER_COUNT if not member.stock else 0):
+        option.own = 1 << bit
+        is_open = option.own == lacking if lacking else option.own & allowed & ~max(option.help, 0) != 0
+        if is_open and permits.can_pay_for_maneuver(member, option.own, set_aside):
+            worth = weigh_option(scene, appraisal, scales, option)
+            best, most = (option.own, worth) if best == NOBODY or worth > most else (best, most)
+    option.own, option.worth = max(best, 0), most
+    return best != NOBODY
+
+
+@rule
+def take_next_step(scene: Scene, option: Option, deed: Deed) -> None:
+    """The deed that carries an option out, or first the simple action that it waits on."""
+    who, index = option.member, option.action
+    member = scene.members[who]
+    if option.target != NOBODY and steps_short(scene, member, index, option.target):
+        closes_in(scene, who, deed, option.target, member.actions[index].reach)
+        return
+    needs = permits.maneuvers_needed(member, member.actions[index])
+    if needs and stats.has_simple(member):
+        tries(scene, who, deed, DRAW if needs & QUICK_DRAW else CLEAR_EYES, index, NOBODY)
+        return
+    deeds.set_deed(deed, USE, index, option.target)
+    for place in range(1, MOST_TARGETS):
+        deed.targets[place] = target_of(option, place)
+        deed.count += deed.targets[place] != NOBODY
+    if permits.bar_on_deed(scene, who, deed):
+        deeds.set_deed(deed, HOLD, 0, NOBODY)

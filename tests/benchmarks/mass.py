@@ -1,0 +1,92 @@
+"""Mass combat: the solver's speed, mirror matches, and an audit of many random fights."""
+
+import random
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from statistics import mean
+
+import planner
+from planner.analysis.simulation import all_cores
+from planner.rules.policy import OUT_OF_BUDGET, find_policy
+from planner.rules.rule_set import lay_out
+from planner.sim.layout import dtype_of
+from planner.sim.playing import Cast, play_out
+from planner.sim.tally import Tally
+from tests.auditing import audit
+from tests.benchmarks.strength import exact, shown
+from tests.building import FIGHTS, encounters
+from tests.compiling import compiled_fights
+from tests.staging import any_mass
+
+
+def mirrors():
+    """Each bundled side of several members, as A, against a copy of itself across the same ground."""
+    for loaded in map(planner.load, encounters("mass")):
+        across = sum(side.members[0].at[0] for side in loaded.sides) if loaded.sides[0].members[0].at else 0
+        for side in (side for side in loaded.sides if len(side.members) > 1):
+            twins = [{"name": f"{m.name}'", "at": m.at and (across - m.at[0], m.at[1])} for m in side.members]
+            copies = tuple(member.model_copy(update=twin) for member, twin in zip(side.members, twins, strict=True))
+            yield side.name, replace(loaded, sides=(replace(side, name="A"), replace(side, name="B", members=copies)))
+
+
+def report_decisions():
+    print("| Decision at 15 v 15 | Count | Mean | Slowest | Within budget |\n|---|---|---|---|---|")
+    planner.plan("gang-up")  # loads OR-Tools
+    rows = {"act": [], "assist defender": []}
+    for number in range(3):
+        fight, solver = lay_out(planner.load("warehouse-brawl"), 1, number), find_policy("solver", "mass")
+        fight.begin()
+        while (pending := fight.pending) and fight.turn <= 2:
+            if pending.by_dice:
+                fight.roll()
+                continue
+            started = time.perf_counter()
+            advice = solver.decide(replace(fight.decision(), wants_orders=True))
+            rows.get(pending.step, []).append((time.perf_counter() - started, advice.status != OUT_OF_BUDGET))
+            fight.apply(advice)
+    for name, timed in zip(("a round's plan", "an interception"), rows.values(), strict=True):
+        seconds, finished = zip(*timed, strict=True)
+        print(f"| {name} | {len(seconds)} | {mean(seconds):.3f} s | {max(seconds):.3f} s | {mean(finished):.0%} |")
+
+
+def _with_assists_against_without(loaded, fights):
+    fight = lay_out(loaded)
+    fight.state.scene.assists = 1
+    tally = compiled_fights(fight, "fast").tally(1, 0, fights).view(dtype_of(Tally))[0]
+    return (1 + (tally["team_wins"][0] - tally["team_wins"][1]) / fights) / 2
+
+
+def report_strength():
+    print("| Fight | Value for A | Exact |\n|---|---|---|")
+    for path in (FIGHTS / "mass-duel.toml", FIGHTS / "mass-stock.toml"):
+        odds = planner.simulate(path, 2_000_000, policies="weakest")
+        print(f"| {path.stem} | {shown(odds, 'A', 4)} | {exact(path, 'weakest', 'weakest')} |", flush=True)
+    print("\n| Side | `fast` | no assists | `solver` | no assists | `fast` against `fast` with no assists |")
+    print("|---|---|---|---|---|---|")
+    for name, loaded in mirrors():
+        is_large, cells = len(loaded.sides[0].members) > 10, []
+        for policy, fights in (("fast", 1000), ("solver", 8 if is_large else 24)):
+            for assists in (True, False):
+                variant = replace(loaded, options=loaded.options.model_copy(update={"assists": assists}))
+                odds = planner.simulate(variant, fights, policies={"A": policy, "B": "weakest"}, jobs=all_cores())
+                cells.append(shown(odds, "A"))
+        print(f"| {name} | {' | '.join(cells)} | {_with_assists_against_without(loaded, 1000):.3f} |", flush=True)
+
+
+def _audit_one(policy, number):
+    loaded = any_mass(random.Random(number), most_members=3, max_turns=3)
+    events = play_out(lay_out(loaded, number), Cast(loaded, policy, ""), explain=False)
+    return audit(events, loaded.options.intercept_at_limit)
+
+
+def report_audit(fights=2000):
+    """A broken limit stops the run."""
+    print("| Policy | Fights | Challenges | Assists | Second slots used |\n|---|---|---|---|---|")
+    with ProcessPoolExecutor(all_cores()) as pool:
+        for policy in ("random", "weakest", "fast", "solver"):
+            seen = sum(pool.map(partial(_audit_one, policy), range(fights), chunksize=50), Counter())
+            assists = seen["assist_attacker"] + seen["assist_defender"]
+            print(f"| `{policy}` | {fights:,} | {seen['challenge']:,} | {assists:,} | {seen['full']:,} |", flush=True)

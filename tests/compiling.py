@@ -1,0 +1,28 @@
+"""Reading the events of compiled fights."""
+
+from planner.rules.rule_set import lay_out
+from planner.sim.compiled import CompiledFights
+from planner.sim.playing import Cast, play_out
+
+
+def compiled_fights(fight, policies):
+    return CompiledFights(fight, [each.kernel for each in Cast(fight.scenario, policies, "").policies])
+
+
+def _without_advice(event):
+    advice = ("reason", "policy", "members", *(("status",) if event.type != "out" else ()))
+    return {key: said for key, said in event.to_json().items() if key not in advice}
+
+
+def same_plain_and_compiled(scenarios, policy):
+    """Returns the types of event seen. Each kernel plays fights in a row, so none may leak into the next."""
+    kinds = set()
+    for loaded in scenarios:
+        cast, compiled = Cast(loaded, policy, ""), compiled_fights(lay_out(loaded), policy)
+        for number in range(2):
+            fight = lay_out(loaded, 9, number)
+            plain = list(play_out(fight, cast, explain=False))
+            logged = map(fight.event_for, compiled.log_of(9, number))
+            assert list(map(_without_advice, logged)) == list(map(_without_advice, plain))
+            kinds.update(event.type for event in plain)
+    return kinds
