@@ -25,6 +25,7 @@ from planner.sim.layout import WORD, dtype_of
 
 # Rules never allocate, so they can do without reference counts.
 _RULE_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_SMALL_RULE = 700  # bytes of bytecode
 _LOCK = RLock()
 _registered: set[Callable[..., Any]] = set()
 
@@ -94,17 +95,22 @@ def record_type(cls: type[Any]) -> Any:
     return numba.from_dtype(dtype_of(cls))
 
 
+def _is_worth_inlining(rule: Callable[..., Any]) -> bool:
+    """Inlining the engine's small rules gains most of the speed. Inlining all takes minutes to compile."""
+    return len(rule.__code__.co_code) < _SMALL_RULE and rule.__module__.startswith("planner.")
+
+
 def compile_kernel(function: Any, signature: Any, source: Callable[..., Any], announce: Callable[[], None]) -> Any:
     """Compile, or load from the cache. `source` is a function of the package whose code the kernel runs."""
     with _LOCK:
         for each in records.RULES:
             if each not in _registered:
-                register_jitable(**_RULE_OPTIONS)(each)
+                register_jitable(**_RULE_OPTIONS, forceinline=_is_worth_inlining(each))(each)
                 _registered.add(each)
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder(source.__module__))
         try:
             with event.install_listener("numba:run_pass", _FirstPass(announce)):
-                kernel = numba.njit(signature, cache=True, nogil=True, error_model="numpy")(function)
+                kernel = numba.njit(signature, cache=True, nogil=True, **_RULE_OPTIONS)(function)
         finally:
             numba.config.CACHE_DIR = usual
     logger().debug("kernel ready", source=source.__qualname__, cached=bool(kernel.stats.cache_hits))
