@@ -121,6 +121,7 @@ def plan(
     order: Annotated[
         str | None, typer.Option(metavar="A,B,C", help="The spending order that the table rolled.")
     ] = None,
+    graph: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the orders, as .svg or .png.")] = None,
     seed: Seed = 1,
     policy: Policies = None,
     party: Party = None,
@@ -143,6 +144,10 @@ def plan(
         seed=seed,
         policies=policies_for(loaded, policy),
     )
+    if graph:
+        from planner.analysis.picture import draw_plan
+
+        draw_plan(planned, graph)
     if as_json:
         output.print_json(planned.to_json())
     else:

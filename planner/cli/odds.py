@@ -23,7 +23,7 @@ class _ProgressBar(Watcher):
 
     def compiling(self) -> None:
         if not self.has_said_compiling:
-            self.screen.print("Compiling the rules. This happens once, and takes up to a minute.")
+            self.screen.print("Compiling the rules. This happens once, and takes a minute or two.")
         self.has_said_compiling = True
 
     def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None:
