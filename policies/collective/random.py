@@ -20,31 +20,23 @@ from planner.rules.collective.state import (
     Scene,
     Side,
 )
-from planner.rules.dice import below
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import NOBODY
 from planner.rules.policy import Kernel, Policy
 from planner.rules.records import numbers, part, record, rule
 from policies.collective.baseline import baseline
 from policies.targets import Targets, add_side, list_enemies
+from policies.whims import Whims, any_bit, draw
 
 # Rare, or most random fights would end with everyone running away.
 _WITHDRAWS_ONE_IN = 50
 
 
 @record
-class Mind:
-    whim: int = 0
-    draws: int = 0
+class Mind(Whims):
     body: Body = part(Body)
     targets: Targets = part(Targets)
     order: list[int] = numbers(MAX_MEMBERS)
-
-
-@rule
-def _draw(mind: Mind, count: int) -> int:
-    mind.draws += 1
-    return below(mind.whim, mind.draws, count)
 
 
 @rule
@@ -52,17 +44,17 @@ def _declare(member: Member, choice: Choice, place: int, mind: Mind) -> None:
     """Try each part of a declaration at random, and keep it if it is legal."""
     declaration = declaring.declare(choice, place, IDLE)
     if not member.body.stunned:
-        withdraws = _draw(mind, _WITHDRAWS_ONE_IN) == 0
-        declaration.action = WITHDRAW if withdraws else _draw(mind, member.action_count + 1) + DODGE
+        withdraws = draw(mind, _WITHDRAWS_ONE_IN) == 0
+        declaration.action = WITHDRAW if withdraws else draw(mind, member.action_count + 1) + DODGE
         if declaring.fault_in(member, declaration, mind.body):
             declaration.action = DODGE
-    declaration.boosts = _draw(mind, 1 << member.boost_count) & ~member.boosted
+    declaration.boosts = draw(mind, 1 << member.boost_count) & ~member.boosted
     if declaring.fault_in(member, declaration, mind.body):
         declaration.boosts = 0
-    declaration.willpower = (KEPT, ON_DICE, ON_DEFENSE)[_draw(mind, 3)]
+    declaration.willpower = (KEPT, ON_DICE, ON_DEFENSE)[draw(mind, 3)]
     if declaring.fault_in(member, declaration, mind.body):
         declaration.willpower = KEPT
-    declaration.vitae = (KEPT, ON_DICE, ON_BASHING, ON_LETHAL)[_draw(mind, 4)]
+    declaration.vitae = (KEPT, ON_DICE, ON_BASHING, ON_LETHAL)[draw(mind, 4)]
     if declaring.fault_in(member, declaration, mind.body):
         declaration.vitae = KEPT
 
@@ -70,20 +62,9 @@ def _declare(member: Member, choice: Choice, place: int, mind: Mind) -> None:
 @rule
 def _shuffle(side: Side, mind: Mind) -> None:
     for place in range(side.count):
-        other = _draw(mind, place + 1)
+        other = draw(mind, place + 1)
         mind.order[place] = mind.order[other]
         mind.order[other] = side.roster[place]
-
-
-@rule
-def _any_open_action(member: Member, mind: Mind, barred: int) -> int:
-    picked, seen = NOBODY, 0
-    for action in range(member.action_count):
-        if (member.open & ~barred) >> action & 1:
-            seen += 1
-            if _draw(mind, seen) == 0:
-                picked = action
-    return picked
 
 
 @rule
@@ -91,15 +72,15 @@ def _spend(scene: Scene, choice: Choice, mind: Mind, who: int, left: int) -> int
     member = scene.members[who]
     room, barred = min(left, member.cap), 0
     while room and choice.spend_count < MAX_SPENDS:
-        index = _any_open_action(member, mind, barred)
+        index = any_bit(mind, member.open & ~barred)
         if index == NOBODY:
             break
         target, seen = NOBODY, 0
         for place in range(mind.targets.count):
             if effects.may_target(scene, member, member.actions[index], mind.targets.members[place]):
                 seen += 1
-                target = mind.targets.members[place] if _draw(mind, seen) == 0 else target
-        successes = _draw(mind, room + 1)
+                target = mind.targets.members[place] if draw(mind, seen) == 0 else target
+        successes = draw(mind, room + 1)
         if successes and effects.may_target(scene, member, member.actions[index], target):
             effects.add_spend(choice, who, index, target, successes)
             room -= successes

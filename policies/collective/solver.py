@@ -21,6 +21,7 @@ class Budget:
 
     spend: float = 0.08
     declare: float = 0.04
+    runner_up: float = 0.005
     listed_fates: int = 12_000
     modelled_fates: int = 600
     shortlist: int = 3
@@ -60,9 +61,9 @@ class Solver:
         quick = {who: self.mind.estimate.stances[who].picked for who in model.options}
         shortlist: list[Picks] = []
         status = OUT_OF_BUDGET
-        while len(shortlist) < self.budget.shortlist and (
-            solved := solve(model.model, self.budget.declare, follow_lp=True)
-        ):
+        for budget in (self.budget.declare, *[self.budget.runner_up] * (self.budget.shortlist - 1)):
+            if (solved := solve(model.model, budget, follow_lp=True)) is None:
+                break
             shortlist.append(model.picks(solved.solver))
             if not solved.is_proved:
                 break

@@ -31,10 +31,6 @@ class SpendTables:
             most_fates -= len(self.prospects[who].fates)
 
     @property
-    def fate_count(self) -> int:
-        return sum(len(each.fates) for each in self.prospects.values())
-
-    @property
     def can_meet_goal(self) -> bool:
         return 0 < self.side.goal <= self.side.progress + len(self.progress) - 1
 

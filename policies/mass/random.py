@@ -1,7 +1,6 @@
 """`random`: any legal choice."""
 
 from planner.rules.boosts import WILLPOWER
-from planner.rules.dice import below
 from planner.rules.machine import NOBODY
 from planner.rules.mass import attacking, deeds, ground, permits, retests
 from planner.rules.mass.state import (
@@ -13,7 +12,6 @@ from planner.rules.mass.state import (
     DEFEND,
     HOLD,
     MAJESTY,
-    MANEUVER_COUNT,
     MOST_TARGETS,
     PREPARE,
     PRESS,
@@ -28,6 +26,7 @@ from planner.rules.records import part, record, rule
 from policies.mass.baseline import baseline
 from policies.mass.upkeep import pass_on_everything, tries
 from policies.targets import Targets, list_enemies
+from policies.whims import Whims, any_bit, draw
 
 _TRIES = 6
 # Rare, or most random fights would end with everyone running away.
@@ -35,33 +34,21 @@ _WITHDRAWS_ONE_IN = 100
 
 
 @record
-class Mind:
-    whim: int = 0
-    draws: int = 0
+class Mind(Whims):
     enemies: Targets = part(Targets)
 
 
 @rule
-def _draw(mind: Mind, count: int) -> int:
-    mind.draws += 1
-    return below(mind.whim, mind.draws, count)
-
-
-@rule
 def _any_of(mind: Mind, maneuvers: int) -> int:
-    picked = seen = 0
-    for bit in range(MANEUVER_COUNT):
-        seen += maneuvers >> bit & 1
-        picked = 1 << bit if maneuvers >> bit & 1 and _draw(mind, seen) == 0 else picked
-    return picked
+    return 1 << any_bit(mind, maneuvers) if maneuvers else 0
 
 
 @rule
 def _prepare(scene: Scene, choice: Choice, mind: Mind, place: int, who: int) -> None:
     member, preparation = scene.members[who], choice.preparations[place]
     for _ in range(_TRIES):
-        preparation.heal, preparation.physical = _draw(mind, member.blood_a_turn + 1), _draw(mind, 2)
-        preparation.celerity, preparation.boosts = _draw(mind, 2), _draw(mind, 1 << member.boost_count)
+        preparation.heal, preparation.physical = draw(mind, member.blood_a_turn + 1), draw(mind, 2)
+        preparation.celerity, preparation.boosts = draw(mind, 2), draw(mind, 1 << member.boost_count)
         if deeds.may_prepare(member, preparation):
             return
     deeds.blank_preparation(choice, place)
@@ -70,7 +57,7 @@ def _prepare(scene: Scene, choice: Choice, mind: Mind, place: int, who: int) -> 
 @rule
 def _widen(scene: Scene, who: int, deed: Deed, mind: Mind) -> None:
     for _ in range(MOST_TARGETS - 1 if deed.count else 0):
-        deed.targets[deed.count] = mind.enemies.members[_draw(mind, mind.enemies.count)]
+        deed.targets[deed.count] = mind.enemies.members[draw(mind, mind.enemies.count)]
         deed.count += 1
         deed.count -= permits.bar_on_deed(scene, who, deed) != permits.ALLOWED
 
@@ -79,13 +66,13 @@ def _widen(scene: Scene, who: int, deed: Deed, mind: Mind) -> None:
 def _act(scene: Scene, who: int, deed: Deed, mind: Mind) -> None:
     member, stride = scene.members[who], ground.stride(scene, scene.members[who])
     for _ in range(_TRIES):
-        do = USE if _draw(mind, 2) else WITHDRAW if _draw(mind, _WITHDRAWS_ONE_IN) == 0 else _draw(mind, DEFEND + 1)
-        action, target = _draw(mind, max(member.action_count, 1)), NOBODY
+        do = USE if draw(mind, 2) else WITHDRAW if draw(mind, _WITHDRAWS_ONE_IN) == 0 else draw(mind, DEFEND + 1)
+        action, target = draw(mind, max(member.action_count, 1)), NOBODY
         if do == USE and mind.enemies.count and member.actions[action].effect != MAJESTY:
-            target = mind.enemies.members[_draw(mind, mind.enemies.count)]
+            target = mind.enemies.members[draw(mind, mind.enemies.count)]
         deed.x, deed.y = (
-            member.x + _draw(mind, 2 * stride + 1) - stride,
-            member.y + _draw(mind, 2 * stride + 1) - stride,
+            member.x + draw(mind, 2 * stride + 1) - stride,
+            member.y + draw(mind, 2 * stride + 1) - stride,
         )
         is_possible = permits.is_simple(do) or (scene.ask.step == ACT and (member.action_count > 0 or do >= DEFEND))
         if is_possible and (tries(scene, who, deed, do, action, target) or do == HOLD):
@@ -96,22 +83,22 @@ def _act(scene: Scene, who: int, deed: Deed, mind: Mind) -> None:
 @rule
 def _offer(scene: Scene, choice: Choice, mind: Mind, who: int) -> None:
     attack, action = scene.attack, attacking.action_in_play(scene)
-    ward, maneuver = attack.targets[_draw(mind, attack.count)], 0
+    ward, maneuver = attack.targets[draw(mind, attack.count)], 0
     if scene.ask.step == ASSIST_DEFENDER:
         bar = permits.bar_on_assisting_defender(scene, who, ward, scene.members[attack.attacker], attack.action)
     else:
         bar = permits.bar_on_assisting_attacker(scene, who, attack.attacker, action, attack.targets[0])
         maneuver = 0 if scene.members[who].stock else _any_of(mind, attacking.maneuvers_to_add(scene))
-    if not bar and _draw(mind, 3) == 0:
-        deeds.add_offer(choice, who, ward, maneuver).refused = int(_draw(mind, 4) == 0)
+    if not bar and draw(mind, 3) == 0:
+        deeds.add_offer(choice, who, ward, maneuver).refused = int(draw(mind, 4) == 0)
 
 
 @rule
 def _press(scene: Scene, choice: Choice, mind: Mind) -> None:
     lacking = attacking.maneuvers_lacking(scene)
-    maneuver = _any_of(mind, lacking or attacking.maneuvers_to_add(scene) * (_draw(mind, 3) == 0))
+    maneuver = _any_of(mind, lacking or attacking.maneuvers_to_add(scene) * (draw(mind, 3) == 0))
     choice.maneuver = maneuver * permits.can_pay_for_maneuver(scene.members[scene.ask.member], maneuver, 0)
-    choice.abandon = int(lacking & ~choice.maneuver != 0 or (attacking.is_intercepted(scene) and _draw(mind, 4) == 0))
+    choice.abandon = int(lacking & ~choice.maneuver != 0 or (attacking.is_intercepted(scene) and draw(mind, 4) == 0))
 
 
 @rule
@@ -124,8 +111,8 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
         for place in range(side.count):
             _prepare(scene, choice, mind, place, side.roster[place])
     elif step == BURST or step == ACT:
-        choice.deed.member = scene.ask.member if step == ACT else side.roster[_draw(mind, side.count)]
-        if step == ACT or (permits.can_burst(scene, scene.members[choice.deed.member]) and _draw(mind, 4) == 0):
+        choice.deed.member = scene.ask.member if step == ACT else side.roster[draw(mind, side.count)]
+        if step == ACT or (permits.can_burst(scene, scene.members[choice.deed.member]) and draw(mind, 4) == 0):
             _act(scene, choice.deed.member, choice.deed, mind)
     elif step == ASSIST_ATTACKER or step == ASSIST_DEFENDER:
         for place in range(side.count):
@@ -133,7 +120,7 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
     elif step == PRESS:
         _press(scene, choice, mind)
     else:
-        call, willpower = _draw(mind, BY_WILLPOWER + 1), scene.members[scene.ask.member].purse[WILLPOWER]
+        call, willpower = draw(mind, BY_WILLPOWER + 1), scene.members[scene.ask.member].purse[WILLPOWER]
         choice.retest = call * retests.may_retest(scene.challenge.strike, scene.challenge.tests, call, willpower)
 
 

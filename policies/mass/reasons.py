@@ -84,6 +84,8 @@ class Reasons:
             odds = f"{blow.hit:.0%} to get past Majesty and hit"
         else:
             odds = f"{self.scales.strike.attack} against {self.scales.strike.defense} is {blow.hit:.0%} to hit"
+        if maneuvers := maneuver_name(max(option.help, 0) | option.own):
+            odds = f"With {maneuvers}, {odds}"
         if objective.boxes_after(blow, 1, boxes) <= 0:
             return f"{odds}, and a hit puts {name} out."
         if blow.damage:

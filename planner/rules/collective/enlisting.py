@@ -1,45 +1,29 @@
 """From a member's sheet to its record."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
+from functools import partial
 
-from planner.rules.boosts import DERIVED, POOLS, STAT_COUNT, UNLIMITED, Boost, as_purse
+from planner.rules.boosts import POOLS, STAT_COUNT
 from planner.rules.collective import state
 from planner.rules.collective.sheet import DEFENSE_TRAITS, POWER_TRAITS, CollectiveAction, CollectiveSheet
 from planner.rules.collective.state import Action, Body, Member
 from planner.rules.collective.stats import health_of
 from planner.rules.dice import roller_key
+from planner.rules.enlisting import TagBits, action_fields, member_fields
 from planner.rules.sheets import added_dice
 
-TagBits = Callable[[Iterable[str]], int]
 _DEFENSE_STATS = (state.WITS, state.DEXTERITY, state.COMPOSURE)
 
 
 def member_record(sheet: CollectiveSheet, side: int, tag_bits: TagBits) -> Member:
     actions = [_action(sheet, action, tag_bits) for action in sheet.usable_actions]
-    boosts = [
-        Boost(lasts=boost.lasts or 0, cost=as_purse(sheet.purse, boost.cost), adds=_added_stats(sheet, boost.adds))
-        for boost in sheet.paid_boosts
-    ]
-    standing = _added_stats(sheet, sheet.standing_adds)
     member = Member(
-        key=roller_key(sheet.name),
-        side=side,
-        arrives=sheet.arrives,
-        surprised=int(sheet.surprised),
+        **member_fields(sheet, side, tag_bits, _base_stats(sheet), partial(_added_stats, sheet)),
         vampire=int(sheet.kind == "vampire"),
         ignores_wounds=int(sheet.ignores_wounds),
         regenerate=sheet.regeneration,
-        cover=sheet.cover,
-        dodge=DERIVED if sheet.dodge is None else sheet.dodge,
         initiative=sheet.initiative_modifier,
-        weak_to=tag_bits(sheet.weak_to),
-        immune_to=tag_bits(sheet.immune_to),
-        purse=as_purse(sheet.purse, sheet.purse),
-        stats=[base + added for base, added in zip(_base_stats(sheet), standing, strict=True)],
-        action_count=len(actions),
-        boost_count=len(boosts),
         actions=actions or [Action()],
-        boosts=boosts or [Boost()],
     )
     member.body = Body(health=health_of(member, 0), **sheet.wounds)
     return member
@@ -52,10 +36,7 @@ def _action(sheet: CollectiveSheet, written: CollectiveAction, tag_bits: TagBits
         lasts=written.lasts or 1,
         firearm=int(written.weapon == "firearm"),
         physical=int(written.is_physical),
-        tags=tag_bits(written.tags),
-        uses=UNLIMITED if written.uses is None else written.uses,
-        has_cost=int(any(written.cost.values())),
-        cost=as_purse(sheet.purse, written.cost),
+        **action_fields(sheet, written, tag_bits),
     )
     action.likeness = roller_key(
         repr((action.effect, action.needs, action.lasts, action.firearm, sorted(written.tags)))

@@ -1,16 +1,15 @@
 """From a member's sheet to its record."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 
-from planner.rules.boosts import DERIVED, POOLS, STAT_COUNT, UNLIMITED, Boost, as_purse
-from planner.rules.dice import roller_key
+from planner.rules.boosts import DERIVED, POOLS, STAT_COUNT
+from planner.rules.enlisting import TagBits, action_fields, member_fields
 from planner.rules.mass import state
 from planner.rules.mass.sheet import MassAction, MassSheet
 from planner.rules.mass.state import Action, Body, Member
 from planner.rules.mass.stats import health_of
 from planner.rules.sheets import added_dice
-
-TagBits = Callable[[Iterable[str]], int]
 
 _REACHES = {"brawl": 2, "melee": 2, "thrown": 10, "firearm": 50}
 _LONG_WEAPON = 4
@@ -19,17 +18,9 @@ _IN_SIGHT = 50
 
 def member_record(sheet: MassSheet, side: int, tag_bits: TagBits) -> Member:
     actions = [_action(sheet, action, tag_bits) for action in sheet.usable_actions]
-    boosts = [
-        Boost(lasts=boost.lasts or 0, cost=as_purse(sheet.purse, boost.cost), adds=_added_stats(sheet, boost.adds))
-        for boost in sheet.paid_boosts
-    ]
     ratings, (x, y) = sheet.ratings, sheet.at or (0, 0)
-    standing = _added_stats(sheet, sheet.standing_adds)
     member = Member(
-        key=roller_key(sheet.name),
-        side=side,
-        arrives=sheet.arrives,
-        surprised=int(sheet.surprised),
+        **member_fields(sheet, side, tag_bits, _base_stats(sheet), partial(_added_stats, sheet)),
         kind=state.KIND_NAMES.index(sheet.kind),
         stock=sheet.stock or 0,
         focus=state.FOCUS_NAMES.index(sheet.focus),
@@ -38,20 +29,11 @@ def member_record(sheet: MassSheet, side: int, tag_bits: TagBits) -> Member:
         fortitude=ratings.get("fortitude", 0),
         blood_a_turn=sheet.blood_and_rate[1],
         solid=int(sheet.solid),
-        cover=sheet.cover,
         armor=0 if isinstance(sheet.armor, int) else _bits(sheet.armor, state.ARMOR_NAMES),
-        dodge=DERIVED if sheet.dodge is None else sheet.dodge,
         initiative=DERIVED if sheet.initiative is None else sheet.initiative,
-        weak_to=tag_bits(sheet.weak_to),
-        immune_to=tag_bits(sheet.immune_to),
         x=x,
         y=y,
-        purse=as_purse(sheet.purse, sheet.purse),
-        stats=[base + added for base, added in zip(_base_stats(sheet), standing, strict=True)],
-        action_count=len(actions),
-        boost_count=len(boosts),
         actions=actions or [Action()],
-        boosts=boosts or [Boost()],
     )
     member.body = Body(health=health_of(member, 0), **sheet.wounds)
     return member
@@ -79,10 +61,7 @@ def _action(sheet: MassSheet, written: MassAction, tag_bits: TagBits) -> Action:
         repeatable=int(written.repeatable),
         in_celerity=int(written.in_celerity),
         uses_physical=traits.get("physical", 0) if traits else int(written.kind == "physical"),
-        tags=tag_bits(written.tags),
-        uses=UNLIMITED if written.uses is None else written.uses,
-        has_cost=int(any(written.cost.values())),
-        cost=as_purse(sheet.purse, written.cost),
+        **action_fields(sheet, written, tag_bits),
     )
 
 

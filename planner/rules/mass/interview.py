@@ -111,7 +111,7 @@ class Interview:
                 for target in enemies
             }
             yield (
-                f"{action.name} ({describe(action, member.actions[index])})",
+                f"{action.name} ({describe(action, member, index)})",
                 aims | {"": Deed(state.USE, action=index)},
             )
         for index, action in enumerate(self.sheets[who].usable_actions):

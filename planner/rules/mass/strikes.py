@@ -97,6 +97,12 @@ def _damage_cost(maneuvers: int) -> int:
 
 
 @rule
+def damage_of(attacker: Member, form: Form, action: Action) -> int:
+    potence = stats.potence_in(attacker, action)
+    return max(action.amount, 3 if potence >= 5 else 2 if potence >= 2 else 0) + stat(attacker, form.boosts, DAMAGE)
+
+
+@rule
 def _after_fortitude(defender: Member, action: Action, points: int) -> tuple[int, int]:
     """One hit, as (normal, aggravated)."""
     if points <= 0 or action.effect > AGGRAVATED or is_immune(defender, action):
@@ -126,8 +132,7 @@ def weigh(
     edges = int(potence >= 3) + int(celerity >= 2) + int(action.qualities & DEADLY != 0)
     strike.edge = _EXCEPTIONAL_EDGE * (edges - int(defending.celerity >= 2 and stats.is_dodged(action)))
     strike.brutal = int(action.qualities & BRUTAL != 0)
-    points = max(action.amount, 3 if potence >= 5 else 2 if potence >= 2 else 0)
-    points += stat(attacker, form.boosts, DAMAGE) - _damage_cost(maneuvers)
+    points = damage_of(attacker, form, action) - _damage_cost(maneuvers)
     strike.normal, strike.aggravated = _after_fortitude(defender, action, points)
     points += 2 if potence >= 4 or celerity >= 4 else 1
     strike.exceptional_normal, strike.exceptional_aggravated = _after_fortitude(defender, action, points)

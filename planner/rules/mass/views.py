@@ -6,9 +6,9 @@ from planner.rules import words
 from planner.rules.boosts import UNLIMITED, WILLPOWER
 from planner.rules.events import MemberView
 from planner.rules.machine import FIGHTING, NOBODY, STATUS_NAMES, WAITING
-from planner.rules.mass import permits, state, stats
+from planner.rules.mass import permits, state, stats, strikes
 from planner.rules.mass.sheet import MassAction, MassSheet
-from planner.rules.mass.state import Action, Body, Member, Scene
+from planner.rules.mass.state import Body, Member, Scene
 
 
 def track_of(body: Body) -> str:
@@ -56,15 +56,16 @@ def derived_values(member: Member, sheet: MassSheet) -> dict[str, Any]:
             {
                 "name": action.name,
                 "pool": stats.attack_pool(member, form, index),
-                "does": describe(action, member.actions[index]),
+                "does": describe(action, member, index),
             }
             for index, action in enumerate(sheet.usable_actions)
         ],
     }
 
 
-def describe(written: MassAction, action: Action) -> str:
-    parts = [written.effect or f"{action.amount} {written.damage}"]
+def describe(written: MassAction, member: Member, index: int) -> str:
+    action = member.actions[index]
+    parts = [written.effect or f"{strikes.damage_of(member, member.form, action)} {written.damage}"]
     parts += [f"resisted by {written.resist}"] * (written.is_power and written.effect != "majesty")
     parts += [written.weapon] * (not written.is_power)
     parts += [*written.qualities, *written.tags]
