@@ -57,6 +57,8 @@ class Kernel:
     choose: Callable[[Any, Any, Any, int], None]
     """Takes the scene, the choice to fill in, its own `mind` record and a whim."""
     mind: type[Any]
+    searches: bool = False
+    """A search is far slower than a rule of thumb, so its fights are played in smaller chunks."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import multiprocessing
 import signal
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from itertools import islice
@@ -16,6 +16,7 @@ from planner.sim.tally import Tally, count_fight
 
 _CHUNK_WORK = 64_000
 _PLAIN_CHUNK = 4
+_MOST_GROWTH = 32
 
 
 class Bulk:
@@ -30,13 +31,14 @@ class Bulk:
             fight = lay_out(scenario)
             self.tally = CompiledFights(fight, kernels, announce).tally
             self.chunk = max(_CHUNK_WORK // max(len(fight.sheets), 8) ** 2, 2)
+            self.largest_chunk = self.chunk * (1 if any(kernel.searches for kernel in kernels) else _MOST_GROWTH)
         else:
             self.tally = partial(_tally_plain, scenario, cast.names)
-            self.chunk = _PLAIN_CHUNK
+            self.chunk = self.largest_chunk = _PLAIN_CHUNK
 
     def chunks(self, seed: int, fights: int, jobs: int) -> Generator[Words, None, None]:
         """The packed Tally of each chunk in turn."""
-        work = ((seed, first, min(self.chunk, fights - first)) for first in range(0, fights, self.chunk))
+        work = self._share_out(seed, fights)
         if jobs == 1 or fights <= self.chunk:
             yield from (self.tally(*each) for each in work)
             return
@@ -49,6 +51,14 @@ class Bulk:
                 yield done
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def _share_out(self, seed: int, fights: int) -> Iterator[tuple[int, int, int]]:
+        """Each call to a kernel has a cost, so chunks grow, but slowly enough to stop near a wanted precision."""
+        first = 0
+        while first < fights:
+            count = min(max(self.chunk, first // 8), self.largest_chunk, fights - first)
+            yield seed, first, count
+            first += count
 
     def _pool(self, jobs: int) -> Executor:
         if self.is_compiled:

@@ -52,4 +52,4 @@ def policy() -> Policy:
         choose(decision.scene, choice, mind, decision.whim)
         return advice(decision, mind, choice, QUICK_SEARCH)
 
-    return Policy(decide, Kernel(choose, Mind))
+    return Policy(decide, Kernel(choose, Mind, searches=True))

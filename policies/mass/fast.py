@@ -52,4 +52,4 @@ def decide(decision: Decision, mind: Mind) -> Advice:
 
 def policy() -> Policy:
     mind = Mind()
-    return Policy(lambda decision: decide(decision, mind), Kernel(choose, Mind))
+    return Policy(lambda decision: decide(decision, mind), Kernel(choose, Mind, searches=True))
