@@ -55,7 +55,7 @@ class SpendTables:
             [Item(worth - objective.SUCCESS_PRICE * made, made, {}) for made, worth in enumerate(self.progress)]
         )
         others.append([Item(objective.VICTORY * (self.can_meet_goal or self.might_fell_everyone()), 0, {})])
-        pruned = prune(foes, self.side.successes, others, floor, most_fates)
+        pruned = prune(foes, min(self.side.successes, self.side.caps), others, floor, most_fates)
         wanted = {(foe.who, supply) for foe in foes for fate in foe.fates for supply in fate.takes}
         self.uses = [
             use

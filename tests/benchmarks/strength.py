@@ -1,9 +1,9 @@
 """Each policy against `weakest`. A value counts a win as 1, and a mutual result or a stalemate as a half."""
 
 import re
-from math import sqrt
 
 import planner
+from planner.analysis.intervals import wilson
 from planner.analysis.simulation import all_cores
 from tests.building import FIGHTS, encounters
 
@@ -23,10 +23,9 @@ def against_weakest(source, side, policy, fights):
 
 
 def shown(odds, side, digits=3):
-    """With a 95% margin, from a variance that draws can only make too large."""
-    share = value(odds, side)
-    margin = 1.96 * sqrt(max(share * (1 - share), 1 / odds.fights) / odds.fights)
-    return f"{share:.{digits}f} ± {margin:.{digits}f}"
+    """With its 95% Wilson interval, which draws can only make too wide."""
+    low, high = wilson(value(odds, side) * odds.fights, odds.fights)
+    return f"{value(odds, side):.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
 
 
 def report():
