@@ -1,1 +1,1 @@
-"""Collective combat: allies roll one pool together, then share out its successes."""
+"""Collective combat: a side makes a single roll, and its members divide the result."""

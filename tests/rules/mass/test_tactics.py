@@ -204,7 +204,7 @@ def area():
     )
 
 
-def test_against_an_area_attack_only_the_chosen_ally_is_shielded():
+def test_a_guard_covers_just_one_ally_in_an_area():
     stage = area().declare("b", "a1", "a2").shield(("a4", "a1")).throw(T, T)
     assert [stage.wounds(name)[0] for name in ("a1", "a2", "a4")] == [0, 2, 2]
 
