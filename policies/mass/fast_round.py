@@ -59,9 +59,7 @@ def main_action(member: Member) -> int:
     """Its usable action with the highest pool."""
     best = NOBODY
     for index in range(member.action_count):
-        is_higher = best == NOBODY or stats.attack_pool(member, member.form, index) > stats.attack_pool(
-            member, member.form, best
-        )
+        is_higher = stats.has_higher_pool(member, index, best)
         if is_higher and member.actions[index].uses != 0 and member.actions[index].effect != MAJESTY:
             best = index
     return best
@@ -136,16 +134,14 @@ def _best_help(scene: Scene, appraisal: Appraisal, scales: Scales, option: Optio
 
 @rule
 def find_helper(scene: Scene, appraisal: Appraisal, scales: Scales, search: Search, choice: Choice) -> None:
-    side, attack, action = scene.sides[scene.ask.side], scene.attack, attacking.action_in_play(scene)
+    side = scene.sides[scene.ask.side]
     helper, given, most = NOBODY, 0, 0
     for by_stock in range(2):
         gain = -1
         for place in range(side.count):
             who = side.roster[place]
             member = scene.members[who]
-            if (member.stock > 0) != by_stock or permits.bar_on_assisting_attacker(
-                scene, who, attack.attacker, action, attack.targets[0]
-            ):
+            if (member.stock > 0) != by_stock or attacking.bar_on_helping(scene, who):
                 continue
             gain = _best_help(scene, appraisal, scales, search.helped, by_stock > 0) if gain < 0 else gain
             if gain > most:

@@ -82,12 +82,12 @@ def _act(scene: Scene, who: int, deed: Deed, mind: Mind) -> None:
 
 @rule
 def _offer(scene: Scene, choice: Choice, mind: Mind, who: int) -> None:
-    attack, action = scene.attack, attacking.action_in_play(scene)
+    attack = scene.attack
     ward, maneuver = attack.targets[draw(mind, attack.count)], 0
     if scene.ask.step == ASSIST_DEFENDER:
-        bar = permits.bar_on_assisting_defender(scene, who, ward, scene.members[attack.attacker], attack.action)
+        bar = attacking.bar_on_shielding(scene, who, ward)
     else:
-        bar = permits.bar_on_assisting_attacker(scene, who, attack.attacker, action, attack.targets[0])
+        bar = attacking.bar_on_helping(scene, who)
         maneuver = 0 if scene.members[who].stock else _any_of(mind, attacking.maneuvers_to_add(scene))
     if not bar and draw(mind, 3) == 0:
         deeds.add_offer(choice, who, ward, maneuver).refused = int(draw(mind, 4) == 0)

@@ -103,9 +103,7 @@ def step_in(scene: Scene, appraisal: Appraisal, scales: Scales, reaction: Reacti
     for target in range(attack.count):
         for place in range(side.count):
             who, shielded = side.roster[place], attack.targets[target]
-            if not permits.bar_on_assisting_defender(
-                scene, who, shielded, scene.members[attack.attacker], attack.action
-            ):
+            if not attacking.bar_on_shielding(scene, who, shielded):
                 saving = saving_by_guard(scene, appraisal, scales, option, who, shielded)
                 if saving > reaction.gain:
                     guard, ward, reaction.gain = who, shielded, saving

@@ -39,10 +39,10 @@ def plan_round(tables: RoundTables, budget: Budget) -> tuple[RoundPlan, str]:
     solved = solve(model.model, budget.round, follow_lp=True)
     if solved is None or solved.solver.objective_value < tables.worth_of(list(start.moves.values())):
         return start, OUT_OF_BUDGET
+    if not solved.is_proved:
+        return model.plan(solved.solver), OUT_OF_BUDGET
     is_whole = len(aims) == len(tables.plain) and len(moves) == len(variants) + len(rest)
-    return model.plan(
-        solved.solver
-    ), OUT_OF_BUDGET if not solved.is_proved else PROVED_BEST if is_whole else BEST_OF_SHORTLIST
+    return model.plan(solved.solver), PROVED_BEST if is_whole else BEST_OF_SHORTLIST
 
 
 def _needs_nothing(tables: RoundTables, move: Move) -> bool:

@@ -61,9 +61,7 @@ class Solver:
         if helper == NOBODY:
             return True
         deeds.add_offer(choice, helper, NOBODY, max(option.help, 0))
-        is_barred = permits.bar_on_assisting_attacker(
-            scene, helper, attack.attacker, attacking.action_in_play(scene), option.target
-        )
+        is_barred = attacking.bar_on_helping(scene, helper)
         return not is_barred and not max(option.help, 0) & ~addable
 
 

@@ -36,9 +36,7 @@ def _best_attack(scene: Scene, member: Member) -> int:
         action = member.actions[index]
         is_attack = action.effect <= AGGRAVATED and action.category == PHYSICAL
         is_free = not (action.cost[WILLPOWER] or action.cost[BLOOD])
-        is_higher = best == NOBODY or stats.attack_pool(member, member.form, index) > stats.attack_pool(
-            member, member.form, best
-        )
+        is_higher = stats.has_higher_pool(member, index, best)
         if is_attack and is_free and is_higher and permits.bar_on_action(scene, member, index) != permits.SPENT:
             best = index
     return best

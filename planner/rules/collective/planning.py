@@ -31,16 +31,17 @@ def plan_turn(fight: Fight, side: int, decide: Decide, given: Given) -> dict[str
     _pin(fight, given)
     while scene.ask.step == state.DECLARE and fight.turn == 1 and fight.pending:
         fight.apply(_with_pins(scene, decide(fight.decision()) if scene.ask.side == side else None))
-    if given.successes is not None:
+    has_rolled = given.successes is not None
+    if has_rolled:
         _spend(fight, side, decide, given)
-    shown = _events_of_side(fight, side, with_spends=given.successes is not None)
-    spends = (_lines(Spent, events.Spends, shown), _lines(Suffered, events.Mishap, shown))
+    shown = _events_of_side(fight, side, with_spends=has_rolled)
     return {
         "status": {event.step: event.status for event in shown if isinstance(event, Decided)},
         "events": tuple(shown),
         "members": members,
         "declare": _lines(Declared, events.Declares, shown),
-        **({} if given.successes is None else dict(zip(("spend", "mishaps"), spends, strict=True))),
+        "spend": _lines(Spent, events.Spends, shown) if has_rolled else None,
+        "mishaps": _lines(Suffered, events.Mishap, shown) if has_rolled else None,
     }
 
 

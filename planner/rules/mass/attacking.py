@@ -38,6 +38,20 @@ def action_in_play(scene: Scene) -> Action:
 
 
 @rule
+def bar_on_helping(scene: Scene, who: int) -> int:
+    """What stops a member from assisting the attack in play."""
+    attack = scene.attack
+    return permits.bar_on_assisting_attacker(scene, who, attack.attacker, action_in_play(scene), attack.targets[0])
+
+
+@rule
+def bar_on_shielding(scene: Scene, who: int, ward: int) -> int:
+    """What stops a member from assisting a target of the attack in play."""
+    attacker = scene.members[scene.attack.attacker]
+    return permits.bar_on_assisting_defender(scene, who, ward, attacker, scene.attack.action)
+
+
+@rule
 def is_intercepted(scene: Scene) -> bool:
     return scene.attack.guard != NOBODY and not scene.members[scene.attack.guard].stock
 

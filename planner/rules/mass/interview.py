@@ -147,23 +147,19 @@ class Interview:
         return {maneuver_name(bit) or "": bit for bit in bits}
 
     def _assist_attacker(self, choice: Choice) -> None:
-        attack, action = self.scene.attack, attacking.action_in_play(self.scene)
-        helpers = {
-            self.names[who]: who
-            for who in self.own
-            if not permits.bar_on_assisting_attacker(self.scene, who, attack.attacker, action, attack.targets[0])
-        }
+        attack = self.scene.attack
+        helpers = {self.names[who]: who for who in self.own if not attacking.bar_on_helping(self.scene, who)}
         if (who := self._pick(f"Who assists {self.names[attack.attacker]}?", {"Nobody": NOBODY} | helpers)) != NOBODY:
             maneuver = 0 if self.scene.members[who].stock else self._pick("With which maneuver?", self._maneuvers())
             deeds.add_offer(choice, who, NOBODY, maneuver)
 
     def _assist_defender(self, choice: Choice) -> None:
-        attack, attacker = self.scene.attack, self.scene.members[self.scene.attack.attacker]
+        attack = self.scene.attack
         guards = {
             f"{self.names[who]} shields {self.names[ward]}": (who, ward)
             for ward in attack.targets[: attack.count]
             for who in self.own
-            if not permits.bar_on_assisting_defender(self.scene, who, ward, attacker, attack.action)
+            if not attacking.bar_on_shielding(self.scene, who, ward)
         }
         who, ward = self._pick("Does anyone step in?", {"Nobody": (NOBODY, NOBODY)} | guards)
         if who != NOBODY:

@@ -101,11 +101,9 @@ def _check_offer(scene: Scene, names: Names, offer: Offer) -> None:
     if scene.ask.step == state.ASSIST_DEFENDER:
         if offer.ward not in attack.targets[: attack.count]:
             raise IllegalChoiceError(f"{name} can shield only a target of the attack.")
-        attacker = scene.members[attack.attacker]
-        _refuse(permits.bar_on_assisting_defender(scene, offer.helper, offer.ward, attacker, attack.action), name)
+        _refuse(attacking.bar_on_shielding(scene, offer.helper, offer.ward), name)
         return
-    action = attacking.action_in_play(scene)
-    _refuse(permits.bar_on_assisting_attacker(scene, offer.helper, attack.attacker, action, attack.targets[0]), name)
+    _refuse(attacking.bar_on_helping(scene, offer.helper), name)
     if (
         offer.maneuver
         if scene.members[offer.helper].stock

@@ -195,22 +195,23 @@ def _ask_to_act(state: State) -> bool:
 
 
 @rule
-def _ask_for_help(scene: Scene) -> bool:
-    attack, attacker = scene.attack, scene.members[scene.attack.attacker]
-    helps_attacker = scene.ask.step == ASSIST_ATTACKER
-    index = attacker.side if helps_attacker else scene.members[attack.targets[0]].side
+def _ask_to_assist_attacker(scene: Scene) -> bool:
+    index = scene.members[scene.attack.attacker].side
     for place in range(scene.sides[index].count):
-        who = scene.sides[index].roster[place]
-        for target in range(1 if helps_attacker else attack.count):
-            if helps_attacker:
-                bar = permits.bar_on_assisting_attacker(
-                    scene, who, attack.attacker, attacking.action_in_play(scene), attack.targets[0]
-                )
-            else:
-                bar = permits.bar_on_assisting_defender(scene, who, attack.targets[target], attacker, attack.action)
-            if not bar:
-                return _ask(scene, index, attack.attacker if helps_attacker else attack.targets[0])
-    scene.ask.step += 1
+        if not attacking.bar_on_helping(scene, scene.sides[index].roster[place]):
+            return _ask(scene, index, scene.attack.attacker)
+    scene.ask.step = ASSIST_DEFENDER
+    return False
+
+
+@rule
+def _ask_to_assist_defender(scene: Scene) -> bool:
+    attack, index = scene.attack, scene.members[scene.attack.targets[0]].side
+    for place in range(scene.sides[index].count):
+        for target in range(attack.count):
+            if not attacking.bar_on_shielding(scene, scene.sides[index].roster[place], attack.targets[target]):
+                return _ask(scene, index, attack.targets[0])
+    scene.ask.step = PRESS
     return False
 
 
@@ -256,7 +257,7 @@ def _has_asked(state: State) -> bool:
         return _ask_to_press(state)
     if step == PREPARE or step == BURST:
         return _ask_to_prepare(state) if step == PREPARE else _ask_to_burst(state)
-    return _ask_for_help(scene)
+    return _ask_to_assist_attacker(scene) if step == ASSIST_ATTACKER else _ask_to_assist_defender(scene)
 
 
 @rule

@@ -1,6 +1,7 @@
 """A member's pools, initiative and health, in any form."""
 
 from planner.rules.boosts import DERIVED, POOLS, stat
+from planner.rules.machine import NOBODY
 from planner.rules.mass.state import (
     ACCURATE,
     ARMOR,
@@ -95,6 +96,12 @@ def attack_pool(member: Member, form: Form, index: int) -> int:
     pool = stat(member, form.boosts, POOLS + index) + action.uses_physical * form.physical
     pool += 2 * (action.qualities & ACCURATE != 0)
     return pool + 2 * (member.focus == STRENGTH and potence_in(member, action) > 0)
+
+
+@rule
+def has_higher_pool(member: Member, index: int, best: int) -> bool:
+    """Whether an action beats the best so far, which may be NOBODY."""
+    return best == NOBODY or attack_pool(member, member.form, index) > attack_pool(member, member.form, best)
 
 
 @rule

@@ -45,10 +45,7 @@ def weapon_in_hand(member: Member) -> int:
     for index in range(member.action_count):
         action = member.actions[index]
         is_weapon = action.weapon != BRAWL and action.category == PHYSICAL and action.readiness == READY
-        if is_weapon and (
-            best == NOBODY
-            or stats.attack_pool(member, member.form, index) > stats.attack_pool(member, member.form, best)
-        ):
+        if is_weapon and (stats.has_higher_pool(member, index, best)):
             best = index
     return best
 
