@@ -13,7 +13,10 @@ if TYPE_CHECKING:
     from planner.analysis.odds import Odds
     from planner.api import load, plan, run, simulate
     from planner.rules.events import Event
+    from planner.rules.own_policy import policy
     from planner.rules.plans import Plan
+    from planner.rules.policy import View
+    from planner.rules.questions import Question
     from planner.rules.scenario import Scenario
 
 __all__ = [
@@ -21,14 +24,19 @@ __all__ = [
     "Event",
     "Odds",
     "Plan",
+    "Question",
     "Scenario",
     "ScenarioError",
+    "View",
     "__version__",
     "load",
     "plan",
+    "policy",
     "run",
     "simulate",
 ]
+
+_HOMES = {"policy": "planner.rules.own_policy", "Question": "planner.rules.questions", "View": "planner.rules.policy"}
 
 
 if not TYPE_CHECKING:
@@ -36,5 +44,5 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         # Loaded on first use, so that `antagonist --help` does not wait for the engine.
         if name in __all__:
-            return getattr(import_module("planner.api"), name)
+            return getattr(import_module(_HOMES.get(name, "planner.api")), name)
         raise AttributeError(f"module 'planner' has no attribute '{name}'")

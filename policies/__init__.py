@@ -1,11 +1,15 @@
 """The minds. Each function is an entry point: it takes a rule set's name and returns that policy for it."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
+from planner.errors import AntagonistError
 from planner.rules.policy import Policy
 
 
 def _policy(rules: str, module: str) -> Policy:
+    if find_spec(f"policies.{rules}") is None:
+        raise AntagonistError(f"The {rules} rules have no {module} policy. Name one of your own.")
     policy: Policy = import_module(f"policies.{rules}.{module}").policy()
     return policy
 

@@ -7,14 +7,14 @@ from planner.errors import AntagonistError, ScenarioError
 from planner.files import library
 from planner.files.documents import read_document
 from planner.rules.policy import policy_names
-from planner.rules.rule_set import RULE_SET_NAMES, find_rule_set
+from planner.rules.rule_set import find_rule_set, rule_set_names
 
 
 def show(as_json: bool) -> None:
     encounters = [_entry(name, path, path.parent.name) for name, path in library.bundled_encounters().items()]
     blocks = [
         _entry(name, path, rules)
-        for rules in RULE_SET_NAMES
+        for rules in rule_set_names()
         for name, path in sorted(library.stat_blocks(rules).items())
     ]
     folder = str(library.user_library())

@@ -16,7 +16,8 @@ def narrate(event: Event) -> None:
             provenance(event.seed, event.policies, event.options, event.version)
             say()
             show_members(event.members)
-            say(find_rule_set(event.rules).fight.TRACK_KEY, "dim", indent=2)
+            marks = find_rule_set(event.rules).fight.MARKS
+            say("  ".join(f"[{mark}] {kind}" for kind, mark in marks.items()), "dim", indent=2)
         case events.TurnBegins():
             say()
             say(f"== {event} ==", "bold")

@@ -8,6 +8,7 @@ from planner.cli.output import say
 from planner.errors import AntagonistError
 from planner.rules import words
 from planner.rules.events import Event, TurnBegins
+from planner.rules.questions import Question
 from planner.rules.scenario import Scenario
 from planner.sim.playing import Cast
 from planner.table.live import LiveFight
@@ -28,8 +29,10 @@ class _Person:
     def __init__(self, live: LiveFight) -> None:
         self.live = live
 
-    def tell(self, text: str) -> None:
-        say(text)
+    def ask(self, question: Question) -> int:
+        if question.options:
+            return self.pick(question.text, list(map(str, question.options)), question.default or 0)
+        return self.number(question.text, question.low, question.high, question.default)
 
     def pick(self, question: str, options: Sequence[str], default: int) -> int:
         say(question, "bold")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from planner.rules.rule_set import RULE_SET_NAMES
+from planner.rules.rule_set import rule_set_names
 from planner.rules.words import plain
 
 _SUFFIXES = (".toml", ".json")
@@ -21,7 +21,7 @@ def user_library() -> Path:
 
 
 def bundled_encounters() -> dict[str, Path]:
-    return {name: path for rules in RULE_SET_NAMES for name, path in _files_in(_bundle(rules)).items()}
+    return {name: path for rules in rule_set_names() for name, path in _files_in(_bundle(rules)).items()}
 
 
 def starter_file(rules: str) -> Path:

@@ -13,7 +13,7 @@ from planner.files.members import read_included, read_members
 from planner.files.tables import Place, known_keys, label, plain_keys, read_table
 from planner.rules import limits
 from planner.rules.policy import policy_names
-from planner.rules.rule_set import RULE_SET_NAMES, RuleSet, find_rule_set
+from planner.rules.rule_set import RuleSet, find_rule_set, rule_set_names
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheets import Goal, Name, Options, Sheet, Table, Tag, Turns, too_many_tags
 
@@ -61,8 +61,8 @@ def read_scenario(
     table = read_table(ScenarioTable, document, place)
     if table is None:
         return None
-    if table.rules not in RULE_SET_NAMES:
-        place.at("rules").report(f'"{table.rules}" is not a rule set here. {suggestion(table.rules, RULE_SET_NAMES)}')
+    if table.rules not in (known := rule_set_names()):
+        place.at("rules").report(f'"{table.rules}" is not a rule set here. {suggestion(table.rules, known)}')
         return None
     rule_set = find_rule_set(table.rules)
     chosen = _read_options(rule_set, table.options, options, place)
@@ -202,3 +202,14 @@ def _check_across_sides(scenario: Scenario, place: Place, all_read: bool) -> Non
             place.at(f'member "{sheet.name}"', *where).report(message)
     if problem := too_many_tags(sheets):
         place.report(problem)
+    if all_read:
+        _check_wards(scenario, place)
+
+
+def _check_wards(scenario: Scenario, place: Place) -> None:
+    for side in scenario.sides:
+        for sheet in side.members:
+            others = [other.name for other in side.members if other is not sheet]
+            if sheet.guards and sheet.guards.casefold() not in map(str.casefold, others):
+                problem = f'"{sheet.guards}" is not another member of its side. {suggestion(sheet.guards, others)}'
+                place.at(f'member "{sheet.name}"', "guards").report(problem)

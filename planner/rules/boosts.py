@@ -62,6 +62,19 @@ def start_boosts(member: Any, boosts: int, turn: int) -> None:
 
 
 @rule
+def pay_for_boosts(member: Any, boosts: int, turn: int) -> None:
+    for resource in range(PURSE_SIZE):
+        member.purse[resource] -= cost_of_boosts(member, boosts, resource)
+    start_boosts(member, boosts, turn)
+
+
+@rule
+def runs_out(member: Any, boosts: int, boost: int, turn: int) -> bool:
+    """Whether one of the boosts that are on ends with this turn."""
+    return bool(boosts >> boost & 1 and member.boosts[boost].last_turn <= turn)
+
+
+@rule
 def pay_for(member: Any, index: int) -> None:
     action = member.actions[index]
     if action.uses != UNLIMITED:

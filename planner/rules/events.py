@@ -18,6 +18,7 @@ class MemberView:
     track: str
     notes: tuple[str, ...]
     """Conditions and what is left to spend, in words."""
+    at: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """A fight in plain Python: the one door through which drivers and front ends reach a rule set's machine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Generic, cast
 
 from planner.errors import AntagonistError, IllegalChoiceError, find_name, suggestion
 from planner.rules import events, machine
@@ -12,10 +12,12 @@ from planner.rules.dice import fight_key, roller_key
 from planner.rules.events import Event, MemberView
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import Entry, Machine
+from planner.rules.names import Names
 from planner.rules.plans import Given
-from planner.rules.policy import Advice, Decision, Names
+from planner.rules.policy import Advice, Decision, View
+from planner.rules.questions import AnySheet, Asker, Interview
 from planner.rules.scenario import Scenario
-from planner.rules.sheets import Sheet, too_many_tags
+from planner.rules.sheets import too_many_tags
 from planner.rules.words import plain
 
 
@@ -27,25 +29,31 @@ class Pending:
     """Dice settle it; otherwise `side` chooses."""
 
 
-class Asker(Protocol):
-    """Whoever answers for a person. A rule set offers it only what is legal."""
+@dataclass(frozen=True)
+class Menace:
+    """What one member could do to another, roughly."""
 
-    def tell(self, text: str) -> None: ...
-    def pick(self, question: str, options: Sequence[str], default: int) -> int: ...
-    def number(self, question: str, low: int, high: int, default: int | None) -> int: ...
+    harm: float
+    """The share of the other's Health that it would take in a turn."""
+    gap: float = 0.0
+    """The turns of movement before it is in reach."""
 
 
-class Fight(ABC):
+class Fight(ABC, Generic[AnySheet]):
     """Ask `pending`, answer with `roll`, `settle`, `enter_dice` or `apply`, then read `take_events`."""
 
     MACHINE: ClassVar[Machine]
     STEP_NAMES: ClassVar[tuple[str, ...]]
-    TRACK_KEY: ClassVar[str]
+    INTERVIEW: ClassVar[type[Interview[Any]]]
+    MARKS: ClassVar[Mapping[str, str]]
+    """The sign for each damage type on a health track, from the mildest."""
+    PACE: ClassVar[float] = 1
+    """The ground that a member covers in a turn, in a rule set that has positions."""
 
     def __init__(self, scenario: Scenario, seed: int = 0, number: int = 0) -> None:
         """Lay the fight out. Nothing happens until `begin`."""
         self.scenario = scenario
-        self.sheets: list[Sheet] = []
+        self.sheets: list[AnySheet] = []
         self.names = Names(tuple(side.name for side in scenario.sides), (), (), ())
         self.state = self.MACHINE.state()
         self._key = fight_key(seed, number)
@@ -56,7 +64,7 @@ class Fight(ABC):
         self._set_options()
         for index, side in enumerate(scenario.sides):
             for sheet in side.members:
-                self._enlist(sheet, index)
+                self._enlist(cast(AnySheet, sheet), index)
 
     def begin(self) -> None:
         self.MACHINE.begin(self.state)
@@ -77,7 +85,11 @@ class Fight(ABC):
     def decision(self, explain: bool = True) -> Decision:
         self._expect(by_dice=False)
         scene = self.state.scene
-        return Decision(scene, self.names, machine.whim_for(scene, self._key), explain)
+        return Decision(scene, self.names, machine.whim_for(scene, self._key), self._side_view, self.interview, explain)
+
+    def interview(self, asker: Asker, members: Collection[int] | None = None) -> Any:
+        """Have someone make the pending choice, or just these members' parts of it."""
+        return self.INTERVIEW(self.state.scene, self.names, self.sheets, asker, members).choice()
 
     def apply(self, advice: Advice) -> None:
         """Seal the asked side's choice, or refuse it with the rule that it breaks."""
@@ -104,7 +116,7 @@ class Fight(ABC):
         """Settle the pending roll with real dice. Lots that only break ties stay the fight's own."""
         self._expect(by_dice=True)
         self.MACHINE.throw(self.state, self._key)
-        self._ask_for_dice(asker)
+        self.INTERVIEW(self.state.scene, self.names, self.sheets, asker).dice(self.state.throw)
         self._advance()
 
     def take_events(self) -> list[Event]:
@@ -136,7 +148,7 @@ class Fight(ABC):
         self._events.append(events.Overruled(self.turn, view.name, self._view(who).track))
         self._resume()
 
-    def add_members(self, side: str, sheets: Sequence[Sheet]) -> None:
+    def add_members(self, side: str, sheets: Sequence[AnySheet]) -> None:
         """Bring in late arrivals. They join as soon as the rule set allows."""
         self._expect_going_on()
         index = self.scenario.side_index(side)
@@ -149,6 +161,7 @@ class Fight(ABC):
             taken.append(sheet.name.casefold())
         if problem := too_many_tags([*self.sheets, *sheets]):
             raise AntagonistError(problem)
+        self._check_among([*self.sheets, *sheets])
         for sheet in sheets:
             self._enlist(sheet, index)
         self._resume()
@@ -181,8 +194,7 @@ class Fight(ABC):
         """What `check` shows: at least `health`, and `actions`, each with `name`, `pool` and what it `does`."""
 
     @abstractmethod
-    def interview(self, asker: Asker) -> Advice:
-        """Have a person make the pending choice."""
+    def menace(self, who: int, target: int) -> Menace: ...
 
     @abstractmethod
     def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
@@ -192,7 +204,7 @@ class Fight(ABC):
     def _set_options(self) -> None: ...
 
     @abstractmethod
-    def _member(self, sheet: Sheet, side: int) -> Any:
+    def _member(self, sheet: AnySheet, side: int) -> Any:
         """The record for a sheet, waiting to arrive."""
 
     @abstractmethod
@@ -203,9 +215,6 @@ class Fight(ABC):
         """Raise IllegalChoiceError unless the choice answers the pending ask."""
 
     @abstractmethod
-    def _ask_for_dice(self, asker: Asker) -> None: ...
-
-    @abstractmethod
     def _mark(self, who: int, wounds: Mapping[str, int]) -> None: ...
 
     @abstractmethod
@@ -214,6 +223,27 @@ class Fight(ABC):
 
     @abstractmethod
     def _own_event(self, entry: Entry) -> Event: ...
+
+    @property
+    def is_mapped(self) -> bool:
+        return self.scenario.sides[0].members[0].position is not None
+
+    def _side_view(self) -> View:
+        scene, views = self.state.scene, {view.name: view for view in self.members()}
+        enemies = tuple(
+            name
+            for name, member in zip(self.names.members, scene.members, strict=False)
+            if member.body.status == machine.FIGHTING and machine.are_enemies(scene, scene.ask.side, member.side)
+        )
+        return View(self.scenario.rules, self.turn, self.names.sides[scene.ask.side], views, enemies)
+
+    @staticmethod
+    def _check_among(sheets: Sequence[AnySheet]) -> None:
+        for sheet in sheets:
+            for where, message in sheet.problems_among(sheets):
+                # A newcomer needs no position.
+                if where != ("at",):
+                    raise AntagonistError(f"{sheet.name}: {', '.join(where)} {message}")
 
     def _lay_out_sides(self) -> None:
         scene = self.state.scene
@@ -226,9 +256,13 @@ class Fight(ABC):
         ]
         self.state.sealed = [choice_record() for _ in scene.sides]
 
-    def _enlist(self, sheet: Sheet, side: int) -> None:
+    def _enlist(self, sheet: AnySheet, side: int) -> None:
         scene, names = self.state.scene, self.names
-        scene.members[scene.member_count :] = [self._member(sheet, side)]
+        member, earlier = self._member(sheet, side), scene.members[: scene.member_count]
+        if self.is_mapped and sheet.position is None:
+            # A newcomer with no position comes in beside the first of its side.
+            member.x, member.y = next((each.x, each.y) for each in earlier if each.side == side)
+        scene.members[scene.member_count :] = [member]
         scene.member_count += 1
         self.sheets.append(sheet)
         self.names = Names(

@@ -132,6 +132,29 @@ def shuffle_sides(scene: Any, key: int, order: list[int]) -> None:
 
 
 @rule
+def admit(state: Any, who: int, is_mid_turn: bool) -> bool:
+    """Bring a member in if its turn has come. Those who are there from the start are not announced."""
+    member, turn = state.scene.members[who], state.scene.turn
+    if member.body.status != WAITING or member.arrives > turn:
+        return False
+    member.body.status, member.arrives = FIGHTING, turn
+    if turn > 1 or is_mid_turn:
+        note(state, ARRIVES, who)
+    return True
+
+
+@rule
+def call_the_roll(scene: Any) -> None:
+    for index in range(scene.side_count):
+        scene.sides[index].count = 0
+    for who in range(scene.member_count):
+        if scene.members[who].body.status == FIGHTING:
+            side = scene.sides[scene.members[who].side]
+            side.roster[side.count] = who
+            side.count += 1
+
+
+@rule
 def leave(state: Any, who: int, status: int) -> None:
     state.scene.members[who].body.status = status
     note(state, LEAVES, who, status)

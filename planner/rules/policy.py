@@ -7,6 +7,10 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from planner.errors import find_name
+from planner.rules.events import MemberView
+from planner.rules.machine import NOBODY
+from planner.rules.names import Names
+from planner.rules.questions import Asker
 
 ENTRY_POINT_GROUP = "antagonist.policies"
 
@@ -18,13 +22,19 @@ QUICK_SEARCH = "quick search"
 BY_THE_ODDS = "by the odds"
 RULE_OF_THUMB = "rule of thumb"
 
+ANY_PART = ""
+
 
 @dataclass(frozen=True)
-class Names:
-    sides: tuple[str, ...]
-    members: tuple[str, ...]
-    actions: tuple[tuple[str, ...], ...]
-    boosts: tuple[tuple[str, ...], ...]
+class View:
+    """The fight as one side may know it. Changing a view changes nothing."""
+
+    rules: str
+    turn: int
+    side: str
+    members: dict[str, MemberView]
+    enemies: tuple[str, ...]
+    """The names of the side's enemies who are fighting."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,9 @@ class Decision:
     scene: Any
     names: Names
     whim: int
+    view: Callable[[], View] = field(compare=False)
+    interview: Callable[[Asker], Any] = field(compare=False)
+    """Puts the decision as questions, and gives the choice that the answers make."""
     explain: bool = True
     """False when nobody will read the reasons."""
     wants_orders: bool = False
@@ -45,9 +58,13 @@ class Advice:
     choice: Any
     status: str = ""
     reasons: Mapping[tuple[str, int], str] = field(default_factory=dict)
-    """By the part of the choice that each explains, such as ("spend", 0)."""
+    """By the part of the choice that each explains, such as ("spend", 0). NOBODY stands for any number."""
     policy: str = ""
     orders: tuple[Any, ...] | None = None
+
+    def reason(self, part: str, index: int) -> str:
+        keys = ((part, index), (part, NOBODY), (ANY_PART, NOBODY))
+        return next((self.reasons[key] for key in keys if key in self.reasons), "")
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,14 @@ class Pool:
     def dice(self, traits: Mapping[str, int]) -> int:
         return self.constant + self.from_traits(traits)
 
+    @property
+    def written(self) -> int | str:
+        if not self.traits and self.constant >= 0:
+            return self.constant
+        terms = [*self.traits, *([(str(abs(self.constant)), self.constant)] if self.constant else [])]
+        signed = "".join(f" {'+' if sign > 0 else '-'} {term}" for term, sign in terms)
+        return f"0{signed}".removeprefix("0 + ")
+
 
 def parse_pool(written: object) -> Pool:
     if isinstance(written, Pool):

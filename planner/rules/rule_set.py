@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
 
+from planner import rules
 from planner.errors import find_name
 from planner.rules.fight import Fight
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Options, Sheet
-
-RULE_SET_NAMES = ("collective", "mass")
 
 
 @dataclass(frozen=True)
@@ -16,16 +17,21 @@ class RuleSet:
     name: str
     options: type[Options]
     sheet: type[Sheet]
-    fight: type[Fight]
+    fight: type[Fight[Any]]
     has_goals: bool = True
 
 
+def rule_set_names() -> list[str]:
+    """Each folder of `planner.rules` is a rule set."""
+    return sorted(module.name for module in iter_modules(rules.__path__) if module.ispkg)
+
+
 def find_rule_set(name: str) -> RuleSet:
-    folder = find_name(name, RULE_SET_NAMES, "rule set")
+    folder = find_name(name, rule_set_names(), "rule set")
     rule_set: RuleSet = import_module(f"planner.rules.{folder}.fight").RULE_SET
     return rule_set
 
 
-def lay_out(scenario: Scenario, seed: int = 0, number: int = 0) -> Fight:
+def lay_out(scenario: Scenario, seed: int = 0, number: int = 0) -> Fight[Any]:
     """Fight `number` of a seed, not yet begun."""
     return find_rule_set(scenario.rules).fight(scenario, seed, number)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, PlainValidator
 
 from planner.errors import closest, suggestion
 from planner.rules import limits
@@ -42,7 +42,7 @@ Count = Annotated[int, Field(ge=1, le=limits.MAX_MEMBERS), _WHOLE]
 Position = Annotated[
     tuple[Annotated[int, Field(ge=-10_000, le=10_000), _WHOLE], ...], Field(min_length=2, max_length=2)
 ]
-WrittenPool = Annotated[Pool, PlainValidator(parse_pool)]
+WrittenPool = Annotated[Pool, PlainValidator(parse_pool), PlainSerializer(lambda pool: pool.written)]
 
 BOOSTABLE = ("pool", "damage", "defense", "dodge", "armor", "health")
 
@@ -133,6 +133,7 @@ class Sheet(Table):
     cover: Rating = 0
     weak_to: tuple[Tag, ...] = ()
     immune_to: tuple[Tag, ...] = ()
+    guards: Name | None = None
 
     @classmethod
     def misplaced_keys(cls) -> dict[str, str]:
@@ -148,6 +149,10 @@ class Sheet(Table):
     def purse(self) -> dict[str, int]:
         """What the member starts with: its reserves in order, and then its own resources."""
         raise NotImplementedError
+
+    @property
+    def position(self) -> tuple[float, ...] | None:
+        return None
 
     @property
     def standing_adds(self) -> Counter[str]:
@@ -179,7 +184,8 @@ class Sheet(Table):
 
     def problems_among(self, sheets: Sequence["Sheet"]) -> Iterator[Problem]:
         """What is wrong only because of who else is in the fight."""
-        return iter(())
+        if self.position is None and any(other.position for other in sheets):
+            yield Problem(("at",), "is missing. Give every member a position, or none.")
 
     def health_problems(self, health: int, added: Callable[[Mapping[str, int]], int]) -> Iterator[Problem]:
         """`added` says what a boost adds to this Health."""

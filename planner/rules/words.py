@@ -54,6 +54,10 @@ def flagged(names: Iterable[str], bits: int) -> tuple[str, ...]:
     return tuple(name for index, name in enumerate(names) if bits >> index & 1)
 
 
+def point(at: tuple[float, float]) -> str:
+    return f"({at[0]:g}, {at[1]:g})"
+
+
 def title(key: str) -> str:
     return key.replace("_", " ").capitalize()
 

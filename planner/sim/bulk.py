@@ -11,7 +11,7 @@ from itertools import islice
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
 from planner.sim.layout import Words, pack
-from planner.sim.playing import Cast, play_out
+from planner.sim.playing import Cast, PolicyChoice, play_out
 from planner.sim.tally import Tally, count_fight
 
 _CHUNK_WORK = 64_000
@@ -33,7 +33,7 @@ class Bulk:
             self.chunk = max(_CHUNK_WORK // max(len(fight.sheets), 8) ** 2, 2)
             self.largest_chunk = self.chunk * (1 if any(kernel.searches for kernel in kernels) else _MOST_GROWTH)
         else:
-            self.tally = partial(_tally_plain, scenario, cast.names)
+            self.tally = partial(_tally_plain, scenario, cast.chosen)
             self.chunk = self.largest_chunk = _PLAIN_CHUNK
 
     def chunks(self, seed: int, fights: int, jobs: int) -> Generator[Words, None, None]:
@@ -70,7 +70,7 @@ def _leave_ctrl_c_to_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _tally_plain(scenario: Scenario, policies: dict[str, str], seed: int, first: int, count: int) -> Words:
+def _tally_plain(scenario: Scenario, policies: PolicyChoice, seed: int, first: int, count: int) -> Words:
     cast, tally = Cast(scenario, policies, ""), Tally()
     for number in range(first, first + count):
         fight = lay_out(scenario, seed, number)

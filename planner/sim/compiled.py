@@ -21,7 +21,7 @@ _compiled: dict[Machine | Kernel, Any] = {}
 class CompiledFights:
     """Plays any range of a seed's fights. Several threads may call it at once."""
 
-    def __init__(self, fight: Fight, kernels: Sequence[Kernel], announce: Announce = lambda: None) -> None:
+    def __init__(self, fight: Fight[Any], kernels: Sequence[Kernel], announce: Announce = lambda: None) -> None:
         self._machine, self._kernels = fight.MACHINE, kernels
         self._play = _compiled_fights(self._machine, announce)
         policies = [_compiled_policy(self._machine, kernel, announce) for kernel in kernels]

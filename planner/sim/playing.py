@@ -2,28 +2,37 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from planner.errors import AntagonistError, find_name
 from planner.rules.dice import MAX_SEED
 from planner.rules.events import Event, Start
 from planner.rules.fight import Fight
+from planner.rules.own_policy import OwnPolicy
 from planner.rules.policy import Advice, Decision, find_policy, policy_names
 from planner.rules.scenario import Scenario
 from planner.version import __version__
 
-PolicyChoice = str | Mapping[str, str] | None
-"""One policy's name for every side, or names by side."""
+PolicyChoice = str | OwnPolicy | Mapping[str, str | OwnPolicy] | None
+"""One policy for every side, or one for each side by its name."""
 
 
 class Cast:
     """Which policy runs each side: the one asked for, else the scenario's, else the default."""
 
     def __init__(self, scenario: Scenario, wanted: PolicyChoice, default: str) -> None:
-        self.names = {side.name: side.policy or default for side in scenario.sides}
-        by_side = dict.fromkeys(self.names, wanted) if isinstance(wanted, str) else wanted or {}
-        for side, name in by_side.items():
-            self.names[find_name(side, self.names, "side")] = find_name(name, policy_names(), "policy")
-        self.policies = [find_policy(name, scenario.rules) for name in self.names.values()]
+        self.chosen: dict[str, str | OwnPolicy] = {side.name: side.policy or default for side in scenario.sides}
+        by_side = dict.fromkeys(self.chosen, wanted) if isinstance(wanted, str | OwnPolicy) else wanted
+        if not isinstance(by_side, Mapping | None):
+            raise AntagonistError("A policy is a name, or a function under @planner.policy.")
+        for side, each in (by_side or {}).items():
+            known = each if isinstance(each, OwnPolicy) else find_name(str(each), policy_names(), "policy")
+            self.chosen[find_name(side, self.chosen, "side")] = known
+        self.names = {side: each if isinstance(each, str) else each.__name__ for side, each in self.chosen.items()}
+        self.policies = [
+            find_policy(each, scenario.rules) if isinstance(each, str) else each(scenario.rules)
+            for each in self.chosen.values()
+        ]
 
     def decide(self, decision: Decision) -> Advice:
         side: int = decision.scene.ask.side
@@ -36,13 +45,13 @@ def check_seed(seed: int) -> int:
     return seed
 
 
-def opening(fight: Fight, policies: Mapping[str, str], seed: int) -> Start:
+def opening(fight: Fight[Any], policies: Mapping[str, str], seed: int) -> Start:
     scenario = fight.scenario
     options = scenario.options.model_dump()
     return Start(0, scenario.name, scenario.rules, seed, dict(policies), options, __version__, fight.members())
 
 
-def play_out(fight: Fight, cast: Cast, explain: bool = True) -> Iterator[Event]:
+def play_out(fight: Fight[Any], cast: Cast, explain: bool = True) -> Iterator[Event]:
     """Begin a fight and play it to its end, giving events as they happen."""
     fight.begin()
     yield from fight.take_events()

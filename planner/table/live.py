@@ -9,7 +9,8 @@ from planner.errors import AntagonistError, ScenarioError
 from planner.files.members import read_members, renamed
 from planner.files.tables import Place
 from planner.rules.events import Event
-from planner.rules.fight import Asker
+from planner.rules.policy import Advice
+from planner.rules.questions import Asker
 from planner.rules.rule_set import find_rule_set, lay_out
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet
@@ -38,7 +39,7 @@ class LiveFight:
         elif pending.by_dice:
             fight.roll()
         elif pending.side in self.people:
-            fight.apply(fight.interview(asker))
+            fight.apply(Advice(fight.interview(asker)))
         else:
             fight.apply(self.cast.decide(fight.decision()))
         return fight.take_events()

@@ -7,7 +7,7 @@ from planner.rules.collective import state, stats
 from planner.rules.collective.planning import PINNED
 from planner.rules.collective.rolling import defense_against, pool_left
 from planner.rules.collective.state import Scene
-from planner.rules.policy import Names
+from planner.rules.names import Names
 from policies.collective.appraisal import THEM, Appraisal, camp_of
 from policies.collective.chances import mean_successes
 from policies.collective.estimate import Estimate, picked

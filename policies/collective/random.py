@@ -24,7 +24,7 @@ from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import NOBODY
 from planner.rules.policy import Kernel, Policy
 from planner.rules.records import numbers, part, record, rule
-from policies.collective.baseline import baseline
+from policies.baseline import AT_RANDOM, baseline
 from policies.targets import Targets, add_side, list_enemies
 from policies.whims import Whims, any_bit, draw
 
@@ -110,4 +110,4 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
 
 
 def policy() -> Policy:
-    return baseline(Kernel(choose, Mind), dict.fromkeys(("declare", "spend", "mishap"), "Picked at random."))
+    return baseline(Kernel(choose, Mind), Choice, AT_RANDOM)

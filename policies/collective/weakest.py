@@ -8,7 +8,7 @@ from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import NOBODY
 from planner.rules.policy import Kernel, Policy
 from planner.rules.records import assign, part, record, reserve, rows, rule
-from policies.collective.baseline import baseline
+from policies.baseline import baseline
 from policies.targets import Targets, list_enemies
 
 _NONE = -1
@@ -104,4 +104,4 @@ def policy() -> Policy:
         "spend": "That enemy is the nearest to going down.",
         "mishap": "It has the most empty boxes.",
     }
-    return baseline(Kernel(choose, Mind), reasons)
+    return baseline(Kernel(choose, Mind), Choice, reasons)

@@ -6,8 +6,8 @@ from planner.rules import words
 from planner.rules.machine import NOBODY
 from planner.rules.mass import state
 from planner.rules.mass.state import Deed
+from planner.rules.names import Names
 from planner.rules.plans import Order
-from planner.rules.policy import Names
 from policies.mass import fast_round
 from policies.mass.options import STOCK_HELP, Option
 from policies.mass.reasons import Reasons

@@ -23,7 +23,7 @@ from planner.rules.mass.state import (
 )
 from planner.rules.policy import Kernel, Policy
 from planner.rules.records import part, record, rule
-from policies.mass.baseline import baseline
+from policies.baseline import AT_RANDOM, baseline
 from policies.mass.upkeep import pass_on_everything, tries
 from policies.targets import Targets, list_enemies
 from policies.whims import Whims, any_bit, draw
@@ -125,4 +125,4 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
 
 
 def policy() -> Policy:
-    return baseline(Kernel(choose, Mind), lambda _: "Picked at random.")
+    return baseline(Kernel(choose, Mind), Choice, AT_RANDOM)

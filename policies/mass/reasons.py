@@ -7,7 +7,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.mass import attacking, permits, state, stats
 from planner.rules.mass.state import Choice, Deed, Preparation, Scene
 from planner.rules.mass.views import maneuver_name
-from planner.rules.policy import Names
+from planner.rules.names import Names
 from policies.mass import objective, options
 from policies.mass.appraisal import Appraisal
 from policies.mass.options import STOCK_HELP, Option, Scales

@@ -17,9 +17,9 @@ from planner.rules.mass.state import (
     Member,
     Scene,
 )
-from planner.rules.policy import Kernel, Policy
+from planner.rules.policy import ANY_PART, Kernel, Policy
 from planner.rules.records import part, record, rule
-from policies.mass.baseline import baseline
+from policies.baseline import baseline
 from policies.mass.upkeep import closes_in, nearest, pass_on_everything, recovers, tries
 from policies.targets import Targets, list_enemies
 
@@ -80,6 +80,9 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
 
 
 def policy() -> Policy:
-    reasons = {"prepare": "It always takes an extra round.", "retest": "It takes every retest."}
-    usual = "It goes for the enemy in reach with the fewest boxes left, if it can."
-    return baseline(Kernel(choose, Mind), lambda step: reasons.get(step, usual))
+    reasons = {
+        "prepare": "It always takes an extra round.",
+        "retest": "It takes every retest.",
+        ANY_PART: "It goes for the enemy in reach with the fewest boxes left, if it can.",
+    }
+    return baseline(Kernel(choose, Mind), Choice, reasons)

@@ -17,14 +17,10 @@ class AnyAnswer:
     def __init__(self, rng):
         self.rng = rng
 
-    def tell(self, text):
-        pass
-
-    def pick(self, question, options, default):
-        return self.rng.choice((default, self.rng.randrange(len(options))))
-
-    def number(self, question, low, high, default):
-        return self.rng.randint(low, min(high, low + 4))
+    def ask(self, question):
+        if question.options:
+            return self.rng.choice((question.default or 0, self.rng.randint(0, question.high)))
+        return self.rng.randint(question.low, min(question.high, question.low + 4))
 
 
 def live(loaded, policy="weakest", people=(), typed=False):

@@ -5,41 +5,38 @@ from typing import Any, cast
 
 from planner.rules.collective import state, turn
 from planner.rules.collective.enlisting import member_record
-from planner.rules.collective.interview import Interview
+from planner.rules.collective.interview import CollectiveInterview
 from planner.rules.collective.legality import check_choice
+from planner.rules.collective.menace import menace
 from planner.rules.collective.planning import plan_turn
 from planner.rules.collective.reading import read_entry
 from planner.rules.collective.sheet import CollectiveOptions, CollectiveSheet
-from planner.rules.collective.views import derived_values, member_view
+from planner.rules.collective.views import MARKS, derived_values, member_view
 from planner.rules.collective.wounds import status_of
 from planner.rules.events import Event, MemberView
-from planner.rules.fight import Asker, Fight
+from planner.rules.fight import Fight, Menace
 from planner.rules.machine import DEAD, DOWN, FIGHTING, WAITING, Entry
 from planner.rules.plans import Given
 from planner.rules.policy import Advice, Decision
 from planner.rules.rule_set import RuleSet
-from planner.rules.sheets import Sheet
 
 
-class CollectiveFight(Fight):
+class CollectiveFight(Fight[CollectiveSheet]):
     MACHINE = turn.MACHINE
     STEP_NAMES = state.STEP_NAMES
-    TRACK_KEY = "[/] bashing  [X] lethal  [*] aggravated"
+    INTERVIEW = CollectiveInterview
+    MARKS = MARKS
 
     state: state.State
 
     def derived(self, who: int) -> dict[str, Any]:
-        return derived_values(self.state.scene.members[who], self._sheets[who])
+        return derived_values(self.state.scene.members[who], self.sheets[who])
 
-    def interview(self, asker: Asker) -> Advice:
-        return Advice(Interview(self.state.scene, self.names, self._sheets, asker).choice())
+    def menace(self, who: int, target: int) -> Menace:
+        return menace(self.state.scene, who, target)
 
     def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
         return plan_turn(self, side, decide, given)
-
-    @property
-    def _sheets(self) -> list[CollectiveSheet]:
-        return cast(list[CollectiveSheet], self.sheets)
 
     def _set_options(self) -> None:
         scene, options = self.state.scene, cast(CollectiveOptions, self.scenario.options)
@@ -49,18 +46,15 @@ class CollectiveFight(Fight):
         scene.only_ones = int(options.dramatic_failure == "ones")
         scene.split = int(options.split)
 
-    def _member(self, sheet: Sheet, side: int) -> Any:
-        return member_record(cast(CollectiveSheet, sheet), side, self._tag_bits)
+    def _member(self, sheet: CollectiveSheet, side: int) -> Any:
+        return member_record(sheet, side, self._tag_bits)
 
     def _view(self, who: int) -> MemberView:
         member = self.state.scene.members[who]
-        return member_view(member, self._sheets[who], self.names.sides[member.side])
+        return member_view(member, self.sheets[who], self.names.sides[member.side])
 
     def _check(self, choice: Any) -> None:
         check_choice(self.state.scene, self.names, choice)
-
-    def _ask_for_dice(self, asker: Asker) -> None:
-        Interview(self.state.scene, self.names, self._sheets, asker).dice(self.state.throw)
 
     def _mark(self, who: int, wounds: Mapping[str, int]) -> None:
         member = self.state.scene.members[who]

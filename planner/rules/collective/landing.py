@@ -1,6 +1,6 @@
 """The end of a turn, when every side's spends take effect."""
 
-from planner.rules.boosts import pay_for
+from planner.rules.boosts import pay_for, runs_out
 from planner.rules.collective import stats
 from planner.rules.collective.effects import bought, suffer, suffer_mishap
 from planner.rules.collective.entries import BOOST_ENDS, DECIDED, LANDED, MISHAP, SPENT, note_body
@@ -67,7 +67,7 @@ def _land_healing(state: State, side: int) -> None:
 def _end_boosts(state: State, who: int) -> None:
     member = state.scene.members[who]
     for boost in range(member.boost_count):
-        if member.boosted >> boost & 1 and member.boosts[boost].last_turn <= state.scene.turn:
+        if runs_out(member, member.boosted, boost, state.scene.turn):
             member.boosted ^= 1 << boost
             resize(member.body, stats.health_of(member, member.boosted))
             note_body(state, BOOST_ENDS, who, boost, 0)

@@ -10,7 +10,7 @@ from planner.rules.collective import declaring, state
 from planner.rules.collective.effects import may_target
 from planner.rules.collective.state import Body, Choice, Declaration, Member, Scene, Spend
 from planner.rules.machine import NOBODY
-from planner.rules.policy import Names
+from planner.rules.names import Names
 
 _FAULTS = {
     declaring.CANNOT_ACT: "is stunned or surprised, and can neither take a cap nor dodge",

@@ -23,7 +23,7 @@ PINNED = "The table declared this."
 _STANCES = {"dodge": state.DODGE, "withdraw": state.WITHDRAW}
 
 
-def plan_turn(fight: Fight, side: int, decide: Decide, given: Given) -> dict[str, Any]:
+def plan_turn(fight: Fight[Any], side: int, decide: Decide, given: Given) -> dict[str, Any]:
     scene: Scene = fight.state.scene
     _open_turn(fight, side)
     _check_given(fight, side, given)
@@ -45,7 +45,7 @@ def plan_turn(fight: Fight, side: int, decide: Decide, given: Given) -> dict[str
     }
 
 
-def _open_turn(fight: Fight, side: int) -> None:
+def _open_turn(fight: Fight[Any], side: int) -> None:
     """The file says who is up, so nobody fails a knock-out roll."""
     fight.begin()
     while fight.pending and fight.pending.by_dice:
@@ -53,7 +53,7 @@ def _open_turn(fight: Fight, side: int) -> None:
     fight.expect_a_first_turn(side)
 
 
-def _pin(fight: Fight, given: Given) -> None:
+def _pin(fight: Fight[Any], given: Given) -> None:
     for name, wanted in given.declare.items():
         who = fight.member_index(name)
         member = fight.state.scene.members[who]
@@ -93,7 +93,7 @@ def _with_pins(scene: Scene, advice: Advice | None) -> Advice:
     return Advice(choice, advice.status, reasons, advice.policy) if advice else Advice(choice)
 
 
-def _check_given(fight: Fight, side: int, given: Given) -> None:
+def _check_given(fight: Fight[Any], side: int, given: Given) -> None:
     scene: Scene = fight.state.scene
     if given.successes is None and (given.mishaps or given.order):
         raise AntagonistError("Mishaps and a rolled order matter only to a spend. Give the successes too.")
@@ -107,7 +107,7 @@ def _check_given(fight: Fight, side: int, given: Given) -> None:
         )
 
 
-def _spend(fight: Fight, side: int, decide: Decide, given: Given) -> None:
+def _spend(fight: Fight[Any], side: int, decide: Decide, given: Given) -> None:
     scene: Scene = fight.state.scene
     while fight.turn == 1 and fight.pending:
         if scene.ask.step == state.ROLL:
@@ -120,7 +120,7 @@ def _spend(fight: Fight, side: int, decide: Decide, given: Given) -> None:
             fight.roll()
 
 
-def _set_order(fight: Fight, index: int, given: Given) -> None:
+def _set_order(fight: Fight[Any], index: int, given: Given) -> None:
     side = fight.state.scene.sides[index]
     own = [fight.names.members[who] for who in side.roster[: side.count]]
     if order := [find_name(name, own, "fighting member") for name in given.order]:
@@ -129,7 +129,7 @@ def _set_order(fight: Fight, index: int, given: Given) -> None:
         side.order[: side.count] = map(fight.member_index, order)
 
 
-def _events_of_side(fight: Fight, side: int, with_spends: bool) -> list[Event]:
+def _events_of_side(fight: Fight[Any], side: int, with_spends: bool) -> list[Event]:
     """What follows each of the side's decisions."""
     name, shown, own = fight.names.sides[side], [], False
     for event in fight.take_events():

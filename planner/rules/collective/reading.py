@@ -1,5 +1,7 @@
 """From a log entry's figures to its event."""
 
+from typing import Any
+
 from planner.rules import words
 from planner.rules.collective import entries, events, state
 from planner.rules.collective.rolling import dice_and_chance_dice, pool_left
@@ -10,7 +12,7 @@ from planner.rules.fight import Fight
 from planner.rules.machine import NOBODY, Entry
 
 
-def read_entry(fight: Fight, entry: Entry) -> Event:
+def read_entry(fight: Fight[Any], entry: Entry) -> Event:
     turn, who, names = entry.turn, entry.who, fight.names
     match entry.kind:
         case entries.KNOCK_OUT_ROLLED:
@@ -48,11 +50,11 @@ def _track(entry: Entry) -> str:
     return track_of(Body(health=entry.c, bashing=entry.d, lethal=entry.e, aggravated=entry.f))
 
 
-def _reason(fight: Fight, who: int, step: int, part: tuple[str, int]) -> str:
-    return fight.advice_for(fight.state.scene.members[who].side, step).reasons.get(part, "")
+def _reason(fight: Fight[Any], who: int, step: int, part: tuple[str, int]) -> str:
+    return fight.advice_for(fight.state.scene.members[who].side, step).reason(*part)
 
 
-def _declared(fight: Fight, entry: Entry) -> Event:
+def _declared(fight: Fight[Any], entry: Entry) -> Event:
     who, stance, names = entry.who, entry.a, fight.names
     return events.Declares(
         entry.turn,
@@ -69,7 +71,7 @@ def _declared(fight: Fight, entry: Entry) -> Event:
     )
 
 
-def _rolled(fight: Fight, entry: Entry) -> Event:
+def _rolled(fight: Fight[Any], entry: Entry) -> Event:
     caps, members, bonus, defense = entry.a, entry.b, entry.c, entry.d
     pool = pool_left(caps + bonus, members, defense)
     dice, chance_dice = dice_and_chance_dice(pool, members)

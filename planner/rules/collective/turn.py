@@ -28,14 +28,14 @@ from planner.rules.collective.state import (
 )
 from planner.rules.collective.wounds import heal_bashing, must_roll_to_stay_up
 from planner.rules.machine import (
-    ARRIVES,
     DOWN,
     FIGHTING,
     GOING_ON,
     NOBODY,
     TURN_BEGINS,
-    WAITING,
     Machine,
+    admit,
+    call_the_roll,
     judge,
     leave,
     note,
@@ -48,12 +48,8 @@ from planner.rules.records import rule
 def _admit_arrivals(state: State) -> None:
     scene = state.scene
     for who in range(scene.member_count):
-        member = scene.members[who]
-        if member.body.status == WAITING and member.arrives <= scene.turn:
-            member.body.status, member.arrives = FIGHTING, scene.turn
-            member.body.stunned = member.surprised
-            if scene.turn > 1 or scene.ask.step != KNOCK_OUT:
-                note(state, ARRIVES, who)
+        if admit(state, who, scene.ask.step != KNOCK_OUT):
+            scene.members[who].body.stunned = scene.members[who].surprised
             drop_if_felled(state, who)
 
 
@@ -78,19 +74,18 @@ def _regenerate(state: State) -> None:
 def _muster(state: State) -> None:
     """List who fights this turn, and clear last turn's figures."""
     scene = state.scene
+    call_the_roll(scene)
     for index in range(scene.side_count):
         side = scene.sides[index]
-        side.count = side.caps = side.bonus = side.successes = side.mishaps = scene.defenses[index] = 0
+        for place in range(side.count):
+            side.order[place] = side.roster[place]
+        side.caps = side.bonus = side.successes = side.mishaps = scene.defenses[index] = 0
         state.landing[index] = index
     for who in range(scene.member_count):
         member = scene.members[who]
         member.cap = member.open = member.withdrawing = 0
         if scene.order == EACH_TURN:
             member.initiative_roll = 0
-        if member.body.status == FIGHTING:
-            side = scene.sides[member.side]
-            side.roster[side.count] = side.order[side.count] = who
-            side.count += 1
     judge(state, False)
 
 

@@ -1,6 +1,6 @@
 """What a member does that needs no challenge: Blood, moves and the other plain actions."""
 
-from planner.rules.boosts import PURSE_SIZE, WILLPOWER, cost_of_boosts, start_boosts
+from planner.rules.boosts import PURSE_SIZE, WILLPOWER, cost_of_boosts, pay_for_boosts, runs_out
 from planner.rules.machine import NOBODY, note
 from planner.rules.mass import entries, ground, permits, stats
 from planner.rules.mass.outcomes import drop_if_felled, release, resize
@@ -72,9 +72,7 @@ def prepare(state: State, who: int, preparation: Preparation) -> None:
     if not (blood_in(preparation) or preparation.boosts):
         return
     member.purse[BLOOD] -= blood_in(preparation)
-    for resource in range(PURSE_SIZE):
-        member.purse[resource] -= cost_of_boosts(member, preparation.boosts, resource)
-    start_boosts(member, preparation.boosts, state.scene.turn)
+    pay_for_boosts(member, preparation.boosts, state.scene.turn)
     member.form.boosts |= preparation.boosts
     member.form.physical += preparation.physical
     member.form.celerity = member.celerity * preparation.celerity
@@ -88,7 +86,7 @@ def prepare(state: State, who: int, preparation: Preparation) -> None:
 def end_boosts(state: State, who: int) -> None:
     member = state.scene.members[who]
     for boost in range(member.boost_count):
-        if member.form.boosts >> boost & 1 and member.boosts[boost].last_turn <= state.scene.turn:
+        if runs_out(member, member.form.boosts, boost, state.scene.turn):
             member.form.boosts ^= 1 << boost
             resize(member.body, stats.health_of(member, member.form.boosts))
             note(state, entries.BOOST_ENDS, who, boost)

@@ -4,7 +4,7 @@ from planner.errors import IllegalChoiceError
 from planner.rules.boosts import WILLPOWER
 from planner.rules.mass import attacking, deeds, permits, retests, state
 from planner.rules.mass.state import Choice, Deed, Offer, Scene
-from planner.rules.policy import Names
+from planner.rules.names import Names
 
 _BARS = {
     permits.NO_ACTION_LEFT: "does not have that action this round",

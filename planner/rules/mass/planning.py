@@ -14,7 +14,7 @@ from planner.rules.plans import Given, Order
 from planner.rules.policy import Advice, Decision
 
 
-def plan_round(fight: Fight, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+def plan_round(fight: Fight[Any], side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
     """A policy that does not plan a whole round is walked through it, with every throw lost."""
     if given != Given():
         raise AntagonistError("Successes, declarations, mishaps and a spending order are for collective combat.")
@@ -40,7 +40,7 @@ def plan_round(fight: Fight, side: int, decide: Callable[[Decision], Advice], gi
     return {"status": {"act": advice.status}, "events": (heading, *orders), "members": members, "orders": orders}
 
 
-def _orders_in(fight: Fight, happened: list[Event]) -> Iterator[Order]:
+def _orders_in(fight: Fight[Any], happened: list[Event]) -> Iterator[Order]:
     for place, event in enumerate(happened):
         match event:
             case events.Prepares() | events.Maneuvers(maneuver="Burst of Speed"):
@@ -57,7 +57,7 @@ def _orders_in(fight: Fight, happened: list[Event]) -> Iterator[Order]:
                 )
 
 
-def _attack_order(fight: Fight, event: events.Declares, later: list[Event]) -> Order:
+def _attack_order(fight: Fight[Any], event: events.Declares, later: list[Event]) -> Order:
     who = fight.member_index(event.member)
     action = fight.state.scene.members[who].actions[fight.names.actions[who].index(event.action)]
     own = [each for each in later if isinstance(each, events.Maneuvers) and each.member == event.member]

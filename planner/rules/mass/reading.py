@@ -1,5 +1,7 @@
 """From a log entry's figures to its event."""
 
+from typing import Any
+
 from planner.rules import words
 from planner.rules.events import Event
 from planner.rules.fight import Fight
@@ -12,7 +14,7 @@ from planner.rules.mass.views import maneuver_name, track_of
 _FLEEING = "Fear leaves no choice."
 
 
-def read_entry(fight: Fight, entry: Entry) -> Event:
+def read_entry(fight: Fight[Any], entry: Entry) -> Event:
     when, who = (entry.turn, entry.phase), entry.who
     if entry.kind == entries.ROUND_BEGINS:
         return events.RoundBegins(*when)
@@ -20,7 +22,7 @@ def read_entry(fight: Fight, entry: Entry) -> Event:
     name, side = members[who], fight.state.scene.members[who].side
 
     def reason(step: int) -> str:
-        return fight.advice_for(side, step).reasons.get((state.STEP_NAMES[step], who), "")
+        return fight.advice_for(side, step).reason(state.STEP_NAMES[step], who)
 
     match entry.kind:
         case entries.PREPARED:

@@ -3,14 +3,14 @@
 from planner.rules.boosts import WILLPOWER
 from planner.rules.dice import below, mix, roll_key
 from planner.rules.machine import (
-    ARRIVES,
     FIGHTING,
     FLED,
     GOING_ON,
     NOBODY,
     TURN_BEGINS,
-    WAITING,
     Machine,
+    admit,
+    call_the_roll,
     judge,
     note,
     shuffle_sides,
@@ -49,19 +49,12 @@ from planner.rules.records import rule
 @rule
 def _muster(state: State) -> None:
     scene = state.scene
-    for index in range(scene.side_count):
-        scene.sides[index].count = 0
     for who in range(scene.member_count):
-        member, side = scene.members[who], scene.sides[scene.members[who].side]
-        if member.body.status == WAITING and member.arrives <= scene.turn:
-            if scene.turn > 1 or scene.ask.step == PREPARE:
-                note(state, ARRIVES, who)
-            member.body.status, member.arrives = FIGHTING, scene.turn
+        member = scene.members[who]
+        admit(state, who, scene.ask.step == PREPARE)
         drop_if_felled(state, who)
         member.form.celerity = member.tests = member.now.dodge_bonus = 0
-        if member.body.status == FIGHTING:
-            side.roster[side.count] = who
-            side.count += 1
+    call_the_roll(scene)
     scene.ask.step, state.cursor = PREPARE, 0
     judge(state, False)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import Field, PlainSerializer, PlainValidator
 
 from planner.errors import suggestion
 from planner.rules import limits
@@ -124,7 +124,7 @@ class MassSheet(Sheet):
     stock: Annotated[Positive, Field(le=MOST_DOTS)] | None = None
     specialties: tuple[Tag, ...] = ()
     blood: Stock | None = None
-    armor: Annotated[int | tuple[str, ...], PlainValidator(_armor)] = 0
+    armor: Annotated[int | tuple[str, ...], PlainValidator(_armor), PlainSerializer(lambda armor: armor)] = 0
     solid: bool = True
     at: Position | None = None
 
@@ -138,6 +138,10 @@ class MassSheet(Sheet):
     @property
     def usable_actions(self) -> tuple[MassAction, ...]:
         return self.actions or ((UNARMED,) if "physical" in self.ratings else ())
+
+    @property
+    def position(self) -> tuple[float, ...] | None:
+        return self.at
 
     @property
     def base_health(self) -> int:
@@ -177,9 +181,8 @@ class MassSheet(Sheet):
         yield from self.health_problems(self.base_health, lambda adds: adds.get("health", 0))
 
     def problems_among(self, sheets: Sequence[Sheet]) -> Iterator[Problem]:
+        yield from super().problems_among(sheets)
         others = [sheet for sheet in sheets if isinstance(sheet, MassSheet) and sheet is not self]
-        if self.at is None and any(other.at for other in others):
-            yield Problem(("at",), "is missing. Give every member a position, or none.")
         tested = {
             _attribute_tested(action, self): (other, action) for other in others for action in other.usable_actions
         }

@@ -3,16 +3,23 @@
 from typing import Any
 
 from planner.rules import words
-from planner.rules.boosts import UNLIMITED, WILLPOWER
+from planner.rules.boosts import WILLPOWER
 from planner.rules.events import MemberView
-from planner.rules.machine import FIGHTING, NOBODY, STATUS_NAMES, WAITING
+from planner.rules.machine import NOBODY
 from planner.rules.mass import permits, state, stats, strikes
 from planner.rules.mass.sheet import MassAction, MassSheet
 from planner.rules.mass.state import Body, Member, Scene
+from planner.rules.views import price_of, track, view_of
+
+MARKS = {"normal": "/", "aggravated": "*"}
+
+
+def _wounds(body: Body) -> dict[str, int]:
+    return {"normal": body.normal, "aggravated": body.aggravated}
 
 
 def track_of(body: Body) -> str:
-    return words.boxes({"*": body.aggravated, "/": body.normal}, body.health)
+    return track(MARKS, _wounds(body), body.health)
 
 
 def maneuver_name(maneuver: int) -> str | None:
@@ -20,24 +27,18 @@ def maneuver_name(maneuver: int) -> str | None:
 
 
 def member_view(scene: Scene, member: Member, sheet: MassSheet, side: str) -> MemberView:
-    body, notes = member.body, []
-    if body.status == FIGHTING or (body.status == WAITING and member.arrives == 1):
-        facts = {
-            f"at ({member.x}, {member.y})": scene.mapped,
-            "no simple action": stats.has_wound_penalty(member),
-            "prone": member.prone,
-            "blind": member.blind,
-            "held": member.held_by != NOBODY,
-            "disarmed": any(action.readiness == state.DROPPED for action in member.actions),
-            "stunned": member.stunned_until >= scene.turn > 0,
-            "Majesty": scene.turn and permits.has_majesty(scene, member),
-            f"+{member.form.physical} Physical": member.form.physical,
-        }
-        notes = [fact for fact, holds in facts.items() if holds] + sheet.notes(member.form.boosts, member.purse)
-    elif body.status == WAITING:
-        notes = [f"arrives on turn {member.arrives}"]
-    wounds = {"normal": body.normal, "aggravated": body.aggravated}
-    return MemberView(sheet.name, side, STATUS_NAMES[body.status], body.health, wounds, track_of(body), tuple(notes))
+    conditions = {
+        "no simple action": stats.has_wound_penalty(member),
+        "prone": member.prone,
+        "blind": member.blind,
+        "held": member.held_by != NOBODY,
+        "disarmed": any(action.readiness == state.DROPPED for action in member.actions),
+        "stunned": member.stunned_until >= scene.turn > 0,
+        "Majesty": scene.turn and permits.has_majesty(scene, member),
+        f"+{member.form.physical} Physical": member.form.physical,
+    }
+    at = (member.x, member.y) if scene.mapped else None
+    return view_of(member, sheet, side, MARKS, _wounds(member.body), conditions, member.form.boosts, at)
 
 
 def derived_values(member: Member, sheet: MassSheet) -> dict[str, Any]:
@@ -68,7 +69,4 @@ def describe(written: MassAction, member: Member, index: int) -> str:
     parts = [written.effect or f"{strikes.damage_of(member, member.form, action)} {written.damage}"]
     parts += [f"resisted by {written.resist}"] * (written.is_power and written.effect != "majesty")
     parts += [written.weapon] * (not written.is_power)
-    parts += [*written.qualities, *written.tags]
-    parts += [] if action.uses == UNLIMITED else [words.counted(action.uses, "use")]
-    parts += [words.cost(written.cost)] * action.has_cost
-    return ", ".join(parts)
+    return ", ".join([*parts, *written.qualities, *price_of(written, action.uses)])

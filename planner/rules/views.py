@@ -1,0 +1,43 @@
+"""What every rule set shows of a member in the same way."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from planner.rules import words
+from planner.rules.boosts import UNLIMITED
+from planner.rules.events import MemberView
+from planner.rules.machine import FIGHTING, STATUS_NAMES, WAITING
+from planner.rules.sheets import BaseAction, Sheet
+
+
+def track(marks: Mapping[str, str], wounds: Mapping[str, int], health: int) -> str:
+    """`marks` has the sign for each damage type, from the mildest."""
+    return words.boxes({mark: wounds[kind] for kind, mark in reversed(list(marks.items()))}, health)
+
+
+def view_of(
+    member: Any,
+    sheet: Sheet,
+    side: str,
+    marks: Mapping[str, str],
+    wounds: dict[str, int],
+    conditions: Mapping[str, object],
+    boosts: int,
+    at: tuple[float, float] | None = None,
+) -> MemberView:
+    """`conditions` has each that the member could be in, and whether it is."""
+    status, health = member.body.status, member.body.health
+    notes = []
+    if status == FIGHTING or (status == WAITING and member.arrives == 1):
+        notes = [f"at {words.point(at)}"] if at else []
+        notes += [condition for condition, holds in conditions.items() if holds] + sheet.notes(boosts, member.purse)
+    elif status == WAITING:
+        notes = [f"arrives on turn {member.arrives}"]
+    drawn = track(marks, wounds, health)
+    return MemberView(sheet.name, side, STATUS_NAMES[status], health, wounds, drawn, tuple(notes), at)
+
+
+def price_of(action: BaseAction, uses: int) -> list[str]:
+    """An action's tags, the uses that it has left, and its cost."""
+    left = [] if uses == UNLIMITED else [words.counted(uses, "use")]
+    return [*action.tags, *left, *([words.cost(action.cost)] if any(action.cost.values()) else [])]
