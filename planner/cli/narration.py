@@ -29,12 +29,13 @@ def narrate(event: Event) -> None:
             say()
             say(str(event), "bold")
         case _:
-            say(str(event), _STYLES.get(event.type, ""), indent=0 if event.type in _STYLES else 2)
+            is_heading = event.type in _STYLES and not str(event).startswith(" ")
+            say(str(event), _STYLES.get(event.type, ""), indent=0 if is_heading else 2)
             if reason := getattr(event, "reason", ""):
                 say(reason, "dim", indent=6)
 
 
-_STYLES = {"round": "cyan", "roll": "yellow", "out": "bold red", "arrive": "bold", "overrule": "bold"}
+_STYLES = {"round": "cyan", "slot": "cyan", "roll": "yellow", "out": "bold red", "arrive": "bold", "overrule": "bold"}
 
 
 def show_members(members: Iterable[MemberView]) -> None:

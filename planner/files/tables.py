@@ -17,6 +17,7 @@ Model = TypeVar("Model", bound=Table)
 _EXPECTED = {
     "int": "must be a whole number",
     "finite": "must be a whole number",
+    "float": "must be a number",
     "bool": "must be true or false",
     "string": "must be text in quotes",
     "tuple": "must be a list in [ ]",

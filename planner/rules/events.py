@@ -78,6 +78,17 @@ class Decided(Event):
 
 
 @dataclass(frozen=True)
+class BoostEnds(Event):
+    type = "boost_ends"
+    member: str
+    boost: str
+    track: str
+
+    def __str__(self) -> str:
+        return f"{self.boost} ends for {self.member}: {self.track}"
+
+
+@dataclass(frozen=True)
 class Leaves(Event):
     type = "out"
     member: str

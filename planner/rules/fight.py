@@ -228,6 +228,11 @@ class Fight(ABC, Generic[AnySheet]):
     def is_mapped(self) -> bool:
         return self.scenario.sides[0].members[0].position is not None
 
+    def _set_back(self, who: int, status: int) -> None:
+        """Change the status of a member who is out. One who can fight again joins as a late arrival would."""
+        member = self.state.scene.members[who]
+        member.body.status, member.surprised = machine.WAITING if status == machine.FIGHTING else status, 0
+
     def _side_view(self) -> View:
         scene, views = self.state.scene, {view.name: view for view in self.members()}
         enemies = tuple(
@@ -259,8 +264,8 @@ class Fight(ABC, Generic[AnySheet]):
     def _enlist(self, sheet: AnySheet, side: int) -> None:
         scene, names = self.state.scene, self.names
         member, earlier = self._member(sheet, side), scene.members[: scene.member_count]
-        if self.is_mapped and sheet.position is None:
-            # A newcomer with no position comes in beside the first of its side.
+        if self.is_mapped != (sheet.position is not None):
+            # A newcomer with no place on the map comes in beside the first of its side.
             member.x, member.y = next((each.x, each.y) for each in earlier if each.side == side)
         scene.members[scene.member_count :] = [member]
         scene.member_count += 1

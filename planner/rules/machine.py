@@ -132,6 +132,22 @@ def shuffle_sides(scene: Any, key: int, order: list[int]) -> None:
 
 
 @rule
+def rank_of(score: int, lot: int, key: int) -> int:
+    """A place in an order: by score, and then by lot."""
+    return (score << 32) + (mix(lot, key) >> 31)
+
+
+@rule
+def insert_by_rank(order: list[int], count: int, ranks: list[int], who: int) -> None:
+    """Add a member to the first `count` of an order that runs from the highest rank."""
+    place = count
+    while place and ranks[who] > ranks[order[place - 1]]:
+        order[place] = order[place - 1]
+        place -= 1
+    order[place] = who
+
+
+@rule
 def admit(state: Any, who: int, is_mid_turn: bool) -> bool:
     """Bring a member in if its turn has come. Those who are there from the start are not announced."""
     member, turn = state.scene.members[who], state.scene.turn

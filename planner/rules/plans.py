@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from planner.errors import AntagonistError
 from planner.rules.events import Event, MemberView
 
 
@@ -15,6 +16,10 @@ class Given:
     declare: Mapping[str, int | str] = field(default_factory=dict)
     mishaps: int = 0
     order: Sequence[str] = ()
+
+    def expect_nothing(self) -> None:
+        if self != Given():
+            raise AntagonistError("Successes, declarations, mishaps and a spending order are for collective combat.")
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,6 @@ class Order(Event):
     type = "order"
     member: str
     do: str
-    """One of attack, power, assist_attacker, assist_defender, move, defend, hold and other."""
     target: str | None
     """An enemy, or the ally who is assisted."""
     says: str
@@ -61,7 +65,9 @@ class Order(Event):
     also: tuple[str, ...] = ()
     """The other targets of an area attack."""
     category: str | None = None
-    """The kind of slot that it uses."""
+    """The kind of slot that it uses on its target."""
+    slots: tuple[int, ...] = ()
+    """Which of its member's two actions it takes, in a rule set that numbers them."""
 
     def __str__(self) -> str:
         return self.says

@@ -13,7 +13,7 @@ from planner.rules.pools import Pool, parse_pool
 from planner.rules.words import cost, counted, flagged, is_control, listed, plain, title
 
 
-def _not_a_flag(value: Any) -> Any:
+def not_a_flag(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"must be a whole number, not {str(value).lower()}.")
     return value
@@ -28,7 +28,7 @@ def _name(text: str) -> str:
     return name
 
 
-_WHOLE = BeforeValidator(_not_a_flag)
+_WHOLE = BeforeValidator(not_a_flag)
 Name = Annotated[str, AfterValidator(_name)]
 Tag = Annotated[Name, AfterValidator(plain)]
 Rating = Annotated[int, Field(ge=0, le=limits.MAX_POOL), _WHOLE]

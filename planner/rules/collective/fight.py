@@ -15,7 +15,7 @@ from planner.rules.collective.views import MARKS, derived_values, member_view
 from planner.rules.collective.wounds import status_of
 from planner.rules.events import Event, MemberView
 from planner.rules.fight import Fight, Menace
-from planner.rules.machine import DEAD, DOWN, FIGHTING, WAITING, Entry
+from planner.rules.machine import DEAD, DOWN, Entry
 from planner.rules.plans import Given
 from planner.rules.policy import Advice, Decision
 from planner.rules.rule_set import RuleSet
@@ -61,9 +61,8 @@ class CollectiveFight(Fight[CollectiveSheet]):
         body = member.body
         body.bashing, body.lethal, body.aggravated = wounds["bashing"], wounds["lethal"], wounds["aggravated"]
         if body.status in (DOWN, DEAD):
-            body.routed = member.surprised = 0
-            # One who is set back on its feet joins as a late arrival would.
-            body.status = WAITING if status_of(body) == FIGHTING else status_of(body)
+            body.routed = 0
+            self._set_back(who, status_of(body))
 
     def _carry_on(self) -> None:
         turn.carry_on(self.state)

@@ -7,7 +7,7 @@ from planner.rules.collective import entries, events, state
 from planner.rules.collective.rolling import dice_and_chance_dice, pool_left
 from planner.rules.collective.state import Body
 from planner.rules.collective.views import track_of
-from planner.rules.events import Decided, Event
+from planner.rules.events import BoostEnds, Decided, Event
 from planner.rules.fight import Fight
 from planner.rules.machine import NOBODY, Entry
 
@@ -24,7 +24,7 @@ def read_entry(fight: Fight[Any], entry: Entry) -> Event:
         case entries.DECLARED:
             return _declared(fight, entry)
         case entries.BOOST_ENDS:
-            return events.BoostEnds(turn, names.members[who], names.boosts[who][entry.a], _track(entry))
+            return BoostEnds(turn, names.members[who], names.boosts[who][entry.a], _track(entry))
         case entries.ROLLED:
             return _rolled(fight, entry)
         case entries.INITIATIVE_ROLLED:

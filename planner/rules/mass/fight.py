@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from planner.rules.events import Event, MemberView
 from planner.rules.fight import Fight, Menace
-from planner.rules.machine import DEAD, DOWN, WAITING, Entry
+from planner.rules.machine import DEAD, DOWN, FIGHTING, Entry
 from planner.rules.mass import rounds, state, stats
 from planner.rules.mass.enlisting import member_record
 from planner.rules.mass.interview import MassInterview
@@ -61,8 +61,7 @@ class MassFight(Fight[MassSheet]):
         member = self.state.scene.members[who]
         member.body.normal, member.body.aggravated = wounds["normal"], wounds["aggravated"]
         if member.body.status in (DOWN, DEAD) and stats.boxes_left(member):
-            # One who is set back on its feet joins as a late arrival would.
-            member.body.status, member.surprised = WAITING, 0
+            self._set_back(who, FIGHTING)
 
     def _carry_on(self) -> None:
         rounds.carry_on(self.state)

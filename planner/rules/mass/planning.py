@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from planner.errors import AntagonistError
 from planner.rules import words
 from planner.rules.events import Decided, Event
 from planner.rules.fight import Fight
@@ -16,8 +15,7 @@ from planner.rules.policy import Advice, Decision
 
 def plan_round(fight: Fight[Any], side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
     """A policy that does not plan a whole round is walked through it, with every throw lost."""
-    if given != Given():
-        raise AntagonistError("Successes, declarations, mishaps and a spending order are for collective combat.")
+    given.expect_nothing()
     scene: Scene = fight.state.scene
     fight.begin()
     fight.roll()

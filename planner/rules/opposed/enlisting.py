@@ -1,0 +1,86 @@
+"""From a member's sheet to its record."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from planner.rules.boosts import POOLS, STAT_COUNT, UNLIMITED
+from planner.rules.enlisting import TagBits, action_fields, member_fields
+from planner.rules.opposed import state
+from planner.rules.opposed.sheet import UNARMED, OpposedAction, OpposedSheet
+from planner.rules.opposed.state import Action, Body, Member
+from planner.rules.opposed.stats import health_of
+from planner.rules.sheets import added_dice
+
+_KINDS = {"mortal": state.MORTAL, "enhanced": state.ENHANCED, "supernatural": state.SUPERNATURAL}
+
+
+def tenths(metres: float) -> int:
+    return round(metres * state.METRE)
+
+
+def member_record(sheet: OpposedSheet, side: int, tag_bits: TagBits) -> Member:
+    x, y = map(tenths, sheet.at or (0, 0))
+    bare_handed = [index for index, action in enumerate(sheet.weapons) if action.is_bare_handed]
+    member = Member(
+        **member_fields(sheet, side, tag_bits, _base_stats(sheet), partial(_added_stats, sheet)),
+        kind=_KINDS[sheet.nature],
+        fights_on=int(sheet.fights_on),
+        initiative=sheet.initiative_score,
+        speed=tenths(sheet.speed),
+        fists=max(bare_handed, key=lambda index: sheet.weapons[index].pool.dice(sheet.traits)),
+        x=x,
+        y=y,
+        actions=[_action(sheet, action, tag_bits) for action in sheet.weapons],
+    )
+    member.body = Body(health=health_of(member, 0), injuries=sheet.injuries)
+    set_wounds(member, sheet.wounds)
+    return member
+
+
+def set_wounds(member: Member, wounds: Mapping[str, int]) -> None:
+    """`wounds` counts the boxes of each severity. Damage that had yet to land is dropped."""
+    body = member.body
+    body.lethal = wounds.get("lethal", 0)
+    body.aggravated = body.lethal + wounds.get("aggravated", 0)
+    body.superficial = body.aggravated + wounds.get("superficial", 0)
+    member.fate = replace(body)
+
+
+def _action(sheet: OpposedSheet, written: OpposedAction, tag_bits: TagBits) -> Action:
+    shots = written.shots or UNLIMITED
+    return Action(
+        severity=state.SEVERITY_NAMES.index(written.damage),
+        weapon=state.WEAPON_NAMES.index(written.kind),
+        reach=tenths(written.reach),
+        radius=tenths(written.radius or 0),
+        bonus=written.bonus,
+        shots=shots,
+        loaded=shots if written.loaded is None else written.loaded,
+        ready=int(written.readied if written.radius else written.drawn),
+        **action_fields(sheet, written, tag_bits),
+    )
+
+
+def _base_stats(sheet: OpposedSheet) -> list[int]:
+    stats, traits = [0] * STAT_COUNT, sheet.traits
+    stats[state.DODGE] = _dodge_from(sheet, traits)
+    stats[state.ARMOR], stats[state.HEALTH] = sheet.armor, sheet.base_health
+    stats[state.FISTS] = UNARMED.pool.dice(traits)
+    for index, action in enumerate(sheet.usable_actions):
+        stats[POOLS + index] = action.pool.dice(traits)
+    return stats
+
+
+def _added_stats(sheet: OpposedSheet, adds: Mapping[str, int]) -> list[int]:
+    stats = [0] * STAT_COUNT
+    stats[state.DODGE] = _dodge_from(sheet, adds) + adds.get("dodge", 0) + adds.get("defense", 0)
+    stats[state.ARMOR], stats[state.DAMAGE] = adds.get("armor", 0), adds.get("damage", 0)
+    stats[state.HEALTH], stats[state.FISTS] = sheet.added_health(adds), added_dice(UNARMED.pool, adds)
+    for index, action in enumerate(sheet.usable_actions):
+        stats[POOLS + index] = added_dice(action.pool, adds)
+    return stats
+
+
+def _dodge_from(sheet: OpposedSheet, traits: Mapping[str, int]) -> int:
+    return traits.get("dexterity", 0) + traits.get("athletics", 0) if sheet.dodge is None else 0

@@ -1,0 +1,37 @@
+"""The kinds of log entry. `reading.py` says what the figures of each mean."""
+
+from typing import Any
+
+from planner.rules.machine import FIRST_OWN_ENTRY, note
+from planner.rules.opposed.state import Body, Deed
+from planner.rules.records import rule
+
+(
+    DECIDED,
+    BOOSTED,
+    BOOST_ENDS,
+    DECLARED,
+    SLOT_BEGINS,
+    REACTED,
+    DID,
+    MOVED,
+    ATTACKED,
+    ROLLED,
+    SETTLED,
+    WOUNDED,
+) = range(FIRST_OWN_ENTRY, FIRST_OWN_ENTRY + 12)
+
+TWICE = 2
+"""In place of a slot, for one deed declared in both."""
+
+
+@rule
+def note_deed(state: Any, kind: int, who: int, deed: Deed, extra: int) -> None:
+    note(
+        state, kind, who, deed.do + 256 * (deed.way + 256 * extra), deed.action, deed.target, deed.also, deed.x, deed.y
+    )
+
+
+@rule
+def note_body(state: Any, kind: int, who: int, body: Body, extra: int) -> None:
+    note(state, kind, who, extra, body.health, body.superficial, body.aggravated, body.lethal, body.injuries)

@@ -1,0 +1,70 @@
+"""The opposed combat rule set, fitted to the shared contract."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, cast
+
+from planner.rules.events import Event, MemberView
+from planner.rules.fight import Fight, Menace
+from planner.rules.machine import DEAD, DOWN, Entry
+from planner.rules.opposed import state, turn
+from planner.rules.opposed.enlisting import member_record, set_wounds
+from planner.rules.opposed.interview import OpposedInterview
+from planner.rules.opposed.legality import check_choice
+from planner.rules.opposed.menace import PACE, menace
+from planner.rules.opposed.planning import plan_turn
+from planner.rules.opposed.reading import read_entry
+from planner.rules.opposed.sheet import OpposedOptions, OpposedSheet
+from planner.rules.opposed.views import MARKS, derived_values, member_view
+from planner.rules.opposed.wounds import status_of
+from planner.rules.plans import Given
+from planner.rules.policy import Advice, Decision
+from planner.rules.rule_set import RuleSet
+
+
+class OpposedFight(Fight[OpposedSheet]):
+    MACHINE = turn.MACHINE
+    STEP_NAMES = state.STEP_NAMES
+    INTERVIEW = OpposedInterview
+    MARKS = MARKS
+    PACE = PACE
+
+    state: state.State
+
+    def derived(self, who: int) -> dict[str, Any]:
+        return derived_values(self.state.scene.members[who], self.sheets[who])
+
+    def menace(self, who: int, target: int) -> Menace:
+        return menace(self.state.scene, who, target)
+
+    def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+        return plan_turn(self, side, decide, given)
+
+    def _set_options(self) -> None:
+        scene, options = self.state.scene, cast(OpposedOptions, self.scenario.options)
+        scene.mapped, scene.injury_penalty = int(self.is_mapped), options.injury_penalty
+        scene.fills, scene.lands_at_once = int(options.track == "fill"), int(options.damage_lands == "at-once")
+
+    def _member(self, sheet: OpposedSheet, side: int) -> Any:
+        return member_record(sheet, side, self._tag_bits)
+
+    def _view(self, who: int) -> MemberView:
+        member = self.state.scene.members[who]
+        return member_view(self.state.scene, member, self.sheets[who], self.names.sides[member.side])
+
+    def _check(self, choice: Any) -> None:
+        check_choice(self.state.scene, self.names, choice)
+
+    def _mark(self, who: int, wounds: Mapping[str, int]) -> None:
+        member = self.state.scene.members[who]
+        set_wounds(member, wounds)
+        if member.body.status in (DOWN, DEAD):
+            self._set_back(who, status_of(member, member.body))
+
+    def _carry_on(self) -> None:
+        turn.carry_on(self.state)
+
+    def _own_event(self, entry: Entry) -> Event:
+        return read_entry(self, entry)
+
+
+RULE_SET = RuleSet("opposed", OpposedOptions, OpposedSheet, OpposedFight, has_goals=False)

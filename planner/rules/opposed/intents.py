@@ -1,0 +1,114 @@
+"""Reading and writing deeds."""
+
+from planner.rules.machine import NOBODY
+from planner.rules.opposed.state import (
+    ARC,
+    ATTACK,
+    DRAW_AND_ATTACK,
+    FIRST,
+    HOLD,
+    MOVE,
+    MOVE_AND_SHOOT,
+    MOVE_AND_STRIKE,
+    SECOND,
+    TACKLE,
+    THROW,
+    TOWARD,
+    Choice,
+    Declaration,
+    Deed,
+    Member,
+)
+from planner.rules.records import reserve, rule
+
+MOST_TARGETS = 6
+
+
+@rule
+def takes_both(do: int) -> bool:
+    return do >= DRAW_AND_ATTACK
+
+
+@rule
+def is_attack(do: int) -> bool:
+    return THROW <= do <= TACKLE
+
+
+@rule
+def is_aimed_now(do: int, slot: int) -> bool:
+    """Whether it attacks a member in this slot."""
+    return ARC <= do <= MOVE_AND_SHOOT or (slot == SECOND and DRAW_AND_ATTACK <= do <= TACKLE)
+
+
+@rule
+def moves_now(do: int, slot: int) -> bool:
+    return do == MOVE or do == MOVE_AND_SHOOT or (slot == FIRST and (do == MOVE_AND_STRIKE or do == TACKLE))
+
+
+@rule
+def shots_in(deed: Deed) -> int:
+    return target_count(deed) if deed.do == ARC else int(is_attack(deed.do))
+
+
+@rule
+def can_merge(do: int, slot: int) -> bool:
+    return do >= ATTACK and is_aimed_now(do, slot)
+
+
+@rule
+def deed_in(declaration: Declaration, slot: int) -> Deed:
+    if slot == FIRST:
+        return declaration.first
+    return declaration.second
+
+
+@rule
+def next_deed(member: Member) -> Deed:
+    return deed_in(member.declared, member.slot)
+
+
+@rule
+def set_deed(deed: Deed, do: int, action: int, target: int, way: int = TOWARD) -> None:
+    deed.do, deed.action, deed.target, deed.way = do, action, target, way
+    deed.also = deed.x = deed.y = 0
+
+
+@rule
+def is_same(deed: Deed, other: Deed) -> bool:
+    is_same_aim = deed.target == other.target and deed.also == other.also and deed.x == other.x and deed.y == other.y
+    return is_same_aim and deed.do == other.do and deed.action == other.action and deed.way == other.way
+
+
+@rule
+def blank_declaration(choice: Choice, place: int) -> Declaration:
+    reserve(choice.declarations, place + 1)
+    declaration = choice.declarations[place]
+    set_deed(declaration.first, HOLD, 0, NOBODY)
+    set_deed(declaration.second, HOLD, 0, NOBODY)
+    declaration.boosts = 0
+    return declaration
+
+
+@rule
+def target_count(deed: Deed) -> int:
+    count = int(deed.target != NOBODY)
+    while count and deed.also >> 8 * (count - 1):
+        count += 1
+    return count
+
+
+@rule
+def target_at(deed: Deed, place: int) -> int:
+    return deed.target if place == 0 else (deed.also >> 8 * (place - 1) & 255) - 1
+
+
+@rule
+def add_target(deed: Deed, who: int) -> None:
+    if deed.target == NOBODY:
+        deed.target = who
+    else:
+        deed.also |= (who + 1) << 8 * (target_count(deed) - 1)
+
+
+def targets_of(deed: Deed) -> list[int]:
+    return [target_at(deed, place) for place in range(target_count(deed))]

@@ -1,0 +1,66 @@
+"""Refusing a choice, with the rule that it breaks."""
+
+from planner.errors import IllegalChoiceError
+from planner.rules.machine import NOBODY
+from planner.rules.names import Names
+from planner.rules.opposed import ground, intents, permits, state, stats
+from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
+
+_BARS = {
+    permits.WRONG_WEAPON: "cannot do that with that kind of weapon",
+    permits.NOT_READY: "must first draw, load or ready that weapon",
+    permits.NO_NEED: "has no need to draw, load or ready that weapon",
+    permits.SPENT: "has too few shots or uses left for that, or cannot pay for it",
+    permits.NOT_AN_ENEMY: "can attack only an enemy who is fighting",
+    permits.NOT_AN_ALLY: "can command only another fighting member of its side",
+    permits.NO_SUCH_MEMBER: "must move to a point, or toward or away from another fighting member",
+    permits.NOT_AN_ARC: "attacks one target or, across an arc, several within 5 m of each other with a die for each",
+    permits.TOO_LONG: "has two actions, and that intent takes both",
+    permits.CANNOT_ACT: "is surprised, and takes no action this turn",
+    permits.CANNOT_BOOST: "must be able to pay for a boost, and it must not be on already",
+    permits.NOT_A_REACTION: "can react by guarding, by half a move or by attacking someone else in range; "
+    "if tackled, by guarding, rolling away or striking the tackler unarmed",
+}
+
+
+def check_choice(scene: Scene, names: Names, choice: Choice) -> None:
+    if scene.ask.step == state.REACT:
+        name = names.members[scene.ask.member]
+        _check_shape(scene, name, scene.ask.member, choice.reaction)
+        _refuse(permits.bar_on_reaction(scene, choice.reaction), name)
+    elif scene.ask.step == state.DECLARE:
+        side = scene.sides[scene.ask.side]
+        if len(choice.declarations) < side.count:
+            raise IllegalChoiceError("Every fighting member must declare.")
+        for who, declaration in zip(side.roster[: side.count], choice.declarations, strict=False):
+            _check_declaration(scene, names.members[who], who, declaration)
+
+
+def _refuse(bar: int, name: str) -> None:
+    if bar:
+        raise IllegalChoiceError(f"{name} {_BARS[bar]}.")
+
+
+def _check_declaration(scene: Scene, name: str, who: int, declaration: Declaration) -> None:
+    member = scene.members[who]
+    if not (0 <= declaration.boosts < 1 << member.boost_count and permits.may_boost(member, declaration.boosts)):
+        _refuse(permits.CANNOT_BOOST, name)
+    for slot in (state.FIRST,) if intents.takes_both(declaration.first.do) else (state.FIRST, state.SECOND):
+        _check_shape(scene, name, who, intents.deed_in(declaration, slot))
+        _refuse(permits.bar_on_deed(scene, who, declaration, slot), name)
+
+
+def _check_shape(scene: Scene, name: str, who: int, deed: Deed) -> None:
+    ways = (
+        (state.TOWARD, state.AWAY, state.TO_POINT) if deed.do in (state.MOVE, state.MOVE_AND_SHOOT) else (state.TOWARD,)
+    )
+    if not (
+        state.HOLD <= deed.do <= state.WITHDRAW
+        and 0 <= deed.action < stats.weapon_count(scene.members[who])
+        and deed.way in ways
+        and max(abs(deed.x), abs(deed.y)) <= ground.EDGE
+        and deed.target >= NOBODY
+        and 0 <= deed.also < 1 << 8 * (intents.MOST_TARGETS - 1)
+        and all(0 <= target < scene.member_count for target in intents.targets_of(deed))
+    ):
+        raise IllegalChoiceError(f"{name} has no such intent, weapon or target.")

@@ -1,0 +1,36 @@
+"""`plan`: one side's declarations for the first turn of a fresh fight."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from planner.rules.events import Decided
+from planner.rules.fight import Fight
+from planner.rules.opposed import events, state
+from planner.rules.opposed.state import Choice, Declaration, Scene
+from planner.rules.plans import Given, Order
+from planner.rules.policy import Advice, Decision
+
+
+def plan_turn(fight: Fight[Any], side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+    given.expect_nothing()
+    scene: Scene = fight.state.scene
+    fight.begin()
+    fight.expect_a_first_turn(side)
+    members, idle = fight.members(), Advice(Choice(declarations=[Declaration() for _ in scene.members]))
+    while scene.ask.step == state.DECLARE:
+        fight.apply(decide(fight.decision()) if scene.ask.side == side else idle)
+    advice, own = fight.advice_for(side, state.DECLARE), {m.name for m in members if m.side == fight.names.sides[side]}
+    orders = tuple(order for order in _orders(fight) if order.member in own)
+    heading = Decided(1, fight.names.sides[side], "declare", advice.policy, advice.status)
+    return {"status": {"declare": advice.status}, "events": (heading, *orders), "members": members, "orders": orders}
+
+
+def _orders(fight: Fight[Any]) -> Iterator[Order]:
+    for event in fight.take_events():
+        if isinstance(event, events.Boosts):
+            yield Order(1, event.member, "boost", None, str(event), event.reason, ", ".join(event.boosts))
+        elif isinstance(event, events.Declares):
+            target, also = next(iter(event.targets), None), event.targets[1:]
+            yield Order(
+                1, event.member, event.do, target, str(event), event.reason, event.action, also=also, slots=event.slots
+            )

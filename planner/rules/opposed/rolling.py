@@ -1,0 +1,32 @@
+"""Rolling a pool of d10s."""
+
+from planner.rules.dice import d10
+from planner.rules.opposed.state import Throw
+from planner.rules.records import rule
+
+DIE_SCORES_FROM = 6
+WILLPOWER_REROLLS = 3
+
+
+@rule
+def successes_of(scoring: int, tens: int) -> int:
+    """`scoring` includes the tens."""
+    return scoring + 2 * (tens // 2)
+
+
+@rule
+def dice_to_reroll(throw: Throw) -> int:
+    return min(throw.failed, WILLPOWER_REROLLS)
+
+
+@rule
+def roll_more(throw: Throw, key: int, dice: int) -> None:
+    """Add some dice to those that are on the table."""
+    scoring = tens = 0
+    for draw in range(dice):
+        face = d10(key, draw)
+        scoring += face >= DIE_SCORES_FROM
+        tens += face == 10
+    throw.successes += successes_of(scoring, tens + throw.tens % 2)
+    throw.failed += dice - scoring
+    throw.tens += tens

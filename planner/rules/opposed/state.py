@@ -1,0 +1,221 @@
+"""The records of an opposed combat. Lengths are in tenths of a metre."""
+
+from planner.rules.boosts import DERIVED, PURSE_SIZE, STAT_COUNT, UNLIMITED, Boost
+from planner.rules.limits import MAX_ACTIONS, MAX_BOOSTS, MAX_MEMBERS, MAX_SIDES
+from planner.rules.machine import NOBODY, WAITING, BaseScene, BaseSide, Log
+from planner.rules.records import numbers, part, record, rows
+
+DECLARE, LOTS, REACT, ROLL, SPEND_WILLPOWER, REROLL = range(6)
+STEP_NAMES = ("declare", "lots", "react", "roll", "willpower", "reroll")
+
+METRE = 10
+FIRST, SECOND, DONE = range(3)
+"""The slots of a turn."""
+
+NO_HARM, SUPERFICIAL, AGGRAVATED, LETHAL = range(4)
+SEVERITY_NAMES = ("nothing", "superficial", "aggravated", "lethal")
+
+MORTAL, ENHANCED, SUPERNATURAL = range(3)
+
+BRAWL, MELEE, THROWN, FIREARM = range(4)
+WEAPON_NAMES = ("brawl", "melee", "thrown", "firearm")
+
+# Places among the stats that a boost can add to.
+DODGE, ARMOR, HEALTH, DAMAGE, FISTS = range(5)
+
+# Intents. Those from DRAW_AND_ATTACK on take both actions.
+HOLD, GUARD, MOVE, DRAW, COMMAND, THROW, ARC, ATTACK, MOVE_AND_SHOOT = range(9)
+DRAW_AND_ATTACK, MOVE_AND_STRIKE, TACKLE, RELOAD, READY, COMPLEX_COMMAND, WITHDRAW = range(9, 16)
+INTENT_NAMES = (
+    *("hold", "guard", "move", "draw", "command", "throw", "arc", "attack", "move_and_shoot"),
+    *("draw_and_attack", "move_and_strike", "tackle", "reload", "ready", "complex_command", "withdraw"),
+)
+
+# Which way a move goes: by the deed's target, or to its point.
+TOWARD, AWAY, TO_POINT = range(3)
+WAY_NAMES = ("toward", "away", "to")
+
+# Why an action is cut short.
+TARGET_IS_OUT, OUT_OF_RANGE, TACKLED, CANNOT_USE, BROKEN_OFF, BY_STORYTELLER = range(1, 7)
+CAUSE_NAMES = (None, "target_out", "out_of_range", "tackled", "cannot_use", "broken_off", "storyteller")
+
+UNROLLED, ROLLED, FINAL = range(3)
+DODGING = -1
+"""In place of the action that a roll is for."""
+
+
+@record
+class Body:
+    """Each count is of boxes marked at least that badly."""
+
+    status: int = WAITING
+    health: int = 0
+    superficial: int = 0
+    aggravated: int = 0
+    lethal: int = 0
+    injuries: int = 0
+
+
+@record
+class Action:
+    severity: int = SUPERFICIAL
+    weapon: int = BRAWL
+    reach: int = 2 * METRE
+    radius: int = 0
+    bonus: int = 0
+    shots: int = UNLIMITED
+    loaded: int = UNLIMITED
+    ready: int = 1
+    """Drawn or, for a grenade, readied."""
+    tags: int = 0
+    uses: int = UNLIMITED
+    has_cost: int = 0
+    cost: list[int] = numbers(PURSE_SIZE)
+
+
+@record
+class Deed:
+    do: int = HOLD
+    action: int = 0
+    target: int = NOBODY
+    also: int = 0
+    """An arc's other targets, a byte each."""
+    way: int = TOWARD
+    x: int = 0
+    y: int = 0
+
+
+@record
+class Declaration:
+    first: Deed = part(Deed)
+    second: Deed = part(Deed)
+    """Not read if the first takes both actions."""
+    boosts: int = 0
+
+
+@record
+class Member:
+    key: int = 0
+    side: int = 0
+    arrives: int = 1
+    surprised: int = 0
+    kind: int = MORTAL
+    fights_on: int = 0
+    cover: int = 0
+    dodge: int = DERIVED
+    initiative: int = 0
+    speed: int = 0
+    weak_to: int = 0
+    immune_to: int = 0
+    fists: int = 0
+    """The action that it tackles and punches with. It may be an extra row after those that are listed."""
+    x: int = 0
+    y: int = 0
+    boosted: int = 0
+    slot: int = DONE
+    """The next that it has to resolve."""
+    reacting: int = 0
+    """The cause, while a reaction stands in for its action."""
+    cut: int = 0
+    """A cause that will cut its next action short."""
+    tackler: int = NOBODY
+    guarding: int = 0
+    dodges: int = 0
+    rolls: int = 0
+    commanded: int = 0
+    rallied: int = 0
+    rallied_next: int = 0
+    withdrawing: int = 0
+    pinned: int = 0
+    """Set while planning: the table has fixed `declared`."""
+    body: Body = part(Body)
+    fate: Body = part(Body)
+    """Its body with the damage that has yet to land."""
+    declared: Declaration = part(Declaration)
+    purse: list[int] = numbers(PURSE_SIZE)
+    stats: list[int] = numbers(STAT_COUNT)
+    action_count: int = 0
+    boost_count: int = 0
+    actions: list[Action] = rows(Action, MAX_ACTIONS + 1)
+    boosts: list[Boost] = rows(Boost, MAX_BOOSTS)
+
+
+@record
+class Throw:
+    successes: int = 0
+    failed: int = 0
+    """The dice that scored nothing."""
+    tens: int = 0
+    lot: int = 0
+
+
+@record
+class Roll:
+    member: int = NOBODY
+    action: int = DODGING
+    tackles: int = 0
+    dice: int = 0
+    stage: int = UNROLLED
+    throw: Throw = part(Throw)
+
+
+@record
+class Hit:
+    """What a won roll does."""
+
+    severity: int = NO_HARM
+    points: int = 0
+    softened: int = 0
+    """More points, one step milder."""
+    injury: int = 0
+
+
+@record
+class Contest:
+    """The attack being settled, against one target at a time."""
+
+    pool: int = 0
+    cursor: int = 0
+    is_defense_asked: int = 0
+    deed: Deed = part(Deed)
+    attack: Roll = part(Roll)
+    defense: Roll = part(Roll)
+
+
+@record
+class Scene(BaseScene):
+    mapped: int = 0
+    fills: int = 0
+    lands_at_once: int = 0
+    injury_penalty: int = 1
+    cause: int = 0
+    """Why the asked member must react."""
+    lot: int = 0
+    reordered: int = 0
+    """Set once the Storyteller has changed the order, which then outranks distance."""
+    order_count: int = 0
+    contest: Contest = part(Contest)
+    ranks: list[int] = numbers(MAX_MEMBERS)
+    order: list[int] = numbers(MAX_MEMBERS)
+    """Those who fight this turn, by initiative."""
+    sides: list[BaseSide] = rows(BaseSide, MAX_SIDES)
+    members: list[Member] = rows(Member, MAX_MEMBERS)
+
+
+@record
+class Choice:
+    """A side's answer: a declaration for each place in its roster, a reaction, or whether to roll again."""
+
+    willpower: int = 0
+    reaction: Deed = part(Deed)
+    declarations: list[Declaration] = rows(Declaration, MAX_MEMBERS)
+
+
+@record
+class State:
+    cursor: int = 0
+    throw: Throw = part(Throw)
+    hit: Hit = part(Hit)
+    scene: Scene = part(Scene)
+    sealed: list[Choice] = rows(Choice, MAX_SIDES)
+    log: Log = part(Log)

@@ -1,0 +1,55 @@
+"""A member's pools. `boosts` is a parameter so that a policy can ask what a boost would do."""
+
+from planner.rules.boosts import POOLS, PURSE_SIZE, UNLIMITED, cost_of_boosts, stat
+from planner.rules.opposed.state import DODGE, FISTS, HEALTH, THROWN, Member, Scene
+from planner.rules.records import rule
+
+GUARD_BONUS = 2
+PLENTY = 99
+"""More uses than a turn has room for."""
+
+
+@rule
+def weapon_count(member: Member) -> int:
+    return max(member.action_count, member.fists + 1)
+
+
+@rule
+def health_of(member: Member, boosts: int) -> int:
+    return max(stat(member, boosts, HEALTH), 1)
+
+
+@rule
+def weapon_pool(member: Member, boosts: int, index: int) -> int:
+    return stat(member, boosts, POOLS + index if index < member.action_count else FISTS)
+
+
+@rule
+def dodge_pool(member: Member, boosts: int, weapon: int, is_guarding: int) -> int:
+    """Against a kind of weapon, before the Dodges that it has rolled."""
+    pool = max(member.dodge, 0) + stat(member, boosts, DODGE)
+    return pool + GUARD_BONUS * is_guarding + member.cover * (weapon >= THROWN)
+
+
+@rule
+def dice_of(scene: Scene, member: Member, pool: int) -> int:
+    """With commands and Injuries."""
+    return max(pool + member.commanded + member.rallied - scene.injury_penalty * member.body.injuries, 1)
+
+
+@rule
+def uses_left(member: Member, index: int, new_boosts: int) -> int:
+    """How often it could pay for an action, after these boosts. Shots are not counted."""
+    action = member.actions[index]
+    left = PLENTY if action.uses == UNLIMITED else action.uses
+    for resource in range(PURSE_SIZE if action.has_cost else 0):
+        if action.cost[resource]:
+            purse = member.purse[resource] - cost_of_boosts(member, new_boosts, resource)
+            left = min(left, purse // action.cost[resource])
+    return left
+
+
+@rule
+def shots_left(member: Member, index: int) -> int:
+    loaded = member.actions[index].loaded
+    return PLENTY if loaded == UNLIMITED else loaded

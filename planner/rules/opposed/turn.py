@@ -1,0 +1,234 @@
+"""The state machine: a turn is the declarations, two slots of actions, and then the damage."""
+
+from planner.rules.boosts import WILLPOWER, runs_out
+from planner.rules.dice import roll_key
+from planner.rules.machine import (
+    FIGHTING,
+    FLED,
+    GOING_ON,
+    NOBODY,
+    TURN_BEGINS,
+    Machine,
+    admit,
+    call_the_roll,
+    insert_by_rank,
+    judge,
+    leave,
+    note,
+    rank_of,
+)
+from planner.rules.opposed import contests, deeds, entries, permits, rolling
+from planner.rules.opposed.state import (
+    DECLARE,
+    DONE,
+    FINAL,
+    FIRST,
+    LOTS,
+    REACT,
+    REROLL,
+    ROLL,
+    ROLLED,
+    SECOND,
+    SPEND_WILLPOWER,
+    THROW,
+    Scene,
+    State,
+)
+from planner.rules.opposed.wounds import status_of
+from planner.rules.records import assign, rule
+
+
+@rule
+def _muster(state: State, is_mid_turn: bool) -> None:
+    scene = state.scene
+    for who in range(scene.member_count):
+        if admit(state, who, is_mid_turn):
+            contests.land(state, who)
+    call_the_roll(scene)
+    scene.ask.step, state.cursor = DECLARE, 0
+    judge(state, False)
+
+
+@rule
+def _start_turn(state: State) -> None:
+    scene = state.scene
+    scene.turn, scene.phase, scene.ask.serial = scene.turn + 1, FIRST, 0
+    note(state, TURN_BEGINS, NOBODY)
+    for who in range(scene.member_count):
+        member = scene.members[who]
+        member.rallied, member.slot = member.rallied_next, DONE
+        member.rallied_next = member.commanded = member.guarding = member.dodges = member.rolls = 0
+    _muster(state, False)
+
+
+@rule
+def _sort_by_initiative(scene: Scene) -> None:
+    scene.order_count = scene.reordered = 0
+    for who in range(scene.member_count):
+        if scene.members[who].body.status == FIGHTING:
+            scene.ranks[who] = rank_of(scene.members[who].initiative, scene.lot, scene.members[who].key)
+            insert_by_rank(scene.order, scene.order_count, scene.ranks, who)
+            scene.order_count += 1
+
+
+@rule
+def _start_slot(state: State, slot: int) -> None:
+    state.scene.phase, state.scene.ask.step, state.cursor = slot, REACT, 0
+    note(state, entries.SLOT_BEGINS, NOBODY)
+
+
+@rule
+def _ask(scene: Scene, side: int, who: int) -> bool:
+    ask = scene.ask
+    ask.side, ask.member, ask.by_dice = side, who, int(ask.step == LOTS or ask.step == ROLL or ask.step == REROLL)
+    # Sides declare in their listed order, which must not change their whims.
+    ask.serial += ask.step != DECLARE
+    return True
+
+
+@rule
+def _ask_to_declare(state: State) -> bool:
+    scene = state.scene
+    while state.cursor < scene.side_count:
+        if scene.sides[state.cursor].count:
+            return _ask(scene, state.cursor, NOBODY)
+        state.cursor += 1
+    for index in range(scene.side_count):
+        if scene.sides[index].count:
+            note(state, entries.DECIDED, index)
+        for place in range(scene.sides[index].count):
+            deeds.reveal(state, scene.sides[index].roster[place], state.sealed[index].declarations[place])
+    scene.ask.step = LOTS
+    return _ask(scene, NOBODY, NOBODY)
+
+
+@rule
+def _end_turn(state: State) -> None:
+    scene = state.scene
+    for place in range(scene.order_count):
+        who = scene.order[place]
+        member = scene.members[who]
+        contests.land(state, who)
+        for boost in range(member.boost_count if member.body.status == FIGHTING else 0):
+            if runs_out(member, member.boosted, boost, scene.turn):
+                member.boosted ^= 1 << boost
+                deeds.refit(scene, member)
+                entries.note_body(state, entries.BOOST_ENDS, who, member.body, boost)
+        contests.land(state, who)
+        if member.body.status == FIGHTING and member.withdrawing:
+            leave(state, who, FLED)
+        member.withdrawing = 0
+    judge(state, True)
+    if scene.outcome == GOING_ON:
+        _start_turn(state)
+
+
+@rule
+def _has_asked(state: State) -> bool:
+    """Ask for what comes next, or move the turn on by one action."""
+    scene = state.scene
+    if scene.ask.step == DECLARE:
+        return _ask_to_declare(state)
+    if scene.contest.attack.member != NOBODY:
+        if contests.goes_on(state):
+            return _ask(scene, scene.members[scene.ask.member].side, scene.ask.member)
+        if scene.lands_at_once:
+            judge(state, False)
+        return False
+    who = deeds.next_to_act(state)
+    if who == NOBODY:
+        if scene.phase == FIRST:
+            _start_slot(state, SECOND)
+        else:
+            _end_turn(state)
+        return False
+    scene.ask.step, scene.cause = REACT, permits.cause_to_react(scene, who)
+    if scene.cause:
+        return _ask(scene, scene.members[who].side, who)
+    deeds.carry_out(state, who)
+    return False
+
+
+@rule
+def _find_next_ask(state: State) -> None:
+    while state.scene.outcome == GOING_ON and not _has_asked(state):
+        pass
+
+
+@rule
+def begin(state: State) -> None:
+    _start_turn(state)
+    _find_next_ask(state)
+
+
+@rule
+def throw(state: State, fight: int) -> None:
+    scene, thrown = state.scene, state.throw
+    if scene.ask.step == LOTS:
+        thrown.lot = roll_key(fight, scene.turn, 0, LOTS) >> 16
+        return
+    roll, member = contests.asked_roll(scene), scene.members[scene.ask.member]
+    if scene.ask.step == ROLL:
+        thrown.successes = thrown.failed = thrown.tens = 0
+        rolling.roll_more(thrown, roll_key(fight, scene.turn, member.key, 2 * member.rolls), roll.dice)
+    else:
+        assign(thrown, roll.throw)
+        thrown.failed -= rolling.dice_to_reroll(roll.throw)
+        key = roll_key(fight, scene.turn, member.key, 2 * member.rolls - 1)
+        rolling.roll_more(thrown, key, rolling.dice_to_reroll(roll.throw))
+
+
+@rule
+def _take_roll(state: State) -> None:
+    scene, is_again = state.scene, int(state.scene.ask.step == REROLL)
+    roll = contests.asked_roll(scene)
+    dice = rolling.dice_to_reroll(roll.throw) if is_again else roll.dice
+    assign(roll.throw, state.throw)
+    roll.stage = FINAL if is_again else ROLLED
+    scene.members[roll.member].rolls += 1 - is_again
+    note(state, entries.ROLLED, roll.member, roll.action, dice, roll.throw.successes, is_again)
+
+
+@rule
+def advance(state: State) -> None:
+    scene, step = state.scene, state.scene.ask.step
+    if step == DECLARE:
+        state.cursor += 1
+    elif step == LOTS:
+        scene.lot = state.throw.lot
+        _sort_by_initiative(scene)
+        _start_slot(state, FIRST)
+    elif step == REACT:
+        deeds.react(state, scene.ask.member, state.sealed[scene.ask.side].reaction)
+    elif step != SPEND_WILLPOWER:
+        _take_roll(state)
+    elif state.sealed[scene.ask.side].willpower:
+        scene.members[scene.ask.member].purse[WILLPOWER] -= 1
+        scene.ask.step, scene.ask.by_dice = REROLL, 1
+        return
+    else:
+        contests.asked_roll(scene).stage = FINAL
+    _find_next_ask(state)
+
+
+def carry_on(state: State) -> None:
+    """Go on after the Storyteller's change. A roll is dropped if someone in it is out."""
+    scene, contest = state.scene, state.scene.contest
+    for who, member in enumerate(scene.members[: scene.member_count]):
+        if member.body.status == FIGHTING and status_of(member, member.body) != FIGHTING:
+            leave(state, who, status_of(member, member.body))
+    if scene.ask.step == DECLARE:
+        _muster(state, True)
+    else:
+        judge(state, False)
+    if contest.deed.do != THROW and not permits.is_fighting(scene, contest.attack.member):
+        contest.attack.member = NOBODY
+    elif contest.defense.member != NOBODY and not permits.is_fighting(scene, contest.defense.member):
+        contest.defense.member = NOBODY
+    elif scene.ask.step == REROLL:
+        return
+    if scene.ask.step != LOTS:
+        _find_next_ask(state)
+
+
+MACHINE = Machine(State, begin, throw, advance)

@@ -1,0 +1,78 @@
+"""A member's record in the words of a character sheet."""
+
+from typing import Any
+
+from planner.rules import words
+from planner.rules.boosts import UNLIMITED, WILLPOWER, stat
+from planner.rules.events import MemberView
+from planner.rules.machine import NOBODY
+from planner.rules.names import Names
+from planner.rules.opposed import state, stats
+from planner.rules.opposed.sheet import UNARMED, OpposedAction, OpposedSheet
+from planner.rules.opposed.state import METRE, Action, Body, Member, Scene
+from planner.rules.views import price_of, track, view_of
+
+MARKS = {"superficial": "/", "aggravated": "X", "lethal": "*"}
+
+
+def _wounds(body: Body) -> dict[str, int]:
+    milder = {"superficial": body.superficial - body.aggravated, "aggravated": body.aggravated - body.lethal}
+    return milder | {"lethal": body.lethal}
+
+
+def track_of(body: Body) -> str:
+    return track(MARKS, _wounds(body), body.health)
+
+
+def in_metres(x: int, y: int) -> tuple[float, float]:
+    return x / METRE, y / METRE
+
+
+def weapon_name(names: Names, who: int, index: int) -> str:
+    return (*names.actions[who], UNARMED.name)[index]
+
+
+def member_view(scene: Scene, member: Member, sheet: OpposedSheet, side: str) -> MemberView:
+    has_more_to_come = _wounds(member.fate) != _wounds(member.body)
+    conditions: dict[str, object] = {
+        f"{track_of(member.fate)} at the turn's end": has_more_to_come,
+        words.counted(member.body.injuries, "Injury", "Injuries"): member.body.injuries,
+        "tackled": member.tackler != NOBODY,
+        "guarding": member.guarding,
+        f"+{words.dice(member.rallied + member.commanded)} by command": member.rallied + member.commanded,
+    }
+    for written, action in zip(sheet.usable_actions, member.actions, strict=False):
+        conditions[f"{written.name} {action.loaded}/{action.shots}"] = action.shots != UNLIMITED
+        conditions[f"{written.name} readied"] = action.radius and action.ready
+        conditions[f"{written.name} not drawn"] = not (action.radius or action.ready)
+    at = in_metres(member.x, member.y) if scene.mapped else None
+    return view_of(member, sheet, side, MARKS, _wounds(member.body), conditions, member.boosted, at)
+
+
+def derived_values(member: Member, sheet: OpposedSheet) -> dict[str, Any]:
+    return {
+        "kind": sheet.nature,
+        "health": member.body.health,
+        "dodge": max(stats.dodge_pool(member, 0, state.BRAWL, 0), 1),
+        "initiative": member.initiative,
+        "willpower": member.purse[WILLPOWER],
+        "armor": stat(member, 0, state.ARMOR),
+        "cover": member.cover,
+        "injuries": member.body.injuries,
+        "actions": [
+            {
+                "name": action.name,
+                "pool": max(stats.weapon_pool(member, 0, index), 1),
+                "does": describe(action, member.actions[index]),
+            }
+            for index, action in enumerate(sheet.usable_actions)
+        ],
+    }
+
+
+def describe(written: OpposedAction, action: Action) -> str:
+    parts = [written.damage + (f" {written.bonus:+}" if written.bonus else ""), f"{written.kind} {written.reach:g} m"]
+    parts += [f"radius {written.radius:g} m"] if written.radius else []
+    parts += [f"{action.loaded} of {words.counted(action.shots, 'shot')}"] if written.shots else []
+    parts += [] if action.ready or written.radius else ["not drawn"]
+    return ", ".join(parts + price_of(written, action.uses))

@@ -1,0 +1,107 @@
+"""From a margin to marked boxes, and from those to going down or dying."""
+
+from planner.rules.boosts import stat
+from planner.rules.machine import DEAD, DOWN, FIGHTING
+from planner.rules.opposed.state import (
+    AGGRAVATED,
+    ARMOR,
+    DAMAGE,
+    ENHANCED,
+    LETHAL,
+    MORTAL,
+    NO_HARM,
+    SUPERFICIAL,
+    Action,
+    Body,
+    Hit,
+    Member,
+)
+from planner.rules.records import assign, rule
+
+INJURY_MARGIN = 5
+LETHAL_TO_KILL_ENHANCED = 3
+
+
+@rule
+def severity_on(action: Action, target: Member) -> int:
+    if action.tags & target.immune_to:
+        return NO_HARM
+    return LETHAL if action.tags & target.weak_to else action.severity
+
+
+@rule
+def weigh(hit: Hit, attacker: Member, boosts: int, index: int, target: Member, target_boosts: int, margin: int) -> None:
+    action = attacker.actions[index]
+    hit.severity = severity_on(action, target)
+    points = max(margin + action.bonus + stat(attacker, boosts, DAMAGE), 0) if hit.severity else 0
+    softened = max(min(points, stat(target, target_boosts, ARMOR)), 0)
+    hit.points, hit.softened = points - softened, softened * (hit.severity > SUPERFICIAL)
+    hit.injury = int(hit.severity != NO_HARM and margin >= INJURY_MARGIN)
+
+
+@rule
+def _mark_over(body: Body, severity: int, points: int) -> None:
+    superficial = body.superficial + points * (severity == SUPERFICIAL)
+    aggravated = body.aggravated + points * (severity == AGGRAVATED) + max(superficial - body.health, 0)
+    lethal = body.lethal + points * (severity == LETHAL) + max(aggravated - body.health, 0)
+    body.lethal = min(lethal, body.health)
+    body.aggravated = max(min(aggravated, body.health), body.lethal)
+    body.superficial = max(min(superficial, body.health), body.aggravated)
+
+
+@rule
+def _fill(body: Body, severity: int, points: int) -> None:
+    fitting = min(points, body.health - body.superficial)
+    body.superficial += fitting
+    body.aggravated += fitting * (severity >= AGGRAVATED)
+    body.lethal += fitting * (severity == LETHAL)
+    raised = min(points - fitting, body.health - body.aggravated)
+    body.aggravated += raised
+    body.lethal = min(body.lethal + points - fitting - raised, body.health)
+
+
+@rule
+def mark(body: Body, fills: int, severity: int, points: int) -> None:
+    if fills and severity:
+        _fill(body, severity, points)
+    else:
+        _mark_over(body, severity, points)
+
+
+@rule
+def suffer(body: Body, fills: int, hit: Hit) -> None:
+    """The worse points go first, so that one hit does not mark over itself."""
+    mark(body, fills, hit.severity, hit.points)
+    if hit.softened:
+        mark(body, fills, hit.severity - 1, hit.softened)
+    body.injuries += hit.injury
+
+
+@rule
+def resize(body: Body, fills: int, health: int) -> None:
+    lethal, aggravated, superficial = body.lethal, body.aggravated - body.lethal, body.superficial - body.aggravated
+    body.health, body.superficial, body.aggravated, body.lethal = health, 0, 0, 0
+    mark(body, fills, LETHAL, lethal)
+    mark(body, fills, AGGRAVATED, aggravated)
+    mark(body, fills, SUPERFICIAL, superficial)
+
+
+@rule
+def status_of(member: Member, body: Body) -> int:
+    if member.kind == MORTAL:
+        deadly, is_down = 1, body.superficial >= body.health
+    elif member.kind == ENHANCED:
+        deadly, is_down = LETHAL_TO_KILL_ENHANCED, body.aggravated >= body.health
+    else:
+        deadly, is_down = (body.health + 1) // 2, body.aggravated >= body.health and not member.fights_on
+    return DEAD if body.lethal >= deadly else DOWN if is_down else FIGHTING
+
+
+@rule
+def points_to_fell(member: Member, body: Body, fills: int, severity: int, scratch: Body) -> int:
+    assign(scratch, body)
+    points = 0
+    while status_of(member, scratch) == FIGHTING:
+        mark(scratch, fills, severity, 1)
+        points += 1
+    return points

@@ -1,0 +1,216 @@
+"""Sizing up a fight before a decision: what each member deals and takes, and so what it is worth."""
+
+from planner.rules.boosts import WILLPOWER, cost_of_boosts
+from planner.rules.limits import MAX_MEMBERS
+from planner.rules.machine import FIGHTING, NOBODY, are_enemies
+from planner.rules.opposed import ground, permits, stats
+from planner.rules.opposed.state import DECLARE, LETHAL, Member, Scene
+from planner.rules.records import part, record, reserve, rows, rule
+from policies.opposed.harm import Mark, Scales, size_up, usual_harm
+from policies.targets import Targets, add_side, clear_targets
+
+_SAMPLE = 3
+# Even one who hurts nobody can tackle, command and take up attacks.
+_LEAST_HARM = 0.01
+_LATER = 0.75
+_GRENADE_ACTIONS = 3
+_BOOST_MUST_GAIN = 1.08
+_FOR_EACH_WILLPOWER = 0.03
+
+
+@record
+class Guess:
+    """An attack that an enemy is expected to make."""
+
+    enemy: int = NOBODY
+    action: int = 0
+    dice: int = 0
+    slots: int = 0
+    """A bit for each slot that it is made in."""
+    can_merge: int = 1
+    chance: float = 0.0
+    next: int = NOBODY
+
+
+@record
+class Appraisal(Scales):
+    later: float = 0.0
+    """What a gain next turn is worth now."""
+    offense: float = 1.0
+    caution: float = 1.0
+    guess_count: int = 0
+    us: Targets = part(Targets)
+    them: Targets = part(Targets)
+    guesses: list[Guess] = rows(Guess, 4 * MAX_MEMBERS)
+
+
+@rule
+def sample_size(camp: Targets) -> int:
+    return min(camp.count, _SAMPLE)
+
+
+@rule
+def sampled(camp: Targets, place: int) -> int:
+    """A camp is judged by a few members, evenly spaced."""
+    return camp.members[place * camp.count // sample_size(camp)]
+
+
+@rule
+def new_boosts(member: Member, mark: Mark) -> int:
+    return mark.boosts & ~member.boosted
+
+
+@rule
+def mean_harm(scene: Scene, appraisal: Appraisal, who: int, index: int, foes: Targets, penalty: int) -> float:
+    total = 0.0
+    for place in range(sample_size(foes)):
+        total += usual_harm(scene, appraisal, who, index, sampled(foes, place), penalty)
+    return total / max(sample_size(foes), 1)
+
+
+@rule
+def _rate(scene: Scene, appraisal: Appraisal, who: int, foes: Targets) -> float:
+    member, mark = scene.members[who], appraisal.marks[who]
+    mark.weapon = 0
+    for index in range(stats.weapon_count(member)):
+        mark.rates[index] = 0.0
+        if stats.uses_left(member, index, new_boosts(member, mark)):
+            mark.rates[index] = mean_harm(scene, appraisal, who, index, foes, 0)
+            mark.rates[index] /= _GRENADE_ACTIONS if member.actions[index].radius else 1
+        if mark.rates[index] > mark.rates[mark.weapon]:
+            mark.weapon = index
+    return output_of(mark)
+
+
+@rule
+def output_of(mark: Mark) -> float:
+    return mark.rates[mark.weapon] + _LEAST_HARM
+
+
+@rule
+def _intake(scene: Scene, appraisal: Appraisal, who: int, foes: Targets) -> float:
+    total = 0.0
+    for place in range(sample_size(foes)):
+        foe = sampled(foes, place)
+        total += usual_harm(scene, appraisal, foe, appraisal.marks[foe].weapon, who, 0)
+    return total / max(sample_size(foes), 1) + _LEAST_HARM
+
+
+@rule
+def _strength_with(scene: Scene, appraisal: Appraisal, who: int, boosts: int) -> float:
+    size_up(scene, appraisal, who, boosts)
+    if not appraisal.marks[who].needs[LETHAL]:
+        return 0.0
+    return _rate(scene, appraisal, who, appraisal.them) / _intake(scene, appraisal, who, appraisal.them)
+
+
+@rule
+def _is_engaged(scene: Scene, appraisal: Appraisal, who: int) -> bool:
+    member = scene.members[who]
+    for place in range(appraisal.them.count):
+        foe = scene.members[appraisal.them.members[place]]
+        reach = foe.actions[appraisal.marks[appraisal.them.members[place]].weapon].reach
+        reach = max(reach, member.actions[appraisal.marks[who].weapon].reach)
+        if ground.is_within(member, foe.x, foe.y, reach + max(member.speed, foe.speed)):
+            return True
+    return False
+
+
+@rule
+def _choose_boosts(scene: Scene, appraisal: Appraisal, who: int) -> None:
+    member, boosts = scene.members[who], scene.members[who].boosted
+    best = _strength_with(scene, appraisal, who, boosts)
+    for boost in range(member.boost_count if _is_engaged(scene, appraisal, who) else 0):
+        if not boosts >> boost & 1 and permits.may_boost(member, boosts & ~member.boosted | 1 << boost):
+            strength = _strength_with(scene, appraisal, who, boosts | 1 << boost)
+            if strength > best * (
+                _BOOST_MUST_GAIN + _FOR_EACH_WILLPOWER * cost_of_boosts(member, 1 << boost, WILLPOWER)
+            ):
+                best, boosts = strength, boosts | 1 << boost
+    size_up(scene, appraisal, who, boosts)
+
+
+@rule
+def _share_out_threat(scene: Scene, appraisal: Appraisal, camp: Targets, foes: Targets) -> None:
+    """Of any two members, the one that deals more for less work is felled first, and the other goes on meanwhile."""
+    for place in range(camp.count):
+        appraisal.marks[camp.members[place]].intake = _intake(scene, appraisal, camp.members[place], foes)
+    strength = 0.0
+    for place in range(camp.count):
+        mark = appraisal.marks[camp.members[place]]
+        mark.threat = 0.0
+        for other_place in range(camp.count):
+            other = appraisal.marks[camp.members[other_place]]
+            mark.threat += min(output_of(other) / mark.intake, output_of(mark) / other.intake)
+        strength += (mark.threat + output_of(mark) / mark.intake) / 2
+    for place in range(camp.count):
+        appraisal.marks[camp.members[place]].threat /= strength
+
+
+@rule
+def _list_camps(scene: Scene, appraisal: Appraisal, whim: int) -> None:
+    us, them = appraisal.us, appraisal.them
+    clear_targets(scene, us, whim)
+    them.count = 0
+    for place in range(scene.side_count):
+        if are_enemies(scene, scene.ask.side, us.sides[place]):
+            add_side(scene, them, us.sides[place])
+        else:
+            add_side(scene, us, us.sides[place])
+    _keep_the_fighting(scene, appraisal, us)
+    _keep_the_fighting(scene, appraisal, them)
+
+
+@rule
+def _keep_the_fighting(scene: Scene, appraisal: Appraisal, camp: Targets) -> None:
+    kept = 0
+    for place in range(camp.count):
+        who = camp.members[place]
+        camp.members[kept] = who
+        kept += scene.members[who].body.status == FIGHTING
+        size_up(scene, appraisal, who, scene.members[who].boosted)
+        appraisal.marks[who].load, appraisal.marks[who].first_guess = 0.0, NOBODY
+    camp.count = kept
+
+
+@rule
+def _weigh_the_aims(scene: Scene, appraisal: Appraisal) -> None:
+    """A side that wins by lasting cares more for itself as the end nears, and its enemies less."""
+    appraisal.later, appraisal.offense, appraisal.caution = _LATER * (scene.turn < scene.max_turns), 1.0, 1.0
+    for index in range(scene.side_count):
+        left = scene.sides[index].survive - scene.turn
+        if scene.sides[index].survive and scene.sides[index].count and left >= 0:
+            appraisal.later *= left > 0
+            if are_enemies(scene, scene.ask.side, index):
+                appraisal.caution = min(appraisal.caution, (left + 0.1) / (left + 1))
+            else:
+                appraisal.offense = min(appraisal.offense, (left + 0.05) / (left + 1))
+
+
+@rule
+def appraise(scene: Scene, appraisal: Appraisal, whim: int) -> None:
+    us, them = appraisal.us, appraisal.them
+    reserve(appraisal.marks, scene.member_count)
+    _list_camps(scene, appraisal, whim)
+    _weigh_the_aims(scene, appraisal)
+    for place in range(them.count):
+        _rate(scene, appraisal, them.members[place], us)
+    for place in range(us.count):
+        who, member = us.members[place], scene.members[us.members[place]]
+        if member.boost_count and scene.ask.step == DECLARE and member.side == scene.ask.side:
+            if member.pinned:
+                size_up(scene, appraisal, who, member.boosted | member.declared.boosts)
+            else:
+                _choose_boosts(scene, appraisal, who)
+        _rate(scene, appraisal, who, them)
+    _share_out_threat(scene, appraisal, us, them)
+    _share_out_threat(scene, appraisal, them, us)
+    usual_threat = 0.0
+    for place in range(them.count):
+        usual_threat += appraisal.marks[them.members[place]].threat / them.count
+    for place in range(us.count):
+        mark = appraisal.marks[us.members[place]]
+        mark.action_worth = output_of(mark) * usual_threat * appraisal.offense
+    for place in range(them.count):
+        mark = appraisal.marks[them.members[place]]
+        mark.action_worth = output_of(mark) * 2 / (us.count + 1) * appraisal.caution

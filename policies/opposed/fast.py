@@ -1,0 +1,60 @@
+"""`fast`: the objective, searched by rules that compile."""
+
+from planner.rules.machine import NOBODY
+from planner.rules.opposed.state import DECLARE, REACT, Choice, Scene
+from planner.rules.policy import BY_THE_ODDS, QUICK_SEARCH, Advice, Decision, Kernel, Policy
+from planner.rules.records import part, record, rule
+from policies.opposed import fast_turn, reactions
+from policies.opposed.appraisal import Appraisal
+from policies.opposed.fast_turn import Search
+from policies.opposed.margins import Spread
+from policies.opposed.options import list_options
+from policies.opposed.reasons import Reasons
+
+_BREADTH = 5
+
+
+@record
+class Mind:
+    spread: Spread = part(Spread)
+    search: Search = part(Search)
+    appraisal: Appraisal = part(Appraisal)
+
+
+@rule
+def _declare(scene: Scene, choice: Choice, appraisal: Appraisal, search: Search) -> None:
+    side = scene.sides[scene.ask.side]
+    # The others plan around those who are pinned.
+    for step in range(2 * side.count):
+        place = step % side.count
+        if scene.members[side.roster[place]].pinned == (step < side.count):
+            declaration = fast_turn.start_declaration(scene, appraisal, choice, place)
+            list_options(scene, appraisal, search.menu, search.tolls, side.roster[place], _BREADTH)
+            fast_turn.pick(scene, appraisal, search)
+            for slot in range(2):
+                if search.picked[slot] != NOBODY:
+                    fast_turn.declare(declaration, search.menu.options[search.picked[slot]])
+
+
+@rule
+def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
+    if scene.ask.step != DECLARE and scene.ask.step != REACT:
+        choice.willpower = int(reactions.spends_willpower(scene, mind.appraisal, mind.spread))
+        return
+    fast_turn.start_search(scene, mind.appraisal, mind.search, whim)
+    if scene.ask.step == DECLARE:
+        _declare(scene, choice, mind.appraisal, mind.search)
+    else:
+        reactions.react(scene, mind.appraisal, mind.search, choice.reaction)
+
+
+def decide(decision: Decision, mind: Mind) -> Advice:
+    scene, choice = decision.scene, Choice()
+    choose(scene, choice, mind, decision.whim)
+    reasons = Reasons(scene, decision.names, mind.appraisal).of(choice) if decision.explain else {}
+    return Advice(choice, QUICK_SEARCH if scene.ask.step == DECLARE else BY_THE_ODDS, reasons)
+
+
+def policy() -> Policy:
+    mind = Mind()
+    return Policy(lambda decision: decide(decision, mind), Kernel(choose, Mind, searches=True))

@@ -1,0 +1,143 @@
+"""A quick search for a side's declarations: each member in turn takes what adds most to the plan so far."""
+
+from planner.rules.limits import MAX_MEMBERS
+from planner.rules.machine import NOBODY
+from planner.rules.opposed import intents, permits
+from planner.rules.opposed.state import FIRST, GUARD, HOLD, SECOND, Choice, Declaration, Scene
+from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
+from policies.opposed import objective, tolls
+from policies.opposed.appraisal import Appraisal, appraise, new_boosts
+from policies.opposed.guesses import BOTH_SLOTS, expect_attacks
+from policies.opposed.objective import Course, Option
+from policies.opposed.options import Menu
+from policies.opposed.tolls import Steps, Toll
+
+_NEXT_TO_NOTHING = 1e-7
+
+
+@record
+class Search:
+    course_count: int = 0
+    picked: list[int] = numbers(2)
+    """The places in the menu of the latest member's options, or NOBODY."""
+    steps: Steps = part(Steps)
+    courses: list[Course] = rows(Course, 2 * MAX_MEMBERS)
+    tolls: list[Toll] = rows(Toll, MAX_MEMBERS)
+    menu: Menu = part(Menu)
+
+
+@rule
+def start_search(scene: Scene, appraisal: Appraisal, search: Search, whim: int) -> None:
+    appraise(scene, appraisal, whim)
+    expect_attacks(scene, appraisal)
+    reserve(search.tolls, scene.member_count)
+    search.course_count = 0
+    for place in range(appraisal.them.count):
+        tolls.clear_toll(appraisal, search.tolls[appraisal.them.members[place]], appraisal.them.members[place])
+
+
+@rule
+def _dodges_from(option: Option, count: int, target: int) -> int:
+    dodges = 0
+    for place in range(count):
+        dodges += tolls.is_dodged(option.blows[place]) * (option.blows[place].target == target)
+    return dodges
+
+
+@rule
+def gain_of(scene: Scene, appraisal: Appraisal, search: Search, option: Option, earlier: int, share: float) -> float:
+    """`earlier` is the place of the member's first option, or NOBODY; that leaves `share` of its first target."""
+    before, total = search.menu.options[max(earlier, 0)], option.own_worth
+    struck = before.blows[0].target if earlier != NOBODY and before.blow_count else NOBODY
+    for place in range(option.blow_count):
+        blow = option.blows[place]
+        toll, dodges = search.tolls[blow.target], _dodges_from(option, place, blow.target)
+        dodges += _dodges_from(before, before.blow_count * (earlier != NOBODY), blow.target)
+        tolls.spread_blow(scene, appraisal, blow, toll.count, toll.dodges + dodges, search.steps)
+        total += (
+            tolls.gain_of(toll, search.steps)
+            * tolls.stake_on(appraisal, blow.target)
+            * (share if blow.target == struck else 1)
+        )
+        if place == 0 and earlier == NOBODY:
+            struck, share = blow.target, 1 - search.steps.chances[toll.count]
+    return total
+
+
+@rule
+def _share_left(scene: Scene, appraisal: Appraisal, search: Search, place: int) -> float:
+    if place == NOBODY or not search.menu.options[place].blow_count:
+        return 1.0
+    blow = search.menu.options[place].blows[0]
+    toll = search.tolls[blow.target]
+    tolls.spread_blow(scene, appraisal, blow, toll.count, toll.dodges, search.steps)
+    return 1 - search.steps.chances[toll.count]
+
+
+@rule
+def _fits(scene: Scene, search: Search, option: Option) -> bool:
+    for place in range(search.course_count):
+        if objective.clash(scene, option, search.courses[place]):
+            return False
+    return True
+
+
+@rule
+def _best(scene: Scene, appraisal: Appraisal, search: Search, slots: int, earlier: int) -> tuple[int, float]:
+    menu, best, most, share = search.menu, NOBODY, _NEXT_TO_NOTHING, _share_left(scene, appraisal, search, earlier)
+    for place in range(menu.count):
+        option = menu.options[place]
+        if option.slots == slots and (
+            earlier == NOBODY or not objective.overdraws(scene, appraisal, menu.options[earlier], option)
+        ):
+            gain = gain_of(scene, appraisal, search, option, earlier, share)
+            if gain > most and _fits(scene, search, option):
+                best, most = place, gain
+    return best, most
+
+
+@rule
+def _take(scene: Scene, appraisal: Appraisal, search: Search, option: Option) -> None:
+    reserve(search.courses, search.course_count + 1)
+    objective.copy_course(search.courses[search.course_count], option)
+    search.course_count += 1
+    for place in range(option.blow_count):
+        blow = option.blows[place]
+        toll = search.tolls[blow.target]
+        tolls.spread_blow(scene, appraisal, blow, toll.count, toll.dodges, search.steps)
+        tolls.add_steps(toll, search.steps, tolls.is_dodged(blow))
+
+
+@rule
+def pick(scene: Scene, appraisal: Appraisal, search: Search) -> None:
+    """Add the best of the menu to the plan."""
+    first, first_gain = _best(scene, appraisal, search, 1 << FIRST, NOBODY)
+    second, second_gain = _best(scene, appraisal, search, 1 << SECOND, first)
+    both, gain = _best(scene, appraisal, search, BOTH_SLOTS, NOBODY)
+    if scene.members[search.menu.member].pinned:
+        first, second = 0, NOBODY
+    elif gain > first_gain + second_gain:
+        first, second = both, NOBODY
+    search.picked[0], search.picked[1] = first, second
+    for slot in range(2):
+        if search.picked[slot] != NOBODY:
+            _take(scene, appraisal, search, search.menu.options[search.picked[slot]])
+
+
+@rule
+def start_declaration(scene: Scene, appraisal: Appraisal, choice: Choice, place: int) -> Declaration:
+    """An action that the plan has no use for is spent guarding."""
+    who, declaration = scene.sides[scene.ask.side].roster[place], intents.blank_declaration(choice, place)
+    declaration.boosts = new_boosts(scene.members[who], appraisal.marks[who])
+    declaration.first.do = declaration.second.do = (
+        HOLD if permits.is_caught_unawares(scene, scene.members[who]) else GUARD
+    )
+    return declaration
+
+
+@rule
+def declare(declaration: Declaration, course: Course) -> None:
+    if course.slots >> FIRST & 1:
+        assign(declaration.first, course.declared.first)
+    if course.slots >> SECOND & 1:
+        assign(declaration.second, course.declared.second)

@@ -1,0 +1,102 @@
+"""What an action that deals nothing now is worth later."""
+
+from planner.rules.machine import NOBODY
+from planner.rules.opposed import ground, permits, stats, wounds
+from planner.rules.opposed.state import Deed, Scene
+from planner.rules.records import rule
+from policies.opposed.appraisal import Appraisal, mean_harm, output_of
+from policies.opposed.guesses import actions_to_prepare
+from policies.opposed.harm import usual_harm
+from policies.opposed.tolls import stake_on
+
+_ACTIONS_TO_COME = 4
+# A die on a Dodge is worth about half of one on an attack.
+_WITH_DODGES = 1.5
+_FULL_MAGAZINE = 0.1
+_ENEMIES_STAY = 0.8
+
+
+@rule
+def quarry_of(scene: Scene, appraisal: Appraisal, who: int) -> int:
+    """The nearest enemy, preferring one that its best weapon can hurt."""
+    member, best, least = scene.members[who], NOBODY, 0.0
+    for place in range(appraisal.them.count):
+        foe = scene.members[appraisal.them.members[place]]
+        is_immune = not wounds.severity_on(member.actions[appraisal.marks[who].weapon], foe)
+        gap = ground.distance(member, foe) + 4 * ground.EDGE * is_immune
+        if best == NOBODY or gap < least:
+            best, least = appraisal.them.members[place], gap
+    return best
+
+
+@rule
+def _lag(scene: Scene, appraisal: Appraisal, who: int, gap: float, prepared: int) -> float:
+    """The actions that it loses, by having to get set or by making do with a worse weapon."""
+    member, mark, least = scene.members[who], appraisal.marks[who], 1e9
+    for index in range(stats.weapon_count(member)):
+        if mark.rates[index] > 0:
+            action = member.actions[index]
+            wait = 0 if index == prepared or action.radius else actions_to_prepare(member, index)
+            travel = max(gap - action.reach, 0.0) / max(member.speed, 1)
+            least = min(least, wait + travel + _ACTIONS_TO_COME * (1 - mark.rates[index] / mark.rates[mark.weapon]))
+    return least
+
+
+@rule
+def worth_of_getting_set(scene: Scene, appraisal: Appraisal, who: int, x: int, y: int, prepared: int) -> float:
+    member, quarry = scene.members[who], quarry_of(scene, appraisal, who)
+    gained = 0.0
+    if quarry != NOBODY:
+        foe = scene.members[quarry]
+        gained = _lag(scene, appraisal, who, ground.distance(member, foe), NOBODY)
+        nearest = ground.length(x - foe.x, y - foe.y)
+        for place in range(appraisal.them.count if x != member.x or y != member.y else 0):
+            other = scene.members[appraisal.them.members[place]]
+            if wounds.severity_on(member.actions[appraisal.marks[who].weapon], other):
+                nearest = min(nearest, ground.length(x - other.x, y - other.y))
+        gained -= _lag(scene, appraisal, who, nearest, prepared)
+    return (gained + _FULL_MAGAZINE * (prepared != NOBODY)) * appraisal.later * appraisal.marks[who].action_worth
+
+
+@rule
+def _worth_of_a_die(scene: Scene, appraisal: Appraisal, who: int, moves: int) -> float:
+    """On one attack, if it could make one after this many moves."""
+    member, mark, quarry = scene.members[who], appraisal.marks[who], quarry_of(scene, appraisal, who)
+    action = member.actions[mark.weapon]
+    if (
+        quarry == NOBODY
+        or action.radius
+        or ground.distance(member, scene.members[quarry]) > action.reach + moves * member.speed
+    ):
+        return 0.0
+    more = mean_harm(scene, appraisal, who, mark.weapon, appraisal.them, -1) - mark.rates[mark.weapon]
+    return max(more, 0.0) / output_of(mark) * mark.action_worth
+
+
+@rule
+def worth_of_command(scene: Scene, appraisal: Appraisal, who: int, ally: int) -> float:
+    member = scene.members[ally]
+    if permits.is_caught_unawares(scene, member) or not permits.can_fire(member, appraisal.marks[ally].weapon):
+        return 0.0
+    return _worth_of_a_die(scene, appraisal, ally, 1)
+
+
+@rule
+def worth_of_complex_command(scene: Scene, appraisal: Appraisal, who: int) -> float:
+    side, total = scene.sides[scene.members[who].side], 0.0
+    for place in range(side.count):
+        if side.roster[place] != who:
+            total += _worth_of_a_die(scene, appraisal, side.roster[place], 2)
+    # Neither camp will be whole by then.
+    return total * _WITH_DODGES * appraisal.later * appraisal.later
+
+
+@rule
+def worth_of_readying(scene: Scene, appraisal: Appraisal, who: int, deed: Deed) -> float:
+    """The deed carries the spot that the grenade is meant for."""
+    total = 0.0
+    for place in range(appraisal.them.count):
+        target = appraisal.them.members[place]
+        if permits.is_in_blast(scene, who, deed, target):
+            total += usual_harm(scene, appraisal, who, deed.action, target, 0) * stake_on(appraisal, target)
+    return appraisal.later * (_ENEMIES_STAY * total - appraisal.marks[who].action_worth)

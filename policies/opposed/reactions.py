@@ -1,0 +1,101 @@
+"""Choices in the middle of a turn, made by comparing the odds: a reaction, and whether to roll again."""
+
+from planner.rules.boosts import WILLPOWER
+from planner.rules.machine import NOBODY
+from planner.rules.opposed import contests, intents, permits, rolling, stats
+from planner.rules.opposed.state import ATTACK, AWAY, DODGING, DONE, GUARD, MOVE, TOWARD, Deed, Roll, Scene
+from planner.rules.records import assign, reserve, rule
+from policies.opposed import fast_turn, objective, options
+from policies.opposed.appraisal import Appraisal
+from policies.opposed.fast_turn import Search
+from policies.opposed.harm import progress, size_up, worth_of
+from policies.opposed.margins import Spread, spread_out
+from policies.opposed.objective import Option
+from policies.opposed.prospects import quarry_of
+
+# In members put out: what a member's last point of Willpower must gain.
+_LAST_WILLPOWER = 0.25
+_TACKLE = 0.15
+
+
+@rule
+def _runs_into_a_blast(scene: Scene, option: Option) -> bool:
+    for place in range(scene.order_count):
+        who, thrower = scene.order[place], scene.members[scene.order[place]]
+        for slot in range(thrower.slot, DONE):
+            if objective.walks_into(scene, option, who, intents.deed_in(thrower.declared, slot)):
+                return True
+    return False
+
+
+@rule
+def _try(scene: Scene, appraisal: Appraisal, search: Search, reaction: Deed, most: float) -> float:
+    """Take the menu's deed as the reaction if it gains more than `most`."""
+    menu = search.menu
+    if permits.bar_on_reaction(scene, menu.first):
+        return most
+    assign(menu.second, menu.first)
+    option = options.start_option(scene, menu, 1 << scene.phase)
+    objective.weigh(scene, appraisal, option, menu.idle_risk)
+    gain = fast_turn.gain_of(scene, appraisal, search, option, NOBODY, 1.0)
+    if gain <= most or _runs_into_a_blast(scene, option):
+        return most
+    assign(reaction, menu.first)
+    return gain
+
+
+@rule
+def react(scene: Scene, appraisal: Appraisal, search: Search, reaction: Deed) -> None:
+    who, menu = scene.ask.member, search.menu
+    options.start_menu(scene, appraisal, menu, who)
+    intents.set_deed(menu.first, GUARD, 0, NOBODY)
+    most, quarry = _try(scene, appraisal, search, reaction, -1.0), quarry_of(scene, appraisal, who)
+    for place in range(appraisal.them.count):
+        target = appraisal.them.members[place]
+        for index in range(stats.weapon_count(scene.members[who])):
+            intents.set_deed(menu.first, ATTACK, index, target)
+            most = _try(scene, appraisal, search, reaction, most)
+        for way in range(TOWARD, AWAY + 1 if target == quarry or target == scene.members[who].tackler else TOWARD):
+            intents.set_deed(menu.first, MOVE, 0, target, way)
+            most = _try(scene, appraisal, search, reaction, most)
+
+
+@rule
+def _won(scene: Scene, appraisal: Appraisal, winner: Roll, loser: int, margin: int) -> float:
+    if margin <= 0 or winner.action == DODGING:
+        return 0.0
+    return (
+        _TACKLE if winner.tackles else worth_of(progress(scene, appraisal, winner.member, winner.action, loser, margin))
+    )
+
+
+@rule
+def _standing(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, more: int) -> float:
+    lead = own.throw.successes + more - other.throw.successes
+    return _won(scene, appraisal, own, other.member, lead) - _won(scene, appraisal, other, own.member, -lead)
+
+
+@rule
+def gain_from_willpower(scene: Scene, appraisal: Appraisal, spread: Spread) -> float:
+    """In members put out or spared."""
+    own, contest = contests.asked_roll(scene), scene.contest
+    other, dice = contest.attack if contest.is_defense_asked else contest.defense, rolling.dice_to_reroll(own.throw)
+    if other.member == NOBODY:
+        # A grenade's roll counts against everyone in the blast.
+        return 0.1 * dice
+    reserve(appraisal.marks, scene.member_count)
+    size_up(scene, appraisal, own.member, scene.members[own.member].boosted)
+    size_up(scene, appraisal, other.member, scene.members[other.member].boosted)
+    spread_out(spread, dice, own.throw.tens % 2)
+    gain = -_standing(scene, appraisal, own, other, 0)
+    for more in range(2 * dice + 2):
+        gain += spread.chances[more] * _standing(scene, appraisal, own, other, more)
+    return gain
+
+
+@rule
+def spends_willpower(scene: Scene, appraisal: Appraisal, spread: Spread) -> bool:
+    return (
+        gain_from_willpower(scene, appraisal, spread) * scene.members[scene.ask.member].purse[WILLPOWER]
+        > _LAST_WILLPOWER
+    )

@@ -1,0 +1,125 @@
+"""`weakest`: the fixed baseline that reference values assume. Its choices must never change."""
+
+from planner.rules.boosts import WILLPOWER
+from planner.rules.machine import NOBODY
+from planner.rules.opposed import ground, intents, permits, stats
+from planner.rules.opposed.state import (
+    ATTACK,
+    DECLARE,
+    DONE,
+    DRAW,
+    GUARD,
+    MOVE,
+    REACT,
+    RELOAD,
+    TACKLED,
+    Choice,
+    Declaration,
+    Deed,
+    Member,
+    Scene,
+)
+from planner.rules.policy import ANY_PART, Kernel, Policy
+from planner.rules.records import part, record, rule
+from policies.baseline import baseline
+from policies.targets import Targets, list_enemies
+
+
+@record
+class Mind:
+    enemies: Targets = part(Targets)
+
+
+@rule
+def _best_weapon(member: Member, must_be_ready: bool, spent: int) -> int:
+    """`spent` is the weapon of its first action, which has one shot and one use less."""
+    best = NOBODY
+    for index in range(member.action_count):
+        action, least = member.actions[index], 1 + (index == spent)
+        is_usable = not (action.radius or action.cost[WILLPOWER]) and stats.uses_left(member, index, 0) >= least
+        is_ready = action.ready > 0 and stats.shots_left(member, index) >= least
+        is_higher = best == NOBODY or stats.weapon_pool(member, member.boosted, index) > stats.weapon_pool(
+            member, member.boosted, best
+        )
+        if is_usable and is_higher and (is_ready or not must_be_ready):
+            best = index
+    return best
+
+
+@rule
+def _weakest_within(scene: Scene, enemies: Targets, x: int, y: int, reach: int, but: int) -> int:
+    weakest, fewest = NOBODY, 0
+    for place in range(enemies.count):
+        who = enemies.members[place]
+        boxes = scene.members[who].body.health - scene.members[who].body.superficial
+        is_open = who != but and permits.is_fighting(scene, who) and ground.is_within(scene.members[who], x, y, reach)
+        if is_open and (weakest == NOBODY or boxes < fewest):
+            weakest, fewest = who, boxes
+    return weakest
+
+
+@rule
+def _nearest(scene: Scene, member: Member, enemies: Targets) -> int:
+    nearest = NOBODY
+    for place in range(enemies.count):
+        foe = scene.members[enemies.members[place]]
+        if nearest == NOBODY or ground.distance(member, foe) < ground.distance(member, scene.members[nearest]):
+            nearest = enemies.members[place]
+    return nearest
+
+
+@rule
+def _declare(scene: Scene, member: Member, declaration: Declaration, enemies: Targets) -> None:
+    index, x, y = _best_weapon(member, False, NOBODY), member.x, member.y
+    declaration.first.do = declaration.second.do = GUARD
+    if index == NOBODY or not enemies.count:
+        return
+    if not stats.shots_left(member, index):
+        intents.set_deed(declaration.first, RELOAD, index, NOBODY)
+        return
+    for slot in range(DONE):
+        deed = intents.deed_in(declaration, slot)
+        if slot and declaration.first.do == ATTACK:
+            index = _best_weapon(member, True, index)
+        target = (
+            NOBODY if index == NOBODY else _weakest_within(scene, enemies, x, y, member.actions[index].reach, NOBODY)
+        )
+        if index != NOBODY and not slot and not member.actions[index].ready:
+            intents.set_deed(deed, DRAW, index, NOBODY)
+        elif target != NOBODY:
+            intents.set_deed(deed, ATTACK, index, target)
+        elif declaration.first.do != ATTACK:
+            intents.set_deed(deed, MOVE, 0, _nearest(scene, member, enemies))
+            x, y = ground.move_end(scene, x, y, deed, member.speed)
+
+
+@rule
+def _react(scene: Scene, member: Member, reaction: Deed, enemies: Targets) -> None:
+    index, lost = member.fists, intents.next_deed(member)
+    target = member.tackler
+    if scene.cause != TACKLED:
+        index, but = _best_weapon(member, True, NOBODY), lost.target if intents.is_attack(lost.do) else NOBODY
+        target = (
+            NOBODY
+            if index == NOBODY
+            else _weakest_within(scene, enemies, member.x, member.y, member.actions[index].reach, but)
+        )
+    intents.set_deed(reaction, GUARD if target == NOBODY else ATTACK, index * (target != NOBODY), target)
+
+
+@rule
+def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
+    side, choice.willpower = scene.sides[scene.ask.side], 0
+    if scene.ask.step == DECLARE or scene.ask.step == REACT:
+        list_enemies(scene, mind.enemies, whim)
+    if scene.ask.step == REACT:
+        _react(scene, scene.members[scene.ask.member], choice.reaction, mind.enemies)
+    for place in range(side.count if scene.ask.step == DECLARE else 0):
+        member, declaration = scene.members[side.roster[place]], intents.blank_declaration(choice, place)
+        if not permits.is_caught_unawares(scene, member):
+            _declare(scene, member, declaration, mind.enemies)
+
+
+def policy() -> Policy:
+    reason = "It goes for the enemy in range with the fewest unmarked boxes, if it can."
+    return baseline(Kernel(choose, Mind), Choice, {ANY_PART: reason})
