@@ -11,7 +11,8 @@ from planner.version import __version__
 
 if TYPE_CHECKING:
     from planner.analysis.odds import Odds
-    from planner.api import load, plan, run, simulate
+    from planner.analysis.skirmishes import Split
+    from planner.api import load, plan, run, simulate, split
     from planner.rules.events import Event
     from planner.rules.own_policy import policy
     from planner.rules.plans import Plan
@@ -27,6 +28,7 @@ __all__ = [
     "Question",
     "Scenario",
     "ScenarioError",
+    "Split",
     "View",
     "__version__",
     "load",
@@ -34,6 +36,7 @@ __all__ = [
     "policy",
     "run",
     "simulate",
+    "split",
 ]
 
 _HOMES = {"policy": "planner.rules.own_policy", "Question": "planner.rules.questions", "View": "planner.rules.policy"}

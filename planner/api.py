@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from planner.analysis.odds import Odds
+from planner.analysis.skirmishes import Split
 from planner.errors import AntagonistError
 from planner.files.scenarios import load_scenario
 from planner.rules.events import Event
@@ -67,6 +68,23 @@ def simulate(
 
     loaded = _loaded(scenario)
     return simulate_odds(loaded, Cast(loaded, policies, "fast"), check_seed(seed), fights, precision, jobs, Watcher())
+
+
+def split(
+    scenario: Scenario | str | Path,
+    max_size: int,
+    *,
+    fights: int = 200,
+    seed: int = USUAL_SEED,
+    policies: PolicyChoice = None,
+    jobs: int | None = None,
+) -> Split:
+    """Break a fight into skirmishes, each with its odds over `fights`, which may be 0. Raises if no split fits."""
+    from planner.analysis.simulation import Watcher
+    from planner.analysis.splitting import split_with_odds
+
+    loaded = _loaded(scenario)
+    return split_with_odds(loaded, max_size, Cast(loaded, policies, "fast"), check_seed(seed), fights, jobs, Watcher())
 
 
 def run_live(scenario: Scenario, seed: int | None, policies: PolicyChoice) -> Iterator[Event]:

@@ -26,4 +26,6 @@ def _twin(member, across):
 def without_willpower(loaded):
     """`weakest` spends none, so this leaves only tactics to tell the policies apart."""
     spent = [tuple(member.model_copy(update={"willpower": 0}) for member in side.members) for side in loaded.sides]
-    return replace(loaded, sides=tuple(replace(side, members=own) for side, own in zip(loaded.sides, spent, strict=True)))
+    return replace(
+        loaded, sides=tuple(replace(side, members=own) for side, own in zip(loaded.sides, spent, strict=True))
+    )

@@ -1,4 +1,4 @@
-"""A round's orders as a picture: the side on the left, its enemies and their slots on the right."""
+"""A plan's orders as a picture: the side on the left, and its enemies, with any slots, on the right."""
 
 import warnings
 from collections import Counter
@@ -21,8 +21,9 @@ _LINES: dict[str, tuple[str, str, Any]] = {
     "power": ("Power", "#6a3fb5", "dashdot"),
     "assist_attacker": ("Assists the attack of", "#1565c0", "dashed"),
     "assist_defender": ("Ready to guard", "#2e7d32", "dotted"),
+    "command": ("Commands", "#1565c0", "dashed"),
+    "move": ("Moves toward or away from", "#555555", "dotted"),
 }
-_SLOTS = {"physical": 2, "social": 1, "mental": 1}
 # Positions across the page, in inches. A row is _ROW high.
 _ARCS, _OWN, _OWN_END, _FOES, _PIPS, _WIDTH, _ROW = 1.5, 1.6, 5.3, 8.0, 10.7, 12.6, 0.52
 _LONGEST_NAME, _LONGEST_NOTE = 24, 58
@@ -32,7 +33,7 @@ def draw_plan(plan: Plan, path: Path) -> None:
     if path.suffix.lower() not in (".svg", ".png"):
         raise AntagonistError(f"{path} must end in .svg or .png.")
     if not plan.orders:
-        raise AntagonistError("This plan has no orders to draw: a graph is for mass combat.")
+        raise AntagonistError("This plan has no orders to draw: a graph is for mass or opposed combat.")
     # Names are text, never formulas. A letter that the font lacks is drawn as a box, with no warning.
     with matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
@@ -45,8 +46,9 @@ def draw_plan(plan: Plan, path: Path) -> None:
 class _Picture:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.aims = {order.member: order for order in plan.orders if order.do in ("attack", "power") and order.target}
         present = [member for member in plan.members if member.status == "fighting"]
+        self.enemies = {member.name for member in present if member.side != plan.side}
+        self.aims = {order.member: order for order in plan.orders if order.target in self.enemies}
         foes = self._in_order([member for member in present if member.side != plan.side])
         own = self._beside_their_targets([member for member in present if member.side == plan.side], foes)
         height = max(len(own), len(foes)) * _ROW + 1.7
@@ -59,8 +61,12 @@ class _Picture:
             self._draw_member(member, _OWN, _OWN_END, self._note_for(member.name))
         for member in foes:
             self._draw_foe(member)
-        for order in plan.orders:
+        drawn = [order for order in plan.orders if order.target]
+        for order in drawn:
             self._draw_order(order)
+        kinds = [_LINES[kind] for kind in _LINES if kind in map(_kind_of, drawn)]
+        keys = [Line2D([], [], color=colour, linestyle=dashes, label=name) for name, colour, dashes in kinds]
+        self.figure.legend(handles=keys, loc="lower center", ncols=max(len(keys), 1), frameon=False, handlelength=3.5)
 
     def _in_order(self, foes: list[MemberView]) -> list[MemberView]:
         """Targets first, with those of one area attack together."""
@@ -86,18 +92,17 @@ class _Picture:
                 notes += {
                     "assist_attacker": [f"assists: {words.listed(order.maneuvers) or '+1'}"],
                     "assist_defender": [f"guards {order.target}"],
-                }.get(order.do, [" + ".join((order.action or f"{order.do}s", *order.maneuvers))])
+                }.get(order.do, [" + ".join((_what(order), *order.maneuvers))])
         return "; ".join(notes)
 
     def _draw_headings(self, foes: list[MemberView]) -> None:
-        self.page.text(0.3, 0.35, f"{self.plan.scenario}: orders for the everyman round", size=14, weight="bold")
+        self.page.text(0.3, 0.35, f"{self.plan.scenario}: orders for {self.plan.side}", size=14, weight="bold")
         self.page.text(_OWN, 0.9, self.plan.side, size=12, weight="bold")
         self.page.text(_FOES, 0.9, _cut(words.listed(dict.fromkeys(f.side for f in foes)), 26), size=12, weight="bold")
-        self.page.text(_PIPS + 0.9, 0.68, "Slots used", size=9, ha="center", weight="bold")
-        for column, category in enumerate(_SLOTS):
+        if self.plan.slots:
+            self.page.text(_PIPS + 0.9, 0.68, "Slots used", size=9, ha="center", weight="bold")
+        for column, category in enumerate(self.plan.slots):
             self.page.text(_PIPS + 0.35 + 0.6 * column, 0.9, category.title(), size=8.5, ha="center")
-        keys = [Line2D([], [], color=colour, linestyle=dashes, label=name) for name, colour, dashes in _LINES.values()]
-        self.figure.legend(handles=keys, loc="lower center", ncols=len(keys), frameon=False, handlelength=3.5)
 
     def _draw_member(self, member: MemberView, left: float, right: float, note: str) -> None:
         y, boxes = self.rows[member.name], member.health - sum(member.wounds.values())
@@ -111,15 +116,13 @@ class _Picture:
     def _draw_foe(self, member: MemberView) -> None:
         self._draw_member(member, _FOES, _PIPS - 0.1, "")
         used = Counter(order.category for order in self.aims.values() if member.name in (order.target, *order.also))
-        for column, (category, slots) in enumerate(_SLOTS.items()):
+        for column, (category, slots) in enumerate(self.plan.slots.items()):
             for slot in range(slots):
                 x, fill = _PIPS + 0.35 + 0.6 * column + 0.2 * (slot - (slots - 1) / 2), slot < used[category]
                 self.page.plot(x, self.rows[member.name], "o", ms=9, mec="#444", mfc="#222" if fill else "white")
 
     def _draw_order(self, order: Order) -> None:
-        if order.do not in _LINES or order.target is None:
-            return
-        _, colour, dashes = _LINES[order.do]
+        _, colour, dashes = _LINES[_kind_of(order)]
         style: dict[str, Any] = {
             "color": colour,
             "linestyle": dashes,
@@ -128,8 +131,8 @@ class _Picture:
             "lw": 1.5,
         }
         start = self.rows[order.member]
-        for end in (self.rows[name] for name in (order.target, *order.also)):
-            if order.do in ("attack", "power"):
+        for end in (self.rows[name] for name in (order.target or "", *order.also)):
+            if order.target in self.enemies:
                 self.page.add_patch(FancyArrowPatch((_OWN_END, start), (_FOES, end), **style))
                 continue
             # Guards arc down the left margin and assists down the right, wider as they go further.
@@ -138,6 +141,15 @@ class _Picture:
             shift = 0.1 * (side < 0)
             arc = FancyArrowPatch((x, start), (x, end + shift), connectionstyle=f"arc3,rad={bend}", **style)
             self.page.add_patch(arc)
+
+
+def _kind_of(order: Order) -> str:
+    return order.do if order.do in _LINES else "attack"
+
+
+def _what(order: Order) -> str:
+    do = "" if order.do in ("attack", "power", "boost") else order.do.replace("_", " ")
+    return ": ".join(part for part in (do, order.action) if part)
 
 
 def _cut(text: str, most: int) -> str:

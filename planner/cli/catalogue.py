@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from planner.cli.output import print_json, say, table
-from planner.errors import AntagonistError, ScenarioError
+from planner.errors import ScenarioError
 from planner.files import library
 from planner.files.documents import read_document
+from planner.files.writing import write_new
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import find_rule_set, rule_set_names
 
@@ -34,13 +35,7 @@ def write_starter(file: Path | None, rules: str) -> None:
     if file is None:
         print(text, end="")
         return
-    try:
-        with file.open("x", encoding="utf-8") as written:
-            written.write(text)
-    except FileExistsError:
-        raise AntagonistError(f"{file} exists already, and is untouched. Choose another name.") from None
-    except OSError as error:
-        raise AntagonistError(f"{file} cannot be written: {error.strerror}.") from None
+    write_new({file: text})
     say(f'Wrote {file}. Edit it, then run "antagonist check {file}".')
 
 

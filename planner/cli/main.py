@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from planner.cli.options import (
+    Jobs,
     Json,
     NewSeed,
     Party,
@@ -162,7 +163,7 @@ def simulate(
         str | None,
         typer.Option(metavar="WIDTH", help="Stop once every outcome's interval is this narrow: 0.02 or 2%."),
     ] = None,
-    jobs: Annotated[int | None, typer.Option(help="How many cores to use. All by default.")] = None,
+    jobs: Jobs = None,
     seed: Seed = 1,
     policy: Policies = None,
     party: Party = None,
@@ -175,6 +176,27 @@ def simulate(
 
     loaded = open_scenario(scenario, party, option, verbose)
     odds.simulate(loaded, policies_for(loaded, policy), seed, fights, width(precision), jobs, as_json)
+
+
+@app.command()
+def split(
+    scenario: Source,
+    max_size: Annotated[int, typer.Option(help="The most members in one skirmish.")] = 8,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each skirmish as a scenario file.")] = None,
+    fights: Annotated[int, typer.Option(help="How many for each skirmish's odds. 0 leaves the odds out.")] = 200,
+    jobs: Jobs = None,
+    seed: Seed = 1,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Break a large or spread-out fight into skirmishes."""
+    from planner.cli import skirmishes
+
+    loaded = open_scenario(scenario, party, option, verbose)
+    skirmishes.split(loaded, max_size, policies_for(loaded, policy), seed, fights, jobs, out, as_json)
 
 
 @app.command()

@@ -9,10 +9,11 @@ from planner.analysis.simulation import Watcher, all_cores, simulate_odds
 from planner.cli.output import console, print_json, provenance, say, table
 from planner.rules import words
 from planner.rules.scenario import Scenario
+from planner.rules.words import percent
 from planner.sim.playing import Cast, check_seed
 
 
-class _ProgressBar(Watcher):
+class ProgressBar(Watcher):
     stops_on_interrupt = True
 
     def __init__(self) -> None:
@@ -50,7 +51,7 @@ def simulate(
     jobs: int | None,
     as_json: bool,
 ) -> None:
-    cast, watcher = Cast(scenario, policies, "fast"), _ProgressBar()
+    cast, watcher = Cast(scenario, policies, "fast"), ProgressBar()
     with watcher.bar:
         odds = simulate_odds(
             scenario,
@@ -67,23 +68,16 @@ def simulate(
         _show(odds)
 
 
-def percent(chance: float) -> str:
-    """Never rounds a possible thing to 0% or an unsure one to 100%."""
-    if 0 < chance < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= chance < 1 else f"{chance:.1%}"
-
-
-def _between(interval: Interval) -> str:
+def between(interval: Interval) -> str:
     return f"{percent(interval[0])} to {percent(interval[1])}"
 
 
 def _show(odds: Odds) -> None:
     stopped = ", stopped early" if odds.stopped_by == "interrupt" else ""
     say(f"{odds.scenario}: {odds.fights:,} {'fight' if odds.fights == 1 else 'fights'}{stopped}", "bold")
-    outcomes = [(f"Win for {name}", percent(side.win), _between(side.interval)) for name, side in odds.sides.items()]
-    outcomes.append(("Mutual", percent(odds.mutual), _between(odds.mutual_interval)))
-    outcomes.append(("Stalemate", percent(odds.stalemate), _between(odds.stalemate_interval)))
+    outcomes = [(f"Win for {name}", percent(side.win), between(side.interval)) for name, side in odds.sides.items()]
+    outcomes.append(("Mutual", percent(odds.mutual), between(odds.mutual_interval)))
+    outcomes.append(("Stalemate", percent(odds.stalemate), between(odds.stalemate_interval)))
     say()
     table(("Outcome", "Chance", "95% interval"), outcomes, right=("Chance",))
     say()

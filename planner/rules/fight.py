@@ -44,6 +44,8 @@ class Fight(ABC, Generic[AnySheet]):
 
     MACHINE: ClassVar[Machine]
     STEP_NAMES: ClassVar[tuple[str, ...]]
+    SEALED_STEPS: ClassVar[tuple[str, ...]]
+    """Those in which every side chooses before any choice is revealed."""
     INTERVIEW: ClassVar[type[Interview[Any]]]
     MARKS: ClassVar[Mapping[str, str]]
     """The sign for each damage type on a health track, from the mildest."""

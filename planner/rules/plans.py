@@ -95,9 +95,11 @@ class Plan:
     mishaps: tuple[Suffered, ...] | None = None
     orders: tuple[Order, ...] = ()
     """A round's orders, in a rule set that has them in place of declarations."""
+    slots: dict[str, int] = field(default_factory=dict)
+    """How often a member can be targeted in a round, by category, in a rule set that limits it."""
 
     def to_json(self) -> dict[str, Any]:
-        left_out = ("events", "members", "orders" if self.declare else "declare")
+        left_out = ("events", "members", "slots", "orders" if self.declare else "declare")
         return {key: value for key, value in asdict(self).items() if key not in left_out and value is not None}
 
     def __str__(self) -> str:

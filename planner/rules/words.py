@@ -54,6 +54,13 @@ def flagged(names: Iterable[str], bits: int) -> tuple[str, ...]:
     return tuple(name for index, name in enumerate(names) if bits >> index & 1)
 
 
+def percent(chance: float) -> str:
+    """Never rounds a possible thing to 0% or an unsure one to 100%."""
+    if 0 < chance < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= chance < 1 else f"{chance:.1%}"
+
+
 def point(at: tuple[float, float]) -> str:
     return f"({at[0]:g}, {at[1]:g})"
 

@@ -161,6 +161,9 @@ def _offer_attacks(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, p
         return
     if gap <= 0:
         _offer_one(scene, appraisal, menu, ATTACK, index, target, 1 << FIRST)
+        if guess != NOBODY:
+            # Answering both of an enemy's attacks can be worth more than the sum of answering each.
+            _offer(scene, appraisal, menu, BOTH_SLOTS)
         if action.weapon == FIREARM:
             _offer_arcs(scene, appraisal, menu, index, place)
             if scene.mapped and guess != NOBODY and foe.actions[appraisal.guesses[guess].action].weapon <= MELEE:

@@ -56,7 +56,7 @@ def _reckon(toll: Toll) -> None:
 def clear_toll(appraisal: Appraisal, toll: Toll, target: int) -> None:
     toll.count, toll.dodges = max(min(appraisal.marks[target].needs[AGGRAVATED], MOST_STEPS), 1), 0
     for step in range(toll.count + 1):
-        toll.chances[step], toll.gains[step] = float(step == 0), worth_of(step / toll.count)
+        toll.chances[step], toll.gains[step] = 1.0 * (step == 0), worth_of(step / toll.count)
     toll.worth = 0.0
 
 
@@ -92,7 +92,7 @@ def spread_blow(scene: Scene, appraisal: Appraisal, blow: Blow, count: int, dodg
     """One blow's steps, on a target that has rolled `dodges` before it."""
     steps.count = count
     for step in range(count + 1):
-        steps.chances[step] = float(step == 0)
+        steps.chances[step] = 1.0 * (step == 0)
     if blow.chance > blow.answered and not blow.tackles:
         against = dodge_against(scene, appraisal, blow, dodges)
         _add_roll(scene, appraisal, blow, against, blow.chance - blow.answered, steps)

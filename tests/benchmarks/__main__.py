@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import decisions, mass, speed, spends, strength
+from tests.benchmarks import decisions, mass, opposed, speed, spends, splits, strength
 
 BENCHMARKS = {
     "speed": speed.report,
@@ -12,6 +12,9 @@ BENCHMARKS = {
     "mass-decisions": mass.report_decisions,
     "mass-strength": mass.report_strength,
     "mass-audit": mass.report_audit,
+    "opposed-decisions": opposed.report_decisions,
+    "opposed-strength": opposed.report_strength,
+    "splits": splits.report,
 }
 
 if __name__ == "__main__":

@@ -17,19 +17,10 @@ from planner.sim.playing import Cast, play_out
 from planner.sim.tally import Tally
 from tests.auditing import audit
 from tests.benchmarks.strength import exact, shown
-from tests.building import FIGHTS, encounters
+from tests.building import FIGHTS
 from tests.compiling import compiled_fights
+from tests.mirroring import mirrors
 from tests.staging import any_mass
-
-
-def mirrors():
-    """Each bundled side of several members, as A, against a copy of itself across the same ground."""
-    for loaded in map(planner.load, encounters("mass")):
-        across = sum(side.members[0].at[0] for side in loaded.sides) if loaded.sides[0].members[0].at else 0
-        for side in (side for side in loaded.sides if len(side.members) > 1):
-            twins = [{"name": f"{m.name}'", "at": m.at and (across - m.at[0], m.at[1])} for m in side.members]
-            copies = tuple(member.model_copy(update=twin) for member, twin in zip(side.members, twins, strict=True))
-            yield side.name, replace(loaded, sides=(replace(side, name="A"), replace(side, name="B", members=copies)))
 
 
 def report_decisions():
@@ -66,7 +57,7 @@ def report_strength():
         print(f"| {path.stem} | {shown(odds, 'A', 4)} | {exact(path, 'weakest', 'weakest')} |", flush=True)
     print("\n| Side | `fast` | no assists | `solver` | no assists | `fast` against `fast` with no assists |")
     print("|---|---|---|---|---|---|")
-    for name, loaded in mirrors():
+    for name, loaded in mirrors("mass"):
         is_large, cells = len(loaded.sides[0].members) > 10, []
         for policy, fights in (("fast", 1000), ("solver", 8 if is_large else 24)):
             for assists in (True, False):

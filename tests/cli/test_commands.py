@@ -152,7 +152,7 @@ def test_a_slow_policy_first_says_how_long_it_will_take():
         ("plan gang-up --successes 3", "for collective combat"),
         ("plan gang-up --graph plan.pdf", "must end in .svg or .png"),
         ("plan gang-up --graph nowhere/plan.svg", "cannot be written"),
-        ("plan street-brawl --graph plan.svg", "for mass combat"),
+        ("plan street-brawl --graph plan.svg", "for mass or opposed combat"),
         ("new --rules chess", "no rule set"),
     ],
 )

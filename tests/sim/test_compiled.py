@@ -1,7 +1,6 @@
-"""Everything that needs the compiled kernels. One worker runs it all, so they are compiled once."""
+"""What needs collective combat's compiled kernels, besides the conformance suite."""
 
 import json
-import random
 import re
 from dataclasses import replace
 from math import sqrt
@@ -12,12 +11,10 @@ import planner
 from planner.rules.rule_set import lay_out
 from planner.sim.playing import Cast, play_out
 from tests.benchmarks.strength import against_weakest, exact, value
-from tests.building import FIGHTS, antagonist, encounters, member, read, scenario
-from tests.compiling import same_plain_and_compiled
-from tests.generating import any_fight
+from tests.building import FIGHTS, antagonist, encounters, member, scenario
 from tests.readme import blocks
 
-pytestmark = pytest.mark.xdist_group("compiled")
+pytestmark = pytest.mark.xdist_group("collective")
 
 COMPILED = ("random", "weakest", "fast")
 ENCOUNTERS = encounters("collective")
@@ -25,13 +22,6 @@ ENCOUNTERS = encounters("collective")
 
 def figures(odds):
     return replace(odds, seconds=0)
-
-
-@pytest.mark.parametrize("name", ["collective-duel", "collective-pairs"])
-def test_weakest_reproduces_the_exact_values(name):
-    path, fights = FIGHTS / f"{name}.toml", 200_000
-    odds = planner.simulate(path, fights, policies="weakest")
-    assert value(odds, "A") == pytest.approx(exact(path, "weakest", "weakest"), abs=3.3 * sqrt(0.25 / fights))
 
 
 @pytest.mark.parametrize(("a", "b"), [("fast", "weakest"), ("weakest", "fast")])
@@ -50,19 +40,9 @@ def test_fast_is_no_worse_than_weakest_on_any_side(name):
 
 
 @pytest.mark.parametrize("policy", COMPILED)
-def test_the_same_events_plain_and_compiled(policy):
-    rng = random.Random(1)
-    kinds = same_plain_and_compiled(
-        [*map(planner.load, ENCOUNTERS), *(read(any_fight(rng)) for _ in range(30))], policy
-    )
-    assert len(kinds) >= 13
-
-
-@pytest.mark.parametrize("policy", COMPILED)
-@pytest.mark.parametrize("sides", [2, 3])
-def test_mirror_matches_are_even(policy, sides):
+def test_three_way_mirror_matches_are_even(policy):
     blocks_used = ("bouncer", "beat-cop", "fledgling")
-    mirror = scenario(*([{"use": block, "name": f"{block} {side}"} for block in blocks_used] for side in range(sides)))
+    mirror = scenario(*([{"use": block, "name": f"{block} {side}"} for block in blocks_used] for side in range(3)))
     fights = 2000 if policy == "fast" else 20_000
     wins = [side.win for side in planner.simulate(mirror, fights, policies=policy).sides.values()]
     assert min(wins) > 0.15
@@ -70,9 +50,8 @@ def test_mirror_matches_are_even(policy, sides):
 
 
 @pytest.mark.parametrize("policy", COMPILED)
-@pytest.mark.parametrize("name", ["street-brawl", "three-way-fight"])
-def test_swapping_sides_swaps_the_result(name, policy):
-    loaded = planner.load(name)
+def test_swapping_three_sides_swaps_the_result(policy):
+    loaded = planner.load("three-way-fight")
     swapped = replace(loaded, sides=loaded.sides[::-1])
     assert figures(planner.simulate(swapped, 200, policies=policy)) == figures(
         planner.simulate(loaded, 200, policies=policy)
@@ -120,7 +99,7 @@ def test_a_fight_in_which_nobody_can_be_hurt_is_a_stalemate_with_an_honest_inter
 
 
 @pytest.mark.parametrize("policy", COMPILED)
-def test_a_fight_at_every_limit_stays_within_its_records(policy):
+def test_split_spends_at_every_limit_stay_within_their_records(policy):
     actions = [{"name": f"n{n}", "pool": 100 - n, "damage": "lethal"} for n in range(20)]
     sides = ([member(f"m{side}", *actions, count=25, health=100, defense=0)] for side in range(8))
     assert planner.simulate(scenario(*sides, split=True, max_turns=2), 1, policies=policy).fights == 1

@@ -1,59 +1,10 @@
-"""Every policy, through the plain engine, which checks each choice."""
+"""Playing a fight in plain Python, and who runs each side."""
 
-import random
-from collections import Counter
-from copy import deepcopy
 from dataclasses import replace
 
-import pytest
-
 import planner
-from planner.rules.policy import find_policy, policy_names
-from planner.rules.rule_set import lay_out
-from planner.sim.playing import Cast, play_out
-from tests.building import FIGHTS, read
-from tests.generating import any_fight
-
-
-@pytest.mark.parametrize("policy", policy_names())
-def test_every_choice_is_legal_and_has_a_reason(policy):
-    rng, seen = random.Random(2), Counter()
-    for number in range(40):
-        loaded = read(any_fight(rng))
-        events = list(play_out(lay_out(loaded, number), Cast(loaded, policy, "")))
-        assert [event.type for event in events].index("end") == len(events) - 1
-        for event in events:
-            assert str(event)
-            assert event.type not in ("declare", "spend", "mishap") or event.reason.endswith(".")
-            assert event.type != "decision" or (event.policy == policy and event.status)
-            seen[event.effect if event.type == "effect" else event.type] += 1
-    wanted = {"bashing", "lethal", "aggravated", "mishap", "initiative", "recover", "out", "arrive", "knock_out_roll"}
-    if policy != "weakest":
-        wanted |= {"stun", "weaken", "heal", "progress", "boost_ends"}
-    assert wanted <= set(seen)
-
-
-@pytest.mark.parametrize("policy", policy_names())
-def test_a_policy_is_shown_nothing_that_another_side_has_sealed_and_changes_nothing(policy):
-    """Whatever the first side chooses, the second is handed the same decision."""
-    mind, chooser, steps = find_policy(policy, "collective"), find_policy("random", "collective"), set()
-    fight = lay_out(planner.load("coterie-vs-hunters"), 3)
-    fight.begin()
-    while (pending := fight.pending) and fight.turn < 3:
-        if pending.by_dice:
-            fight.roll()
-            continue
-        before = deepcopy(fight.decision())
-        advice = mind.decide(fight.decision())
-        assert fight.decision() == before
-        other = deepcopy(fight)
-        other.apply(chooser.decide(replace(before, whim=99)))
-        fight.apply(advice)
-        if fight.pending and (fight.pending.step, fight.turn) == (pending.step, before.scene.turn):
-            assert other.decision() == fight.decision()
-            steps.add(pending.step)
-    assert "declare" in steps
-    assert "spend" in steps or policy == "random"
+from planner.sim.playing import Cast
+from tests.building import FIGHTS
 
 
 def test_a_seed_repeats_a_fight_and_another_seed_does_not():

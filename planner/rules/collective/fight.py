@@ -24,6 +24,7 @@ from planner.rules.rule_set import RuleSet
 class CollectiveFight(Fight[CollectiveSheet]):
     MACHINE = turn.MACHINE
     STEP_NAMES = state.STEP_NAMES
+    SEALED_STEPS = ("declare", "spend")
     INTERVIEW = CollectiveInterview
     MARKS = MARKS
 

@@ -24,6 +24,7 @@ from planner.rules.rule_set import RuleSet
 class MassFight(Fight[MassSheet]):
     MACHINE = rounds.MACHINE
     STEP_NAMES = state.STEP_NAMES
+    SEALED_STEPS = ("prepare",)
     INTERVIEW = MassInterview
     MARKS = MARKS
     PACE = PACE

@@ -8,6 +8,7 @@ from planner.rules import words
 from planner.rules.events import Decided, Event
 from planner.rules.fight import Fight
 from planner.rules.mass import events, state
+from planner.rules.mass.permits import slot_limit
 from planner.rules.mass.state import Choice, Preparation, Scene, Throw
 from planner.rules.plans import Given, Order
 from planner.rules.policy import Advice, Decision
@@ -35,7 +36,14 @@ def plan_round(fight: Fight[Any], side: int, decide: Callable[[Decision], Advice
     own = {member.name for member in members if member.side == fight.names.sides[side]}
     orders = (*(order for order in _orders_in(fight, happened) if order.member in own), *(planned or ()))
     heading = Decided(1, fight.names.sides[side], "act", advice.policy, advice.status)
-    return {"status": {"act": advice.status}, "events": (heading, *orders), "members": members, "orders": orders}
+    slots = {name: slot_limit(category) for category, name in enumerate(state.CATEGORY_NAMES)}
+    return {
+        "status": {"act": advice.status},
+        "events": (heading, *orders),
+        "members": members,
+        "orders": orders,
+        "slots": slots,
+    }
 
 
 def _orders_in(fight: Fight[Any], happened: list[Event]) -> Iterator[Order]:

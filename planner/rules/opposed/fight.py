@@ -24,6 +24,7 @@ from planner.rules.rule_set import RuleSet
 class OpposedFight(Fight[OpposedSheet]):
     MACHINE = turn.MACHINE
     STEP_NAMES = state.STEP_NAMES
+    SEALED_STEPS = ("declare",)
     INTERVIEW = OpposedInterview
     MARKS = MARKS
     PACE = PACE

@@ -1,0 +1,90 @@
+"""Breaking a fight that is too large, or too spread out, into skirmishes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil, dist
+
+import networkx as nx
+
+from planner.analysis.partition import Partition, Party, deal, most_skirmishes
+from planner.analysis.reach import groups_by, reach_graph
+from planner.analysis.simulation import Watcher, simulate_odds
+from planner.analysis.skirmishes import Skirmish, Split
+from planner.errors import AntagonistError
+from planner.rules import limits, words
+from planner.rules.rule_set import lay_out
+from planner.rules.scenario import Scenario
+from planner.sim.playing import Cast
+from planner.version import __version__
+
+
+def split_with_odds(
+    scenario: Scenario, max_size: int, cast: Cast, seed: int, fights: int, jobs: int | None, watcher: Watcher
+) -> Split:
+    """With no fights, the odds are left out."""
+    skirmishes = split_up(scenario, max_size)
+    for place, skirmish in enumerate(skirmishes if fights else ()):
+        own = Cast(skirmish.scenario, {side.name: cast.chosen[side.name] for side in skirmish.scenario.sides}, "")
+        odds = simulate_odds(skirmish.scenario, own, seed, fights, None, jobs, watcher)
+        skirmishes[place] = replace(skirmish, odds=odds)
+        if odds.stopped_by == "interrupt":
+            break
+    return Split(
+        scenario.name, max_size, tuple(skirmishes), seed, cast.names, scenario.options.model_dump(), __version__
+    )
+
+
+def split_up(scenario: Scenario, max_size: int) -> list[Skirmish]:
+    if max_size < 2:
+        raise AntagonistError(f"A skirmish needs two enemies, so its size must be at least 2, not {max_size}.")
+    fight = lay_out(scenario)
+    graph, names = reach_graph(fight), fight.names.members
+    parties = groups_by(graph, "guarded")
+    dealt = _deal_by_place(graph, parties, max_size)
+    if dealt is None:
+        raise AntagonistError(
+            f"No split into skirmishes of {max_size} fits. {_why_not(graph, parties, names, max_size)}"
+        )
+    groups = sorted(group for place in dealt for group in Partition(graph, place, max_size).skirmishes())
+    forces = {name: graph.nodes[who]["force"] for who, name in enumerate(names)}
+    return [_skirmish(scenario, n + 1, {names[who] for who in group}, forces) for n, group in enumerate(groups)]
+
+
+def _deal_by_place(graph: "nx.Graph[int]", parties: Sequence[Party], max_size: int) -> list[list[list[Party]]] | None:
+    """Places that are out of each other's reach are split apart, unless one has too few enemies of its own."""
+    places = groups_by(graph, "in_reach")
+    dealt = [deal(graph, [party for party in parties if party[0] in place], max_size) for place in places]
+    while None in dealt and len(places) > 1:
+        lacking = places.pop(dealt.index(None))
+        dealt.remove(None)
+        gaps = [min(dist(graph.nodes[a]["at"], graph.nodes[b]["at"]) for a in lacking for b in p) for p in places]
+        nearest = gaps.index(min(gaps))
+        places[nearest] += lacking
+        dealt[nearest] = deal(graph, [party for party in parties if party[0] in places[nearest]], max_size)
+    return None if None in dealt else [place for place in dealt if place]
+
+
+def _why_not(graph: "nx.Graph[int]", parties: Sequence[Party], names: Sequence[str], max_size: int) -> str:
+    largest, needed, most = max(parties, key=len), ceil(len(names) / max_size), most_skirmishes(graph, parties)
+    if len(largest) >= max_size:
+        why = f"{words.listed(names[who] for who in largest)} stay together as guard and ward, and need an enemy too."
+    elif needed > most:
+        why = f"{len(names)} members need {needed} skirmishes, and there are enemies enough for only {most}."
+    else:
+        why = "None was found that keeps each guard with its ward."
+    fitting = next(size for size in range(max_size + 1, len(names) + 1) if deal(graph, parties, size))
+    return f"{why} A size of {fitting} works."
+
+
+def _skirmish(scenario: Scenario, number: int, members: set[str], forces: dict[str, float]) -> Skirmish:
+    sides, strength = [], {}
+    for side in scenario.sides:
+        if own := tuple(sheet for sheet in side.members if sheet.name in members):
+            goal = side.goal and ceil(side.goal * len(own) / len(side.members))
+            sides.append(replace(side, members=own, goal=goal))
+            strength[side.name] = sum(forces[each.name] for each in own) / sum(
+                forces[each.name] for each in side.members
+            )
+    ending = f", skirmish {number}"
+    name = scenario.name[: limits.MAX_NAME - len(ending)].strip() + ending
+    return Skirmish(replace(scenario, name=name, description="", sides=tuple(sides)), strength)

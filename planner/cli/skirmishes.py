@@ -1,0 +1,68 @@
+"""`split`: the skirmishes, and their files."""
+
+from pathlib import Path
+
+from planner.analysis.simulation import all_cores
+from planner.analysis.skirmishes import Split
+from planner.analysis.splitting import split_with_odds
+from planner.cli.odds import ProgressBar, between
+from planner.cli.output import print_json, provenance, say, table
+from planner.errors import AntagonistError
+from planner.files.writing import as_toml, scenario_document, write_new
+from planner.rules import words
+from planner.rules.scenario import Scenario
+from planner.sim.playing import Cast, check_seed
+
+
+def split(
+    scenario: Scenario,
+    max_size: int,
+    policies: dict[str, str],
+    seed: int,
+    fights: int,
+    jobs: int | None,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    cast, watcher = Cast(scenario, policies, "fast"), ProgressBar()
+    with watcher.bar:
+        found = split_with_odds(
+            scenario, max_size, cast, check_seed(seed), fights, all_cores() if jobs is None else jobs, watcher
+        )
+    files = _write(found, out) if out else []
+    if as_json:
+        print_json(found.to_json() | ({"files": list(map(str, files))} if files else {}))
+    else:
+        _show(found, files)
+
+
+def _write(found: Split, folder: Path) -> list[Path]:
+    digits = len(str(len(found.skirmishes)))
+    files = {
+        folder / f"skirmish-{number:0{digits}}.toml": as_toml(scenario_document(skirmish.scenario))
+        for number, skirmish in enumerate(found.skirmishes, 1)
+    }
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AntagonistError(f"The folder {folder} cannot be made: {error.strerror}.") from None
+    write_new(files)
+    return list(files)
+
+
+def _show(found: Split, files: list[Path]) -> None:
+    say(f"{found.scenario}: {words.counted(len(found.skirmishes), 'skirmish', 'skirmishes')}", "bold")
+    if len(found.skirmishes) == 1:
+        say(f"It is one fight, and has no more than {found.max_size} members.")
+    for place, skirmish in enumerate(found.skirmishes):
+        say()
+        say(f"Skirmish {place + 1}" + (f", in {files[place]}" if files else ""), "cyan")
+        rows = []
+        for side in skirmish.scenario.sides:
+            odds = skirmish.odds and skirmish.odds.sides[side.name]
+            chance = f"wins {words.percent(odds.win)} ({between(odds.interval)})" if odds else ""
+            members = ", ".join(sheet.name for sheet in side.members)
+            rows.append((side.name, f"{skirmish.strength[side.name]:.0%} of its strength", chance, members))
+        table(("Side", "Strength", "Odds", "Members"), rows, show_header=False)
+    say()
+    provenance(found.seed, found.policies, found.options, found.version)

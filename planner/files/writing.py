@@ -1,0 +1,78 @@
+"""Writing a scenario out, whole: it needs no stat block or other file to be read again."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from planner.errors import AntagonistError
+from planner.files.scenarios import FORMAT
+from planner.rules.scenario import Scenario, Side
+from planner.rules.sheets import Table
+
+
+def table_of(table: Table) -> dict[str, Any]:
+    """The keys that were given."""
+    return table.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
+def side_document(side: Side) -> dict[str, Any]:
+    keys = {
+        "players": side.players,
+        "policy": side.policy,
+        "team": side.team,
+        "goal": side.goal,
+        "survive": side.survive,
+    }
+    return {"name": side.name, **_given(keys), "members": [table_of(sheet) for sheet in side.members]}
+
+
+def scenario_document(scenario: Scenario) -> dict[str, Any]:
+    head = {"format": FORMAT, "name": scenario.name, "description": scenario.description, "rules": scenario.rules}
+    return _given(head | {"options": table_of(scenario.options), "sides": list(map(side_document, scenario.sides))})
+
+
+def as_toml(document: Mapping[str, Any]) -> str:
+    return tomlkit.dumps(_laid_out(document))
+
+
+def write_new(files: Mapping[Path, str]) -> None:
+    """Write all of these files or, if one exists already, none."""
+    for path in files:
+        if path.exists():
+            raise AntagonistError(f"{path} exists already, and is untouched. Choose another name.")
+    for path, text in files.items():
+        try:
+            with path.open("x", encoding="utf-8") as file:
+                file.write(text)
+        except OSError as error:
+            raise AntagonistError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _given(keys: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value}
+
+
+def _laid_out(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Sides, members and options get headings. Everything else is inline, as people write it."""
+    return {
+        key: list(map(_laid_out, value))
+        if key in ("sides", "members")
+        else value
+        if key == "options"
+        else _inline(value)
+        for key, value in table.items()
+    }
+
+
+def _inline(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        table = tomlkit.inline_table()
+        table.update({key: _inline(each) for key, each in value.items()})
+        return table
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(map(_inline, value))
+        return array.multiline(any(isinstance(each, Mapping) for each in value))
+    return value

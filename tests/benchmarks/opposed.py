@@ -1,0 +1,78 @@
+"""Opposed combat: the solver's speed, and mirror matches."""
+
+import random
+import time
+from collections import Counter
+from statistics import mean
+
+import planner
+from planner.analysis.simulation import all_cores
+from planner.files.library import bundled_blocks
+from planner.rules.policy import OUT_OF_BUDGET, find_policy
+from planner.rules.rule_set import lay_out
+from tests.benchmarks.strength import exact, shown
+from tests.building import FIGHTS, encounters
+from tests.compiling import compiled_fights
+from tests.mirroring import mirrors, without_willpower
+from tests.opposing import opposed
+
+
+def mixed(size, seed):
+    """Bundled stat blocks drawn at random, in two loose lines."""
+    rng, blocks = random.Random(seed), sorted(bundled_blocks("opposed"))
+    return opposed(
+        *(
+            [{"use": rng.choice(blocks), "name": f"{x}.{n}", "at": [x + rng.randint(0, 5), 2 * n]} for n in range(size)]
+            for x in (0, 12)
+        )
+    )
+
+
+def report_decisions():
+    print("| A turn's plan | Plans | Mean | Slowest | Within budget |\n|---|---|---|---|---|")
+    planner.plan("the-cellar")  # loads OR-Tools
+    for size, fights in ((4, 20), (10, 10), (30, 2)):
+        timed = []
+        for number in range(fights):
+            fight, solver = lay_out(mixed(size, number)), find_policy("solver", "opposed")
+            fight.begin()
+            while (pending := fight.pending) and fight.turn <= 2:
+                if pending.by_dice:
+                    fight.roll()
+                    continue
+                started = time.perf_counter()
+                advice = solver.decide(fight.decision())
+                if pending.step == "declare":
+                    timed.append((time.perf_counter() - started, advice.status != OUT_OF_BUDGET))
+                fight.apply(advice)
+        seconds, finished = zip(*timed, strict=True)
+        print(
+            f"| {size} v {size} | {len(timed)} | {mean(seconds):.3f} s | {max(seconds):.3f} s | {mean(finished):.0%} |"
+        )
+
+
+def report_strength():
+    path = FIGHTS / "opposed-duel.toml"
+    odds = planner.simulate(path, 2_000_000, policies="weakest")
+    print(f"{path.stem}: {shown(odds, 'A', 4)}, exact {exact(path, 'weakest', 'weakest')}\n")
+    print("| Side | `fast` | no Willpower | `solver` | no Willpower |\n|---|---|---|---|---|")
+    for name, loaded in mirrors("opposed"):
+        cells = [
+            shown(planner.simulate(each, fights, policies={"A": policy, "B": "weakest"}, jobs=all_cores()), "A")
+            for policy, fights in (("fast", 5000), ("solver", 100))
+            for each in (loaded, without_willpower(loaded))
+        ]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    print(f"\n{_count_grenades()}")
+
+
+def _count_grenades():
+    counts = Counter()
+    for loaded in (*map(planner.load, encounters("opposed")), *(mixed(6, seed) for seed in range(10))):
+        fight = lay_out(loaded)
+        compiled, sides = compiled_fights(fight, "fast"), {view.name: view.side for view in fight.members()}
+        for event in (fight.event_for(entry) for number in range(100) for entry in compiled.log_of(1, number)):
+            if getattr(event, "do", "") == "throw":
+                is_friend = event.type == "attack" and sides[event.attacker] == sides[event.target]
+                counts["friend" if is_friend else event.type] += 1
+    return f"`fast` threw {counts['act']} grenades, catching {counts['attack']} enemies and {counts['friend']} friends."

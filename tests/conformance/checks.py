@@ -1,0 +1,55 @@
+"""The contract, as checks that any rule set and policy can be put through."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+import planner
+from planner.rules.rule_set import lay_out
+from planner.sim.playing import Cast, play_out
+
+
+@planner.policy
+def contrary(question, view):
+    """Seldom takes a default, and so makes choices that no built-in policy would."""
+    return question.low + (view.turn + len(question.text)) % min(question.high - question.low + 1, 3)
+
+
+def plays_to_an_end(loaded, policy, seed):
+    """The engine checks each choice. Returns the events."""
+    events = list(play_out(lay_out(loaded, seed), Cast(loaded, policy, "")))
+    assert [event.type for event in events].index("end") == len(events) - 1
+    assert events[-1].turn <= loaded.options.max_turns
+    assert all(str(event) and {"type", "turn"} <= set(event.to_json()) for event in events)
+    return events
+
+
+def repeats_and_ignores_the_order_of_sides(loaded, policy, seed):
+    first, again, swapped = (
+        plays_to_an_end(each, policy, seed) for each in (loaded, loaded, replace(loaded, sides=loaded.sides[::-1]))
+    )
+    assert first == again
+    assert (
+        len({(e.winner, e.turn, frozenset((m.name, m.track) for m in e.members)) for e in (first[-1], swapped[-1])})
+        == 1
+    )
+
+
+def keeps_secrets(loaded, policy):
+    """A policy changes nothing, and what is sealed makes no difference to the next side. Returns such pairs seen."""
+    cast, other_cast, pairs = Cast(loaded, policy, ""), Cast(loaded, contrary, ""), 0
+    fight = lay_out(loaded, 3)
+    fight.begin()
+    while (pending := fight.pending) and fight.turn < 2:
+        if pending.by_dice:
+            fight.roll()
+            continue
+        before = deepcopy(fight.state.scene)
+        advice = cast.decide(fight.decision())
+        assert fight.state.scene == before
+        other = deepcopy(fight) if pending.step in fight.SEALED_STEPS else None
+        fight.apply(advice)
+        if other and fight.pending and (fight.pending.step, fight.turn) == (pending.step, before.turn):
+            other.apply(other_cast.decide(other.decision()))
+            assert (other.decision(), other.decision().view()) == (fight.decision(), fight.decision().view())
+            pairs += 1
+    return pairs

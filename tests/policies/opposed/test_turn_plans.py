@@ -1,0 +1,167 @@
+"""What `solver` and `fast` declare, and that the solver's plan is the objective's best."""
+
+import random
+from itertools import combinations, product
+
+import pytest
+
+import planner
+from planner.rules.policy import BEST_FOR_ESTIMATE, find_policy
+from planner.rules.rule_set import lay_out
+from planner.sim.playing import Cast, play_out
+from policies.opposed import objective
+from policies.opposed.bundles import Ledger
+from policies.opposed.solver import Budget, Solver
+from tests.opposing import Bout, any_opposed, arm, fighter, grenade, gun, opposed
+
+searching = pytest.mark.parametrize("policy", ["solver", "fast"])
+
+
+def plan(policy, own, foes):
+    """Each member's intent and target in each slot."""
+    orders = planner.plan(opposed(own, foes), "A", policies=policy).orders
+    return {m["name"]: [(o.do, o.target) for o in orders if o.member == m["name"] for _ in o.slots] for m in own}
+
+
+def courses(scene, appraisal, own):
+    firsts, seconds = ([[]] + [[option] for option in own if option.slots == slots] for slots in (1, 2))
+    pairs = [
+        a + b for a, b in product(firsts, seconds) if not (a and b and objective.overdraws(scene, appraisal, *a, *b))
+    ]
+    return pairs + [[option] for option in own if option.slots == 3]
+
+
+def test_the_plan_equals_brute_force():
+    rng, compared = random.Random(3), 0
+    while compared < 15:
+        fight, solver = lay_out(any_opposed(rng, most_members=2, most_sides=2)), Solver(Budget(bundles=10**5, search=9))
+        fight.begin()
+        scene, appraisal = fight.state.scene, solver.mind.appraisal
+        planned, status = solver.plan_turn(scene, 0)
+        options, *_ = solver.list_options(scene, 0)
+        choices = [
+            courses(scene, appraisal, [o for o in options if o.member == who]) for who in {o.member for o in options}
+        ]
+        if len(choices) == 2 and len(choices[0]) * len(choices[1]) < 5000:
+            ledger, plans = Ledger(scene, appraisal), (one + other for one, other in product(*choices))
+            legal = [
+                p
+                for p in plans
+                if not any(a.member != b.member and objective.clash(scene, a, b) for a, b in combinations(p, 2))
+            ]
+            assert status == BEST_FOR_ESTIMATE
+            assert ledger.worth_of_plan(planned) == pytest.approx(max(map(ledger.worth_of_plan, legal)), abs=1e-5)
+            compared += 1
+
+
+@searching
+def test_one_lethal_point_kills_a_mortal_so_the_guns_spread_out(policy):
+    own = [fighter(f"a{n}", gun("lethal", pool=10, shots=1)) for n in range(3)]
+    orders = plan(policy, own, [fighter(f"b{n}", arm(pool=2), dodge=1, health=9) for n in range(3)])
+    assert {target for deeds in orders.values() for do, target in deeds if do == "attack"} == {"b0", "b1", "b2"}
+
+
+@searching
+def test_it_prefers_a_small_lethal_pool_against_a_mortal_and_not_against_a_vampire(policy):
+    own = [fighter("a", arm("Knife", "lethal", pool=4), arm("Axe", pool=10))]
+    picked = [
+        planner.plan(opposed(own, [fighter("b", arm(pool=3), health=12, kind=kind)]), "A", policies=policy)
+        .orders[-1]
+        .action
+        for kind in ("mortal", "vampire")
+    ]
+    assert picked == ["Knife", "Axe"]
+
+
+@searching
+def test_it_gangs_up_on_one_target_to_wear_its_dodge_down(policy):
+    own = [fighter(f"a{n}", arm(pool=4)) for n in range(3)]
+    orders = plan(policy, own, [fighter(f"b{n}", dodge=6, health=9, surprised=True) for n in range(3)])
+    assert len({deed for deeds in orders.values() for deed in deeds}) == 1
+
+
+@searching
+def test_one_with_a_poor_dodge_answers_the_enemy_that_can_reach_it(policy):
+    foes = [fighter("easy", dodge=3, at=[30, 0]), fighter("near", arm(damage="lethal"), dodge=6, at=[1, 0])]
+    assert plan(policy, [fighter("a", gun(pool=8), dodge=1, speed=0, at=[0, 0])], foes) == {
+        "a": [("attack", "near")] * 2
+    }
+
+
+@searching
+@pytest.mark.parametrize(
+    ("weapon", "gap", "deeds"),
+    [
+        (gun(drawn=False), 20, [("draw_and_attack", "b")] * 2),
+        (gun(shots=4, loaded=0), 30, [("reload", None)] * 2),
+        (arm(), 11, [("move_and_strike", "b")] * 2),
+        (arm(), 60, [("move", "b")] * 2),
+        (gun(range=20), 28, [("move_and_shoot", "b"), ("attack", "b")]),
+    ],
+)
+def test_it_gets_set(policy, weapon, gap, deeds):
+    assert plan(policy, [fighter("a", weapon, at=[0, 0])], [fighter("b", at=[gap, 0], speed=0)])["a"] == deeds
+
+
+@searching
+def test_one_who_cannot_hurt_the_enemy_tackles_commands_or_guards(policy):
+    brute, flame = (
+        fighter("b", arm(pool=9), dodge=2, immune_to=["fire"], at=[1, 0]),
+        arm(weapon="brawl", pool=8, tags=["fire"]),
+    )
+    ally = fighter("c", gun(), at=[-30, 0])
+    assert plan(policy, [fighter("a", flame, at=[0, 0], dodge=12), ally], [brute])["a"][0] == ("tackle", "b")
+    assert plan(policy, [fighter("a", flame, at=[-40, 0]), ally], [brute])["a"][0][0] in ("command", "complex_command")
+    timid = fighter("a", arm(pool=1), at=[0, 0], speed=0, initiative=5)
+    assert plan(policy, [timid], [fighter("b", gun("lethal", pool=4), at=[20, 0])])["a"][0] == ("guard", None)
+
+
+@searching
+def test_it_readies_a_grenade_for_a_crowd_and_throws_it_unless_a_friend_is_there(policy):
+    def first_deed(friend_at, **keys):
+        own = [fighter("a", grenade(**keys), arm(pool=2), at=[0, 0]), fighter("c", at=friend_at)]
+        return plan(policy, own, [fighter("b", at=[15, 0], count=4, speed=0)])["a"]
+
+    assert first_deed([0, 30])[0][0] == "ready"
+    assert "throw" in dict(first_deed([0, 30], readied=True))
+    assert "throw" not in dict(first_deed([15, 0], readied=True))
+
+
+@searching
+def test_nobody_charges_into_a_friends_blast(policy):
+    own = [fighter("c", at=[8, 0]), fighter("a", grenade(readied=True, pool=9), at=[0, 0])]
+    loaded = opposed(own, [fighter("b", at=[15, 0], count=4, speed=0, surprised=True)], max_turns=1)
+    attacks = [event for event in play_out(lay_out(loaded), Cast(loaded, policy, "")) if event.type == "attack"]
+    assert attacks
+    assert "c" not in [event.target for event in attacks]
+
+
+@pytest.mark.parametrize(("policy", "unreached"), [("solver", "move"), ("fast", "move"), ("weakest", "guard")])
+def test_a_reaction_attacks_someone_else_if_it_can(policy, unreached):
+    for other_at, expected in (([1, 0], "attack"), ([40, 0], unreached)):
+        bout = Bout([fighter("a", at=[0, 0])], [fighter("b", at=[30, 0]), fighter("c", at=other_at)])
+        bout.declare(a="attack b").roll().fight.apply(find_policy(policy, "opposed").decide(bout.fight.decision()))
+        assert bout.seen("reaction")[0].do == expected
+
+
+@searching
+@pytest.mark.parametrize(("damage", "spends"), [("lethal", 1), ("superficial", 0)])
+def test_the_last_willpower_is_spent_on_a_life_and_not_on_a_bruise(policy, damage, spends):
+    bout = Bout([fighter("a", arm(damage=damage))], [fighter("b", willpower=1)]).declare(a="attack b").roll(a=1)
+    assert find_policy(policy, "opposed").decide(bout.fight.decision()).choice.willpower == spends
+
+
+def test_weakest_takes_the_fewest_unmarked_boxes_in_range_and_gets_set_when_it_must():
+    foes = [fighter("whole", at=[1, 0]), fighter("hurt", at=[2, 0], health=4), fighter("far", at=[70, 0], health=1)]
+    own = [
+        fighter("a", arm(pool=3, name="Stick"), arm(), at=[0, 0]),
+        fighter("sheathed", gun(drawn=False), at=[0, 0]),
+        fighter("empty", gun(shots=2, loaded=0), at=[0, 0]),
+        fighter("away", at=[-10, 0]),
+    ]
+    assert plan("weakest", own, foes) == {
+        "a": [("attack", "hurt")] * 2,
+        "sheathed": [("draw", None), ("attack", "hurt")],
+        "empty": [("reload", None)] * 2,
+        "away": [("move", "whole"), ("attack", "hurt")],
+    }
