@@ -99,6 +99,17 @@ class Leaves(Event):
 
 
 @dataclass(frozen=True)
+class Said(Event):
+    """Something that has only words."""
+
+    type = "note"
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
 class Overruled(Event):
     type = "overrule"
     member: str

@@ -198,12 +198,12 @@ class Fight(ABC, Generic[AnySheet]):
     @abstractmethod
     def menace(self, who: int, target: int) -> Menace: ...
 
-    @abstractmethod
     def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
         """Play one side's next decisions, and return this rule set's fields of a Plan."""
+        raise AntagonistError(f"The {self.scenario.rules} rules have no plan to give. Run the fight instead.")
 
-    @abstractmethod
-    def _set_options(self) -> None: ...
+    def _set_options(self) -> None:
+        """Copy the rule set's own options, if it has any, into the scene."""
 
     @abstractmethod
     def _member(self, sheet: AnySheet, side: int) -> Any:

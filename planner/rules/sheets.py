@@ -148,7 +148,7 @@ class Sheet(Table):
     @property
     def purse(self) -> dict[str, int]:
         """What the member starts with: its reserves in order, and then its own resources."""
-        raise NotImplementedError
+        return self.resources
 
     @property
     def position(self) -> tuple[float, ...] | None:

@@ -12,7 +12,9 @@ from policies.targets import Targets, add_side, clear_targets
 _SAMPLE = 3
 # Even one who hurts nobody can tackle, command and take up attacks.
 _LEAST_HARM = 0.01
-_LATER = 0.75
+_LATER = 0.6
+# The enemy's attacks are only guessed at, so the risk from them counts for less than its own blows.
+_CAUTION = 0.7
 _GRENADE_ACTIONS = 3
 _BOOST_MUST_GAIN = 1.08
 _FOR_EACH_WILLPOWER = 0.03
@@ -176,7 +178,7 @@ def _keep_the_fighting(scene: Scene, appraisal: Appraisal, camp: Targets) -> Non
 @rule
 def _weigh_the_aims(scene: Scene, appraisal: Appraisal) -> None:
     """A side that wins by lasting cares more for itself as the end nears, and its enemies less."""
-    appraisal.later, appraisal.offense, appraisal.caution = _LATER * (scene.turn < scene.max_turns), 1.0, 1.0
+    appraisal.later, appraisal.offense, appraisal.caution = _LATER * (scene.turn < scene.max_turns), 1.0, _CAUTION
     for index in range(scene.side_count):
         left = scene.sides[index].survive - scene.turn
         if scene.sides[index].survive and scene.sides[index].count and left >= 0:
