@@ -1,6 +1,5 @@
 """The public functions. `planner` exports them."""
 
-import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from planner.rules.plans import Given, Plan
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
 from planner.rules.words import listed
-from planner.sim.playing import Cast, PolicyChoice, check_seed, opening, play_out
+from planner.sim.playing import Cast, PolicyChoice, check_seed, opening, play_out, seed_or_new
 from planner.version import __version__
 
 USUAL_SEED = 1
@@ -93,10 +92,6 @@ def run_live(scenario: Scenario, seed: int | None, policies: PolicyChoice) -> It
     cast, fight = Cast(scenario, policies, "solver"), lay_out(scenario, seed)
     yield opening(fight, cast.names, seed)
     yield from play_out(fight, cast)
-
-
-def seed_or_new(seed: int | None) -> int:
-    return secrets.randbelow(1_000_000) if seed is None else check_seed(seed)
 
 
 def _loaded(scenario: Scenario | str | Path) -> Scenario:

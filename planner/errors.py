@@ -23,6 +23,14 @@ class IllegalChoiceError(AntagonistError):
     """A choice that the rules forbid. The message gives the rule, and the fight is unchanged."""
 
 
+class SaveError(AntagonistError):
+    """A saved fight that cannot be read or written. The file is as it was."""
+
+
+class StaleError(AntagonistError):
+    """A command meant for a moment that has passed, as from a double tap or an old tab."""
+
+
 def closest(word: str, known: Iterable[str]) -> str | None:
     by_folded = {name.casefold(): name for name in known}
     matches = get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=0.65)

@@ -16,7 +16,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def library(tmp_path, monkeypatch):
-    """An empty library, so that no test sees the user's own stat blocks."""
+    """An empty library and data folder, so that no test sees the user's own stat blocks or fights."""
+    monkeypatch.setenv("ANTAGONIST_DATA", str(tmp_path / "data"))
     folder = tmp_path / "library"
     folder.mkdir()
     monkeypatch.setenv("ANTAGONIST_LIBRARY", str(folder))

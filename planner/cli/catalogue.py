@@ -3,21 +3,21 @@
 from pathlib import Path
 
 from planner.cli.output import print_json, say, table
-from planner.errors import ScenarioError
 from planner.files import library
-from planner.files.documents import read_document
 from planner.files.writing import write_new
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import find_rule_set, rule_set_names
 
 
 def show(as_json: bool) -> None:
-    encounters = [_entry(name, path, path.parent.name) for name, path in library.bundled_encounters().items()]
-    blocks = [
-        _entry(name, path, rules)
-        for rules in rule_set_names()
-        for name, path in sorted(library.stat_blocks(rules).items())
-    ]
+    encounters, blocks = (
+        [
+            {"name": entry.name, "rules": rules, "description": entry.description}
+            for rules in rule_set_names()
+            for entry in describe(rules)
+        ]
+        for describe in (library.describe_encounters, library.describe_blocks)
+    )
     folder = str(library.user_library())
     if as_json:
         print_json({"encounters": encounters, "stat_blocks": blocks, "policies": policy_names(), "library": folder})
@@ -37,11 +37,3 @@ def write_starter(file: Path | None, rules: str) -> None:
         return
     write_new({file: text})
     say(f'Wrote {file}. Edit it, then run "antagonist check {file}".')
-
-
-def _entry(name: str, path: Path, rules: str) -> dict[str, str]:
-    try:
-        description = str(read_document(path).get("description", ""))
-    except ScenarioError as error:
-        description = f"Unreadable: {error}"
-    return {"name": name, "rules": rules, "description": description}

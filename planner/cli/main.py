@@ -11,6 +11,7 @@ from planner.cli.options import (
     Jobs,
     Json,
     NewSeed,
+    NoOdds,
     Party,
     Policies,
     Rulings,
@@ -50,7 +51,7 @@ def antagonist(
 ) -> None:
     """An AI opponent and encounter planner for World of Darkness combat.
 
-    Start with "antagonist list", or "antagonist run street-brawl".
+    Start with "antagonist serve", or "antagonist run street-brawl".
     """
 
 
@@ -201,22 +202,58 @@ def split(
 
 @app.command()
 def play(
-    scenario: Source,
+    scenario: Annotated[
+        str | None,
+        typer.Argument(metavar="[SCENARIO]", help="A file or a bundled encounter. Without one, lists saved fights."),
+    ] = None,
+    resume: Annotated[
+        str | None, typer.Option(metavar="NAME", help='Go on with a saved fight, or with "last".')
+    ] = None,
     side: Annotated[
         list[str] | None, typer.Option(help="A side that you run. The players' by default. Repeatable.")
     ] = None,
+    member: Annotated[list[str] | None, typer.Option(help="A single member that you run. Repeatable.")] = None,
     typed: Annotated[bool, typer.Option("--typed", help="Roll real dice, and type the successes.")] = False,
+    no_odds: NoOdds = False,
     seed: NewSeed = None,
     policy: Policies = None,
     party: Party = None,
     option: Rulings = None,
     verbose: Verbose = False,
 ) -> None:
-    """Run a side yourself in the terminal, against the solver."""
+    """Run a live fight in the terminal. Every step is saved."""
     from planner.cli import terminal
+    from planner.table.shelf import Seating
 
-    loaded = open_scenario(scenario, party, option, verbose)
-    terminal.play(loaded, policies_for(loaded, policy), side or [], seed, typed)
+    if resume and (scenario or side or member or typed or policy or party or option or seed is not None):
+        raise AntagonistError('A saved fight has its own scenario and settings. Change them in it: see its "help".')
+    if resume:
+        terminal.resume(resume, not no_odds)
+    elif scenario:
+        loaded = open_scenario(scenario, party, option, verbose)
+        people = terminal.people_in(loaded, side or [], member or [])
+        terminal.start(loaded, Seating(people, policies_for(loaded, policy), typed), seed, not no_odds)
+    else:
+        terminal.list_saved()
+
+
+@app.command()
+def serve(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="8350 by default, or a free one if that is taken.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+    lan: Annotated[bool, typer.Option("--lan", help="Serve phones on this network too, by secret links.")] = False,
+    new_links: Annotated[bool, typer.Option("--new-links", help="Make the earlier secret links stop working.")] = False,
+    no_odds: NoOdds = False,
+    verbose: Verbose = False,
+) -> None:
+    """Run live fights in the browser."""
+    from planner.cli import serving
+    from planner.diagnostics import set_verbose
+
+    set_verbose(verbose)
+    serving.serve(port, not no_browser, lan, new_links, not no_odds)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Events and plans, as lines for a person."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from planner.cli.output import provenance, say, table
 from planner.rules import events, words
@@ -16,32 +16,38 @@ def narrate(event: Event) -> None:
             provenance(event.seed, event.policies, event.options, event.version)
             say()
             show_members(event.members)
-            marks = find_rule_set(event.rules).fight.MARKS
-            say("  ".join(f"[{mark}] {kind}" for kind, mark in marks.items()), "dim", indent=2)
-        case events.TurnBegins():
-            say()
-            say(f"== {event} ==", "bold")
-        case events.Decided():
-            say(f"{event}:", "cyan")
+            show_marks(find_rule_set(event.rules).fight.MARKS)
         case events.End():
             say()
             show_members(event.members)
-            say()
-            say(str(event), "bold")
+            say_line(event.type, str(event))
         case _:
-            is_heading = event.type in _STYLES and not str(event).startswith(" ")
-            say(str(event), _STYLES.get(event.type, ""), indent=0 if is_heading else 2)
-            if reason := getattr(event, "reason", ""):
-                say(reason, "dim", indent=6)
+            say_line(event.type, f"{event}:" if event.type == "decision" else str(event), getattr(event, "reason", ""))
 
 
-_STYLES = {"round": "cyan", "slot": "cyan", "roll": "yellow", "out": "bold red", "arrive": "bold", "overrule": "bold"}
+_HEADINGS = dict.fromkeys(("decision", "round", "slot"), "cyan") | {"roll": "yellow", "out": "bold red"}
+_HEADINGS |= dict.fromkeys(("turn", "end", "arrive", "overrule"), "bold")
 
 
-def show_members(members: Iterable[MemberView]) -> None:
+def say_line(kind: str, text: str, reason: str = "") -> None:
+    if kind in ("turn", "end"):
+        say()
+    is_heading = kind in _HEADINGS and not text.startswith(" ")
+    say(f"== {text} ==" if kind == "turn" else text, _HEADINGS.get(kind, ""), indent=0 if is_heading else 2)
+    if reason:
+        say(reason, "dim", indent=6)
+
+
+def show_marks(marks: Mapping[str, str]) -> None:
+    say("  ".join(f"[{mark}] {kind}" for kind, mark in marks.items()), "dim", indent=2)
+
+
+def show_members(members: Iterable[MemberView], more: Mapping[str, Iterable[str]] | None = None) -> None:
+    """`more` has further notes, by name."""
     rows, last_side = [], ""
     for member in members:
         notes = member.notes if member.status in ("fighting", "waiting") else (member.status,)
+        notes += tuple(note for note in (more or {}).get(member.name, ()) if note)
         rows.append((member.side if member.side != last_side else "", member.name, member.track, ", ".join(notes)))
         last_side = member.side
     table(("Side", "Member", "Health", "Notes"), rows, show_header=False)

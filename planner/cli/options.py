@@ -22,6 +22,7 @@ Policies = Annotated[
 NewSeed = Annotated[int | None, typer.Option("--seed", help="Repeat an earlier fight. New each time by default.")]
 Seed = Annotated[int, typer.Option(help="Which dice to use.")]
 Jobs = Annotated[int | None, typer.Option(help="How many cores to use. All by default.")]
+NoOdds = Annotated[bool, typer.Option("--no-odds", help="Never work out the odds, which spares a slow machine.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Print diagnostics on standard error.")]
 

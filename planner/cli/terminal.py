@@ -1,113 +1,198 @@
-"""`play`: a live fight as questions and answers in the terminal."""
+"""`play`: the table, as questions and answers in the terminal."""
 
-from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
 
-from planner.api import seed_or_new
-from planner.cli.narration import narrate, show_members
+from planner.cli import phrases
+from planner.cli.narration import say_line, show_marks, show_members
 from planner.cli.output import say
-from planner.errors import AntagonistError
+from planner.cli.output import table as show_table
+from planner.errors import AntagonistError, SaveError
+from planner.files.writing import as_toml, scenario_document, write_new
 from planner.rules import words
-from planner.rules.events import Event, TurnBegins
 from planner.rules.questions import Question
 from planner.rules.scenario import Scenario
-from planner.sim.playing import Cast
-from planner.table.live import LiveFight
+from planner.table import aftermath, commands
+from planner.table.odds import Oracle
+from planner.table.play import Play
+from planner.table.position import Step
+from planner.table.shelf import Seating, Shelf
+from planner.table.table import Table
+from planner.table.views import table_view
 
-HELP = """Answer with a number or the start of an option. Enter takes the one in [ ]. At any question you can type:
-  status                          show everyone's health
-  back                            start your side's answers for this step again
-  wound NAME 2 lethal 1 bashing   set a member's wounds ("wound NAME none" clears them)
-  add thug x2 to SIDE             bring in members from a stat block
-  quit"""
-
-
-class _StartOver(Exception):
-    """The questions so far no longer stand."""
+_ODDS_SECONDS = 3
+_DEBRIEF_SECONDS = 20
 
 
-class _Person:
-    def __init__(self, live: LiveFight) -> None:
-        self.live = live
+def people_in(scenario: Scenario, sides: list[str], members: list[str]) -> list[str]:
+    """By default, the players' sides, or else the first."""
+    named = [scenario.sides[scenario.side_index(name)] for name in sides]
+    usual = [] if sides or members else [side for side in scenario.sides if side.players] or scenario.sides[:1]
+    return [*(sheet.name for side in (*named, *usual) for sheet in side.members), *members]
 
-    def ask(self, question: Question) -> int:
-        if question.options:
-            return self.pick(question.text, list(map(str, question.options)), question.default or 0)
-        return self.number(question.text, question.low, question.high, question.default)
 
-    def pick(self, question: str, options: Sequence[str], default: int) -> int:
-        say(question, "bold")
-        for number, option in enumerate(options, 1):
-            say(f"{number}. {option}", indent=2)
-        numbers = [str(number + 1) for number in range(len(options))]
-        while answer := self._answer(f"[{default + 1}] > ").casefold():
-            if answer in numbers:
-                return numbers.index(answer)
-            starting = [index for index, option in enumerate(options) if option.casefold().startswith(answer)]
-            holding = [index for index, option in enumerate(options) if answer in option.casefold()]
-            if len(matches := starting or holding) == 1 and not answer.isdigit():
-                return matches[0]
-            say(f'Type a number from 1 to {len(options)}, or "help".')
-        return default
+def start(scenario: Scenario, seating: Seating, seed: int | None, has_odds: bool) -> None:
+    shelf = Shelf()
+    _sit(shelf, shelf.start(scenario, seating, seed), has_odds)
 
-    def number(self, question: str, low: int, high: int, default: int | None) -> int:
-        while True:
-            answer = self._answer(f"{question}{'' if default is None else f' [{default}]'} > ")
-            if not answer and default is not None:
-                return default
-            if answer.isdecimal() and len(answer) < 7 and low <= int(answer) <= high:
-                return int(answer)
-            say(f'Type a number from {low} to {high}, or "help".')
 
-    def _answer(self, prompt: str) -> str:
-        while True:
-            line = input(words.printable(prompt)).strip()
-            command, _, rest = line.partition(" ")
-            match command.casefold():
-                case "quit":
-                    raise EOFError
-                case "back":
-                    raise _StartOver
-                case "help" | "?":
-                    say(HELP)
-                case "status":
-                    show_members(self.live.fight.members())
-                case "wound" | "add":
-                    self._overrule(command.casefold(), rest)
-                case _:
-                    return line
+def resume(name: str, has_odds: bool) -> None:
+    shelf, path = Shelf(), Path(name)
+    if name == "last" and not shelf.names():
+        raise AntagonistError("No fight has been saved yet.")
+    is_a_file = path.suffix and path.is_file()
+    _sit(shelf, shelf.at(path) if is_a_file else shelf.named(shelf.names()[0] if name == "last" else name), has_odds)
 
-    def _overrule(self, command: str, text: str) -> None:
+
+def list_saved() -> None:
+    shelf = Shelf()
+    rows = [(each.name, each.title, each.state, f"{each.when:%Y-%m-%d %H:%M}") for each in shelf.saved()]
+    if rows:
+        say(f"Saved fights, in {shelf.folder}", "bold")
+        show_table(("Name", "Fight", "At", "Last played"), rows)
+    say('Start a fight with "antagonist play SCENARIO"' + (', or go on with "--resume NAME".' if rows else "."))
+
+
+def _sit(shelf: Shelf, table: Table, has_odds: bool) -> None:
+    with closing(Oracle(has_odds)) as oracle:
+        sitting = _Sitting(shelf, table, oracle)
         try:
-            happened = self.live.wound(text) if command == "wound" else self.live.add(text)
+            sitting.run()
+        except (EOFError, KeyboardInterrupt):
+            with table.looking() as play:
+                if play.fight.pending:
+                    say(f'\nLeft on turn {play.fight.turn}. Go on with "antagonist play --resume {table.name}".')
+
+
+class _Sitting:
+    def __init__(self, shelf: Shelf, table: Table, oracle: Oracle) -> None:
+        self.shelf, self.table, self.oracle = shelf, table, oracle
+        self.shown: Step | None = None
+        self.revision = 0
+
+    def run(self) -> None:
+        with self.table.looking() as play:
+            say(f"{play.history.scenario.name}, saved as {self.table.name} (seed {play.history.seed})", "bold")
+            self._show_status(play)
+            show_marks(play.fight.MARKS)
+            say(f"\nYou run {words.listed(play.position.people) or 'nobody'}. {phrases.HELP}")
+        while True:
+            with self.table.looking() as play:
+                is_new = self.revision != play.history.revision
+                if is_new:
+                    self._catch_up(play)
+                question, is_over = play.question, play.fight.pending is None
+                runs_on = not (question or is_over or play.history.can_redo) and table_view(play).has_people
+            if runs_on:
+                self.table.do(commands.Next(automatic=True))
+            else:
+                self._obey(_ask(question, is_over, is_new))
+
+    def _obey(self, line: str) -> None:
+        verb, _, rest = line.partition(" ")
+        try:
+            with self.table.looking() as play:
+                if self._answers_a_query(play, verb.casefold(), rest.strip()):
+                    return
+                if not line and play.fight.pending is None:
+                    raise EOFError
+                command = phrases.read_command(line, play)
+            self.table.do(command, self.revision)
+        except SaveError:
+            raise
         except AntagonistError as error:
             say(str(error))
-            return
-        self.show(happened)
-        if not happened:
-            say("They are on their way, and join at the start of a turn.")
-        raise _StartOver
 
-    def show(self, happened: list[Event]) -> None:
-        for event in happened:
-            narrate(event)
-        if self.live.fight.pending and any(isinstance(event, TurnBegins) and event.turn > 1 for event in happened):
-            show_members(self.live.fight.members())
+    def _answers_a_query(self, play: Play, verb: str, rest: str) -> bool:
+        match verb, rest:
+            case "quit", "":
+                raise EOFError
+            case "help" | "?", "":
+                say(phrases.HELP)
+            case "status", "":
+                self._show_status(play)
+            case "odds", "":
+                self._show_odds(
+                    play, "They are not ready yet: the first time, the rules take a minute or two to compile."
+                )
+            case "why", "":
+                moves = [told for told in table_view(play).told if told.reason]
+                for told in [told for told in moves if told.is_fresh] or moves[-5:]:
+                    say_line(told.type, told.text, told.reason)
+            case "hint", "":
+                for line in self.table.hint():
+                    say_line("hint", line.text, line.reason)
+            case "split", size if size.isdecimal() and len(size) < 4:
+                for each in self.shelf.split(self.table, int(size)):
+                    with each.looking() as skirmish:
+                        say(f"{each.name}: {words.listed(skirmish.fight.names.members)}", indent=2)
+                say('Play each with "antagonist play --resume NAME". This fight is kept as it is.')
+            case "log", file if file:
+                write_new({Path(file): aftermath.markdown_log(play, self.oracle.by_turn(play.history))})
+                say(f"Wrote {file}.")
+            case "survivors", file if file:
+                write_new({Path(file): as_toml(scenario_document(aftermath.survivors(play.fight)))})
+                say(f"Wrote {file}.")
+            case _:
+                return False
+        return True
+
+    def _catch_up(self, play: Play) -> None:
+        """Tell what has happened since the last step shown or, after going back, where things stand."""
+        timeline, turn = play.history.head.timeline(), self.shown.turn if self.shown else 0
+        numbers = [step.number for step in timeline]
+        if self.shown and self.shown.number in numbers:
+            lines = [
+                (line.type, line.text)
+                for step in timeline[numbers.index(self.shown.number) + 1 :]
+                for line in step.lines
+            ]
+        else:
+            lines = [(told.type, told.text) for told in table_view(play).told if told.is_fresh]
+            if self.shown:
+                say(f"Back in turn {play.fight.turn}, where this had just happened:", "bold")
+        for kind, text in lines:
+            if kind == "end":
+                self._show_status(play)
+            say_line(kind, text)
+        if play.fight.pending is None:
+            self._debrief(play)
+        elif play.fight.turn != turn:
+            if self.shown and turn:
+                self._show_status(play)
+            if play.position.shows_odds:
+                self._show_odds(play)
+        self.shown, self.revision = play.history.head, play.history.revision
+
+    def _show_status(self, play: Play) -> None:
+        seats = [seat for side in table_view(play).sides for seat in side.seats]
+        show_members(play.fight.members(), {seat.name: (seat.standing, seat.note) for seat in seats})
+
+    def _wait(self, play: Play, seconds: float) -> float:
+        """Nothing waits for a compile."""
+        return seconds * (play.history.scenario.rules in self.oracle.has_answered)
+
+    def _show_odds(self, play: Play, otherwise: str = "") -> None:
+        if chances := self.oracle.of_step(play.history, play.history.head, self._wait(play, _ODDS_SECONDS)):
+            say(f"Odds: {chances}", "dim")
+        elif otherwise:
+            say(otherwise if self.oracle.is_on else "The odds are off.")
+
+    def _debrief(self, play: Play) -> None:
+        known = self.oracle.by_turn(play.history, self._wait(play, _DEBRIEF_SECONDS))
+        if rows := [(f"Turn {turn}", str(chances)) for turn, chances in known.items() if chances]:
+            say("The odds as each turn began:")
+            show_table(("Turn", "Odds"), rows, show_header=False)
 
 
-def play(scenario: Scenario, policies: dict[str, str], sides: list[str], seed: int | None, typed: bool) -> None:
-    people = sides or [side.name for side in scenario.sides if side.players] or [scenario.sides[0].name]
-    live = LiveFight(scenario, Cast(scenario, policies, "solver"), people, seed_or_new(seed), typed)
-    person = _Person(live)
-    start, *first_turn = live.begin()
-    person.show([start])
-    say(f"\nYou run {words.listed(live.people)}. {HELP}")
-    person.show(first_turn)
-    while live.fight.pending:
-        try:
-            person.show(live.step(person))
-        except _StartOver:
-            continue
-        except (EOFError, KeyboardInterrupt):
-            say(f"\nLeft on turn {live.fight.turn}, with everyone as follows.")
-            show_members(live.fight.members())
-            return
+def _ask(question: Question | None, is_over: bool, is_new: bool) -> str:
+    prompt = 'Type "log FILE", "survivors FILE" or "undo", or press Enter to leave' if is_over else "Enter to go on"
+    if question and question.options:
+        if is_new:
+            say(question.text, "bold")
+            for number, option in enumerate(question.options, 1):
+                say(f"{number}. {option}", indent=2)
+        prompt = "" if question.default is None else f"[{question.default + 1}]"
+    elif question:
+        prompt = question.text + ("" if question.default is None else f" [{question.default}]")
+    return input(words.printable(f"{prompt} > ".lstrip())).strip()[:5000]

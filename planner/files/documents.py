@@ -15,25 +15,28 @@ _DEEPEST = 12
 
 def read_document(path: Path) -> dict[str, Any]:
     try:
-        document = _parse(_decode(_read(path)), path)
+        with path.open("rb") as file:
+            return parse_document(file.read(MAX_FILE_BYTES + 1), path)
+    except OSError as error:
+        raise ScenarioError([f"{path}: cannot be read: {error.strerror}."]) from None
+    except ValueError as error:
+        raise ScenarioError([f"{path}: {error}"]) from None
+
+
+def parse_document(data: bytes, path: Path) -> dict[str, Any]:
+    """The path only names it."""
+    try:
+        if len(data) > MAX_FILE_BYTES:
+            raise ValueError(f"is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
+        document = _parse(_decode(data), path)
         if not isinstance(document, dict):
             raise ValueError("must hold a table of keys, such as name and sides.")
         _check_depth(document, 0)
     except RecursionError:
         raise ScenarioError([f"{path}: is nested far too deeply to be a scenario."]) from None
-    except OSError as error:
-        raise ScenarioError([f"{path}: cannot be read: {error.strerror}."]) from None
     except ValueError as error:
         raise ScenarioError([f"{path}: {error}"]) from None
     return document
-
-
-def _read(path: Path) -> bytes:
-    with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise ValueError(f"is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
-    return data
 
 
 def _decode(data: bytes) -> str:

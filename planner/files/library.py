@@ -1,27 +1,48 @@
 """Where bundled encounters and stat blocks are, and the user's own."""
 
 import os
+import re
+import unicodedata
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_data_path
 
+from planner.errors import ScenarioError
+from planner.files.documents import read_document
 from planner.rules.rule_set import rule_set_names
 from planner.rules.words import plain
 
 _SUFFIXES = (".toml", ".json")
 
 
+class Entry(NamedTuple):
+    name: str
+    title: str
+    description: str
+
+
 def slug(name: str) -> str:
     return plain(name).replace("_", "-")
 
 
+def data_folder() -> Path:
+    return Path(os.environ.get("ANTAGONIST_DATA") or user_data_path("antagonist", appauthor=False))
+
+
 def user_library() -> Path:
-    return Path(os.environ.get("ANTAGONIST_LIBRARY") or user_data_path("antagonist", appauthor=False) / "library")
+    return Path(os.environ.get("ANTAGONIST_LIBRARY") or data_folder() / "library")
+
+
+def file_stem(name: str) -> str:
+    """A name that is safe as a file's, on any system."""
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return "-".join(re.findall(r"[a-z0-9]+", letters.lower()))[:40].strip("-") or "unnamed"
 
 
 def bundled_encounters() -> dict[str, Path]:
-    return {name: path for rules in rule_set_names() for name, path in _files_in(_bundle(rules)).items()}
+    return {name: path for rules in rule_set_names() for name, path in files_in(_bundle(rules)).items()}
 
 
 def starter_file(rules: str) -> Path:
@@ -29,17 +50,33 @@ def starter_file(rules: str) -> Path:
 
 
 def bundled_blocks(rules: str) -> dict[str, Path]:
-    return _files_in(_bundle(rules) / "blocks")
+    return files_in(_bundle(rules) / "blocks")
 
 
 def stat_blocks(rules: str) -> dict[str, Path]:
     """The user's own blocks take the place of bundled ones of the same name."""
-    return bundled_blocks(rules) | _files_in(user_library()) | _files_in(user_library() / rules)
+    return bundled_blocks(rules) | files_in(user_library()) | files_in(user_library() / rules)
+
+
+def describe_encounters(rules: str) -> list[Entry]:
+    return [_entry(name, path) for name, path in files_in(_bundle(rules)).items()]
+
+
+def describe_blocks(rules: str) -> list[Entry]:
+    return [_entry(name, path) for name, path in sorted(stat_blocks(rules).items())]
+
+
+def _entry(name: str, path: Path) -> Entry:
+    try:
+        document = read_document(path)
+    except ScenarioError as error:
+        return Entry(name, name, f"Unreadable: {error}")
+    return Entry(name, str(document.get("name", name)), str(document.get("description", "")))
 
 
 def _bundle(rules: str) -> Path:
     return Path(str(files("scenarios"))) / rules
 
 
-def _files_in(folder: Path) -> dict[str, Path]:
+def files_in(folder: Path) -> dict[str, Path]:
     return {slug(path.stem): path for path in sorted(folder.glob("*")) if path.suffix.lower() in _SUFFIXES}

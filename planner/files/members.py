@@ -1,6 +1,7 @@
 """From a written member, with its `use`, `file` and `count`, to sheets."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from planner.errors import ScenarioError, suggestion
 from planner.files.documents import read_document
 from planner.files.library import bundled_blocks, slug, stat_blocks
 from planner.files.tables import Place, known_keys, plain_keys, read_table
+from planner.rules.limits import MAX_NAME
 from planner.rules.rule_set import RuleSet
 from planner.rules.sheets import Count, Name, Sheet, Table
 
@@ -21,8 +23,8 @@ class Source(Table):
     count: Count = 1
 
 
-def read_members(written: Mapping[str, Any], rule_set: RuleSet, folder: Path, place: Place) -> list[Sheet]:
-    """The sheets that one entry stands for. Empty if its problems leave none."""
+def read_members(written: Mapping[str, Any], rule_set: RuleSet, folder: Path | None, place: Place) -> list[Sheet]:
+    """The sheets that one entry stands for. Empty if its problems leave none. With no folder, it may name no file."""
     gathered = _gather(written, rule_set, folder, place, ())
     if gathered is None:
         return []
@@ -34,7 +36,29 @@ def read_members(written: Mapping[str, Any], rule_set: RuleSet, folder: Path, pl
 
 
 def renamed(sheet: Sheet, name: str) -> Sheet:
-    return sheet.model_copy(update={"name": name})
+    """A number at its end is kept, however long the name."""
+    stem, space, number = name.rpartition(" ")
+    short = stem[: MAX_NAME - len(number) - 1].strip() + space + number if len(name) > MAX_NAME else name
+    return sheet.model_copy(update={"name": short})
+
+
+def with_free_names(sheets: Iterable[Sheet], names: Iterable[str]) -> list[Sheet]:
+    """A fourth thug is Thug 4."""
+    taken, named = {name.casefold() for name in names}, []
+    for sheet in sheets:
+        name, stem, number = sheet.name, re.sub(r" \d+$", "", sheet.name), 1
+        while name.casefold() in taken or (name == stem and f"{stem} 1".casefold() in taken):
+            number += 1
+            name = f"{stem} {number}"
+        taken.add(name.casefold())
+        named.append(renamed(sheet, name))
+    return named
+
+
+def included_path(folder: Path | None, file: object, place: Place) -> Path | None:
+    if folder is None:
+        place.at("file").report("cannot be used here, where no other file is at hand. Write its contents in its place.")
+    return folder and folder / str(file)
 
 
 def read_included(path: Path, place: Place) -> dict[str, Any] | None:
@@ -46,7 +70,7 @@ def read_included(path: Path, place: Place) -> dict[str, Any] | None:
 
 
 def _gather(
-    written: Mapping[str, Any], rule_set: RuleSet, folder: Path, place: Place, chain: tuple[Path, ...]
+    written: Mapping[str, Any], rule_set: RuleSet, folder: Path | None, place: Place, chain: tuple[Path, ...]
 ) -> tuple[dict[str, Any], int, str] | None:
     """An entry's keys laid over those of what it is based on, its count, and the name of that file."""
     known = [*rule_set.sheet.model_fields, *Source.model_fields]
@@ -69,9 +93,11 @@ def _gather(
     return _laid_over({"name": path.stem} | base[0], table, place), source.count, path.name
 
 
-def _path_of(source: Source, rule_set: RuleSet, folder: Path, place: Place, chain: tuple[Path, ...]) -> Path | None:
+def _path_of(
+    source: Source, rule_set: RuleSet, folder: Path | None, place: Place, chain: tuple[Path, ...]
+) -> Path | None:
     if source.use is None:
-        return folder / str(source.file)
+        return included_path(folder, source.file, place)
     if source.file is not None:
         place.at("file").report("cannot go with use. Keep one of the two.")
         return None

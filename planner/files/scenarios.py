@@ -9,7 +9,7 @@ from typing import Any
 from planner.errors import ScenarioError, suggestion
 from planner.files.documents import read_document
 from planner.files.library import bundled_encounters, slug
-from planner.files.members import read_included, read_members
+from planner.files.members import included_path, read_included, read_members
 from planner.files.tables import Place, known_keys, label, plain_keys, read_table
 from planner.rules import limits
 from planner.rules.policy import policy_names
@@ -48,14 +48,30 @@ def load_scenario(
 ) -> Scenario:
     path = _find(source)
     place = Place(str(path), [])
-    scenario = read_scenario(read_document(path), path, place, Path(party) if party else None, options or {})
+    scenario = read_scenario(
+        read_document(path), path.stem, path.parent, place, Path(party) if party else None, options or {}
+    )
+    if scenario is None or place.problems:
+        raise ScenarioError(place.problems)
+    return scenario
+
+
+def scenario_from(document: Mapping[str, Any], name: str) -> Scenario:
+    """Read a scenario that did not come from the user's own disk, and so may name no file."""
+    place = Place(name, [])
+    scenario = read_scenario(document, Path(name).stem or "Fight", None, place, None, {})
     if scenario is None or place.problems:
         raise ScenarioError(place.problems)
     return scenario
 
 
 def read_scenario(
-    document: Mapping[str, Any], path: Path, place: Place, party: Path | None, options: Mapping[str, Any]
+    document: Mapping[str, Any],
+    name: str,
+    folder: Path | None,
+    place: Place,
+    party: Path | None,
+    options: Mapping[str, Any],
 ) -> Scenario | None:
     _refuse_newer_format(document, place)
     table = read_table(ScenarioTable, document, place)
@@ -69,13 +85,13 @@ def read_scenario(
     if not 2 <= len(table.sides) <= limits.MAX_SIDES:
         place.at("sides").report(f"a fight has from 2 sides to a limit of {limits.MAX_SIDES}, not {len(table.sides)}.")
     sides = [
-        _read_side(written, rule_set, path.parent, place.at(label("side", written, index)))
+        _read_side(written, rule_set, folder, place.at(label("side", written, index)))
         for index, written in enumerate(table.sides[: limits.MAX_SIDES])
     ]
     whole = [side for side in sides if side]
     if party:
         whole = _with_party(whole, party, rule_set, place)
-    scenario = Scenario(table.name or path.stem, rule_set.name, chosen, tuple(whole), table.description)
+    scenario = Scenario(table.name or name, rule_set.name, chosen, tuple(whole), table.description)
     _check_across_sides(scenario, place, all(sides))
     return scenario
 
@@ -110,16 +126,16 @@ def _read_options(rule_set: RuleSet, written: Mapping[str, Any], changes: Mappin
     return own.model_copy(update=changed.model_dump(exclude_unset=True))
 
 
-def _read_side(written: Any, rule_set: RuleSet, folder: Path, place: Place) -> Side | None:
+def _read_side(written: Any, rule_set: RuleSet, folder: Path | None, place: Place) -> Side | None:
     if not isinstance(written, Mapping):
         place.report("must be a table. Start it with [[sides]].")
         return None
     keys = known_keys(written, [*SideTable.model_fields, "file"], place, SideTable.misplaced_keys())
     members_place = place
     if "file" in keys:
-        path = folder / str(keys.pop("file"))
-        included = _read_side_file(path, place.at("file"))
-        if included is None:
+        path = included_path(folder, keys.pop("file"), place)
+        included = _read_side_file(path, place.at("file")) if path else None
+        if path is None or included is None:
             return None
         if "members" not in keys:
             folder, members_place = path.parent, place.in_file(path)
@@ -157,7 +173,7 @@ def _read_side_file(path: Path, place: Place) -> dict[str, Any] | None:
     return known_keys(keys, list(SideTable.model_fields), inside, hints)
 
 
-def _read_roster(written: Any, rule_set: RuleSet, folder: Path, place: Place) -> tuple[Sheet, ...]:
+def _read_roster(written: Any, rule_set: RuleSet, folder: Path | None, place: Place) -> tuple[Sheet, ...]:
     if not isinstance(written, list):
         return ()
     if not 0 < len(written) <= limits.MAX_MEMBERS:
@@ -168,14 +184,20 @@ def _read_roster(written: Any, rule_set: RuleSet, folder: Path, place: Place) ->
         here = place.at(label("member", entry, index))
         if isinstance(entry, Mapping):
             sheets += read_members(entry, rule_set, folder, here)
+            if len(sheets) > 2 * limits.MAX_MEMBERS:
+                break
         else:
             here.report('must be a table, such as { use = "thug" }.')
     return tuple(sheets)
 
 
+def read_party(path: Path, rule_set: RuleSet, place: Place) -> Side | None:
+    return _read_side({"file": str(path)}, rule_set, Path(), place.in_file("").at("party"))
+
+
 def _with_party(sides: list[Side], path: Path, rule_set: RuleSet, place: Place) -> list[Side]:
     """The party takes over the players' place, team and aim."""
-    party = _read_side({"file": str(path)}, rule_set, Path(), place.in_file("").at("party"))
+    party = read_party(path, rule_set, place)
     players = [side for side in sides if side.players]
     if not players and not place.problems:
         place.report("has no players for the party to replace. Mark a side with players = true.")
@@ -188,7 +210,7 @@ def _with_party(sides: list[Side], path: Path, rule_set: RuleSet, place: Place) 
 def _check_across_sides(scenario: Scenario, place: Place, all_read: bool) -> None:
     sheets = [sheet for side in scenario.sides for sheet in side.members]
     if len(sheets) > limits.MAX_MEMBERS:
-        place.report(f"has {len(sheets)} members, and the limit is {limits.MAX_MEMBERS}.")
+        place.report(f"has {len(sheets)} members or more, and the limit is {limits.MAX_MEMBERS}.")
         return
     named: dict[str, list[Side] | list[Sheet]] = {"side": list(scenario.sides), "member": sheets}
     for noun, holders in named.items():

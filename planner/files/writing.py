@@ -9,12 +9,6 @@ import tomlkit
 from planner.errors import AntagonistError
 from planner.files.scenarios import FORMAT
 from planner.rules.scenario import Scenario, Side
-from planner.rules.sheets import Table
-
-
-def table_of(table: Table) -> dict[str, Any]:
-    """The keys that were given."""
-    return table.model_dump(mode="json", exclude_unset=True, exclude_none=True)
 
 
 def side_document(side: Side) -> dict[str, Any]:
@@ -25,12 +19,12 @@ def side_document(side: Side) -> dict[str, Any]:
         "goal": side.goal,
         "survive": side.survive,
     }
-    return {"name": side.name, **_given(keys), "members": [table_of(sheet) for sheet in side.members]}
+    return {"name": side.name, **_given(keys), "members": [sheet.given() for sheet in side.members]}
 
 
 def scenario_document(scenario: Scenario) -> dict[str, Any]:
     head = {"format": FORMAT, "name": scenario.name, "description": scenario.description, "rules": scenario.rules}
-    return _given(head | {"options": table_of(scenario.options), "sides": list(map(side_document, scenario.sides))})
+    return _given(head | {"options": scenario.options.given(), "sides": list(map(side_document, scenario.sides))})
 
 
 def as_toml(document: Mapping[str, Any]) -> str:

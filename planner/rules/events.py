@@ -1,9 +1,18 @@
 """What happened, as typed events. `str(event)` is its line of narration, and `to_json` its data."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from planner.rules.words import counted, listed
+
+
+class Link(NamedTuple):
+    """An edge of the tactics graph."""
+
+    member: str
+    target: str
+    kind: str
+    """One of attack, assist and guard."""
 
 
 @dataclass(frozen=True)
@@ -24,10 +33,19 @@ class MemberView:
 @dataclass(frozen=True)
 class Event:
     type: ClassVar[str]
+    IS_OPEN: ClassVar[bool] = False
+    """Whether its narration gives away no figure from a sheet."""
     turn: int
 
     def to_json(self) -> dict[str, Any]:
         return {"type": self.type, **asdict(self)}
+
+    def for_players(self) -> str:
+        """Its narration without anyone's statistics, or nothing."""
+        return str(self) if self.IS_OPEN else ""
+
+    def links(self) -> list[Link]:
+        return []
 
 
 @dataclass(frozen=True)
@@ -48,6 +66,7 @@ class Start(Event):
 @dataclass(frozen=True)
 class TurnBegins(Event):
     type = "turn"
+    IS_OPEN = True
 
     def __str__(self) -> str:
         return f"Turn {self.turn}"
@@ -56,6 +75,7 @@ class TurnBegins(Event):
 @dataclass(frozen=True)
 class Arrives(Event):
     type = "arrive"
+    IS_OPEN = True
     member: str
 
     def __str__(self) -> str:
@@ -87,10 +107,14 @@ class BoostEnds(Event):
     def __str__(self) -> str:
         return f"{self.boost} ends for {self.member}: {self.track}"
 
+    def for_players(self) -> str:
+        return f"{self.boost} ends for {self.member}."
+
 
 @dataclass(frozen=True)
 class Leaves(Event):
     type = "out"
+    IS_OPEN = True
     member: str
     status: str
 
@@ -113,15 +137,16 @@ class Said(Event):
 class Overruled(Event):
     type = "overrule"
     member: str
-    track: str
+    change: str
 
     def __str__(self) -> str:
-        return f"The Storyteller sets {self.member} to {self.track}"
+        return f"The Storyteller rules on {self.member}: {self.change}"
 
 
 @dataclass(frozen=True)
 class End(Event):
     type = "end"
+    IS_OPEN = True
     outcome: str
     winner: str | None
     """The winning side, or the team when several sides win together."""

@@ -1,24 +1,24 @@
 """A fight in plain Python: the one door through which drivers and front ends reach a rule set's machine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, cast
 
-from planner.errors import AntagonistError, IllegalChoiceError, find_name, suggestion
+from planner.errors import AntagonistError, IllegalChoiceError, find_name
 from planner.rules import events, machine
 from planner.rules.dice import fight_key, roller_key
+from planner.rules.documents import from_document, to_document
 from planner.rules.events import Event, MemberView
-from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import Entry, Machine
 from planner.rules.names import Names
 from planner.rules.plans import Given
 from planner.rules.policy import Advice, Decision, View
 from planner.rules.questions import AnySheet, Asker, Interview
+from planner.rules.referee import Referee
 from planner.rules.scenario import Scenario
-from planner.rules.sheets import too_many_tags
-from planner.rules.words import plain
+from planner.rules.steering import Steering
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,11 @@ class Fight(ABC, Generic[AnySheet]):
     STEP_NAMES: ClassVar[tuple[str, ...]]
     SEALED_STEPS: ClassVar[tuple[str, ...]]
     """Those in which every side chooses before any choice is revealed."""
+    GO_STEPS: ClassVar[tuple[str, ...]] = ()
+    """Those that open one member's go, in a rule set that has goes."""
     INTERVIEW: ClassVar[type[Interview[Any]]]
+    STEERING: ClassVar[type[Steering]] = Steering
+    REFEREE: ClassVar[type[Referee]] = Referee
     MARKS: ClassVar[Mapping[str, str]]
     """The sign for each damage type on a health track, from the mildest."""
     PACE: ClassVar[float] = 1
@@ -66,7 +70,7 @@ class Fight(ABC, Generic[AnySheet]):
         self._set_options()
         for index, side in enumerate(scenario.sides):
             for sheet in side.members:
-                self._enlist(cast(AnySheet, sheet), index)
+                self.enlist(cast(AnySheet, sheet), index)
 
     def begin(self) -> None:
         self.MACHINE.begin(self.state)
@@ -128,45 +132,57 @@ class Fight(ABC, Generic[AnySheet]):
         return taken
 
     def members(self) -> tuple[MemberView, ...]:
-        views = [self._view(who) for who in range(len(self.sheets))]
+        views = [self.view(who) for who in range(len(self.sheets))]
         return tuple(sorted(views, key=lambda view: self.names.sides.index(view.side)))
 
     def member_index(self, name: str) -> int:
         return self.names.members.index(find_name(name, self.names.members, "member"))
 
-    def set_wounds(self, name: str, wounds: Mapping[str, int]) -> None:
-        """Overrule a member's wounds. Damage types that are not named keep their count."""
-        self._expect_going_on()
-        who = self.member_index(name)
-        view, types = self._view(who), self.sheets[who].DAMAGE_TYPES
-        marked = dict(view.wounds)
-        for kind, count in wounds.items():
-            if plain(kind) not in types:
-                raise AntagonistError(f'"{kind}" is not a damage type. {suggestion(kind, types)}')
-            marked[plain(kind)] = count
-        if min(marked.values()) < 0 or sum(marked.values()) > view.health:
-            raise AntagonistError(f"{view.name} has {view.health} boxes, and cannot hold those wounds.")
-        self._mark(who, marked)
-        self._events.append(events.Overruled(self.turn, view.name, self._view(who).track))
-        self._resume()
+    def resume(self, *told: Event) -> None:
+        """Go on after the Storyteller has changed the state."""
+        self._events += told
+        self._read_log()
+        self._carry_on()
+        self._read_log()
 
-    def add_members(self, side: str, sheets: Sequence[AnySheet]) -> None:
-        """Bring in late arrivals. They join as soon as the rule set allows."""
-        self._expect_going_on()
-        index = self.scenario.side_index(side)
-        if len(self.sheets) + len(sheets) > MAX_MEMBERS:
-            raise AntagonistError(f"A fight holds at most {MAX_MEMBERS} members.")
-        taken = [name.casefold() for name in self.names.members]
-        for sheet in sheets:
-            if sheet.name.casefold() in taken:
-                raise AntagonistError(f'There is a member called "{sheet.name}" already.')
-            taken.append(sheet.name.casefold())
-        if problem := too_many_tags([*self.sheets, *sheets]):
-            raise AntagonistError(problem)
-        self._check_among([*self.sheets, *sheets])
-        for sheet in sheets:
-            self._enlist(sheet, index)
-        self._resume()
+    def snapshot(self) -> dict[str, Any]:
+        """All that has changed since it was laid out, by field name. Events must have been taken."""
+        first_newcomer = sum(len(side.members) for side in self.scenario.sides)
+        members, state = self.state.scene.members, to_document(replace(self.state, log=machine.Log()))
+        del state["log"]
+        return {
+            "state": state,
+            "newcomers": [
+                {"side": members[who].side, "sheet": self.sheets[who].given()}
+                for who in range(first_newcomer, len(self.sheets))
+            ],
+            "advice": {f"{side} {step}": advice.notes() for (side, step), advice in self._advice.items()},
+        }
+
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        """Take a fight that has just been laid out to where a snapshot was made."""
+        for newcomer in snapshot["newcomers"]:
+            self.enlist(type(self.sheets[0]).model_validate(newcomer["sheet"]), newcomer["side"])
+        self.state = from_document(self.MACHINE.state, snapshot["state"])
+        for key, notes in snapshot["advice"].items():
+            side, step = map(int, key.split())
+            self._advice[side, step] = Advice.from_notes(None, notes)
+
+    @property
+    def steering(self) -> Steering:
+        return self.STEERING(self.decision())
+
+    @property
+    def referee(self) -> Referee:
+        return self.REFEREE(self.state)
+
+    def standing(self, who: int) -> str:
+        """What a member has used or has left just now, in a rule set where a table must keep count."""
+        return ""
+
+    @property
+    def phase_name(self) -> str:
+        return ""
 
     def expect_a_first_turn(self, side: int) -> None:
         """Raise if there is nothing to plan for this side."""
@@ -210,14 +226,15 @@ class Fight(ABC, Generic[AnySheet]):
         """The record for a sheet, waiting to arrive."""
 
     @abstractmethod
-    def _view(self, who: int) -> MemberView: ...
+    def view(self, who: int) -> MemberView: ...
 
     @abstractmethod
     def _check(self, choice: Any) -> None:
         """Raise IllegalChoiceError unless the choice answers the pending ask."""
 
     @abstractmethod
-    def _mark(self, who: int, wounds: Mapping[str, int]) -> None: ...
+    def mark(self, who: int, wounds: Mapping[str, int]) -> None:
+        """Set a member's wounds. If it is out, they say whether it stays so."""
 
     @abstractmethod
     def _carry_on(self) -> None:
@@ -244,14 +261,6 @@ class Fight(ABC, Generic[AnySheet]):
         )
         return View(self.scenario.rules, self.turn, self.names.sides[scene.ask.side], views, enemies)
 
-    @staticmethod
-    def _check_among(sheets: Sequence[AnySheet]) -> None:
-        for sheet in sheets:
-            for where, message in sheet.problems_among(sheets):
-                # A newcomer needs no position.
-                if where != ("at",):
-                    raise AntagonistError(f"{sheet.name}: {', '.join(where)} {message}")
-
     def _lay_out_sides(self) -> None:
         scene = self.state.scene
         scene.max_turns = self.scenario.options.max_turns
@@ -263,7 +272,7 @@ class Fight(ABC, Generic[AnySheet]):
         ]
         self.state.sealed = [choice_record() for _ in scene.sides]
 
-    def _enlist(self, sheet: AnySheet, side: int) -> None:
+    def enlist(self, sheet: AnySheet, side: int) -> None:
         scene, names = self.state.scene, self.names
         member, earlier = self._member(sheet, side), scene.members[: scene.member_count]
         if self.is_mapped != (sheet.position is not None):
@@ -286,21 +295,17 @@ class Fight(ABC, Generic[AnySheet]):
         self.MACHINE.advance(self.state)
         self._read_log()
 
-    def _resume(self) -> None:
-        self._carry_on()
-        self._read_log()
-
     def _read_log(self) -> None:
         log = self.state.log
         self._events += map(self.event_for, log.entries[: log.count])
         log.count = 0
 
-    def _expect_going_on(self) -> None:
+    def expect_going_on(self) -> None:
         if self.pending is None:
             raise IllegalChoiceError("The fight is over.")
 
     def _expect(self, by_dice: bool) -> None:
-        self._expect_going_on()
+        self.expect_going_on()
         if bool(self.state.scene.ask.by_dice) != by_dice:
             raise IllegalChoiceError("A side must choose next." if by_dice else "Dice must be rolled next.")
 

@@ -195,7 +195,7 @@ def is_as_good_as_dead(scene: Any, who: int) -> bool:
 
 
 @rule
-def _end(state: Any, teams: int, outcome_without_winner: int) -> None:
+def end_with(state: Any, teams: int, outcome_without_winner: int) -> None:
     scene = state.scene
     scene.outcome = outcome_without_winner
     for team in range(scene.side_count):
@@ -219,8 +219,8 @@ def judge(state: Any, turn_is_over: bool) -> None:
         if turn_is_over and (0 < side.goal <= side.progress or (is_left and 0 < side.survive <= scene.turn)):
             teams_with_aim_met |= 1 << side.team
     if teams_with_aim_met:
-        _end(state, teams_with_aim_met, MUTUAL)
+        end_with(state, teams_with_aim_met, MUTUAL)
     elif teams_left & (teams_left - 1) == 0:
-        _end(state, teams_left, MUTUAL)
+        end_with(state, teams_left, MUTUAL)
     elif turn_is_over and scene.turn >= scene.max_turns:
-        _end(state, 0, STALEMATE)
+        end_with(state, 0, STALEMATE)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from planner.errors import AntagonistError
-from planner.rules.events import Event, MemberView
+from planner.rules.events import Event, Link, MemberView
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,10 @@ class Order(Event):
 
     def __str__(self) -> str:
         return self.says
+
+    def links(self) -> list[Link]:
+        kind = {"assist_attacker": "assist", "command": "assist", "assist_defender": "guard"}.get(self.do, "attack")
+        return [Link(self.member, each, kind) for each in (self.target, *self.also) if each and self.do != "move"]
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,16 @@ class Advice:
         keys = ((part, index), (part, NOBODY), (ANY_PART, NOBODY))
         return next((self.reasons[key] for key in keys if key in self.reasons), "")
 
+    def notes(self) -> dict[str, Any]:
+        """What goes with the choice, as plain data."""
+        reasons = [[part, index, reason] for (part, index), reason in self.reasons.items()]
+        return {"policy": self.policy, "status": self.status, "reasons": reasons}
+
+    @classmethod
+    def from_notes(cls, choice: Any, notes: Mapping[str, Any]) -> "Advice":
+        reasons = {(part, index): reason for part, index, reason in notes["reasons"]}
+        return cls(choice, notes["status"], reasons, notes["policy"])
+
 
 @dataclass(frozen=True)
 class Kernel:

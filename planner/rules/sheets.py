@@ -36,11 +36,12 @@ Positive = Annotated[int, Field(ge=1, le=limits.MAX_POOL), _WHOLE]
 Change = Annotated[int, Field(ge=-limits.MAX_POOL, le=limits.MAX_POOL), _WHOLE]
 Health = Annotated[int, Field(ge=1, le=limits.MAX_HEALTH), _WHOLE]
 Turns = Annotated[int, Field(ge=1, le=limits.MAX_TURNS), _WHOLE]
-Stock = Annotated[int, Field(ge=0, le=10_000), _WHOLE]
+Stock = Annotated[int, Field(ge=0, le=limits.MAX_STOCK), _WHOLE]
 Goal = Annotated[int, Field(ge=1, le=10_000), _WHOLE]
 Count = Annotated[int, Field(ge=1, le=limits.MAX_MEMBERS), _WHOLE]
 Position = Annotated[
-    tuple[Annotated[int, Field(ge=-10_000, le=10_000), _WHOLE], ...], Field(min_length=2, max_length=2)
+    tuple[Annotated[int, Field(ge=-limits.MAX_POSITION, le=limits.MAX_POSITION), _WHOLE], ...],
+    Field(min_length=2, max_length=2),
 ]
 WrittenPool = Annotated[Pool, PlainValidator(parse_pool), PlainSerializer(lambda pool: pool.written)]
 
@@ -59,6 +60,10 @@ class Table(BaseModel):
     def misplaced_keys(cls) -> dict[str, str]:
         """Keys that a user may well try here, each with what to do about it."""
         return {}
+
+    def given(self) -> dict[str, Any]:
+        """The keys that were given, as they could be written."""
+        return self.model_dump(mode="json", exclude_unset=True, exclude_none=True)
 
     def problems(self) -> Iterator[Problem]:
         """What is wrong across keys, once each key is right by itself."""

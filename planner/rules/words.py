@@ -54,11 +54,12 @@ def flagged(names: Iterable[str], bits: int) -> tuple[str, ...]:
     return tuple(name for index, name in enumerate(names) if bits >> index & 1)
 
 
-def percent(chance: float) -> str:
+def percent(chance: float, digits: int = 1) -> str:
     """Never rounds a possible thing to 0% or an unsure one to 100%."""
-    if 0 < chance < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= chance < 1 else f"{chance:.1%}"
+    least = 0.01 / 10**digits
+    if 0 < chance < least / 2:
+        return f"<{least:.{digits}%}"
+    return f">{1 - least:.{digits}%}" if 1 - least / 2 <= chance < 1 else f"{chance:.{digits}%}"
 
 
 def point(at: tuple[float, float]) -> str:

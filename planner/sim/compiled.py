@@ -19,7 +19,7 @@ _compiled: dict[Machine | Kernel, Any] = {}
 
 
 class CompiledFights:
-    """Plays any range of a seed's fights. Several threads may call it at once."""
+    """Plays any range of a seed's fights, from wherever `fight` has got to. Several threads may call it at once."""
 
     def __init__(self, fight: Fight[Any], kernels: Sequence[Kernel], announce: Announce = lambda: None) -> None:
         self._machine, self._kernels = fight.MACHINE, kernels
@@ -106,7 +106,8 @@ def _fights_entry(machine: Machine) -> Callable[..., None]:
             for span in range(len(spans)):
                 compiler.copy_words(words, start, spans[span, 0], spans[span, 1])
             key = fight_key(seed, number)
-            begin(state)
+            if scene.turn == 0 and not scene.ask.by_dice:
+                begin(state)
             while scene.outcome == GOING_ON:
                 if scene.ask.by_dice:
                     throw(state, key)

@@ -1,5 +1,6 @@
 """Playing one fight in plain Python."""
 
+import secrets
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -43,6 +44,10 @@ def check_seed(seed: int) -> int:
     if not 0 <= seed <= MAX_SEED:
         raise AntagonistError(f"A seed is a whole number from 0 to {MAX_SEED}, not {seed}.")
     return seed
+
+
+def seed_or_new(seed: int | None) -> int:
+    return secrets.randbelow(1_000_000) if seed is None else check_seed(seed)
 
 
 def opening(fight: Fight[Any], policies: Mapping[str, str], seed: int) -> Start:

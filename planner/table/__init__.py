@@ -1,1 +1,1 @@
-"""A live fight, in which people run some of the sides."""
+"""A live fight: who runs whom, commands, undo, and what each person may see."""

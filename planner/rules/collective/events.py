@@ -1,10 +1,10 @@
 """The events of a collective fight, each with its line of narration."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from planner.rules import words
 from planner.rules.collective import declaring
-from planner.rules.events import Event
+from planner.rules.events import Event, Link
 
 _WILLPOWER = {
     "dice": f"Willpower for +{declaring.WILLPOWER_DICE} dice",
@@ -60,6 +60,11 @@ class Declares(Event):
         extras = [extra for extra in (*self.boosts, willpower_words(self.willpower), vitae_words(self.vitae)) if extra]
         return f"{self.member} {stance}" + (f", with {words.listed(extras)}." if extras else ".")
 
+    def for_players(self) -> str:
+        if not self.open:
+            return str(replace(self, willpower=None, vitae=None))
+        return f"{self.member} means to act" + (f", with {words.listed(self.boosts)}." if self.boosts else ".")
+
 
 @dataclass(frozen=True)
 class Rolls(Event):
@@ -85,6 +90,9 @@ class Rolls(Event):
         result = words.successes(self.successes) + (f" and {failures}" if self.dramatic_failures else "")
         return f"Roll for {self.side}: {sums}: {result}."
 
+    def for_players(self) -> str:
+        return f"Roll for {self.side}: {words.successes(self.successes)}."
+
 
 @dataclass(frozen=True)
 class InitiativeRoll(Event):
@@ -100,6 +108,7 @@ class InitiativeRoll(Event):
 @dataclass(frozen=True)
 class Spends(Event):
     type = "spend"
+    IS_OPEN = True
     member: str
     action: str
     target: str | None
@@ -108,6 +117,9 @@ class Spends(Event):
 
     def __str__(self) -> str:
         return f"{self.member} spends {self.successes}: {self.action}" + (f" on {self.target}." if self.target else ".")
+
+    def links(self) -> list[Link]:
+        return [Link(self.member, self.target, "attack")] if self.target else []
 
 
 @dataclass(frozen=True)
@@ -131,6 +143,9 @@ class Lands(Event):
             "heal": f"{self.target} heals up to {self.amount}: {self.track}",
         }.get(self.effect, f"{self.target} takes {self.amount} {self.effect}: {self.track}")
 
+    def for_players(self) -> str:
+        return str(self).replace(f": {self.track}", ".")
+
 
 @dataclass(frozen=True)
 class Progresses(Event):
@@ -142,6 +157,9 @@ class Progresses(Event):
 
     def __str__(self) -> str:
         return f"Progress for {self.side}: {self.progress}" + (f" of {self.goal}." if self.goal else ", with no goal.")
+
+    def for_players(self) -> str:
+        return f"{self.side} makes progress."
 
 
 @dataclass(frozen=True)
@@ -160,6 +178,9 @@ class Mishap(Event):
         }[self.effect]
         return f"{self.member} suffers a dramatic failure{result}"
 
+    def for_players(self) -> str:
+        return str(self).replace(f": {self.track}", ".")
+
 
 @dataclass(frozen=True)
 class Recovers(Event):
@@ -170,3 +191,6 @@ class Recovers(Event):
 
     def __str__(self) -> str:
         return f"{self.member} {'regenerates' if self.by == 'regeneration' else 'heals'}: {self.track}"
+
+    def for_players(self) -> str:
+        return str(self).replace(f": {self.track}", ".")

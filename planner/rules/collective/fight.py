@@ -10,7 +10,9 @@ from planner.rules.collective.legality import check_choice
 from planner.rules.collective.menace import menace
 from planner.rules.collective.planning import plan_turn
 from planner.rules.collective.reading import read_entry
+from planner.rules.collective.referee import CollectiveReferee
 from planner.rules.collective.sheet import CollectiveOptions, CollectiveSheet
+from planner.rules.collective.steering import CollectiveSteering
 from planner.rules.collective.views import MARKS, derived_values, member_view
 from planner.rules.collective.wounds import status_of
 from planner.rules.events import Event, MemberView
@@ -26,6 +28,8 @@ class CollectiveFight(Fight[CollectiveSheet]):
     STEP_NAMES = state.STEP_NAMES
     SEALED_STEPS = ("declare", "spend")
     INTERVIEW = CollectiveInterview
+    STEERING = CollectiveSteering
+    REFEREE = CollectiveReferee
     MARKS = MARKS
 
     state: state.State
@@ -50,14 +54,14 @@ class CollectiveFight(Fight[CollectiveSheet]):
     def _member(self, sheet: CollectiveSheet, side: int) -> Any:
         return member_record(sheet, side, self._tag_bits)
 
-    def _view(self, who: int) -> MemberView:
+    def view(self, who: int) -> MemberView:
         member = self.state.scene.members[who]
         return member_view(member, self.sheets[who], self.names.sides[member.side])
 
     def _check(self, choice: Any) -> None:
         check_choice(self.state.scene, self.names, choice)
 
-    def _mark(self, who: int, wounds: Mapping[str, int]) -> None:
+    def mark(self, who: int, wounds: Mapping[str, int]) -> None:
         member = self.state.scene.members[who]
         body = member.body
         body.bashing, body.lethal, body.aggravated = wounds["bashing"], wounds["lethal"], wounds["aggravated"]

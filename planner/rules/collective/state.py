@@ -98,6 +98,8 @@ class Member:
     withdrawing: int = 0
     initiative_roll: int = 0
     roll_off: int = 0
+    hurried: int = 0
+    """The Storyteller has it go sooner in this turn, or later."""
     pinned: int = 0
     """Set while planning: the table has fixed `pin` as this member's `Declaration.action`."""
     pin: int = IDLE

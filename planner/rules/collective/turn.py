@@ -57,6 +57,8 @@ def _admit_arrivals(state: State) -> None:
 def _start_turn(state: State) -> None:
     state.scene.turn += 1
     state.scene.ask.step = KNOCK_OUT
+    for who in range(state.scene.member_count):
+        state.scene.members[who].hurried = 0
     note(state, TURN_BEGINS, NOBODY)
     _admit_arrivals(state)
 
@@ -91,6 +93,8 @@ def _muster(state: State) -> None:
 
 @rule
 def _goes_before(member: Member, other: Member) -> bool:
+    if member.hurried != other.hurried:
+        return member.hurried > other.hurried
     total, other_total = member.initiative_roll + member.initiative, other.initiative_roll + other.initiative
     if total != other_total:
         return total > other_total
@@ -100,7 +104,7 @@ def _goes_before(member: Member, other: Member) -> bool:
 
 
 @rule
-def _sort_by_initiative(scene: Scene, side: Side) -> None:
+def sort_by_initiative(scene: Scene, side: Side) -> None:
     for end in range(1, side.count):
         place = end
         while place and _goes_before(scene.members[side.order[place]], scene.members[side.order[place - 1]]):
@@ -149,7 +153,7 @@ def _finish_step(state: State) -> None:
             state.sealed[side].spend_count = state.sealed[side].mishap_count = 0
     elif step == INITIATIVE and scene.order != CHOSEN:
         for side in range(scene.side_count):
-            _sort_by_initiative(scene, scene.sides[side])
+            sort_by_initiative(scene, scene.sides[side])
     elif step == LAND:
         land_results(state)
         judge(state, True)

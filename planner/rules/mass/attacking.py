@@ -150,6 +150,7 @@ def declare(state: State, who: int, deed: Deed) -> None:
     scene, attack = state.scene, state.scene.attack
     attack.attacker, attack.action, attack.count, attack.done = who, deed.action, deed.count, 0
     attack.maneuvers, attack.pool_bonus, attack.ward, attack.guard = 0, 0, NOBODY, NOBODY
+    attack.plain = 0
     for place in range(len(attack.targets)):
         attack.targets[place] = deed.targets[place] if place < deed.count else NOBODY
     if deed.count and permits.must_face_majesty(scene, scene.members[who], deed.targets[0]):
@@ -160,7 +161,7 @@ def declare(state: State, who: int, deed: Deed) -> None:
 
 
 @rule
-def _rank_of_helper(scene: Scene, who: int) -> int:
+def rank_of_helper(scene: Scene, who: int) -> int:
     """Sheeted characters come before Stock NPCs, and then the higher initiative has first choice."""
     place = 0
     while scene.order[place] != who:
@@ -176,7 +177,7 @@ def _accepted_offer(state: State, choice: Choice) -> int:
         helper = choice.offers[index].helper
         if choice.offers[index].refused:
             note(state, entries.REFUSED, helper, state.scene.ask.step)
-        elif best == NOBODY or _rank_of_helper(state.scene, helper) < _rank_of_helper(
+        elif best == NOBODY or rank_of_helper(state.scene, helper) < rank_of_helper(
             state.scene, choice.offers[best].helper
         ):
             best = index

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from planner.rules import words
-from planner.rules.events import Event
+from planner.rules.events import Event, Link
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class InRound(Event):
 @dataclass(frozen=True)
 class RoundBegins(InRound):
     type = "round"
+    IS_OPEN = True
 
     def __str__(self) -> str:
         return f"Celerity round {self.round}:" if self.round else "Everyman round:"
@@ -42,10 +43,14 @@ class Prepares(InRound):
         )
         return f"{self.member} {' and '.join(parts)}."
 
+    def for_players(self) -> str:
+        return f"{self.member} takes on {words.listed(self.boosts)}." if self.boosts else ""
+
 
 @dataclass(frozen=True)
 class BoostEnds(InRound):
     type = "boost_ends"
+    IS_OPEN = True
     member: str
     boost: str
 
@@ -56,6 +61,7 @@ class BoostEnds(InRound):
 @dataclass(frozen=True)
 class Does(InRound):
     type = "act"
+    IS_OPEN = True
     member: str
     do: str
     takes: str | None
@@ -82,6 +88,7 @@ class Does(InRound):
 @dataclass(frozen=True)
 class Declares(InRound):
     type = "attack"
+    IS_OPEN = True
     member: str
     action: str
     category: str
@@ -93,10 +100,14 @@ class Declares(InRound):
     def __str__(self) -> str:
         return f"{self.member} uses {self.action}" + (f" on {words.listed(self.targets)}." if self.targets else ".")
 
+    def links(self) -> list[Link]:
+        return [Link(self.member, target, "attack") for target in self.targets]
+
 
 @dataclass(frozen=True)
 class Refused(InRound):
     type = "refuse"
+    IS_OPEN = True
     member: str
 
     def __str__(self) -> str:
@@ -106,6 +117,7 @@ class Refused(InRound):
 @dataclass(frozen=True)
 class AssistsAttacker(InRound):
     type = "assist_attacker"
+    IS_OPEN = True
     member: str
     attacker: str
     maneuver: str | None
@@ -114,10 +126,14 @@ class AssistsAttacker(InRound):
     def __str__(self) -> str:
         return f"{self.member} assists {self.attacker}: {self.maneuver or '+1 to the pool'}."
 
+    def links(self) -> list[Link]:
+        return [Link(self.member, self.attacker, "assist")]
+
 
 @dataclass(frozen=True)
 class AssistsDefender(InRound):
     type = "assist_defender"
+    IS_OPEN = True
     member: str
     ward: str
     attacker: str
@@ -129,6 +145,9 @@ class AssistsDefender(InRound):
         return f"{self.member} " + (
             f"steps in front of {self.ward}." if self.intercepts else f"gives {self.ward} +1 Dodge."
         )
+
+    def links(self) -> list[Link]:
+        return [Link(self.member, self.ward, "guard")]
 
 
 @dataclass(frozen=True)
@@ -142,10 +161,14 @@ class Maneuvers(InRound):
     def __str__(self) -> str:
         return f"{self.member} uses {self.maneuver}, {'by focus' if self.paid_by == 'focus' else 'for 1 Willpower'}."
 
+    def for_players(self) -> str:
+        return f"{self.member} uses {self.maneuver}."
+
 
 @dataclass(frozen=True)
 class Abandons(InRound):
     type = "abandon"
+    IS_OPEN = True
     attacker: str
     target: str
     defender: str
@@ -182,6 +205,7 @@ class Challenges(InRound):
 @dataclass(frozen=True)
 class Tests(InRound):
     type = "test"
+    IS_OPEN = True
     attacker: str
     throw: str
     """For the attacker: "win", "tie" or "lose"."""
@@ -196,6 +220,7 @@ class Tests(InRound):
 @dataclass(frozen=True)
 class Retests(InRound):
     type = "retest"
+    IS_OPEN = True
     member: str
     by: str
     reason: str
@@ -207,6 +232,7 @@ class Retests(InRound):
 @dataclass(frozen=True)
 class Settled(InRound):
     type = "result"
+    IS_OPEN = True
     attacker: str
     defender: str
     won: bool
@@ -232,10 +258,14 @@ class Damaged(InRound):
         ]
         return f"  {self.target} takes {words.listed(points) or 'no damage'}: {self.track}"
 
+    def for_players(self) -> str:
+        return str(self).replace(f": {self.track}", ".")
+
 
 @dataclass(frozen=True)
 class Affected(InRound):
     type = "condition"
+    IS_OPEN = True
     member: str
     condition: str
     by: str | None

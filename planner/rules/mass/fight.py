@@ -13,8 +13,10 @@ from planner.rules.mass.legality import check_choice
 from planner.rules.mass.menace import PACE, menace
 from planner.rules.mass.planning import plan_round
 from planner.rules.mass.reading import read_entry
+from planner.rules.mass.referee import MassReferee
 from planner.rules.mass.sheet import MassOptions, MassSheet
-from planner.rules.mass.views import MARKS, derived_values, member_view
+from planner.rules.mass.steering import MassSteering
+from planner.rules.mass.views import MARKS, derived_values, member_view, slots_used
 from planner.rules.plans import Given
 from planner.rules.policy import Advice, Decision
 from planner.rules.records import reserve
@@ -25,7 +27,10 @@ class MassFight(Fight[MassSheet]):
     MACHINE = rounds.MACHINE
     STEP_NAMES = state.STEP_NAMES
     SEALED_STEPS = ("prepare",)
+    GO_STEPS = ("act",)
     INTERVIEW = MassInterview
+    STEERING = MassSteering
+    REFEREE = MassReferee
     MARKS = MARKS
     PACE = PACE
 
@@ -40,6 +45,16 @@ class MassFight(Fight[MassSheet]):
     def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
         return plan_round(self, side, decide, given)
 
+    def standing(self, who: int) -> str:
+        return slots_used(self.state.scene.members[who]) if self.state.scene.ask.step > state.PREPARE else ""
+
+    @property
+    def phase_name(self) -> str:
+        scene = self.state.scene
+        if scene.ask.step <= state.PREPARE:
+            return "Blood"
+        return f"Celerity round {scene.phase}" if scene.phase else "Everyman round"
+
     def _set_options(self) -> None:
         scene, options = self.state.scene, cast(MassOptions, self.scenario.options)
         scene.assists, scene.intercept_at_limit = -int(options.assists), int(options.intercept_at_limit)
@@ -51,14 +66,14 @@ class MassFight(Fight[MassSheet]):
             reserve(each.bonds, scene.member_count + 1)
         return member
 
-    def _view(self, who: int) -> MemberView:
+    def view(self, who: int) -> MemberView:
         member = self.state.scene.members[who]
         return member_view(self.state.scene, member, self.sheets[who], self.names.sides[member.side])
 
     def _check(self, choice: Any) -> None:
         check_choice(self.state.scene, self.names, choice)
 
-    def _mark(self, who: int, wounds: Mapping[str, int]) -> None:
+    def mark(self, who: int, wounds: Mapping[str, int]) -> None:
         member = self.state.scene.members[who]
         member.body.normal, member.body.aggravated = wounds["normal"], wounds["aggravated"]
         if member.body.status in (DOWN, DEAD) and stats.boxes_left(member):

@@ -1,6 +1,6 @@
 """A person's choices and throws, as questions that offer only what is legal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from planner.rules.boosts import WILLPOWER
@@ -11,6 +11,7 @@ from planner.rules.mass.state import Choice, Deed, Preparation, Scene, Throw
 from planner.rules.mass.views import describe, maneuver_name, track_of
 from planner.rules.questions import Interview, Option
 
+_PLAIN = Option("Plain attack", "(no help or maneuver, and the go ends)")
 _PLAIN_DEEDS = {
     Option("Break the hold"): state.ESCAPE,
     Option("Stand up"): state.STAND,
@@ -134,10 +135,17 @@ class MassInterview(Interview[MassSheet]):
         bits = [1 << bit for bit in range(state.MANEUVER_COUNT) if open_ones >> bit & 1]
         return {maneuver_name(bit) or "": bit for bit in bits}
 
+    def _by_rank(self, helpers: Iterable[int]) -> list[int]:
+        return sorted(helpers, key=lambda who: attacking.rank_of_helper(self.scene, who))
+
     def _assist_attacker(self, choice: Choice) -> None:
-        helpers = {self.names[who]: who for who in self.own if not attacking.bar_on_helping(self.scene, who)}
-        text = f"Who assists {self.names[self.scene.attack.attacker]}?"
-        if (who := self.pick("assist", NOBODY, text, {"Nobody": NOBODY} | helpers)) != NOBODY:
+        attacker = self.scene.attack.attacker
+        helpers = self._by_rank(who for who in self.own if not attacking.bar_on_helping(self.scene, who))
+        options = {_PLAIN: attacker} if attacker in self.own else {}
+        options |= {Option("Nobody"): NOBODY} | {Option(self.names[who]): who for who in helpers}
+        who = self.pick("assist", NOBODY, f"Who assists {self.names[attacker]}?", options)
+        choice.plain = int(who == attacker)
+        if who in helpers:
             maneuvers = {"": 0} if self.scene.members[who].stock else self._maneuvers()
             deeds.add_offer(choice, who, NOBODY, self.pick("maneuver", who, "With which maneuver?", maneuvers))
 
@@ -145,8 +153,8 @@ class MassInterview(Interview[MassSheet]):
         attack = self.scene.attack
         guards = {
             f"{self.names[who]} shields {self.names[ward]}": (who, ward)
+            for who in self._by_rank(who for who in self.own if who in self.scene.order[: self.scene.order_count])
             for ward in attack.targets[: attack.count]
-            for who in self.own
             if not attacking.bar_on_shielding(self.scene, who, ward)
         }
         who, ward = self.pick("shield", NOBODY, "Does anyone step in?", {"Nobody": (NOBODY, NOBODY)} | guards)
@@ -155,14 +163,15 @@ class MassInterview(Interview[MassSheet]):
 
     def _press(self, choice: Choice, who: int) -> None:
         attacker, lacking = self.scene.members[who], attacking.maneuvers_lacking(self.scene)
-        options = {} if lacking else {Option("No maneuver"): (0, 0)}
+        options = {} if lacking else {_PLAIN: (0, 0, 1), Option("No maneuver", "(and the go goes on)"): (0, 0, 0)}
         for name, bit in self._maneuvers().items():
             if permits.can_pay_for_maneuver(attacker, bit, 0) and not lacking & ~bit:
                 price = "(free, by focus)" if permits.focus_gives(attacker, bit) else "(1 Willpower)"
-                options[Option(name, price)] = (bit, 0)
+                options[Option(name, price)] = (bit, 0, 0)
         if lacking or attacking.is_intercepted(self.scene):
-            options[Option("Abandon the attack")] = (0, 1)
-        choice.maneuver, choice.abandon = self.pick("maneuver", who, f"{self.names[who]}: maneuver", options)
+            options[Option("Abandon the attack")] = (0, 1, 0)
+        picked = self.pick("maneuver", who, f"{self.names[who]}: maneuver", options)
+        choice.maneuver, choice.abandon, choice.plain = picked
 
     def _retest(self, choice: Choice, who: int) -> None:
         challenge, willpower = self.scene.challenge, self.scene.members[who].purse[WILLPOWER]

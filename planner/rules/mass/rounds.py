@@ -76,12 +76,12 @@ def _standing(member: Member) -> int:
 
 @rule
 def _goes_before(scene: Scene, member: Member, other: Member) -> bool:
-    lead = _standing(member) - _standing(other)
+    lead = member.hurried - other.hurried if member.hurried != other.hurried else _standing(member) - _standing(other)
     return lead > 0 if lead else mix(scene.lot, member.key) > mix(scene.lot, other.key)
 
 
 @rule
-def _sort_by_initiative(scene: Scene) -> None:
+def sort_by_initiative(scene: Scene) -> None:
     scene.order_count = 0
     for who in range(scene.member_count):
         if scene.members[who].body.status == FIGHTING:
@@ -123,7 +123,7 @@ def _end_round(state: State) -> None:
             deeds.end_boosts(state, scene.order[place])
         if member.body.status == FIGHTING and member.withdrawing and member.held_by == NOBODY:
             put_out(state, scene.order[place], FLED)
-        member.withdrawing = 0
+        member.withdrawing = member.hurried = 0
     judge(state, True)
     if scene.outcome == GOING_ON:
         _start_turn(state)
@@ -153,7 +153,7 @@ def _ask_to_prepare(state: State) -> bool:
             deeds.prepare(state, scene.sides[index].roster[place], state.sealed[index].preparations[place])
     judge(state, False)
     if scene.outcome == GOING_ON:
-        _sort_by_initiative(scene)
+        sort_by_initiative(scene)
         _start_round(state)
     return False
 
@@ -213,7 +213,11 @@ def _ask_to_press(state: State) -> bool:
     scene, attacker = state.scene, state.scene.members[state.scene.attack.attacker]
     addable = attacking.maneuvers_to_add(scene)
     can_maneuver = addable != 0 and permits.can_pay_for_maneuver(attacker, addable, 0)
-    if can_maneuver or attacking.is_intercepted(scene) or attacking.maneuvers_lacking(scene):
+    if (
+        (can_maneuver and not scene.attack.plain)
+        or attacking.is_intercepted(scene)
+        or attacking.maneuvers_lacking(scene)
+    ):
         return _ask(scene, attacker.side, scene.attack.attacker)
     attacking.next_blow(state)
     return False
@@ -282,6 +286,8 @@ def _take_retest(state: State, retest: int) -> None:
 @rule
 def _take_choice(state: State, choice: Choice) -> None:
     ask, step = state.scene.ask, state.scene.ask.step
+    if choice.plain and (step == ASSIST_ATTACKER or step == PRESS):
+        state.scene.attack.plain = state.scene.members[state.scene.attack.attacker].now.has_gone = 1
     if step == PREPARE or (step == BURST and choice.deed.do == HOLD):
         state.cursor += 1
     elif step == BURST:

@@ -169,6 +169,8 @@ class Member:
     """The action that raised it."""
     majesty_until: int = 0
     withdrawing: int = 0
+    hurried: int = 0
+    """The Storyteller has it go sooner in this turn, or later."""
     purse: list[int] = numbers(PURSE_SIZE)
     stats: list[int] = numbers(STAT_COUNT)
     action_count: int = 0
@@ -188,6 +190,7 @@ class Attack:
     done: int = 0
     maneuvers: int = 0
     pool_bonus: int = 0
+    plain: int = 0
     ward: int = NOBODY
     guard: int = NOBODY
     """Who assists the ward's defence."""
@@ -286,6 +289,8 @@ class Choice:
     abandon: int = 0
     maneuver: int = 0
     retest: int = NO_RETEST
+    plain: int = 0
+    """Turns down a maneuver ahead of being asked, and the rest of the attacker's go."""
     deed: Deed = part(Deed)
     offers: list[Offer] = rows(Offer, MAX_MEMBERS)
     preparations: list[Preparation] = rows(Preparation, MAX_MEMBERS)

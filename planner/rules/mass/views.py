@@ -41,6 +41,11 @@ def member_view(scene: Scene, member: Member, sheet: MassSheet, side: str) -> Me
     return view_of(member, sheet, side, MARKS, _wounds(member.body), conditions, member.form.boosts, at)
 
 
+def slots_used(member: Member) -> str:
+    counts = enumerate(zip(state.CATEGORY_NAMES, member.now.targeted, strict=True))
+    return ", ".join(f"{name.title()} {used}/{permits.slot_limit(category)}" for category, (name, used) in counts)
+
+
 def derived_values(member: Member, sheet: MassSheet) -> dict[str, Any]:
     form, willpower = member.form, member.purse[WILLPOWER]
     return {

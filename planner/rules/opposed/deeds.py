@@ -73,12 +73,13 @@ def _aim_of(member: Member) -> int:
 def _must_wait(scene: Scene, member: Member) -> bool:
     """For someone else who acts on the same target from much nearer."""
     aim = _aim_of(member)
-    if aim == NOBODY or not scene.mapped:
+    if aim == NOBODY or member.hurried > 0 or not scene.mapped:
         return False
     near = ground.distance(member, scene.members[aim]) - NEARER_BY
     for place in range(scene.order_count if near >= 0 else 0):
         other = scene.members[scene.order[place]]
-        if _is_due(scene, other) and _aim_of(other) == aim and ground.distance(other, scene.members[aim]) <= near:
+        is_rival = _is_due(scene, other) and _aim_of(other) == aim and other.hurried >= member.hurried
+        if is_rival and ground.distance(other, scene.members[aim]) <= near:
             return True
     return False
 
@@ -90,7 +91,7 @@ def next_to_act(state: State) -> int:
         state.cursor += 1
     for place in range(state.cursor, scene.order_count):
         member = scene.members[scene.order[place]]
-        if _is_due(scene, member) and (scene.reordered or not _must_wait(scene, member)):
+        if _is_due(scene, member) and not _must_wait(scene, member):
             return scene.order[place]
     return NOBODY
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from planner.rules import words
-from planner.rules.events import Event
+from planner.rules.events import Event, Link
 
 Point = tuple[float, float]
 
@@ -50,10 +50,15 @@ class Intent(Event):
             "complex_command": "give a complex command",
         }.get(self.do, self.do)
 
+    def links(self) -> list[Link]:
+        kind = "assist" if self.do == "command" else "attack"
+        return [] if self.do == "move" else [Link(self.member, target, kind) for target in self.targets]
+
 
 @dataclass(frozen=True)
 class Declares(Intent):
     type = "declare"
+    IS_OPEN = True
     slots: tuple[int, ...]
     """1, 2 or both."""
     twice: bool
@@ -67,6 +72,7 @@ class Declares(Intent):
 @dataclass(frozen=True)
 class Reacts(Intent):
     type = "reaction"
+    IS_OPEN = True
     slot: int
     cause: str
     reason: str
@@ -78,6 +84,7 @@ class Reacts(Intent):
 @dataclass(frozen=True)
 class Does(Intent):
     type = "act"
+    IS_OPEN = True
     slot: int
 
     def __str__(self) -> str:
@@ -97,6 +104,7 @@ class Does(Intent):
 @dataclass(frozen=True)
 class Boosts(Event):
     type = "boost"
+    IS_OPEN = True
     member: str
     boosts: tuple[str, ...]
     reason: str
@@ -108,6 +116,7 @@ class Boosts(Event):
 @dataclass(frozen=True)
 class SlotBegins(Event):
     type = "slot"
+    IS_OPEN = True
     slot: int
 
     def __str__(self) -> str:
@@ -117,6 +126,7 @@ class SlotBegins(Event):
 @dataclass(frozen=True)
 class Moves(Event):
     type = "move"
+    IS_OPEN = True
     member: str
     to: Point
 
@@ -127,6 +137,7 @@ class Moves(Event):
 @dataclass(frozen=True)
 class Attacks(Event):
     type = "attack"
+    IS_OPEN = True
     slot: int
     attacker: str
     do: str
@@ -155,6 +166,9 @@ class Rolls(Event):
     def __str__(self) -> str:
         return f"  {self.member} rolls {self.action}, {words.dice(self.dice)}: {words.successes(self.successes)}."
 
+    def for_players(self) -> str:
+        return f"  {self.member} rolls {self.action}: {words.successes(self.successes)}."
+
 
 @dataclass(frozen=True)
 class Rerolls(Rolls):
@@ -164,10 +178,14 @@ class Rerolls(Rolls):
     def __str__(self) -> str:
         return f"  {self.member} rolls {words.dice(self.dice)} again for 1 Willpower: {self.successes} in all."
 
+    def for_players(self) -> str:
+        return f"  {self.member} rolls again: {self.successes} in all."
+
 
 @dataclass(frozen=True)
 class Settled(Event):
     type = "result"
+    IS_OPEN = True
     winner: str | None
     loser: str | None
     margin: int

@@ -13,7 +13,9 @@ from planner.rules.opposed.legality import check_choice
 from planner.rules.opposed.menace import PACE, menace
 from planner.rules.opposed.planning import plan_turn
 from planner.rules.opposed.reading import read_entry
+from planner.rules.opposed.referee import OpposedReferee
 from planner.rules.opposed.sheet import OpposedOptions, OpposedSheet
+from planner.rules.opposed.steering import OpposedSteering
 from planner.rules.opposed.views import MARKS, derived_values, member_view
 from planner.rules.opposed.wounds import status_of
 from planner.rules.plans import Given
@@ -26,6 +28,8 @@ class OpposedFight(Fight[OpposedSheet]):
     STEP_NAMES = state.STEP_NAMES
     SEALED_STEPS = ("declare",)
     INTERVIEW = OpposedInterview
+    STEERING = OpposedSteering
+    REFEREE = OpposedReferee
     MARKS = MARKS
     PACE = PACE
 
@@ -40,6 +44,15 @@ class OpposedFight(Fight[OpposedSheet]):
     def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
         return plan_turn(self, side, decide, given)
 
+    def standing(self, who: int) -> str:
+        dodges = self.state.scene.members[who].dodges
+        return f"Dodge -{dodges}" if dodges else ""
+
+    @property
+    def phase_name(self) -> str:
+        scene = self.state.scene
+        return "Declarations" if scene.ask.step <= state.LOTS else f"{('First', 'Second')[scene.phase]} actions"
+
     def _set_options(self) -> None:
         scene, options = self.state.scene, cast(OpposedOptions, self.scenario.options)
         scene.mapped, scene.injury_penalty = int(self.is_mapped), options.injury_penalty
@@ -48,14 +61,14 @@ class OpposedFight(Fight[OpposedSheet]):
     def _member(self, sheet: OpposedSheet, side: int) -> Any:
         return member_record(sheet, side, self._tag_bits)
 
-    def _view(self, who: int) -> MemberView:
+    def view(self, who: int) -> MemberView:
         member = self.state.scene.members[who]
         return member_view(self.state.scene, member, self.sheets[who], self.names.sides[member.side])
 
     def _check(self, choice: Any) -> None:
         check_choice(self.state.scene, self.names, choice)
 
-    def _mark(self, who: int, wounds: Mapping[str, int]) -> None:
+    def mark(self, who: int, wounds: Mapping[str, int]) -> None:
         member = self.state.scene.members[who]
         set_wounds(member, wounds)
         if member.body.status in (DOWN, DEAD):

@@ -2,13 +2,14 @@
 
 from math import sqrt
 
+from planner.rules.limits import MAX_POSITION
 from planner.rules.opposed.state import AWAY, METRE, TACKLED, TO_POINT, Deed, Member, Scene
 from planner.rules.records import rule
 
 USUAL_SPEED = 10
 ARMS_LENGTH = METRE
 ROLL_AWAY = 2 * METRE
-EDGE = 10_000 * METRE
+EDGE = MAX_POSITION * METRE
 
 
 @rule

@@ -21,10 +21,11 @@ _RANGES = {"brawl": 2, "melee": 2, "thrown": 20, "firearm": 50}
 _HEALTH_OVER_STAMINA = 3
 
 _NUMBER = BeforeValidator(not_a_flag)
-Metres = Annotated[float, Field(ge=0, le=10_000), _NUMBER]
-Reach = Annotated[float, Field(ge=0.1, le=10_000), _NUMBER]
+Metres = Annotated[float, Field(ge=0, le=limits.MAX_POSITION), _NUMBER]
+Reach = Annotated[float, Field(ge=0.1, le=limits.MAX_POSITION), _NUMBER]
 Point = Annotated[
-    tuple[Annotated[float, Field(ge=-10_000, le=10_000), _NUMBER], ...], Field(min_length=2, max_length=2)
+    tuple[Annotated[float, Field(ge=-limits.MAX_POSITION, le=limits.MAX_POSITION), _NUMBER], ...],
+    Field(min_length=2, max_length=2),
 ]
 
 

@@ -126,6 +126,8 @@ class Member:
     rallied: int = 0
     rallied_next: int = 0
     withdrawing: int = 0
+    hurried: int = 0
+    """The Storyteller has it go sooner in this turn, or later."""
     pinned: int = 0
     """Set while planning: the table has fixed `declared`."""
     body: Body = part(Body)
@@ -191,8 +193,6 @@ class Scene(BaseScene):
     cause: int = 0
     """Why the asked member must react."""
     lot: int = 0
-    reordered: int = 0
-    """Set once the Storyteller has changed the order, which then outranks distance."""
     order_count: int = 0
     contest: Contest = part(Contest)
     ranks: list[int] = numbers(MAX_MEMBERS)

@@ -57,16 +57,17 @@ def _start_turn(state: State) -> None:
     for who in range(scene.member_count):
         member = scene.members[who]
         member.rallied, member.slot = member.rallied_next, DONE
-        member.rallied_next = member.commanded = member.guarding = member.dodges = member.rolls = 0
+        member.rallied_next = member.commanded = member.guarding = member.dodges = member.rolls = member.hurried = 0
     _muster(state, False)
 
 
 @rule
-def _sort_by_initiative(scene: Scene) -> None:
-    scene.order_count = scene.reordered = 0
+def sort_by_initiative(scene: Scene) -> None:
+    scene.order_count = 0
     for who in range(scene.member_count):
-        if scene.members[who].body.status == FIGHTING:
-            scene.ranks[who] = rank_of(scene.members[who].initiative, scene.lot, scene.members[who].key)
+        member = scene.members[who]
+        if member.body.status == FIGHTING:
+            scene.ranks[who] = rank_of((member.hurried << 16) + member.initiative, scene.lot, member.key)
             insert_by_rank(scene.order, scene.order_count, scene.ranks, who)
             scene.order_count += 1
 
@@ -196,7 +197,7 @@ def advance(state: State) -> None:
         state.cursor += 1
     elif step == LOTS:
         scene.lot = state.throw.lot
-        _sort_by_initiative(scene)
+        sort_by_initiative(scene)
         _start_slot(state, FIRST)
     elif step == REACT:
         deeds.react(state, scene.ask.member, state.sealed[scene.ask.side].reaction)

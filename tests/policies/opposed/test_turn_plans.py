@@ -109,8 +109,8 @@ def test_one_who_cannot_hurt_the_enemy_tackles_commands_or_guards(policy):
         fighter("b", arm(pool=9), dodge=2, immune_to=["fire"], at=[1, 0]),
         arm(weapon="brawl", pool=8, tags=["fire"]),
     )
-    ally = fighter("c", gun(), at=[-30, 0])
-    assert plan(policy, [fighter("a", flame, at=[0, 0], dodge=12), ally], [brute])["a"][0] == ("tackle", "b")
+    ally = fighter("c", gun(pool=3), dodge=1, at=[-30, 0])
+    assert plan(policy, [fighter("a", flame, at=[0, 0], dodge=5), ally], [brute])["a"][0] == ("tackle", "b")
     assert plan(policy, [fighter("a", flame, at=[-40, 0]), ally], [brute])["a"][0][0] in ("command", "complex_command")
     timid = fighter("a", arm(pool=1), at=[0, 0], speed=0, initiative=5)
     assert plan(policy, [timid], [fighter("b", gun("lethal", pool=4), at=[20, 0])])["a"][0] == ("guard", None)

@@ -1,0 +1,120 @@
+"""What is typed at the table, read as its commands."""
+
+import re
+
+from pydantic import ValidationError
+
+from planner.errors import AntagonistError
+from planner.rules.questions import Question
+from planner.table import commands
+from planner.table.play import Play
+
+HELP = """Answer with a number or the start of an option. Enter takes the one in [ ]. At any time you can type:
+  status, odds, why, hint          everyone's health; the odds; the NPCs' reasons; what the AI would do
+  same, auto                       take the defaults for the rest of this choice; let the AI choose, or roll
+  undo, redo
+  veto NAME, change NAME           have an NPC's latest move planned again, or make it yourself
+  wound NAME 2 lethal 1 bashing    set a member's wounds ("wound NAME none" clears them)
+  set NAME willpower 3             set a store or a condition; "set NAME down" sets a status
+  note NAME: on fire               note what the rules here do not model; "note TEXT" only logs it
+  place NAME 4 -2                  move a member; "first NAME" and "last NAME" reorder this turn
+  add thug x4 to SIDE              bring in members from a stat block; "remove NAME" takes one out
+  seat NAME person                 who runs a side or a member: person, or a policy
+  dice typed, dice rolled          who rolls; "odds on" and "odds off" show and hide the odds
+  split 8                          save skirmishes of that size, each as a fight of its own
+  finish [SIDE]                    end the fight, as a stalemate or as a win
+  log FILE, survivors FILE         write a Markdown log, or the survivors as a scenario
+  quit                             the fight is saved, and "antagonist play --resume last" goes on"""
+
+_NUMBER = r"(-?\d{1,6}(?:\.\d{1,3})?)"
+_PLAIN: dict[str, commands.Command] = {
+    "undo": commands.Undo(),
+    "back": commands.Undo(),
+    "redo": commands.Redo(),
+    "same": commands.Usual(),
+    "auto": commands.Delegate(),
+    "dice typed": commands.Arrange(typed=True),
+    "dice rolled": commands.Arrange(typed=False),
+    "odds on": commands.Arrange(shows_odds=True),
+    "odds off": commands.Arrange(shows_odds=False),
+    "finish": commands.Finish(),
+}
+_USAGES = {
+    "wound": '"wound NAME 2 lethal 1 bashing", or "wound NAME none"',
+    "set": '"set NAME willpower 3", or "set NAME down"',
+    "place": '"place NAME X Y"',
+    "add": '"add BLOCK to SIDE", or "add BLOCK x3 to SIDE"',
+    "seat": '"seat NAME person", or "seat NAME solver"',
+}
+
+
+def read_command(line: str, play: Play) -> commands.Command:
+    """Anything that is not a command is an answer."""
+    verb, _, rest = line.partition(" ")
+    if (plain := " ".join(line.casefold().split())) in _PLAIN:
+        return _PLAIN[plain]
+    try:
+        command = _read_ruling(verb.casefold(), rest.strip(), play) if rest.strip() else None
+    except ValidationError:
+        raise AntagonistError("That is too long.") from None
+    if command is None and verb.casefold() in _USAGES:
+        raise AntagonistError(f"Write {_USAGES[verb.casefold()]}.")
+    return command or _read_answer(line, play.question)
+
+
+def _read_ruling(verb: str, rest: str, play: Play) -> commands.Command | None:
+    def parts(pattern: str) -> re.Match[str] | None:
+        return re.fullmatch(pattern, rest, re.IGNORECASE)
+
+    match verb:
+        case "veto" | "change":
+            return commands.Veto(member=rest, by_hand=verb == "change")
+        case "first" | "last":
+            return commands.Overrule(member=rest, goes="next" if verb == "first" else "last")
+        case "remove":
+            return commands.Overrule(member=rest, status="fled")
+        case "finish":
+            return commands.Finish(winner=rest)
+        case "note":
+            name, colon, note = rest.partition(":")
+            is_member = colon and name.strip().casefold() in map(str.casefold, play.fight.names.members)
+            return commands.Overrule(member=name, note=note) if is_member else commands.Note(text=rest)
+        case "wound" if found := parts(r"(.+?)(?:\snone|((?:[\s,]+\d{1,4}\s+[^\W\d]+)+))"):
+            cleared = dict.fromkeys(play.fight.MARKS, 0)
+            counts = {kind: int(count) for count, kind in re.findall(r"(\d+)\s+([^\W\d]+)", found[2] or "")}
+            return commands.Overrule(member=found[1], wounds=counts or cleared)
+        case "set" if found := parts(r"(.+)\s(fighting|down|dead|fled)"):
+            return commands.Overrule(member=found[1], status=found[2])
+        case "set" if found := parts(r"(.+)\s(\S+)\s+(\d{1,6})"):
+            return commands.Overrule(member=found[1], gauges={found[2]: int(found[3])})
+        case "place" if found := parts(rf"(.+?)\s+{_NUMBER}[\s,]+{_NUMBER}"):
+            return commands.Overrule(member=found[1], x=float(found[2]), y=float(found[3]))
+        case "add" if found := parts(r"(.+)\sto\s([^}]+)"):
+            return commands.Add(what=found[1], side=found[2])
+        case "seat" if found := parts(r"(.+)\s(\S+)"):
+            is_side = found[1].strip().casefold() in map(str.casefold, play.fight.names.sides)
+            return (
+                commands.Arrange(sides={found[1]: found[2]})
+                if is_side
+                else commands.Overrule(member=found[1], run_by=found[2])
+            )
+    return None
+
+
+def _read_answer(line: str, question: Question | None) -> commands.Command:
+    if question is None:
+        if line:
+            raise AntagonistError('Press Enter to go on, or type "help".')
+        return commands.Next()
+    if not line and question.default is not None:
+        return commands.Answer(values=[question.default])
+    first = int(bool(question.options))
+    if re.fullmatch(r"-?[0-9]{1,6}", line) and question.low <= int(line) - first <= question.high:
+        return commands.Answer(values=[int(line) - first])
+    labels, wanted = [str(option).casefold() for option in question.options], line.casefold()
+    exact = [place for place, option in enumerate(question.options) if option.name.casefold() == wanted]
+    starting = [place for place, label in enumerate(labels) if label.startswith(wanted)]
+    holding = [place for place, label in enumerate(labels) if wanted in label]
+    if len(matches := exact or starting or holding) == 1 and not line.isdigit():
+        return commands.Answer(values=matches)
+    raise AntagonistError(f'Type a number from {question.low + first} to {question.high + first}, or "help".')

@@ -1,0 +1,63 @@
+"""`serve`: listening, and telling the user where."""
+
+import io
+import socket
+import threading
+import webbrowser
+from contextlib import closing
+
+import segno
+import uvicorn
+
+from planner.cli.output import say
+from planner.errors import AntagonistError
+from planner.table.odds import Oracle
+from planner.web.access import Access, secret_links
+from planner.web.app import create_app
+
+USUAL_PORT = 8350
+_MOST_CONNECTIONS = 100
+
+
+def serve(port: int | None, opens_browser: bool, lan: bool, new_links: bool, has_odds: bool) -> None:
+    secrets = secret_links(new_links) if lan or new_links else None
+    with closing(_listen("0.0.0.0" if lan else "127.0.0.1", port)) as listener, closing(Oracle(has_odds)) as oracle:
+        access = (
+            Access.on_the_network(listener.getsockname()[1], secrets)
+            if secrets and lan
+            else Access(listener.getsockname()[1])
+        )
+        say(f"Antagonist is at {access.own_address}", "bold")
+        for who, address in access.phone_links().items():
+            say(f"\n{who}: {address}")
+            segno.make(address).terminal(code := io.StringIO(), compact=True)
+            print(code.getvalue(), end="")
+        if lan and not access.phone_links():
+            say("No network was found, so phones cannot reach it.")
+        print("Every step is saved. Press Ctrl-C to stop.", flush=True)
+        if opens_browser:
+            threading.Thread(target=webbrowser.open, args=[access.own_address], daemon=True).start()
+        # No access log: it would hold the secret links.
+        config = uvicorn.Config(
+            create_app(access, oracle),
+            log_level="error",
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            ws="none",
+            limit_concurrency=_MOST_CONNECTIONS,
+            timeout_graceful_shutdown=2,
+        )
+        try:
+            uvicorn.Server(config).run([listener])
+        except KeyboardInterrupt:
+            say("Stopped.")
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((host, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(host, 0)
+        raise AntagonistError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from None

@@ -1,0 +1,41 @@
+"""The parties that a user has saved, in the data folder."""
+
+from itertools import count
+from pathlib import Path
+
+from planner.errors import AntagonistError, ScenarioError, find_name
+from planner.files.library import data_folder, file_stem, files_in
+from planner.files.scenarios import FORMAT, read_party
+from planner.files.tables import Place
+from planner.files.writing import as_toml, side_document, write_new
+from planner.rules.rule_set import find_rule_set
+from planner.rules.scenario import Side
+
+
+def saved_parties(rules: str) -> dict[str, Path]:
+    return files_in(_folder(rules))
+
+
+def load_party(rules: str, name: str) -> Side:
+    parties, place = saved_parties(rules), Place("", [])
+    party = read_party(parties[find_name(name, parties, "saved party")], find_rule_set(rules), place)
+    if party is None or place.problems:
+        raise ScenarioError(place.problems)
+    return party
+
+
+def save_party(rules: str, side: Side) -> Path:
+    """An earlier party of the same name is kept."""
+    folder, stem = _folder(rules), file_stem(side.name)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AntagonistError(f"The folder {folder} cannot be made: {error.strerror}.") from None
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.toml" for number in count(1))
+    path = next(path for path in paths if not path.exists())
+    write_new({path: as_toml({"format": FORMAT, "rules": rules} | side_document(Side(side.name, side.members)))})
+    return path
+
+
+def _folder(rules: str) -> Path:
+    return data_folder() / "parties" / find_rule_set(rules).name

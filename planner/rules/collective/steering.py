@@ -1,0 +1,72 @@
+"""A collective side's choice, member by member."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+from planner.rules.collective import declaring, effects, state
+from planner.rules.collective.state import Choice, Declaration, Scene, Spend
+from planner.rules.machine import NOBODY, are_enemies
+from planner.rules.policy import Advice
+from planner.rules.steering import Decide, Fixed, Steering
+
+
+class CollectiveSteering(Steering):
+    scene: Scene
+
+    def around(self, fixed: Fixed, decide: Decide) -> Advice:
+        if not fixed:
+            return decide(self.decision)
+        return self._declare(fixed, decide) if self.scene.ask.step == state.DECLARE else self._spend(fixed, decide)
+
+    def targets(self, choice: Choice, who: int) -> list[int]:
+        members = self.scene.members
+        aimed = [spend.target for spend in _spends(choice) if spend.member == who and spend.target != NOBODY]
+        return [target for target in aimed if are_enemies(self.scene, members[who].side, members[target].side)]
+
+    def stand_down(self, choice: Choice, who: int) -> Choice:
+        """It dodges or, if dodging is what was vetoed, takes its first pool."""
+        if self.scene.ask.step != state.DECLARE:
+            return Choice()
+        member, had_dodged = self.scene.members[who], choice.declarations[self.roster.index(who)].action < 0
+        usable = [index for index in range(member.action_count) if declaring.can_use(member, Declaration(), index)]
+        action = state.IDLE if member.body.stunned else usable[0] if had_dodged and usable else state.DODGE
+        return Choice(declarations=[Declaration(action) for _ in self.roster])
+
+    def _declare(self, fixed: Fixed, decide: Decide) -> Advice:
+        scene, kept = deepcopy(self.scene), {who: fixed[who].declarations[self.roster.index(who)] for who in fixed}
+        for who, declaration in kept.items():
+            scene.members[who].pinned, scene.members[who].pin = 1, declaration.action
+        if len(kept) == len(self.roster):
+            return Advice(Choice(declarations=[kept[who] for who in self.roster]))
+        advice = decide(replace(self.decision, scene=scene))
+        planned = zip(self.roster, advice.choice.declarations, strict=False)
+        choice = Choice(declarations=[kept.get(who, declaration) for who, declaration in planned])
+        return replace(advice, choice=choice, reasons=self._kept_reasons(advice, fixed))
+
+    def _spend(self, fixed: Fixed, decide: Decide) -> Advice:
+        """Fixed members have first call on the successes, and the rest plan for what those leave."""
+        scene, kept = deepcopy(self.scene), list[Spend]()
+        side = scene.sides[scene.ask.side]
+        for choice in {id(choice): choice for choice in fixed.values()}.values():
+            for spend in (spend for spend in _spends(choice) if fixed.get(spend.member) is choice and side.successes):
+                kept.append(replace(spend, successes=min(spend.successes, side.successes)))
+                side.successes -= kept[-1].successes
+                if spend.target != NOBODY:
+                    effects.suffer(scene.members[spend.target].body, *effects.bought(scene, kept[-1]))
+        for who in fixed:
+            scene.members[who].cap = scene.members[who].open = 0
+        mishaps = next((choice for choice in fixed.values() if choice.mishap_count == side.mishaps), None)
+        is_whole = len(fixed) == len(self.roster) and mishaps is not None
+        advice = Advice(mishaps) if is_whole else decide(replace(self.decision, scene=scene))
+        planned = [] if is_whole else [spend for spend in _spends(advice.choice) if spend.member not in fixed]
+        reasons = {id(spend): advice.reason("spend", place) for place, spend in enumerate(_spends(advice.choice))}
+        spends = kept + planned
+        if scene.order != state.CHOSEN:
+            spends.sort(key=lambda spend: side.order.index(spend.member))
+        said = {("spend", place): reasons.get(id(spend), "") for place, spend in enumerate(spends)}
+        choice = replace(advice.choice, spend_count=len(spends), spends=spends or [Spend()])
+        return replace(advice, choice=choice, reasons=dict(advice.reasons) | said)
+
+
+def _spends(choice: Choice) -> list[Spend]:
+    return choice.spends[: choice.spend_count]

@@ -1,0 +1,41 @@
+"""An opposed combat side's choice, member by member."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+from planner.rules.opposed import intents, permits, state
+from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
+from planner.rules.policy import Advice
+from planner.rules.steering import Decide, Fixed, Steering
+
+
+class OpposedSteering(Steering):
+    scene: Scene
+
+    def around(self, fixed: Fixed, decide: Decide) -> Advice:
+        if not fixed or self.scene.ask.step != state.DECLARE:
+            return super().around(fixed, decide)
+        scene, kept = deepcopy(self.scene), {who: fixed[who].declarations[self.roster.index(who)] for who in fixed}
+        if len(kept) == len(self.roster):
+            return Advice(Choice(declarations=[kept[who] for who in self.roster]))
+        for who, declaration in kept.items():
+            scene.members[who].pinned, scene.members[who].declared = 1, deepcopy(declaration)
+        advice = decide(replace(self.decision, scene=scene))
+        planned = zip(self.roster, advice.choice.declarations, strict=False)
+        choice = Choice(declarations=[kept.get(who, declaration) for who, declaration in planned])
+        return replace(advice, choice=choice, reasons=self._kept_reasons(advice, fixed))
+
+    def targets(self, choice: Choice, who: int) -> list[int]:
+        deeds = [choice.reaction] if self.scene.ask.step == state.REACT else []
+        if self.scene.ask.step == state.DECLARE:
+            declaration = choice.declarations[self.roster.index(who)]
+            deeds = [declaration.first, *([] if intents.takes_both(declaration.first.do) else [declaration.second])]
+        aimed = (target for deed in deeds for target in intents.targets_of(deed))
+        return [target for target in aimed if permits.is_foe(self.scene, self.scene.members[who], target)]
+
+    def stand_down(self, choice: Choice, who: int) -> Choice:
+        do = state.HOLD if permits.is_caught_unawares(self.scene, self.scene.members[who]) else state.GUARD
+        return Choice(0, Deed(state.GUARD), [Declaration(Deed(do), Deed(do)) for _ in self.roster])
+
+    def hint(self, choice: Choice) -> str:
+        return "Spend the Willpower." if choice.willpower else "Keep the Willpower."

@@ -1,0 +1,110 @@
+"""A Storyteller's changes to a fight, between any two steps. A change that is refused changes nothing."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from planner.errors import AntagonistError, find_name, suggestion
+from planner.rules import machine, words
+from planner.rules.events import Overruled
+from planner.rules.fight import Fight
+from planner.rules.limits import MAX_MEMBERS, MAX_POSITION
+from planner.rules.sheets import Sheet, too_many_tags
+
+_SETTABLE_STATUSES = ("fighting", "down", "dead", "fled")
+
+
+def set_wounds(fight: Fight[Any], name: str, wounds: Mapping[str, int]) -> None:
+    """Damage types that are not named keep their count."""
+    who = _index(fight, name)
+    view, types = fight.view(who), fight.sheets[who].DAMAGE_TYPES
+    marked = dict(view.wounds)
+    for kind, count in wounds.items():
+        if words.plain(kind) not in types:
+            raise AntagonistError(f'"{kind}" is not a damage type. {suggestion(kind, types)}')
+        marked[words.plain(kind)] = count
+    if min(marked.values()) < 0 or sum(marked.values()) > view.health:
+        raise AntagonistError(f"{view.name} has {view.health} boxes, and cannot hold those wounds.")
+    fight.mark(who, marked)
+    _go_on(fight, who, fight.view(who).track)
+
+
+def set_gauge(fight: Fight[Any], name: str, gauge: str, value: int) -> None:
+    who = _index(fight, name)
+    gauges = fight.referee.gauges(who, fight.sheets[who])
+    key = find_name(words.plain(gauge), gauges, "condition or store")
+    if not 0 <= value <= gauges[key].most:
+        raise AntagonistError(f"{words.title(key)} is from 0 to {gauges[key].most}, not {value}.")
+    gauges[key].set(value)
+    _go_on(fight, who, f"{words.title(key)} {value}")
+
+
+def set_status(fight: Fight[Any], name: str, status: str) -> None:
+    who, wanted = _index(fight, name), machine.STATUS_NAMES.index(find_name(status, _SETTABLE_STATUSES, "status"))
+    member = fight.state.scene.members[who]
+    if wanted != machine.FIGHTING:
+        fight.referee.put_out(who, wanted)
+    elif member.body.status != machine.FIGHTING:
+        if member.body.status != machine.WAITING:
+            # Its wounds say whether it can.
+            before, member.body.status = member.body.status, machine.DOWN
+            fight.mark(who, fight.view(who).wounds)
+            if member.body.status != machine.WAITING:
+                member.body.status = before
+                raise AntagonistError(f"{fight.names.members[who]} is too badly hurt. Take off some wounds first.")
+        member.arrives = min(member.arrives, fight.turn)
+    _go_on(fight, who, machine.STATUS_NAMES[wanted])
+
+
+def place(fight: Fight[Any], name: str, x: float, y: float) -> None:
+    who = _index(fight, name)
+    if not fight.is_mapped:
+        raise AntagonistError("This fight has no positions.")
+    if not max(abs(x), abs(y)) <= MAX_POSITION:
+        raise AntagonistError(f"A position is within {MAX_POSITION:,} of the middle.")
+    fight.referee.place(who, x, y)
+    _go_on(fight, who, f"at {words.point(fight.view(who).at or (x, y))}")
+
+
+def reorder(fight: Fight[Any], name: str, goes_next: bool) -> None:
+    who = _index(fight, name)
+    if not fight.referee.has_order:
+        raise AntagonistError("This fight has no order of initiative to change.")
+    fight.referee.reorder(who, goes_next)
+    _go_on(fight, who, "goes next" if goes_next else "goes last")
+
+
+def add_members(fight: Fight[Any], side: str, sheets: Sequence[Sheet]) -> None:
+    """They join as soon as the rule set allows."""
+    fight.expect_going_on()
+    index, everyone = fight.scenario.side_index(side), [*fight.sheets, *sheets]
+    if len(everyone) > MAX_MEMBERS:
+        raise AntagonistError(f"A fight holds at most {MAX_MEMBERS} members.")
+    names = [sheet.name.casefold() for sheet in everyone]
+    for sheet in everyone:
+        if names.count(sheet.name.casefold()) > 1:
+            raise AntagonistError(f'There is a member called "{sheet.name}" already.')
+        for where, message in sheet.problems_among(everyone):
+            # A newcomer needs no position.
+            if where != ("at",):
+                raise AntagonistError(f"{sheet.name}: {', '.join(where)} {message}")
+    if problem := too_many_tags(everyone):
+        raise AntagonistError(problem)
+    for sheet in sheets:
+        fight.enlist(sheet, index)
+    fight.resume()
+
+
+def end(fight: Fight[Any], winner: str | None) -> None:
+    """With no winner, it is a stalemate."""
+    fight.expect_going_on()
+    team = 1 << fight.scenario.teams()[fight.scenario.side_index(winner)] if winner else 0
+    machine.end_with(fight.state, team, machine.STALEMATE)
+
+
+def _index(fight: Fight[Any], name: str) -> int:
+    fight.expect_going_on()
+    return fight.member_index(name)
+
+
+def _go_on(fight: Fight[Any], who: int, change: str) -> None:
+    fight.resume(Overruled(fight.turn, fight.names.members[who], change))

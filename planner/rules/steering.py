@@ -1,0 +1,67 @@
+"""One side's choice, member by member: for people who share a side with NPCs, and for a Storyteller's veto."""
+
+from collections.abc import Callable, Collection, Mapping
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+from planner.rules.machine import FLED, NOBODY, call_the_roll
+from planner.rules.policy import Advice, Decision
+
+Decide = Callable[[Decision], Advice]
+Fixed = Mapping[int, Any]
+"""For each member whose part is settled, a choice that holds that part."""
+
+
+class Steering:
+    """As it stands, this suits a rule set in which a side chooses as one."""
+
+    def __init__(self, decision: Decision) -> None:
+        self.decision, self.scene = decision, decision.scene
+        side = self.scene.sides[self.scene.ask.side]
+        self.roster: list[int] = side.roster[: side.count]
+
+    def choosers(self) -> list[int]:
+        """The members who have a say in the pending choice."""
+        return self.roster if self.scene.ask.member == NOBODY else [self.scene.ask.member]
+
+    def around(self, fixed: Fixed, decide: Decide) -> Advice:
+        """The side's choice, with the fixed parts kept and the rest planned."""
+        return Advice(list(fixed.values())[-1]) if fixed else decide(self.decision)
+
+    def targets(self, choice: Any, who: int) -> list[int]:
+        """The enemies that a member's part aims at."""
+        return []
+
+    def stand_down(self, choice: Any, who: int) -> Any:
+        """A choice in which the member does not do its part of this one, and harms nobody."""
+        return self.decision.interview(Defaults())
+
+    def hint(self, choice: Any) -> str:
+        """A choice in words, if no event of its own would give it."""
+        return "Pass: nothing here is worth doing."
+
+    def second_choice(self, who: int, vetoed: Any, spared: Collection[int], decide: Decide) -> Any:
+        """What a member does if its part is vetoed: its best without the `spared` enemies, or else nothing."""
+        scene = deepcopy(self.scene)
+        for enemy in spared:
+            scene.members[enemy].body.status = FLED
+        call_the_roll(scene)
+        others = set(self.decision.view().enemies) - {self.decision.names.members[enemy] for enemy in spared}
+        if others and self.targets(vetoed, who):
+            choice = decide(replace(self.decision, scene=scene)).choice
+            if not set(self.targets(choice, who)) & set(spared):
+                return choice
+        return self.stand_down(vetoed, who)
+
+    def _kept_reasons(self, advice: Advice, fixed: Fixed) -> dict[tuple[str, int], str]:
+        """A policy's reasons, but none for the fixed members."""
+        parts = {part for part, _ in advice.reasons}
+        return dict(advice.reasons) | {(part, who): "" for part in parts for who in fixed}
+
+
+class Defaults:
+    """Takes every question's default."""
+
+    def ask(self, question: Any) -> int:
+        return int(question.low if question.default is None else question.default)

@@ -1,0 +1,104 @@
+"""What people can tell the table. Both front ends speak only these."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Text = Annotated[str, Field(max_length=200)]
+Number = Annotated[int, Field(ge=-1_000_000, le=1_000_000)]
+
+
+class _Command(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Answer(_Command):
+    """Answer the question, and perhaps the one that follows from it."""
+
+    do: Literal["answer"] = "answer"
+    values: list[Number] = Field(min_length=1, max_length=4)
+
+
+class Usual(_Command):
+    """Take the default for the rest of this choice."""
+
+    do: Literal["usual"] = "usual"
+
+
+class Delegate(_Command):
+    """Let the side's policy make this choice, or the table roll these dice."""
+
+    do: Literal["delegate"] = "delegate"
+
+
+class Next(_Command):
+    """Let NPCs and dice go on. An `automatic` one belongs to whatever a person last did."""
+
+    do: Literal["next"] = "next"
+    automatic: bool = False
+
+
+class Undo(_Command):
+    do: Literal["undo"] = "undo"
+
+
+class Redo(_Command):
+    do: Literal["redo"] = "redo"
+
+
+class Veto(_Command):
+    """Go back to an NPC's move, and have it do something else. By default, its latest."""
+
+    do: Literal["veto"] = "veto"
+    member: Text
+    step: Number | None = None
+    """That in which the move was told."""
+    by_hand: bool = False
+    """The Storyteller says what it does instead."""
+
+
+class Overrule(_Command):
+    """Change a member. What is left out stays as it is."""
+
+    do: Literal["overrule"] = "overrule"
+    member: Text
+    wounds: dict[Text, Number] = Field(default_factory=dict, max_length=10)
+    gauges: dict[Text, Number] = Field(default_factory=dict, max_length=50)
+    status: Text | None = None
+    x: float | None = None
+    y: float | None = None
+    goes: Literal["next", "last"] | None = None
+    note: Text | None = None
+    run_by: Text | None = None
+
+
+class Note(_Command):
+    """Put a line in the log."""
+
+    do: Literal["note"] = "note"
+    text: Annotated[Text, Field(min_length=1)]
+
+
+class Add(_Command):
+    do: Literal["add"] = "add"
+    what: Annotated[str, Field(max_length=5000)]
+    """Such as "thug x4", or a member as an inline table."""
+    side: Text
+
+
+class Finish(_Command):
+    do: Literal["finish"] = "finish"
+    winner: Text | None = None
+
+
+class Arrange(_Command):
+    """Change how the table is run. What is left out stays as it is."""
+
+    do: Literal["arrange"] = "arrange"
+    sides: dict[Text, Text] = Field(default_factory=dict, max_length=8)
+    """Who runs each: "person" or a policy."""
+    typed: bool | None = None
+    shows_odds: bool | None = None
+
+
+Command = Answer | Usual | Delegate | Next | Undo | Redo | Veto | Overrule | Note | Add | Finish | Arrange

@@ -1,0 +1,136 @@
+"""A saved fight: its scenario, a tree of steps, and which of them the table is at."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from planner.errors import AntagonistError, SaveError, ScenarioError
+from planner.files.changes import changed, changes_between
+from planner.files.journal import Journal, Record
+from planner.files.scenarios import scenario_from
+from planner.files.writing import scenario_document
+from planner.rules.machine import GOING_ON
+from planner.rules.scenario import Scenario
+from planner.table.position import Line, Position, Step
+from planner.version import __version__
+
+SAVE_FORMAT = 1
+
+
+class History:
+    """Changes are held in memory until `save`."""
+
+    scenario: Scenario
+    seed: int
+    head: Step
+
+    def __init__(self, path: Path) -> None:
+        self.journal = Journal(path)
+        self.steps: list[Step] = []
+        self.unsaved: list[Record] = []
+        self._undone: list[Step] = []
+        self._before: list[Step] = []
+
+    @classmethod
+    def opened(cls, path: Path) -> "History":
+        history = cls(path)
+        history.catch_up()
+        if not history.steps:
+            raise history.journal.damaged("it holds no step")
+        return history
+
+    @classmethod
+    def begun(cls, path: Path, scenario: Scenario, seed: int, position: Position, lines: list[Line]) -> "History":
+        history = cls(path)
+        history.scenario, history.seed = scenario, seed
+        head = {"format": SAVE_FORMAT, "version": __version__, "seed": seed, "scenario": scenario_document(scenario)}
+        history.unsaved.append(head)
+        history.add(position, lines, {}, is_undoable=False)
+        return history
+
+    @property
+    def revision(self) -> int:
+        """Goes up with every change, an undo included."""
+        return self.journal.count + len(self.unsaved)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._before)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def add(
+        self, position: Position, lines: list[Line], move: dict[str, Any], is_undoable: bool, parent: Step | None = None
+    ) -> None:
+        """A step after the head, or after an earlier `parent`."""
+        parent = parent or (self.head if self.steps else None)
+        self._note(
+            {
+                "parent": parent and parent.number,
+                "undoable": is_undoable,
+                "move": move,
+                "lines": list(map(asdict, lines)),
+                "changes": list(changes_between(vars(parent.position) if parent else {}, vars(position))),
+            }
+        )
+
+    def undo(self) -> None:
+        if not self.can_undo:
+            raise AntagonistError("There is nothing to undo.")
+        self._note({"undo": True})
+
+    def redo(self) -> None:
+        if not self.can_redo:
+            raise AntagonistError("There is nothing to redo.")
+        self._note({"redo": True})
+
+    def save(self) -> None:
+        if self.unsaved:
+            self.journal.append(self.unsaved)
+            self.unsaved = []
+
+    def catch_up(self) -> bool:
+        """Take in what the file has gained, from another window or on opening. True if there was anything."""
+        first = self.journal.count
+        records = self.journal.read_on()
+        for place, record in enumerate(records, first):
+            try:
+                self._take(record) if place else self._take_head(record)
+            except (LookupError, TypeError, ValueError, AttributeError):
+                raise self.journal.damaged(f"line {place + 1} makes no sense") from None
+        return bool(records)
+
+    def _note(self, record: Record) -> None:
+        self._take(record)
+        # So that a list of saved fights needs only each one's last line.
+        is_over = self.head.position.fight["state"]["scene"]["outcome"] != GOING_ON
+        self.unsaved.append({"turn": self.head.turn, "over": is_over} | record)
+
+    def _take_head(self, record: Record) -> None:
+        if record["format"] > SAVE_FORMAT:
+            raise SaveError(f"{self.journal.path} was saved by a newer Antagonist. Update this one to open it.")
+        try:
+            self.scenario, self.seed = scenario_from(record["scenario"], "Its scenario"), int(record["seed"])
+        except ScenarioError as error:
+            raise SaveError(f"{self.journal.path} cannot be opened, and has been left untouched. {error}") from None
+
+    def _take(self, record: Record) -> None:
+        if "undo" in record:
+            self._undone.append(self.head)
+            self.head = self._before.pop()
+        elif "redo" in record:
+            self._before.append(self.head)
+            self.head = self._undone.pop()
+        else:
+            parent = self.steps[record["parent"]] if self.steps else None
+            position = Position(**changed(vars(parent.position) if parent else {}, record["changes"]))
+            lines = [Line(**line) for line in record["lines"]]
+            if record["undoable"]:
+                self._before.append(self.head)
+            self.head, self._undone = (
+                Step(len(self.steps), parent, position, lines, record["move"], record["undoable"]),
+                [],
+            )
+            self.steps.append(self.head)

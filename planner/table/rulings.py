@@ -1,0 +1,113 @@
+"""Carrying out the Storyteller's commands."""
+
+import re
+import tomllib
+from dataclasses import replace
+from typing import Any
+
+from planner.errors import AntagonistError, ScenarioError, find_name
+from planner.files.members import read_members, with_free_names
+from planner.files.tables import Place
+from planner.rules import overruling, words
+from planner.rules.policy import policy_names
+from planner.rules.rule_set import find_rule_set
+from planner.table.commands import Add, Arrange, Finish, Note, Overrule
+from planner.table.play import Play, afresh
+from planner.table.position import PERSON, Line
+
+
+def overrule(play: Play, command: Overrule) -> None:
+    fight, move = play.fight, {"command": command.model_dump(exclude_defaults=True) | {"do": command.do}}
+    who = fight.member_index(command.member)
+    name, at, told = fight.names.members[who], fight.view(who).at or (0, 0), []
+    if command.note is not None:
+        note = words.printable(" ".join(command.note.split()))
+        play.position = replace(play.position, notes=play.position.notes | {name: note})
+        told.append(Line("note", fight.turn, f"Note on {name}: {note or 'none'}"))
+    if command.run_by is not None:
+        _seat(play, [name], fight.view(who).side, command.run_by)
+    for gauge, value in command.gauges.items():
+        overruling.set_gauge(fight, name, gauge, value)
+    if command.x is not None or command.y is not None:
+        overruling.place(
+            fight, name, at[0] if command.x is None else command.x, at[1] if command.y is None else command.y
+        )
+    if command.goes:
+        overruling.reorder(fight, name, command.goes == "next")
+    if command.wounds:
+        overruling.set_wounds(fight, name, command.wounds)
+    if command.status and (fight.pending or not command.wounds):
+        overruling.set_status(fight, name, command.status)
+    if set(move["command"]) <= {"do", "member", "note", "run_by"}:
+        play.record(move, told)
+    else:
+        play.recast()
+        play.record_fight(move, lines=told)
+
+
+def note(play: Play, command: Note) -> None:
+    text = words.printable(" ".join(command.text.split()))
+    play.record({"command": command.model_dump()}, [Line("note", play.fight.turn, f"Note: {text}")])
+
+
+def add(play: Play, command: Add) -> None:
+    """Newcomers to a side that only people run are run by people."""
+    fight, place = play.fight, Place("", [])
+    sheets = read_members(_written(command.what), find_rule_set(fight.scenario.rules), None, place)
+    if place.problems:
+        raise ScenarioError(place.problems)
+    side, sheets = (
+        fight.names.sides[fight.scenario.side_index(command.side)],
+        with_free_names(sheets, fight.names.members),
+    )
+    names, turn = [sheet.name for sheet in sheets], fight.turn
+    if set(_members_of(play, side)) <= set(play.position.people):
+        play.position = replace(play.position, people=[*play.position.people, *names])
+    overruling.add_members(fight, side, sheets)
+    play.recast()
+    told = Line("overrule", turn, f"The Storyteller sends {words.listed(names)} to join {side}.")
+    play.record_fight({"command": command.model_dump()}, lines=[told])
+
+
+def finish(play: Play, command: Finish) -> None:
+    overruling.end(play.fight, command.winner or None)
+    told = Line("overrule", play.fight.turn, "The Storyteller ends the fight.")
+    play.record_fight({"command": command.model_dump()}, lines=[told])
+
+
+def arrange(play: Play, command: Arrange) -> None:
+    for written, run_by in command.sides.items():
+        side = find_name(written, play.fight.names.sides, "side")
+        _seat(play, _members_of(play, side), side, run_by)
+    if command.typed is not None:
+        is_rolling = play.fight.pending and play.fight.pending.by_dice
+        play.position = replace(play.position, typed=command.typed, answers=[] if is_rolling else play.position.answers)
+    if command.shows_odds is not None:
+        play.position = replace(play.position, shows_odds=command.shows_odds)
+    play.record({"command": command.model_dump()})
+
+
+def _members_of(play: Play, side: str) -> list[str]:
+    return [view.name for view in play.fight.members() if view.side == side]
+
+
+def _seat(play: Play, names: list[str], side: str, run_by: str) -> None:
+    """A side has one policy, for all its members that no person runs."""
+    runner, position = find_name(run_by, [PERSON, *policy_names()], "policy"), play.position
+    people = [name for name in position.people if name not in names] + (names if runner == PERSON else [])
+    policies = position.policies | ({} if runner == PERSON else {side: runner})
+    is_rolling = play.fight.pending and play.fight.pending.by_dice
+    play.position = replace(position if is_rolling else afresh(position), people=people, policies=policies)
+    play.recast()
+
+
+def _written(text: str) -> dict[str, Any]:
+    parts = re.fullmatch(r"(.*?)(?:\s[x×]\s?(\d{1,4}))?", text.strip(), re.IGNORECASE | re.DOTALL)
+    assert parts is not None
+    what, count = parts[1].strip(), {"count": int(parts[2])} if parts[2] else {}
+    if not what.startswith("{"):
+        return {"use": what} | count
+    try:
+        return dict(tomllib.loads(f"member = {what}")["member"]) | count
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise AntagonistError(f"That is not a member in TOML: {error}.") from None

@@ -1,0 +1,203 @@
+"""What the Storyteller sees, and the far smaller part of it that players may."""
+
+from dataclasses import dataclass, field, replace
+
+from planner.rules import machine
+from planner.rules.events import MemberView
+from planner.rules.questions import Question
+from planner.table.asking import question_at
+from planner.table.play import Play
+from planner.table.position import Line, Step
+from planner.table.vetoes import move_of
+
+_MOST_LINES = 120
+_BIG_FIGHT = 10
+_ROUND_STARTS = ("turn", "round")
+
+
+@dataclass(frozen=True)
+class Told:
+    type: str
+    text: str
+    is_fresh: bool
+    reason: str = ""
+    npc: str | None = None
+    """Whose move it tells of, if that can be vetoed."""
+    step: int = 0
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    status: str
+    at: tuple[float, float] | None
+    is_up: bool
+    state: str = ""
+    """How hurt it looks, for those who may not see its sheet."""
+    sheet: MemberView | None = None
+    standing: str = ""
+    note: str = ""
+    is_person: bool = False
+
+
+@dataclass(frozen=True)
+class SideView:
+    name: str
+    seats: list[Seat]
+    policy: str = ""
+
+
+@dataclass(frozen=True)
+class PlayersView:
+    title: str
+    revision: int
+    turn: int
+    phase: str
+    up: str | None
+    ending: str
+    marks: dict[str, str]
+    sides: list[SideView]
+    told: list[Told]
+    links: list[list[str]]
+
+
+@dataclass(frozen=True)
+class TableView(PlayersView):
+    question: Question | None = None
+    follow_up: Question | None = None
+    """The targets that the default answer would lead to."""
+    is_sealed: bool = False
+    can_undo: bool = False
+    can_redo: bool = False
+    is_big: bool = False
+    has_people: bool = False
+    """Whether anyone that a person runs is still in the fight."""
+    plan: list[list[str]] = field(default_factory=list)
+    """Links that the AI means to make in this round."""
+
+
+def table_view(play: Play) -> TableView:
+    fight, position, history, question = play.fight, play.position, play.history, play.question
+    pending, scene, recent = fight.pending, fight.state.scene, _recent(play.history.head)
+    up = _who_is_up(play, question)
+    seats = {
+        view.name: Seat(
+            *(view.name, view.status, view.at, view.name == up, _looks(view), view),
+            *(fight.standing(who) if view.status == "fighting" else "", position.notes.get(view.name, "")),
+            view.name in position.people,
+        )
+        for who, view in enumerate(map(fight.view, range(len(fight.sheets))))
+    }
+    sides = [
+        SideView(
+            side, [seat for seat in seats.values() if seat.sheet and seat.sheet.side == side], position.policies[side]
+        )
+        for side in fight.names.sides
+    ]
+    told = [
+        Told(line.type, line.text, is_fresh, line.reason, _vetoable(line, step), step.number)
+        for step, line, is_fresh in recent
+    ]
+    links, plan = _this_round(history.head)
+    return TableView(
+        title=history.scenario.name,
+        revision=history.revision,
+        turn=max(fight.turn, 1),
+        phase=fight.phase_name if pending else "",
+        up=up,
+        ending=next((line.text for _, line, _ in recent if line.type == "end"), ""),
+        marks=dict(fight.MARKS),
+        sides=sides,
+        told=told,
+        links=links,
+        question=question,
+        follow_up=_follow_up(play, question),
+        is_sealed=pending is not None and pending.step in fight.SEALED_STEPS,
+        can_undo=history.can_undo,
+        can_redo=history.can_redo,
+        is_big=sum(side.count for side in scene.sides) > _BIG_FIGHT,
+        has_people=any(seat.is_person and seat.status in ("fighting", "waiting") for seat in seats.values()),
+        plan=[link for link in plan if link not in links],
+    )
+
+
+def players_view(play: Play) -> PlayersView:
+    """Built only from what is open to players, so that a page cannot leak the rest."""
+    whole, sides = table_view(play), play.history.scenario.sides
+    own = {side.name for side in sides if side.players} or {
+        s.name for s in whole.sides if all(m.is_person for m in s.seats)
+    }
+    shown = [
+        SideView(
+            side.name,
+            [
+                replace(seat, note="") if side.name in own and seat.is_person else _from_outside(seat)
+                for seat in side.seats
+                if seat.status != machine.STATUS_NAMES[machine.WAITING] or (side.name in own and seat.is_person)
+            ],
+        )
+        for side in whole.sides
+    ]
+    told = [
+        Told(line.type, line.for_players, fresh) for _, line, fresh in _recent(play.history.head) if line.for_players
+    ]
+    up = None if whole.is_sealed else whole.up
+    shown = [side for side in shown if side.seats]
+    return PlayersView(
+        whole.title, whole.revision, whole.turn, whole.phase, up, whole.ending, whole.marks, shown, told, whole.links
+    )
+
+
+def _from_outside(seat: Seat) -> Seat:
+    return Seat(seat.name, seat.status, seat.at, False, seat.state, standing=seat.standing)
+
+
+def _looks(view: MemberView) -> str:
+    share = sum(view.wounds.values()) / view.health
+    return "unhurt" if share == 0 else "hurt" if share < 0.5 else "badly hurt"
+
+
+def _who_is_up(play: Play, question: Question | None) -> str | None:
+    who = play.fight.state.scene.ask.member
+    if question and question.member:
+        return question.member
+    return play.fight.names.members[who] if play.fight.pending and who != machine.NOBODY else None
+
+
+def _follow_up(play: Play, question: Question | None) -> Question | None:
+    if question is None or question.default is None or not question.options:
+        return None
+    following = question_at(play.fight, play.position, [question.default])
+    return following if following and following.topic == "target" and following.member == question.member else None
+
+
+def _vetoable(line: Line, step: Step) -> str | None:
+    return line.member if line.member and line.reason and move_of(line.member, step) else None
+
+
+def _recent(head: Step) -> list[tuple[Step, Line, bool]]:
+    """The lines of this turn and the last. Fresh ones are those since the latest thing that a person did."""
+    found: list[tuple[Step, Line, bool]] = []
+    step: Step | None = head
+    is_fresh = True
+    while step and (is_fresh or (len(found) < _MOST_LINES and step.turn >= head.turn - 1)):
+        found += [(step, line, is_fresh) for line in reversed(step.lines)]
+        is_fresh = is_fresh and not (found and step.is_undoable) and len(found) < 10 * _MOST_LINES
+        step = step.parent
+    return found[::-1]
+
+
+def _this_round(head: Step) -> tuple[list[list[str]], list[list[str]]]:
+    """Who has acted on whom in the latest round that has any such links, and each side's latest plan for this one."""
+    links, plans, is_this_round = list[list[str]](), dict[str, list[list[str]]](), True
+    step: Step | None = head
+    while step and step.turn >= head.turn - 1:
+        for line in reversed(step.lines):
+            links += [link for link in line.links if link not in links]
+            is_this_round &= line.type not in _ROUND_STARTS
+            if links and line.type in _ROUND_STARTS:
+                return links, [link for plan in plans.values() for link in plan]
+        if is_this_round and step.move.get("plan"):
+            plans.setdefault(step.move["side"], step.move["plan"])
+        step = step.parent
+    return links, [link for plan in plans.values() for link in plan]

@@ -1,0 +1,60 @@
+"""The application: its routes behind the gate, and how errors are shown."""
+
+import segno
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, PlainTextResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from planner.errors import AntagonistError, StaleError
+from planner.files import library
+from planner.rules.rule_set import rule_set_names
+from planner.rules.words import printable
+from planner.table.odds import Oracle
+from planner.table.shelf import Shelf
+from planner.web import fights, setup
+from planner.web.access import Access, Gate
+from planner.web.pages import page, shelf_of
+
+_MOST_SAID = 3000
+
+
+def create_app(access: Access, oracle: Oracle) -> FastAPI:
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app.state.access, app.state.oracle, app.state.shelf = access, oracle, Shelf()
+    app.add_middleware(Gate, access=access)
+    app.add_api_route("/", _home)
+    app.add_api_route("/links", _links)
+    app.include_router(setup.router)
+    app.include_router(fights.router)
+    app.mount("/static", StaticFiles(packages=[("planner.web", "static")]))
+    for kind in (AntagonistError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refuse)
+    return app
+
+
+def _home(request: Request) -> HTMLResponse:
+    encounters = {rules: library.describe_encounters(rules) for rules in rule_set_names()}
+    return page(request, "home.html", saved=shelf_of(request).saved(), encounters=encounters)
+
+
+def _links(request: Request) -> HTMLResponse:
+    links = request.app.state.access.phone_links()
+    codes = {who: segno.make(address).svg_data_uri(scale=6, light="white") for who, address in links.items()}
+    return page(request, "links.html", links=links, codes=codes)
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    status, said = 409 if isinstance(error, StaleError) else 400, str(error)
+    if isinstance(error, HTTPException):
+        status, said = error.status_code, "There is no such page." if error.status_code == 404 else error.detail
+    elif isinstance(error, RequestValidationError):
+        said = "\n".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors()[:5])
+    elif not request.scope["is_storyteller"]:
+        # The message could name files and other fights.
+        said = "That fight cannot be shown. Ask the Storyteller."
+    said = printable(said[:_MOST_SAID])
+    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        return page(request, "error.html", status, said=said)
+    return PlainTextResponse(said, status)

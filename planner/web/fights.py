@@ -1,0 +1,166 @@
+"""The routes of a live fight, for the Storyteller and for players."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Request
+from fastapi.responses import HTMLResponse, Response
+from pydantic import BaseModel, Field
+
+from planner.errors import AntagonistError
+from planner.files import library
+from planner.files.writing import as_toml, scenario_document
+from planner.rules.limits import MAX_MEMBERS
+from planner.rules.policy import policy_names
+from planner.table import aftermath
+from planner.table.commands import Command
+from planner.table.play import Play
+from planner.table.table import Table
+from planner.table.views import players_view, table_view
+from planner.web.pages import oracle_of, page, render, shelf_of
+
+router = APIRouter()
+
+
+class Told(BaseModel):
+    revision: int
+    command: Annotated[Command, Field(discriminator="do")]
+
+
+def _odds(request: Request, play: Play) -> dict[str, Any]:
+    oracle, is_over = oracle_of(request), play.fight.pending is None
+    is_shown = oracle.is_on and (play.position.shows_odds or is_over)
+    return {
+        "has_odds": oracle.is_on,
+        "shows_odds": is_shown,
+        "chances": oracle.of_step(play.history, play.history.head) if is_shown and not is_over else None,
+        "by_turn": oracle.by_turn(play.history) if is_shown and is_over else None,
+        "side_names": play.fight.names.sides,
+    }
+
+
+def _shown(request: Request, table: Table, template: str) -> HTMLResponse:
+    with table.looking() as play:
+        return page(request, template, name=table.name, view=table_view(play), **_odds(request, play))
+
+
+@router.get("/fights/{name}")
+def fight(request: Request, name: str) -> HTMLResponse:
+    return _shown(request, shelf_of(request).named(name), "fight.html")
+
+
+@router.get("/fights/{name}/table")
+def whole_table(request: Request, name: str) -> HTMLResponse:
+    return _shown(request, shelf_of(request).named(name), "_table.html")
+
+
+@router.get("/fights/{name}/pulse")
+def pulse(request: Request, name: str) -> dict[str, str]:
+    with shelf_of(request).named(name).looking() as play:
+        return {"mark": str(play.history.revision), "odds": render(request, "_odds.html", **_odds(request, play))}
+
+
+@router.post("/fights/{name}/do")
+def do(request: Request, name: str, told: Told) -> HTMLResponse:
+    table = shelf_of(request).named(name)
+    table.do(told.command, told.revision)
+    return _shown(request, table, "_table.html")
+
+
+@router.get("/fights/{name}/hint")
+def hint(request: Request, name: str) -> HTMLResponse:
+    return page(request, "_hint.html", lines=shelf_of(request).named(name).hint())
+
+
+@router.get("/fights/{name}/member")
+def member(request: Request, name: str, called: str) -> HTMLResponse:
+    with shelf_of(request).named(name).looking() as play:
+        fight, position = play.fight, play.position
+        who = fight.member_index(called)
+        view = fight.view(who)
+        return page(
+            request,
+            "_member.html",
+            member=view,
+            derived=fight.derived(who),
+            gauges=fight.referee.gauges(who, fight.sheets[who]),
+            note=position.notes.get(view.name, ""),
+            is_person=view.name in position.people,
+            policy=position.policies[view.side],
+            has_order=fight.referee.has_order,
+        )
+
+
+@router.get("/fights/{name}/arrange")
+def arrange(request: Request, name: str) -> HTMLResponse:
+    with shelf_of(request).named(name).looking() as play:
+        blocks = sorted(library.stat_blocks(play.history.scenario.rules))
+        view, typed = table_view(play), play.position.typed
+        return page(request, "_arrange.html", name=name, view=view, typed=typed, blocks=blocks, policies=policy_names())
+
+
+@router.post("/fights/{name}/split")
+def split(request: Request, name: str, size: Annotated[int, Body(embed=True, le=MAX_MEMBERS)]) -> HTMLResponse:
+    shelf, skirmishes = shelf_of(request), {}
+    for table in shelf.split(shelf.named(name), size):
+        with table.looking() as play:
+            skirmishes[table.name] = play.history.scenario
+    return page(request, "_skirmishes.html", skirmishes=skirmishes)
+
+
+def _download(text: str, table: Table, ending: str) -> Response:
+    disposition = f'attachment; filename="{library.file_stem(table.name)}{ending}"'
+    return Response(
+        text.encode(errors="replace"), media_type="text/plain", headers={"Content-Disposition": disposition}
+    )
+
+
+@router.get("/fights/{name}/log.md")
+def log(request: Request, name: str) -> Response:
+    table = shelf_of(request).named(name)
+    with table.looking() as play:
+        return _download(aftermath.markdown_log(play, oracle_of(request).by_turn(play.history)), table, ".md")
+
+
+@router.get("/fights/{name}/survivors.toml")
+def survivors(request: Request, name: str) -> Response:
+    table = shelf_of(request).named(name)
+    with table.looking() as play:
+        return _download(as_toml(scenario_document(aftermath.survivors(play.fight))), table, "-survivors.toml")
+
+
+def _watched(request: Request, name: str | None) -> Table | None:
+    """With no name, players follow whichever fight was played last."""
+    shelf = shelf_of(request)
+    if name is None and not shelf.names():
+        return None
+    try:
+        return shelf.named(name or shelf.names()[0])
+    except AntagonistError:
+        if name:
+            raise
+        return None
+
+
+def _for_players(request: Request, name: str | None, template: str) -> HTMLResponse:
+    if (table := _watched(request, name)) is None:
+        return page(request, template, view=None, mark="", name=name)
+    with table.looking() as play:
+        return page(request, template, view=players_view(play), mark=f"{table.name} {play.history.revision}", name=name)
+
+
+@router.get("/watch")
+def watch(request: Request, fight: str | None = None) -> HTMLResponse:
+    return _for_players(request, fight, "watch.html")
+
+
+@router.get("/watch/table")
+def watched_table(request: Request, fight: str | None = None) -> HTMLResponse:
+    return _for_players(request, fight, "_watch.html")
+
+
+@router.get("/watch/pulse")
+def watched_pulse(request: Request, fight: str | None = None) -> dict[str, str]:
+    if (table := _watched(request, fight)) is None:
+        return {"mark": ""}
+    with table.looking() as play:
+        return {"mark": f"{table.name} {play.history.revision}"}

@@ -1,0 +1,97 @@
+"""The routes that set a fight up."""
+
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse, PlainTextResponse
+from pydantic import Base64Bytes, BaseModel, Field
+
+from planner.errors import ScenarioError, find_name
+from planner.files import library
+from planner.files.documents import parse_document
+from planner.files.parties import save_party, saved_parties
+from planner.files.scenarios import load_scenario, scenario_from
+from planner.rules.policy import policy_names
+from planner.rules.rule_set import find_rule_set
+from planner.sim.playing import Cast
+from planner.table.aftermath import survivors as survivors_of
+from planner.web.drafts import Draft, Edit, Text
+from planner.web.pages import oracle_of, page, shelf_of
+
+router = APIRouter()
+
+
+class Drafted(BaseModel):
+    draft: Draft
+    edit: Edit | None = None
+    side: int = Field(0, ge=0)
+
+
+class Upload(BaseModel):
+    name: Text
+    data: Base64Bytes
+
+
+@router.get("/new")
+def new(request: Request, encounter: str = "", survivors: str = "", rules: str = "collective") -> HTMLResponse:
+    draft = Draft.blank(rules)
+    if encounter:
+        bundled = library.bundled_encounters()
+        draft = Draft.of(load_scenario(bundled[find_name(encounter, bundled, "bundled encounter")]))
+    elif survivors:
+        with shelf_of(request).named(survivors).looking() as play:
+            draft = Draft.of(survivors_of(play.fight))
+    return page(request, "setup.html", draft=draft)
+
+
+@router.post("/upload")
+def upload(file: Upload) -> Draft:
+    name = Path(file.name).name
+    return Draft.of(scenario_from(parse_document(file.data, Path(name)), name))
+
+
+@router.post("/draft")
+def form(request: Request, body: Drafted) -> HTMLResponse:
+    draft, rule_set = body.draft, find_rule_set(body.draft.rules)
+    if body.edit:
+        draft.apply(body.edit)
+    return page(
+        request,
+        "_form.html",
+        draft=draft,
+        blocks=library.describe_blocks(rule_set.name),
+        parties=list(saved_parties(rule_set.name)),
+        policies=policy_names(),
+        has_goals=rule_set.has_goals,
+        damage_types=rule_set.sheet.DAMAGE_TYPES,
+        options={name: _option(field) for name, field in rule_set.options.model_fields.items()},
+    )
+
+
+@router.post("/draft/verdict")
+def verdict(request: Request, body: Drafted) -> HTMLResponse:
+    oracle, chances, problems = oracle_of(request), None, tuple[str, ...]()
+    try:
+        scenario = body.draft.scenario()
+        chances = oracle.of_scenario(scenario, Cast(scenario, None, "solver").names)
+    except ScenarioError as error:
+        problems = error.problems[:20]
+    return page(request, "_verdict.html", problems=problems, chances=chances, has_odds=oracle.is_on)
+
+
+@router.post("/draft/party")
+def party(body: Drafted) -> PlainTextResponse:
+    path = save_party(body.draft.rules, body.draft.side(body.side))
+    return PlainTextResponse(f'Saved as "{path.stem}". It is now under "Use a saved party", and in {path}.')
+
+
+@router.post("/draft/start")
+def start(request: Request, body: Drafted) -> dict[str, str]:
+    scenario = body.draft.scenario()
+    return {"name": shelf_of(request).start(scenario, body.draft.seating(scenario)).name}
+
+
+def _option(field: Any) -> dict[str, Any]:
+    choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+    return {"default": field.default, "choices": choices}

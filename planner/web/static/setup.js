@@ -1,0 +1,102 @@
+// Setting a fight up. The draft lives in this tab, so that a reload keeps it.
+
+import { ask, base, everyPulse, swap, tell, valueOf, withFields } from "./common.js";
+
+const holder = document.getElementById("setup");
+const keptAs = (search) => `draft ${search}`;
+let draft = null;
+let verdicts = 0;
+
+const telling = (work) => (event) => work(event).catch((error) => tell(error.message));
+
+function keep() {
+  try {
+    sessionStorage.setItem(keptAs(location.search), JSON.stringify(draft));
+  } catch {
+    tell("This draft is too large for the browser to keep, so a reload would lose it.");
+  }
+}
+
+async function judge() {
+  const asked = ++verdicts;
+  const html = await ask("/draft/verdict", { draft });
+  if (asked === verdicts) document.getElementById("verdict").innerHTML = html;
+}
+
+async function render(edit) {
+  swap(holder, await ask("/draft", { draft, edit }));
+  draft = JSON.parse(holder.firstElementChild.dataset.draft);
+  keep();
+  await judge();
+}
+
+// An empty number or team is left out, so that its default applies.
+function set(path, value) {
+  const key = path.pop();
+  const parent = path.reduce((into, step) => (into[step] ??= {}), draft);
+  if (Array.isArray(parent)) parent[key] = value ?? 0;
+  else if (value === null || (value === "" && key === "team")) delete parent[key];
+  else parent[key] = value;
+}
+
+async function onChange({ target }) {
+  if (!target.dataset.path) return;
+  set(JSON.parse(target.dataset.path), valueOf(target));
+  if (target.dataset.titles) document.querySelector(`#${target.dataset.titles} strong`).textContent = target.value;
+  keep();
+  await judge();
+}
+
+async function onClick({ target }) {
+  const button = target.closest("button[type=button]");
+  if (button?.dataset.edit) {
+    tell("");
+    await render(JSON.parse(button.dataset.edit));
+  } else if (button?.dataset.party) {
+    const saved = await ask("/draft/party", { draft, side: Number(button.dataset.party) });
+    await render();
+    tell(saved);
+  } else if (button?.id === "start") {
+    button.disabled = true;
+    const started = await ask("/draft/start", { draft }).catch((error) => tell(error.message));
+    if (started) location.assign(`${base}/fights/${JSON.parse(started).name}`);
+    else button.disabled = false;
+  } else if (button?.id === "reset") {
+    draft = JSON.parse(sessionStorage.getItem(keptAs(`${location.search} as uploaded`)) ?? holder.dataset.draft);
+    await render();
+  }
+}
+
+async function onSubmit(submit) {
+  submit.preventDefault();
+  tell("");
+  await render(withFields(JSON.parse(submit.target.dataset.edit), submit.target));
+}
+
+async function onUpload({ target }) {
+  const [file] = target.files;
+  if (!file) return;
+  const reader = new FileReader();
+  await new Promise((done, failed) => {
+    reader.onload = done;
+    reader.onerror = () => failed(new Error(`${file.name} cannot be read.`));
+    // One byte past the limit is enough for the server to say so.
+    reader.readAsDataURL(file.slice(0, 5_000_001));
+  });
+  target.value = "";
+  const uploaded = await ask("/upload", { name: file.name.slice(-200), data: reader.result.split(",")[1] ?? "" });
+  for (const key of ["?uploaded", "?uploaded as uploaded"]) sessionStorage.setItem(keptAs(key), uploaded);
+  location.assign(`${base}/new?uploaded`);
+}
+
+if (holder) {
+  draft = JSON.parse(sessionStorage.getItem(keptAs(location.search)) ?? holder.dataset.draft);
+  document.addEventListener("change", telling(onChange));
+  document.addEventListener("click", telling(onClick));
+  document.addEventListener("submit", telling(onSubmit));
+  addEventListener("pageshow", () => document.getElementById("start")?.removeAttribute("disabled"));
+  everyPulse(async () => document.querySelector("#verdict [data-waiting]") && judge());
+  telling(() => render())();
+} else {
+  document.getElementById("upload").addEventListener("change", telling(onUpload));
+}
