@@ -7,7 +7,7 @@ demo: .venv/.product
 	$(BIN)/antagonist run coterie-vs-hunters --seed 6
 
 test: .venv/.test
-	$(BIN)/pytest -q -n 2 --dist loadgroup
+	$(BIN)/pytest -q -rfEs -n 2 --dist loadgroup
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

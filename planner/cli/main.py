@@ -232,7 +232,9 @@ def play(
     elif scenario:
         loaded = open_scenario(scenario, party, option, verbose)
         people = terminal.people_in(loaded, side or [], member or [])
-        terminal.start(loaded, Seating(people, policies_for(loaded, policy), typed), seed, not no_odds)
+        terminal.start(
+            loaded, Seating(people, policies_for(loaded, policy), "typed" if typed else "rolled"), seed, not no_odds
+        )
     else:
         terminal.list_saved()
 

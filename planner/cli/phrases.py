@@ -20,7 +20,8 @@ HELP = """Answer with a number or the start of an option. Enter takes the one in
   place NAME 4 -2                  move a member; "first NAME" and "last NAME" reorder this turn
   add thug x4 to SIDE              bring in members from a stat block; "remove NAME" takes one out
   seat NAME person                 who runs a side or a member: person, or a policy
-  dice typed, dice rolled          who rolls; "odds on" and "odds off" show and hide the odds
+  dice typed, shared or rolled     you roll for everyone, for your own members, or not at all
+  odds on, odds off
   split 8                          save skirmishes of that size, each as a fight of its own
   finish [SIDE]                    end the fight, as a stalemate or as a win
   log FILE, survivors FILE         write a Markdown log, or the survivors as a scenario
@@ -33,8 +34,9 @@ _PLAIN: dict[str, commands.Command] = {
     "redo": commands.Redo(),
     "same": commands.Usual(),
     "auto": commands.Delegate(),
-    "dice typed": commands.Arrange(typed=True),
-    "dice rolled": commands.Arrange(typed=False),
+    "dice typed": commands.Arrange(dice="typed"),
+    "dice rolled": commands.Arrange(dice="rolled"),
+    "dice shared": commands.Arrange(dice="shared"),
     "odds on": commands.Arrange(shows_odds=True),
     "odds off": commands.Arrange(shows_odds=False),
     "finish": commands.Finish(),

@@ -55,6 +55,7 @@ class Fight(ABC, Generic[AnySheet]):
     """The sign for each damage type on a health track, from the mildest."""
     PACE: ClassVar[float] = 1
     """The ground that a member covers in a turn, in a rule set that has positions."""
+    UNIT: ClassVar[str] = ""
 
     def __init__(self, scenario: Scenario, seed: int = 0, number: int = 0) -> None:
         """Lay the fight out. Nothing happens until `begin`."""
@@ -175,6 +176,12 @@ class Fight(ABC, Generic[AnySheet]):
     @property
     def referee(self) -> Referee:
         return self.REFEREE(self.state)
+
+    def rollers(self) -> list[int]:
+        """Whose roll is pending."""
+        ask = self.state.scene.ask
+        side = self.state.scene.sides[ask.side]
+        return [ask.member] if ask.member != machine.NOBODY else list(side.roster[: side.count])
 
     def standing(self, who: int) -> str:
         """What a member has used or has left just now, in a rule set where a table must keep count."""

@@ -49,6 +49,10 @@ def boxes(marks: Mapping[str, int], health: int) -> str:
     return "".join(f"[{mark}]" * count for mark, count in counts.items())
 
 
+def boxes_left(left: int, health: int) -> str:
+    return f"{left} of {counted(health, 'box', 'boxes')} left"
+
+
 def flagged(names: Iterable[str], bits: int) -> tuple[str, ...]:
     """The names whose bit is set."""
     return tuple(name for index, name in enumerate(names) if bits >> index & 1)

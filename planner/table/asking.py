@@ -49,11 +49,17 @@ def people_asked(fight: Fight[Any], position: Position) -> list[int]:
     return [who for who in fight.steering.choosers() if names[who] in by_hand]
 
 
+def are_dice_typed(fight: Fight[Any], position: Position) -> bool:
+    if fight.pending is None or not fight.pending.by_dice or position.dice == "rolled":
+        return False
+    return position.dice == "typed" or any(fight.names.members[who] in position.people for who in fight.rollers())
+
+
 def question_at(fight: Fight[Any], position: Position, more: Sequence[int] = ()) -> Question | None:
     """What people are asked after the answers so far and `more`, or None if that completes the choice or the roll."""
-    pending, replay = fight.pending, Replay(fight, position, more)
+    replay = Replay(fight, position, more)
     try:
-        if pending and pending.by_dice and position.typed:
+        if are_dice_typed(fight, position):
             fight.INTERVIEW(fight.state.scene, fight.names, fight.sheets, replay).dice(deepcopy(fight.state.throw))
         elif people := people_asked(fight, position):
             fight.interview(replay, people)

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from planner.table.position import Dice
+
 Text = Annotated[str, Field(max_length=200)]
 Number = Annotated[int, Field(ge=-1_000_000, le=1_000_000)]
 
@@ -97,7 +99,7 @@ class Arrange(_Command):
     do: Literal["arrange"] = "arrange"
     sides: dict[Text, Text] = Field(default_factory=dict, max_length=8)
     """Who runs each: "person" or a policy."""
-    typed: bool | None = None
+    dice: Dice | None = None
     shows_odds: bool | None = None
 
 

@@ -97,6 +97,8 @@ class History:
         records = self.journal.read_on()
         for place, record in enumerate(records, first):
             try:
+                if place and record["line"] != place + 1:
+                    raise LookupError
                 self._take(record) if place else self._take_head(record)
             except (LookupError, TypeError, ValueError, AttributeError):
                 raise self.journal.damaged(f"line {place + 1} makes no sense") from None
@@ -106,7 +108,7 @@ class History:
         self._take(record)
         # So that a list of saved fights needs only each one's last line.
         is_over = self.head.position.fight["state"]["scene"]["outcome"] != GOING_ON
-        self.unsaved.append({"turn": self.head.turn, "over": is_over} | record)
+        self.unsaved.append({"line": self.revision + 1, "turn": self.head.turn, "over": is_over} | record)
 
     def _take_head(self, record: Record) -> None:
         if record["format"] > SAVE_FORMAT:

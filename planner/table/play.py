@@ -12,7 +12,7 @@ from planner.rules.questions import Question
 from planner.rules.rule_set import lay_out
 from planner.rules.steering import Defaults, Fixed
 from planner.sim.playing import Cast
-from planner.table.asking import Replay, people_asked, question_at
+from planner.table.asking import Replay, are_dice_typed, people_asked, question_at
 from planner.table.history import History
 from planner.table.position import Line, Position, Step
 
@@ -95,7 +95,7 @@ class Play:
         pending = self.fight.pending
         assert pending is not None
         if pending.by_dice:
-            self.roll(self.position.typed)
+            self.roll(are_dice_typed(self.fight, self.position))
         elif self._must_commit():
             self._commit()
         elif people := people_asked(self.fight, self.position):

@@ -1,9 +1,12 @@
 """Everything about a table at one moment, and the step that led there. Both are plain data, and are never changed."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 PERSON = "person"
+
+Dice = Literal["rolled", "shared", "typed"]
+"""The table rolls them all; or only the NPCs'; or none."""
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,7 @@ class Position:
     """The members that people run."""
     policies: dict[str, str]
     """By side, for the rest of its members."""
-    typed: bool = False
+    dice: Dice = "rolled"
     shows_odds: bool = True
     notes: dict[str, str] = field(default_factory=dict)
     public: int = 0

@@ -79,9 +79,10 @@ def arrange(play: Play, command: Arrange) -> None:
     for written, run_by in command.sides.items():
         side = find_name(written, play.fight.names.sides, "side")
         _seat(play, _members_of(play, side), side, run_by)
-    if command.typed is not None:
-        is_rolling = play.fight.pending and play.fight.pending.by_dice
-        play.position = replace(play.position, typed=command.typed, answers=[] if is_rolling else play.position.answers)
+    if command.dice:
+        play.position = replace(play.position, dice=command.dice)
+        if play.fight.pending and play.fight.pending.by_dice:
+            play.position = replace(play.position, answers=[])
     if command.shows_odds is not None:
         play.position = replace(play.position, shows_odds=command.shows_odds)
     play.record({"command": command.model_dump()})
@@ -96,8 +97,7 @@ def _seat(play: Play, names: list[str], side: str, run_by: str) -> None:
     runner, position = find_name(run_by, [PERSON, *policy_names()], "policy"), play.position
     people = [name for name in position.people if name not in names] + (names if runner == PERSON else [])
     policies = position.policies | ({} if runner == PERSON else {side: runner})
-    is_rolling = play.fight.pending and play.fight.pending.by_dice
-    play.position = replace(position if is_rolling else afresh(position), people=people, policies=policies)
+    play.position = replace(afresh(position), people=people, policies=policies)
     play.recast()
 
 

@@ -17,7 +17,7 @@ from planner.sim.playing import Cast, seed_or_new
 from planner.table.aftermath import still_fighting
 from planner.table.history import History
 from planner.table.play import lines_of
-from planner.table.position import Position
+from planner.table.position import Dice, Position
 from planner.table.table import Table
 
 SUFFIX = ".fight"
@@ -29,7 +29,7 @@ class Seating:
     people: Collection[str]
     """Members' names."""
     policies: Mapping[str, str]
-    typed: bool = False
+    dice: Dice = "rolled"
     shows_odds: bool = True
 
 
@@ -54,7 +54,7 @@ class Shelf:
         people = [fight.names.members[fight.member_index(name)] for name in seating.people]
         fight.begin()
         lines = lines_of(fight.take_events())
-        position = Position(fight.snapshot(), people, policies, seating.typed, seating.shows_odds)
+        position = Position(fight.snapshot(), people, policies, seating.dice, seating.shows_odds)
         with self._lock:
             path = self._new_path(scenario.name)
             History.begun(path, scenario, seed, position, lines).save()
@@ -70,7 +70,7 @@ class Shelf:
             Seating(
                 [name for name in each.members if name in now.people],
                 {side.name: now.policies[side.name] for side in each.scenario.sides},
-                now.typed,
+                now.dice,
                 now.shows_odds,
             )
             for each in skirmishes

@@ -39,7 +39,7 @@ def veto(history: History, member: str, command: Veto) -> Play:
         fixed=others,
         spared=move["spared"],
         committed=_sealed_with(made, timeline),
-        typed=now.typed,
+        dice=now.dice,
         shows_odds=now.shows_odds,
     )
     if command.by_hand:

@@ -56,6 +56,7 @@ class PlayersView:
     up: str | None
     ending: str
     marks: dict[str, str]
+    unit: str
     sides: list[SideView]
     told: list[Told]
     links: list[list[str]]
@@ -107,6 +108,7 @@ def table_view(play: Play) -> TableView:
         up=up,
         ending=next((line.text for _, line, _ in recent if line.type == "end"), ""),
         marks=dict(fight.MARKS),
+        unit=fight.UNIT,
         sides=sides,
         told=told,
         links=links,
@@ -143,9 +145,8 @@ def players_view(play: Play) -> PlayersView:
     ]
     up = None if whole.is_sealed else whole.up
     shown = [side for side in shown if side.seats]
-    return PlayersView(
-        whole.title, whole.revision, whole.turn, whole.phase, up, whole.ending, whole.marks, shown, told, whole.links
-    )
+    same = {name: getattr(whole, name) for name in ("title", "revision", "turn", "phase", "ending", "marks", "unit")}
+    return PlayersView(**same, up=up, sides=shown, told=told, links=whole.links)
 
 
 def _from_outside(seat: Seat) -> Seat:

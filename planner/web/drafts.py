@@ -13,7 +13,7 @@ from planner.files.tables import Place
 from planner.rules import limits
 from planner.rules.rule_set import find_rule_set
 from planner.rules.scenario import Scenario, Side
-from planner.table.position import PERSON
+from planner.table.position import PERSON, Dice
 from planner.table.shelf import Seating
 
 Text = Annotated[str, Field(max_length=200)]
@@ -77,7 +77,7 @@ class Draft(_Part):
     description: str = ""
     options: dict[str, Any] = Field(default_factory=dict)
     sides: list[DraftSide] = Field(max_length=limits.MAX_SIDES)
-    typed: bool = False
+    dice: Dice = "rolled"
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Draft":
@@ -122,7 +122,7 @@ class Draft(_Part):
             for member, sheet in zip(draft.members, side.members, strict=False)
             if member.run_by == PERSON or (member.run_by == "side" and draft.run_by == PERSON)
         ]
-        return Seating(people, {}, self.typed)
+        return Seating(people, {}, self.dice)
 
     def apply(self, edit: Edit) -> None:
         is_mapped = self.is_mapped
@@ -134,7 +134,7 @@ class Draft(_Part):
             case "remove_side":
                 self.sides.remove(self._side_at(edit.side))
             case "remove":
-                del self._side_at(edit.side).members[edit.member : edit.member + 1]
+                self._remove(self._side_at(edit.side), edit.member)
             case "add":
                 self._add(self._side_at(edit.side), edit.name, edit.count)
             case "party":
@@ -159,6 +159,13 @@ class Draft(_Part):
         if len(names) + len(sheets) > limits.MAX_MEMBERS:
             raise AntagonistError(f"A fight holds at most {limits.MAX_MEMBERS} members.")
         side.members += [DraftMember(sheet=sheet.given()) for sheet in with_free_names(sheets, names)]
+
+    @staticmethod
+    def _remove(side: DraftSide, index: int) -> None:
+        gone = [member.sheet.get("name") for member in side.members[index : index + 1]]
+        del side.members[index : index + 1]
+        for member in (member for member in side.members if member.sheet.get("guards", "") in gone):
+            member.sheet.pop("guards", None)
 
     def _set_positions(self, is_mapped: bool) -> None:
         """Those who have none line up behind the rest of their side."""

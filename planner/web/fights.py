@@ -94,8 +94,8 @@ def member(request: Request, name: str, called: str) -> HTMLResponse:
 def arrange(request: Request, name: str) -> HTMLResponse:
     with shelf_of(request).named(name).looking() as play:
         blocks = sorted(library.stat_blocks(play.history.scenario.rules))
-        view, typed = table_view(play), play.position.typed
-        return page(request, "_arrange.html", name=name, view=view, typed=typed, blocks=blocks, policies=policy_names())
+        view, dice = table_view(play), play.position.dice
+        return page(request, "_arrange.html", name=name, view=view, dice=dice, blocks=blocks, policies=policy_names())
 
 
 @router.post("/fights/{name}/split")

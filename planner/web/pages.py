@@ -1,15 +1,31 @@
 """Rendering. Everything is escaped, so a name stays text."""
 
+import re
 from typing import Any
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from planner.rules import words
 from planner.table.odds import Oracle
 from planner.table.shelf import Shelf
 from planner.web import drawing
+
+_TRACK = re.compile(r"((?:\[[ /X*]\])+)")
+
+
+def _tracks(text: str) -> Markup:
+    """Text in which each health track is drawn as boxes."""
+    drawn = []
+    for place, part in enumerate(_TRACK.split(text)):
+        boxes = (
+            Markup('<i class="marked">{}</i>').format(mark) if mark != " " else Markup("<i></i>") for mark in part[1::3]
+        )
+        drawn.append(Markup('<span class="track">{}</span>').format(Markup().join(boxes)) if place % 2 else part)
+    return Markup().join(drawn)
+
 
 _TEMPLATES = Environment(
     loader=PackageLoader("planner.web"),
@@ -18,7 +34,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"percent": lambda chance: words.percent(chance, 0), "words": words.title}
+_TEMPLATES.filters |= {"percent": lambda chance: words.percent(chance, 0), "words": words.title, "tracks": _tracks}
 _TEMPLATES.globals |= {"drawing": drawing}
 
 

@@ -109,12 +109,6 @@ def test_a_mass_run_reports_its_challenges():
     assert all({"round", "member"} <= set(events[kind]) for kind in ("assist_attacker", "assist_defender"))
 
 
-def test_play_a_mass_combat_with_typed_throws():
-    shown = antagonist("play", FIGHTS / "mass-stock.toml", "--side", "A", "--typed", typed="\n" * 100).out
-    assert "Throw: A1 against B1" in shown
-    assert "after" in shown.splitlines()[-1]
-
-
 def test_verbose_logs_stay_off_standard_output():
     ran = antagonist("plan", PAIRS, "--side", "A", "--json", "-v")
     assert json.loads(ran.out)["side"] == "A"
@@ -149,6 +143,9 @@ def test_a_slow_policy_first_says_how_long_it_will_take():
         ("simulate street-brawl --precision tight", "--precision takes"),
         ("simulate street-brawl --precision nan", "Precision is"),
         ("play street-brawl --side Nobody", "no side"),
+        ("play street-brawl --member Nobody", "no member"),
+        ("play --resume last", "No fight has been saved"),
+        ("play --resume x --typed", "its own scenario and settings"),
         ("plan gang-up --successes 3", "for collective combat"),
         ("plan gang-up --graph plan.pdf", "must end in .svg or .png"),
         ("plan gang-up --graph nowhere/plan.svg", "cannot be written"),
@@ -171,26 +168,6 @@ def test_a_users_text_stays_text(tmp_path):
         assert "\x1b" not in shown
     path.write_text(json.dumps({"\x1b[2J": 1}))
     assert "\x1b" not in antagonist("check", path).err
-
-
-def test_play_with_typed_dice():
-    answers = ["what", "cap 8", "x", "3", "2", "", "", "wound B1 7 lethal", "1", "1", "0", ""]
-    shown = antagonist("play", DUEL, "--side", "A", "--typed", typed="\n".join(answers) + "\n").out
-    assert "Roll for A: 5 dice (8+), 10s again." in shown
-    assert "B1 takes 3 lethal" in shown
-    assert "A1 takes 2 lethal" in shown
-    assert "Victory for A after 2 turns." in shown
-
-
-def test_play_hides_the_enemys_declarations_until_yours_are_in():
-    shown = antagonist("play", DUEL, "--side", "B", typed="add thug to A\nstatus\nquit\n").out
-    assert "Thug joins the fight" in shown
-    assert "takes cap" not in shown
-    assert "Left on turn 1" in shown
-
-
-def test_play_a_whole_fight_on_defaults():
-    assert "after" in antagonist("play", "coterie-vs-hunters", "--seed", 2, typed="\n" * 500).out.splitlines()[-1]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from planner.rules.collective.events import vitae_words, willpower_words
 from planner.rules.collective.rolling import CHANCE_DIE_SCORES_FROM, DIE_SCORES_FROM, side_roll
 from planner.rules.collective.sheet import CollectiveSheet
 from planner.rules.collective.state import Body, Choice, Declaration, Member, Scene, Throw
-from planner.rules.collective.views import describe, track_of
+from planner.rules.collective.views import describe
+from planner.rules.collective.wounds import empty_boxes
 from planner.rules.machine import NOBODY
 from planner.rules.questions import Interview, Option
 
@@ -130,7 +131,12 @@ class CollectiveInterview(Interview[CollectiveSheet]):
         return {action: targets for action, targets in uses.items() if targets}
 
     def _target(self, who: int) -> Option:
-        return Option("") if who == NOBODY else Option(self.names[who], track_of(self.scene.members[who].body))
+        body = self.scene.members[who].body
+        return (
+            Option("")
+            if who == NOBODY
+            else Option(self.names[who], f"({words.boxes_left(empty_boxes(body), body.health)})")
+        )
 
     def _mishaps(self, choice: Choice, side: state.Side) -> None:
         spared = list(self.roster)

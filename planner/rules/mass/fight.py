@@ -32,7 +32,7 @@ class MassFight(Fight[MassSheet]):
     STEERING = MassSteering
     REFEREE = MassReferee
     MARKS = MARKS
-    PACE = PACE
+    PACE, UNIT = PACE, "steps"
 
     state: state.State
 
@@ -44,6 +44,9 @@ class MassFight(Fight[MassSheet]):
 
     def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
         return plan_round(self, side, decide, given)
+
+    def rollers(self) -> list[int]:
+        return [self.state.scene.challenge.attacker, self.state.scene.challenge.defender]
 
     def standing(self, who: int) -> str:
         return slots_used(self.state.scene.members[who]) if self.state.scene.ask.step > state.PREPARE else ""

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from planner.rules import words
 from planner.rules.boosts import WILLPOWER
 from planner.rules.machine import NOBODY
 from planner.rules.mass import attacking, deeds, ground, permits, retests, state, stats
 from planner.rules.mass.sheet import MassSheet
 from planner.rules.mass.state import Choice, Deed, Preparation, Scene, Throw
-from planner.rules.mass.views import describe, maneuver_name, track_of
+from planner.rules.mass.views import describe, maneuver_name
 from planner.rules.questions import Interview, Option
 
 _PLAIN = Option("Plain attack", "(no help or maneuver, and the go ends)")
@@ -127,8 +128,9 @@ class MassInterview(Interview[MassSheet]):
 
     def _target(self, who: int, action: int, target: int) -> Option:
         member, category = self.scene.members[target], self.scene.members[who].actions[action].resist
-        used = f"{member.now.targeted[category]} of {permits.slot_limit(category)}"
-        return Option(self.names[target], f"{track_of(member.body)} ({used} {state.CATEGORY_NAMES[category].title()})")
+        used = f"{member.now.targeted[category]} of {permits.slot_limit(category)} {state.CATEGORY_NAMES[category]}"
+        left = words.boxes_left(stats.boxes_left(member), member.body.health)
+        return Option(self.names[target], f"({left}; {used} slots used)")
 
     def _maneuvers(self) -> dict[str, int]:
         open_ones = attacking.maneuvers_to_add(self.scene)

@@ -42,8 +42,10 @@ def member_view(scene: Scene, member: Member, sheet: MassSheet, side: str) -> Me
 
 
 def slots_used(member: Member) -> str:
+    """Social and Mental slots are listed once they are used."""
     counts = enumerate(zip(state.CATEGORY_NAMES, member.now.targeted, strict=True))
-    return ", ".join(f"{name.title()} {used}/{permits.slot_limit(category)}" for category, (name, used) in counts)
+    shown = (f"{name} {used}/{permits.slot_limit(n)}" for n, (name, used) in counts if used or n == state.PHYSICAL)
+    return f"Slots: {', '.join(shown)}"
 
 
 def derived_values(member: Member, sheet: MassSheet) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class OpposedFight(Fight[OpposedSheet]):
     STEERING = OpposedSteering
     REFEREE = OpposedReferee
     MARKS = MARKS
-    PACE = PACE
+    PACE, UNIT = PACE, "m"
 
     state: state.State
 

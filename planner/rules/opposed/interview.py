@@ -10,7 +10,7 @@ from planner.rules.opposed import contests, ground, intents, permits, rolling, s
 from planner.rules.opposed.events import CAUSES
 from planner.rules.opposed.sheet import OpposedSheet
 from planner.rules.opposed.state import METRE, Choice, Declaration, Deed, Scene, Throw
-from planner.rules.opposed.views import describe, track_of
+from planner.rules.opposed.views import describe
 from planner.rules.questions import Interview, Option
 
 IsLegal = Callable[[Deed], bool]
@@ -202,8 +202,9 @@ class OpposedInterview(Interview[OpposedSheet]):
 
     def _target(self, who: int, target: int) -> Option:
         other = self.scene.members[target]
-        away = f" {ground.distance(self.scene.members[who], other) / METRE:.0f} m" * self.scene.mapped
-        return Option(self.names[target], track_of(other.fate) + away)
+        away = f"; {ground.distance(self.scene.members[who], other) / METRE:.0f} m" * self.scene.mapped
+        left = words.boxes_left(other.fate.health - other.fate.superficial, other.fate.health)
+        return Option(self.names[target], f"({left}{away})")
 
 
 def _with_target(deed: Deed, who: int) -> Deed:

@@ -30,12 +30,12 @@ async function render(edit) {
   await judge();
 }
 
-// An empty number or team is left out, so that its default applies.
+// An empty number, team or ward is left out, so that its default applies.
 function set(path, value) {
   const key = path.pop();
   const parent = path.reduce((into, step) => (into[step] ??= {}), draft);
   if (Array.isArray(parent)) parent[key] = value ?? 0;
-  else if (value === null || (value === "" && key === "team")) delete parent[key];
+  else if (value === null || (value === "" && ["team", "guards"].includes(key))) delete parent[key];
   else parent[key] = value;
 }
 

@@ -1,0 +1,123 @@
+"""Nothing is lost."""
+
+import os
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from planner.errors import SaveError, StaleError
+from planner.files.changes import changed, changes_between
+from planner.files.journal import Journal
+from planner.rules.rule_set import rule_set_names
+from planner.sim.playing import Cast
+from planner.table import commands
+from planner.table.shelf import Shelf
+from planner.table.table import Table
+from tests.building import FIGHTS, antagonist, member, scenario
+from tests.sitting import Sat
+
+documents = st.recursive(
+    st.integers(0, 2) | st.none(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("abc"), inner),
+)
+
+
+@given(*[st.dictionaries(st.sampled_from("abc"), documents)] * 2)
+def test_changes_turn_one_document_into_the_other_and_leave_it_alone(old, new):
+    before = repr(old)
+    assert (changed(old, list(changes_between(old, new))), repr(old)) == (new, before)
+
+
+@pytest.fixture
+def sat():
+    return Sat(scenario([member("a1"), member("a2")], [member("b", health=30)]), policy="weakest").usual(2).answer(0)
+
+
+def test_a_fight_opens_without_solving_or_rolling(sat, monkeypatch):
+    view = sat.view
+    monkeypatch.setattr(Cast, "decide", None)
+    monkeypatch.setattr("planner.rules.fight.Fight._advance", None)
+    assert sat.reopen().view == view
+    assert sat.do(commands.Undo()).do(commands.Redo()).question == view.question
+
+
+def test_a_torn_last_record_loses_only_that_step(sat):
+    whole = sat.table.path.read_bytes()
+    last = whole.rindex(b"\n", 0, -1) + 1
+    for kept in (last + 1, (last + len(whole)) // 2, len(whole) - 1):
+        sat.table.path.write_bytes(whole[:kept])
+        assert sat.reopen().question.member == "a1"
+        assert sat.table.path.read_bytes() == whole[:kept]
+        assert sat.answer(0).table.path.read_bytes() == whole
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        (lambda data: data.replace(b'"health":30', b'"health":31', 1), "line 1 fails its check"),
+        (lambda data: data[:-20] + b"?" + data[-19:], "fails its check"),
+        (lambda data: b"\n".join(data.split(b"\n")[:1] + data.split(b"\n")[2:]), "line 2 makes no sense"),
+        (lambda data: b"\n".join(data.split(b"\n")[:4] + data.split(b"\n")[5:]), "line 5 makes no sense"),
+        (lambda data: b"", "holds no step"),
+        (lambda data: b"\x89PNG\n\x00", "not a saved fight"),
+    ],
+)
+def test_a_damaged_file_is_reported_and_left_untouched(sat, damage, said):
+    path = sat.table.path
+    path.write_bytes(damaged := damage(path.read_bytes()))
+    ran = antagonist("play", "--resume", path.stem, "--no-odds", typed="\n" * 5)
+    assert (ran.code, said in ran.err, path.read_bytes()) == (2, True, damaged)
+    assert path.stem in antagonist("play").out
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    Journal(path := tmp_path / "new.fight").append([{"format": 2}])
+    with pytest.raises(SaveError, match="newer Antagonist"):
+        Table(path)
+
+
+def test_a_step_that_cannot_be_written_is_not_taken(sat, monkeypatch):
+    view, on_disk = sat.view, sat.table.path.read_bytes()
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        with pytest.raises(SaveError, match="No space left"):
+            sat.answer(0)
+    assert (sat.view, sat.table.path.read_bytes()) == (view, on_disk)
+    assert sat.answer(0).view != view
+
+
+def test_two_windows_follow_each_other_and_a_stale_command_is_refused(sat):
+    other, revision = Table(sat.table.path), sat.view.revision
+    other.do(commands.Note(text="once"), revision)
+    for table in (other, sat.table):
+        with pytest.raises(StaleError):
+            table.do(commands.Note(text="once"), revision)
+    assert sat.lines("note") == ["Note: once"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "turn", "asked", "wounds"),
+    [],
+)
+def test_a_format_1_saved_fight_opens_whole_and_plays_on(rules, turn, asked, wounds):
+    """Neither the samples nor these figures may change."""
+    sat = Sat(scenario([member("a")], [member("b")]), policy="weakest")
+    sat.table = Table(shutil.copyfile(FIGHTS / f"format-1-{rules}.fight", Shelf().folder / "sample.fight"))
+    marked = sum(sum(view.wounds.values()) for view in sat.play.fight.members())
+    assert (sat.view.turn, sat.question.member, marked, sat.view.can_redo) == (turn, asked, wounds, True)
+    sat.do(commands.Redo()).do(commands.Arrange(dice="rolled"))
+    while sat.view.turn == turn and sat.question:
+        sat.usual()
+    while sat.view.can_undo:
+        sat.do(commands.Undo())
+    assert sat.view.turn == 1
+
+
+def test_there_is_a_sample_for_every_rule_set():
+    assert len(list(FIGHTS.glob("format-1-*.fight"))) == len(rule_set_names())

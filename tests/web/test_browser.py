@@ -1,0 +1,227 @@
+"""The page, in real Chromium."""
+
+import json
+import os
+import re
+
+import pytest
+
+import planner
+from planner.table.shelf import Shelf
+from tests.building import document, member
+from tests.serving import chromium, find_chromium, server
+from tests.sitting import Sat
+from tests.staging import mass, sheet
+
+expect = pytest.importorskip("playwright.sync_api").expect
+pytestmark = pytest.mark.xdist_group("browser")
+
+PHONE, DESK = {"width": 375, "height": 740}, {"width": 1280, "height": 860}
+SETTLED = "#table:not([aria-busy]) > div:not([data-waiting][data-people]:not([data-undone]))"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        why = "no browser: install Chromium, or name one in CHROMIUM"
+        (pytest.fail if os.environ.get("ANTAGONIST_NEEDS_BROWSER") else pytest.skip)(why)
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def open_page(browser):
+    """No page may raise an error, or ask anything of another address."""
+    faults, contexts = [], []
+    with server("--no-odds") as (_, address):
+
+        def opened(path="/", viewport=DESK):
+            contexts.append(browser.new_context(viewport=viewport, base_url=address))
+            page = contexts[-1].new_page()
+            page.on("pageerror", faults.append)
+            page.on("dialog", faults.append)
+            page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+            page.on("console", lambda said: "Content Security Policy" not in said.text or faults.append(said.text))
+            page.goto(path)
+            return page
+
+        yield opened
+        for context in contexts:
+            context.close()
+    assert not faults
+
+
+def act(page, action):
+    """Do something that moves the fight on, and wait for the next question."""
+    mark = page.get_attribute(SETTLED, "data-mark")
+    action()
+    page.wait_for_selector(f'{SETTLED}:not([data-mark="{mark}"])')
+
+
+def press(page, selector):
+    act(page, lambda: page.press(selector, "Enter"))
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize(
+    ("title", "viewport", "dice"),
+    [
+        ("Street brawl", DESK, "typed"),
+        ("An elder and her bodyguards", PHONE, "rolled"),
+        ("The thing in the cellar", PHONE, "shared"),
+    ],
+)
+def test_a_whole_fight_by_keyboard(open_page, title, viewport, dice):
+    page = open_page("/", viewport)
+    assert fits(page)
+    page.get_by_role("link", name=title).press("Enter")
+    page.select_option("#dice", dice)
+    assert fits(page)
+    page.press("#start", "Enter")
+    for _ in range(1500):
+        page.wait_for_selector(SETTLED)
+        if page.locator("text=Next fight").count():
+            break
+        if page.locator("#number").count() and not page.input_value("#number"):
+            page.keyboard.type(
+                str(min(int(page.get_attribute("#number", "min")) + 3, int(page.get_attribute("#number", "max"))))
+            )
+        act(page, lambda: page.keyboard.press("Enter"))
+    expect(page.locator("#asked")).to_contain_text(re.compile(r"after \d+ turn"))
+    assert fits(page)
+    with page.expect_download() as log:
+        page.click("text=Log, as Markdown")
+    assert page.inner_text("#asked") in log.value.path().read_text()
+    page.click("text=Next fight")
+    page.click("#start")
+    expect(page.locator("#moment")).to_contain_text("Turn 1")
+
+
+def test_building_a_fight_in_the_form_and_saving_the_party(open_page):
+    page = open_page()
+    page.click("text=From the opposed stat blocks")
+    expect(page.locator("#verdict")).to_contain_text("Party has nobody yet")
+    for side, block, count in ((0, "detective", 1), (1, "gunman", 3)):
+        page.select_option(f"#block-{side}", block)
+        page.fill(f"#count-{side}", str(count))
+        page.click(f"#add-{side}")
+        page.wait_for_selector(f"#m-{side}-{count - 1}")
+    page.click("[aria-label='Remove Gunman 3']")
+    expect(page.locator("#m-1-2")).to_have_count(0)
+    page.click("#m-0-0 summary")
+    page.fill("#m-0-0-name", "Ada")
+    page.locator("#m-0-0").get_by_label("Stamina").fill("5")
+    page.click("#more-0 summary")
+    page.click("#save-0")
+    expect(page.locator("#notice")).to_contain_text('Saved as "party"')
+    page.reload()
+    page.click("#positions")
+    page.wait_for_selector("text=Fight without positions")
+    page.click("#start")
+    expect(page.locator(".seat .who")).to_have_text(["▶ Ada", "Gunman 1", "Gunman 2"])
+    expect(page.locator("#map .marker")).to_have_count(3)
+    page.goto("/new?encounter=the-cellar")
+    page.click("#more-0 summary")
+    page.click("#use-0")
+    expect(page.locator("#m-0-0 summary")).to_contain_text("Ada")
+    page.click("#start")
+    expect(page.locator(".seat .track").first).to_have_attribute("aria-label", "8 of 8 boxes unmarked")
+
+
+def test_an_upload_with_awkward_names_stays_text(open_page):
+    name, page = "<img src=x onerror=alert(1)>'\"&", open_page()
+    page.set_input_files("#upload", {"name": "bad.toml", "mimeType": "text/plain", "buffer": b"rules = "})
+    expect(page.locator("#notice")).to_contain_text("bad.toml: is not valid TOML")
+    written = document({"name": "a.<b>", "members": [member(name)]}, [member(f"{name}.")]) | {"name": name}
+    page.set_input_files(
+        "#upload", {"name": "mine.json", "mimeType": "text/plain", "buffer": json.dumps(written).encode()}
+    )
+    page.click("#start")
+    press(page, "#usual")
+    page.click(".seat >> nth=1")
+    page.fill("[name=note]", name)
+    act(page, lambda: page.click("text=Apply"))
+    for path in (page.url, "/watch", "/"):
+        page.goto(path)
+        expect(page.locator("main")).to_contain_text(name)
+        assert page.locator("main img, main b").count() == 0
+
+
+def test_the_storytellers_tools_with_the_players_watching(open_page):
+    sat = Sat(planner.load("street-brawl"))
+    page, players = open_page(f"/fights/{sat.table.name}"), open_page("/watch", PHONE)
+    page.click("#hint")
+    act(page, lambda: page.click("text=Do that"))
+    move = page.locator("details.line", has_text="Marlo takes cap")
+    move.locator("summary").click()
+    act(page, move.get_by_text("Veto").click)
+    expect(players.locator("#feed")).to_contain_text("Marlo dodges.")
+    act(page, lambda: page.keyboard.press("Control+z"))
+    expect(players.locator("#feed")).not_to_contain_text("Marlo dodges.")
+    page.click(".seat:has-text('Thug 1')")
+    page.fill("[name='wounds.lethal']", "9")
+    page.fill("[name='wounds.lethal']", "4")
+    page.fill("[name='wounds.bashing']", "4")
+    page.click("text=Apply")
+    expect(page.locator("dialog #notice")).to_contain_text("has 7 boxes")
+    page.fill("[name='wounds.bashing']", "0")
+    page.check("[name='gauges.exposed']")
+    press(page, "text=Apply")
+    expect(page.locator(".seat:has-text('Thug 1')")).to_contain_text("exposed")
+    expect(players.locator(".seat:has-text('Thug 1')")).to_contain_text("badly hurt")
+    page.click("#arrange")
+    page.fill("[name=what]", "thug x4")
+    press(page, "[name=what]")
+    expect(page.locator(".seat:has-text('Thug 7')")).to_be_visible()
+    page.click("#arrange")
+    page.select_option("[name=winner]", "Gang")
+    act(page, lambda: page.click("text=End it"))
+    expect(players.locator("#feed")).to_contain_text("Victory for Gang")
+    assert fits(players)
+
+
+def test_a_double_tap_or_a_stale_tab_applies_once_and_a_reload_resumes(open_page):
+    sat = Sat(planner.load("street-brawl"), policy="fast")
+    page, stale = (open_page(f"/fights/{sat.table.name}") for _ in range(2))
+    stale.route("**/pulse", lambda route: route.abort())
+    act(page, lambda: page.dblclick(".option.default", delay=60))
+    stale.click(".option.default")
+    expect(stale.locator("#notice")).to_be_visible()
+    page.reload()
+    for tab in (page, stale):
+        expect(tab.locator("#asked")).to_have_text("Big Oona: spend Willpower?")
+    assert sat.play.position.answers == [0]
+
+
+def test_a_plain_attack_in_mass_combat_takes_three_taps(open_page):
+    own = [sheet(f"a{n}", initiative=9 - n, willpower=2, at=[0, n]) for n in range(3)]
+    sat = Sat(
+        mass(
+            own,
+            [sheet(f"b{n}", initiative=0, at=[1 + 2 * n, 2 * n - 1], solid=False) for n in range(2)]
+            + [sheet("b", at=[2, 0], solid=False, initiative=0)],
+        ),
+        dice="typed",
+    )
+    while sat.question.topic != "action":
+        sat.usual()
+    page = open_page(f"/fights/{sat.table.name}", PHONE)
+    expect(page.locator("#moment")).to_have_text("Turn 1 · Everyman round · a0 is up")
+    for label in ("b0", "Plain attack", "a0 wins"):
+        press(page, f".option:has(strong:text-is('{label}'))")
+    expect(page.locator("#moment")).to_contain_text("a1 is up")
+    expect(page.locator(".seat:has-text('b0')")).to_contain_text("physical 1/2")
+    expect(page.locator("#graph svg")).to_have_attribute("aria-label", "a0: attack b0")
+
+
+def test_a_big_fight_offers_to_split(open_page):
+    page = open_page(f"/fights/{Sat(planner.load('warehouse-brawl'), policy='fast').table.name}")
+    page.click("text=Split it into skirmishes")
+    page.keyboard.press("Enter")
+    page.click("text=Skirmish 4")
+    expect(page.locator("h1")).to_have_text("Warehouse brawl, skirmish 4")
+    assert len(Shelf().names()) == 5
