@@ -63,7 +63,7 @@ class Advice:
     orders: tuple[Any, ...] | None = None
 
     def reason(self, part: str, index: int) -> str:
-        keys = ((part, index), (part, NOBODY), (ANY_PART, NOBODY))
+        keys = ((part, index), (ANY_PART, index), (part, NOBODY), (ANY_PART, NOBODY))
         return next((self.reasons[key] for key in keys if key in self.reasons), "")
 
     def notes(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from planner.rules.machine import FLED, NOBODY, call_the_roll
-from planner.rules.policy import Advice, Decision
+from planner.rules.policy import ANY_PART, Advice, Decision
 
 Decide = Callable[[Decision], Advice]
 Fixed = Mapping[int, Any]
@@ -54,10 +54,12 @@ class Steering:
                 return choice
         return self.stand_down(vetoed, who)
 
-    def _kept_reasons(self, advice: Advice, fixed: Fixed) -> dict[tuple[str, int], str]:
-        """A policy's reasons, but none for the fixed members."""
-        parts = {part for part, _ in advice.reasons}
-        return dict(advice.reasons) | {(part, who): "" for part in parts for who in fixed}
+    def with_reasons(self, advice: Advice, said: Mapping[int, str]) -> Advice:
+        """With these members' reasons replaced."""
+        parts = {ANY_PART, *(part for part, _ in advice.reasons)}
+        return replace(
+            advice, reasons={**advice.reasons, **{(p, who): said[who] for p in sorted(parts) for who in said}}
+        )
 
 
 class Defaults:

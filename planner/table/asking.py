@@ -44,9 +44,14 @@ def people_asked(fight: Fight[Any], position: Position) -> list[int]:
     """The members for whom people have still to choose."""
     if fight.pending is None or fight.pending.by_dice or fight.pending.side in (position.committed or {}):
         return []
-    names, fixed = fight.names.members, {name for part in position.fixed for name in part["members"]}
-    by_hand = {*position.people, position.steered} - fixed
-    return [who for who in fight.steering.choosers() if names[who] in by_hand]
+    by_hand = run_by_hand(fight, position)
+    return [who for who in fight.steering.choosers() if who in by_hand]
+
+
+def run_by_hand(fight: Fight[Any], position: Position) -> set[int]:
+    """But for those whose part of this choice is settled."""
+    names = {*position.people, position.steered} - {name for part in position.fixed for name in part["members"]}
+    return {who for who, name in enumerate(fight.names.members) if name in names}
 
 
 def are_dice_typed(fight: Fight[Any], position: Position) -> bool:
@@ -61,8 +66,8 @@ def question_at(fight: Fight[Any], position: Position, more: Sequence[int] = ())
     try:
         if are_dice_typed(fight, position):
             fight.INTERVIEW(fight.state.scene, fight.names, fight.sheets, replay).dice(deepcopy(fight.state.throw))
-        elif people := people_asked(fight, position):
-            fight.interview(replay, people)
+        elif people_asked(fight, position):
+            fight.interview(replay, run_by_hand(fight, position))
     except UnansweredError as unanswered:
         return unanswered.question
     return None

@@ -12,7 +12,7 @@ from planner.rules.questions import Question
 from planner.rules.rule_set import lay_out
 from planner.rules.steering import Defaults, Fixed
 from planner.sim.playing import Cast
-from planner.table.asking import Replay, are_dice_typed, people_asked, question_at
+from planner.table.asking import Replay, are_dice_typed, people_asked, question_at, run_by_hand
 from planner.table.history import History
 from planner.table.position import Line, Position, Step
 
@@ -100,7 +100,7 @@ class Play:
             self._commit()
         elif people := people_asked(self.fight, self.position):
             replay = Replay(self.fight, self.position)
-            self.fix(people, self.fight.interview(replay, people))
+            self.fix(people, self.fight.interview(replay, run_by_hand(self.fight, self.position)))
             self.position = replace(self.position, usual=replay.usual, asked=replay.asked)
             self.apply(self.plan())
         else:
@@ -121,6 +121,7 @@ class Play:
         assert pending is not None
         wants_orders = pending.step in own.GO_STEPS
         advice = steering.around(fixed, lambda decision: self.decide(replace(decision, wants_orders=wants_orders)))
+        advice = steering.with_reasons(advice, {who: self._reason_for_fixed(who) for who in fixed})
         names = [own.names.members[who] for who in steering.choosers()]
         return {
             "step": pending.step,
@@ -137,6 +138,12 @@ class Play:
         asked = (self.fight.turn, move["step"])
         self.fight.apply(Advice.from_notes(self.choice_from(move["choice"]), move["notes"]))
         self.record_fight(move, is_public=not is_still_sealing(self.fight, asked))
+
+    def _reason_for_fixed(self, who: int) -> str:
+        name = self.fight.names.members[who]
+        if name in self.position.people:
+            return ""
+        return "Its first choice was vetoed." if name in self.position.spared else "The Storyteller chose this."
 
     def _must_commit(self) -> bool:
         pending = self.fight.pending

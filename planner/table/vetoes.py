@@ -43,7 +43,8 @@ def veto(history: History, member: str, command: Veto) -> Play:
         shows_odds=now.shows_odds,
     )
     if command.by_hand:
-        play.position = replace(play.position, steered=member)
+        spared_by_others = {name: enemies for name, enemies in move["spared"].items() if name != member}
+        play.position = replace(play.position, steered=member, spared=spared_by_others)
     else:
         steering, vetoed = play.fight.steering, play.choice_from(move["choice"])
         spared = [*move["spared"].get(member, []), *steering.targets(vetoed, who)]

@@ -25,7 +25,7 @@ def test_a_whole_fight_on_defaults(rules):
 
 
 def test_typed_dice_an_overruling_and_what_is_taken_away(tmp_path):
-    answers = ["what", "cap 8", "x", "3", "2", "", "", "wound B1 7 lethal", "1", "1", "0", "attack"]
+    answers = ["what", "cap 8", "x", "3", "2", "", "", "wound B1 7 lethal", "1", "1", "0", "blade"]
     answers += [f"log {tmp_path / 'log.md'}", f"survivors {tmp_path / 'next.toml'}", f"log {tmp_path / 'next.toml'}"]
     shown = play(DUEL, "--side", "A", "--typed", typed=answers)
     for said in (

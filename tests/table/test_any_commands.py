@@ -88,7 +88,7 @@ def test_any_commands_keep_the_table_whole(rules, policy, fights):
             after = sat.play.position
             if rng.random() < 0.2 and command.do not in ("undo", "redo", "next"):
                 assert sat.do(commands.Undo()).play.position == before
-                sat.table.do(commands.Redo())
+                seen["redo"] += take(sat, commands.Redo())
                 assert sat.play.position == after
             if rng.random() < 0.1:
                 view = sat.view

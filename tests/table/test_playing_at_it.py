@@ -53,7 +53,7 @@ def test_last_turns_choice_is_the_default():
 @pytest.mark.parametrize("order", ["chosen", "initiative"])
 def test_npc_allies_leave_a_person_successes_to_spend(order):
     loaded = scenario([member("npc", initiative=30), member("me")], [member("b", health=20)], order=order)
-    sat = Sat(loaded, ["me"], dice="typed").answer("Blade", 6, 0)
+    sat = Sat(loaded, ["me"], "weakest", "typed").answer("Blade", 6, 0)
     while sat.question.topic == "roll":
         sat.answer(1)
     sat.answer("Blade", 4)
@@ -67,7 +67,7 @@ def test_typed_dice_say_what_to_roll_and_shared_dice_ask_only_for_peoples():
         while sat.question.topic == "roll":
             asked[dice].append(sat.question.text.split(" (")[0])
             sat.answer(3)
-    assert asked == {"typed": ["Roll for A: 14 dice", "Roll for B: 14 dice"], "shared": ["Roll for A: 14 dice"]}
+    assert asked == {"typed": ["Roll for A: 12 dice", "Roll for B: 12 dice"], "shared": ["Roll for A: 12 dice"]}
 
 
 @every_rule_set
@@ -103,6 +103,8 @@ def test_changing_a_declaration_keeps_what_people_had_sealed():
 
 def test_a_vetoed_attack_in_mass_combat_goes_to_someone_else():
     sat = Sat(mass([sheet("a1", wounds={"normal": 8}), sheet("a2")], [sheet("b", initiative=20)]), dice="typed")
+    while not sat.lines("attack"):
+        sat.usual()
     assert sat.lines("attack") == ["b uses Blade on a1."]
     assert sat.do(commands.Veto(member="b")).lines("attack") == ["b uses Blade on a2."]
 

@@ -103,7 +103,7 @@ def test_two_windows_follow_each_other_and_a_stale_command_is_refused(sat):
 
 @pytest.mark.parametrize(
     ("rules", "turn", "asked", "wounds"),
-    [],
+    [("collective", 2, "a1", 10), ("mass", 2, "a1", 5), ("opposed", 2, "a1", 10)],
 )
 def test_a_format_1_saved_fight_opens_whole_and_plays_on(rules, turn, asked, wounds):
     """Neither the samples nor these figures may change."""

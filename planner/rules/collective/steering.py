@@ -1,5 +1,6 @@
 """A collective side's choice, member by member."""
 
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
 
@@ -32,6 +33,14 @@ class CollectiveSteering(Steering):
         action = state.IDLE if member.body.stunned else usable[0] if had_dodged and usable else state.DODGE
         return Choice(declarations=[Declaration(action) for _ in self.roster])
 
+    def with_reasons(self, advice: Advice, said: Mapping[int, str]) -> Advice:
+        if self.scene.ask.step == state.DECLARE:
+            return super().with_reasons(advice, said)
+        own = {
+            ("spend", n): said[spend.member] for n, spend in enumerate(_spends(advice.choice)) if spend.member in said
+        }
+        return replace(advice, reasons={**advice.reasons, **own})
+
     def _declare(self, fixed: Fixed, decide: Decide) -> Advice:
         scene, kept = deepcopy(self.scene), {who: fixed[who].declarations[self.roster.index(who)] for who in fixed}
         for who, declaration in kept.items():
@@ -41,7 +50,7 @@ class CollectiveSteering(Steering):
         advice = decide(replace(self.decision, scene=scene))
         planned = zip(self.roster, advice.choice.declarations, strict=False)
         choice = Choice(declarations=[kept.get(who, declaration) for who, declaration in planned])
-        return replace(advice, choice=choice, reasons=self._kept_reasons(advice, fixed))
+        return replace(advice, choice=choice)
 
     def _spend(self, fixed: Fixed, decide: Decide) -> Advice:
         """Fixed members have first call on the successes, and the rest plan for what those leave."""

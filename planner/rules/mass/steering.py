@@ -42,7 +42,7 @@ class MassSteering(Steering):
             is_plain = any(each.plain for each in fixed.values())
             offers = [] if is_plain else offers
             choice = Choice(offer_count=len(offers), offers=offers or [Offer()], plain=int(is_plain))
-        return replace(advice, choice=choice, reasons=self._kept_reasons(advice, fixed))
+        return replace(advice, choice=choice)
 
     def targets(self, choice: Choice, who: int) -> list[int]:
         is_attack = self.scene.ask.step == state.ACT and choice.deed.do == state.USE

@@ -23,7 +23,7 @@ class OpposedSteering(Steering):
         advice = decide(replace(self.decision, scene=scene))
         planned = zip(self.roster, advice.choice.declarations, strict=False)
         choice = Choice(declarations=[kept.get(who, declaration) for who, declaration in planned])
-        return replace(advice, choice=choice, reasons=self._kept_reasons(advice, fixed))
+        return replace(advice, choice=choice)
 
     def targets(self, choice: Choice, who: int) -> list[int]:
         deeds = [choice.reaction] if self.scene.ask.step == state.REACT else []
