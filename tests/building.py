@@ -7,8 +7,10 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from planner.cli.main import main
+from planner.errors import ScenarioError
 from planner.files.library import bundled_encounters
-from planner.files.scenarios import scenario_from
+from planner.files.scenarios import read_scenario
+from planner.files.tables import Place
 from planner.rules.collective import state
 from planner.rules.collective.effects import add_mishap, add_spend
 from planner.rules.collective.state import Choice, Declaration, Throw
@@ -39,7 +41,11 @@ def document(*sides, **options):
 
 
 def read(written):
-    return scenario_from(written, "test.toml")
+    place = Place("test.toml", [])
+    found = read_scenario(written, "test", Path(), place, None, {})
+    if place.problems:
+        raise ScenarioError(place.problems)
+    return found
 
 
 def scenario(*sides, **options):

@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import decisions, mass, opposed, speed, spends, splits, strength
+from tests.benchmarks import decisions, mass, opposed, speed, spends, splits, strength, table
 
 BENCHMARKS = {
     "speed": speed.report,
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "opposed-decisions": opposed.report_decisions,
     "opposed-strength": opposed.report_strength,
     "splits": splits.report,
+    "table": table.report,
 }
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import os
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 import planner
 from planner.table.shelf import Shelf
@@ -13,7 +14,6 @@ from tests.serving import chromium, find_chromium, server
 from tests.sitting import Sat
 from tests.staging import mass, sheet
 
-expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = pytest.mark.xdist_group("browser")
 
 PHONE, DESK = {"width": 375, "height": 740}, {"width": 1280, "height": 860}
@@ -221,6 +221,7 @@ def test_a_plain_attack_in_mass_combat_takes_three_taps(open_page):
 def test_a_big_fight_offers_to_split(open_page):
     page = open_page(f"/fights/{Sat(planner.load('warehouse-brawl'), policy='fast').table.name}")
     page.click("text=Split it into skirmishes")
+    expect(page.locator("#size")).to_be_focused()
     page.keyboard.press("Enter")
     page.click("text=Skirmish 4")
     expect(page.locator("h1")).to_have_text("Warehouse brawl, skirmish 4")
