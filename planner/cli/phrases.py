@@ -9,7 +9,9 @@ from planner.rules.questions import Question
 from planner.table import commands
 from planner.table.play import Play
 
-HELP = """Answer with a number or the start of an option. Enter takes the one in [ ]. At any time you can type:
+_ANSWERING = "Answer with a number or the start of an option. Enter takes the one in [ ]."
+FIRST_HELP = f'{_ANSWERING}\nType "help" for hints, undo, overruling and the rest.'
+HELP = f"""{_ANSWERING} At any time you can type:
   status, odds, why, hint          everyone's health; the odds; the NPCs' reasons; what the AI would do
   same, auto                       take the defaults for the rest of this choice; let the AI choose, or roll
   undo, redo

@@ -75,7 +75,7 @@ class _Sitting:
             say(f"{play.history.scenario.name}, saved as {self.table.name} (seed {play.history.seed})", "bold")
             self._show_status(play)
             show_marks(play.fight.MARKS)
-            say(f"\nYou run {words.listed(play.position.people) or 'nobody'}. {phrases.HELP}")
+            say(f"\nYou run {words.listed(play.position.people) or 'nobody'}. {phrases.FIRST_HELP}")
         while True:
             with self.table.looking() as play:
                 is_new = self.revision != play.history.revision

@@ -19,6 +19,8 @@ class Replay:
     """Gives the answers that it has, and notes them as the defaults for next time."""
 
     def __init__(self, fight: Fight[Any], position: Position, more: Sequence[int] = ()) -> None:
+        self.defaults: list[int] | None = None
+        """If set, it goes on past its answers with each default, and lists those here."""
         self._answers, self._step = [*position.answers, *more], fight.state.scene.ask.step
         this_round = f"{fight.turn} {fight.state.scene.phase}"
         self.usual = dict(position.usual)
@@ -32,7 +34,11 @@ class Replay:
         key, is_a_choice = f"{subject} {self.asked.count(subject)}", bool(names) and question.default is not None
         if not self._answers:
             had = self.usual.get(key) if is_a_choice else None
-            raise UnansweredError(replace(question, default=names.index(had)) if had in names else question)
+            question = replace(question, default=names.index(had)) if had in names else question
+            if self.defaults is None:
+                raise UnansweredError(question)
+            self.defaults.append(question.default or 0)
+            self._answers.append(question.default or 0)
         answer = self._answers.pop(0)
         if is_a_choice:
             self.asked.append(subject)
@@ -58,6 +64,14 @@ def are_dice_typed(fight: Fight[Any], position: Position) -> bool:
     if fight.pending is None or not fight.pending.by_dice or position.dice == "rolled":
         return False
     return position.dice == "typed" or any(fight.names.members[who] in position.people for who in fight.rollers())
+
+
+def usual_answers(fight: Fight[Any], position: Position) -> list[int]:
+    """The defaults for the rest of a choice."""
+    replay = Replay(fight, position)
+    replay.defaults = []
+    fight.interview(replay, run_by_hand(fight, position))
+    return replay.defaults
 
 
 def question_at(fight: Fight[Any], position: Position, more: Sequence[int] = ()) -> Question | None:

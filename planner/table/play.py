@@ -41,6 +41,7 @@ class Play:
         self.history, self.position = history, step.position
         self.fight = self.copy_of_fight()
         self._parent, self._cast = step, Cast(history.scenario, step.position.policies, "")
+        self._asked: tuple[Position, Question | None] | None = None
         self.is_undoable = False
         """Whether the next step recorded begins something that a person did."""
 
@@ -51,7 +52,10 @@ class Play:
 
     @property
     def question(self) -> Question | None:
-        return None if self._must_commit() else question_at(self.fight, self.position)
+        # Finding it replays every answer so far, and it is wanted several times for each.
+        if self._asked is None or self._asked[0] != self.position:
+            self._asked = self.position, None if self._must_commit() else question_at(self.fight, self.position)
+        return self._asked[1]
 
     @property
     def is_between_goes(self) -> bool:

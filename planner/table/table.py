@@ -9,13 +9,13 @@ from pathlib import Path
 
 from planner.errors import AntagonistError, SaveError, StaleError
 from planner.table import commands, rulings, vetoes
-from planner.table.asking import people_asked, question_at
+from planner.table.asking import people_asked, question_at, usual_answers
 from planner.table.history import History
 from planner.table.play import Play
 from planner.table.position import Line
 
 # NPCs and dice go on by themselves for this long, and then wait for `Next`. It changes no result.
-_SECONDS_AT_A_STRETCH = 0.4
+_SECONDS_AT_A_STRETCH = 0.12
 
 
 class Table:
@@ -90,9 +90,12 @@ class Table:
                     raise AntagonistError("The table is not waiting to go on.")
                 play.is_undoable = not command.automatic or history.can_redo
             case commands.Answer():
+                _check_answers(play, command.values)
                 _answer(play, command.values)
             case commands.Usual():
-                _answer(play, _usual_answers(play))
+                if play.question is None or play.question.default is None:
+                    raise AntagonistError("There is no choice to take the defaults for just now.")
+                _answer(play, usual_answers(play.fight, play.position))
             case commands.Delegate():
                 _delegate(play)
             case commands.Veto():
@@ -112,29 +115,22 @@ class Table:
         _go_on(play)
 
 
-def _answer(play: Play, values: list[int]) -> None:
+def _check_answers(play: Play, values: list[int]) -> None:
     for place, value in enumerate(values):
         question = question_at(play.fight, play.position, values[:place]) if place else play.question
         if question is None:
             raise AntagonistError("There is no question to answer just now.")
         if not question.low <= value <= question.high:
             raise AntagonistError(f"The answer must be from {question.low} to {question.high}, not {value}.")
+
+
+def _answer(play: Play, values: list[int]) -> None:
     play.position = replace(play.position, answers=[*play.position.answers, *values])
     # The last answer goes into the step that it completes, so that no saved position is between the two.
     if play.question:
         play.record({"answers": values})
     else:
         play.take_a_step()
-
-
-def _usual_answers(play: Play) -> list[int]:
-    values, question = list[int](), play.question
-    if question is None or question.default is None:
-        raise AntagonistError("There is no choice to take the defaults for just now.")
-    while question:
-        values.append(question.default or 0)
-        question = question_at(play.fight, play.position, values)
-    return values
 
 
 def _delegate(play: Play) -> None:

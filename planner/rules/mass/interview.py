@@ -112,15 +112,19 @@ class MassInterview(Interview[MassSheet]):
         for index, action in enumerate(self.sheets[who].usable_actions):
             yield Option(f"Ready {action.name}"), {only: Deed(state.DRAW, action=index)}
             yield Option(f"Pick up {action.name}"), {only: Deed(state.PICK_UP, action=index)}
-        for option, do in _PLAIN_DEEDS.items():
-            yield option, {only: Deed(do)}
-        for name, do in (("Move (simple action)", state.MOVE), ("Move (standard action)", state.RUN)):
-            yield Option(name), {Option(way): Deed(do, x=x, y=y) for way, (x, y) in self._squares(who)}
+        plain = [(option, {only: Deed(do)}) for option, do in _PLAIN_DEEDS.items()]
+        moves = [
+            (Option(name), {Option(way): Deed(do, x=x, y=y) for way, (x, y) in self._squares(who)})
+            for name, do in (("Move (simple action)", state.MOVE), ("Move (standard action)", state.RUN))
+        ]
+        # With nobody in reach, the default is to close in and not to hold.
+        yield from moves + plain if member.now.standard and not (member.prone or member.blind) else plain + moves
 
     def _squares(self, who: int) -> Iterator[tuple[str, tuple[int, int]]]:
         member, enemies = self.scene.members[who], self.enemies(who)
         stride = ground.stride(self.scene, member)
-        for each in sorted(self.others(who), key=lambda each: each not in enemies):
+        nearest = sorted(self.others(who), key=lambda each: ground.distance(member, self.scene.members[each]))
+        for each in sorted(nearest, key=lambda each: each not in enemies):
             other = self.scene.members[each]
             steps = max(min(stride, ground.distance(member, other) - 1), 0)
             yield f"Toward {self.names[each]}", ground.toward(member, other, steps)

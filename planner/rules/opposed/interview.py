@@ -101,10 +101,10 @@ class OpposedInterview(Interview[OpposedSheet]):
     def _deed(self, topic: str, who: int, text: str, is_legal: IsLegal) -> Deed:
         groups = {}
         for group, deeds in self._deeds(who):
-            if legal := {option: deed for option, deed in deeds.items() if is_legal(deed)}:
-                groups[group] = legal
-        groups = dict(sorted(groups.items(), key=lambda group: not self._is_in_reach(who, group[1])))
-        deeds = self.pick(topic, who, text, groups)
+            if first := next(filter(is_legal, deeds.values()), None):
+                groups[group] = (first, deeds)
+        groups = dict(sorted(groups.items(), key=lambda group: not self._is_in_reach(who, group[1][0])))
+        deeds = {option: deed for option, deed in self.pick(topic, who, text, groups)[1].items() if is_legal(deed)}
         do = next(iter(deeds.values())).do
         topic = "move" if do == state.MOVE else "ally" if do == state.COMMAND else "target"
         deed = self.pick(topic, who, f"{self.names[who]}: {topic}", deeds)
@@ -121,9 +121,9 @@ class OpposedInterview(Interview[OpposedSheet]):
             )
         return deed
 
-    def _is_in_reach(self, who: int, deeds: Deeds) -> bool:
+    def _is_in_reach(self, who: int, deed: Deed) -> bool:
         """Attacks that would fall short are listed last, so that the default is one that works."""
-        member, deed = self.scene.members[who], next(iter(deeds.values()))
+        member = self.scene.members[who]
         if not intents.is_attack(deed.do) or deed.target == NOBODY:
             return True
         moves = deed.do in (state.MOVE_AND_SHOOT, state.MOVE_AND_STRIKE, state.TACKLE)
@@ -149,7 +149,8 @@ class OpposedInterview(Interview[OpposedSheet]):
         # Fists that are not on the sheet come after every weapon that is.
         order = sorted(range(len(weapons)), key=lambda index: (index >= member.action_count, -pools[index]))
         for do, label in _WITH_A_WEAPON.items():
-            for index in order if self.scene.mapped or do not in (state.MOVE_AND_STRIKE, state.MOVE_AND_SHOOT) else ():
+            is_of_use = self.scene.mapped or do not in (state.MOVE_AND_STRIKE, state.MOVE_AND_SHOOT)
+            for index in (index for index in order if is_of_use and permits.suits(member, do, index)):
                 penalty = contests.penalty_of(do, self.scene.cause * (self.scene.ask.step == state.REACT))
                 dice = words.dice(stats.dice_of(self.scene, member, pools[index] - penalty))
                 does = dice if do == state.TACKLE else f"{dice}, {describe(weapons[index], member.actions[index])}"
