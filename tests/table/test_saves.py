@@ -46,11 +46,19 @@ def test_a_fight_opens_without_solving_or_rolling(sat, monkeypatch):
 def test_a_torn_last_record_loses_only_that_step(sat):
     whole = sat.table.path.read_bytes()
     last = whole.rindex(b"\n", 0, -1) + 1
-    for kept in (last + 1, (last + len(whole)) // 2, len(whole) - 1):
+    for kept in (last + 1, (last + len(whole)) // 2, len(whole) - 2):
         sat.table.path.write_bytes(whole[:kept])
         assert sat.reopen().question.member == "a1"
         assert sat.table.path.read_bytes() == whole[:kept]
         assert sat.answer(0).table.path.read_bytes() == whole
+
+
+@pytest.mark.parametrize("resave", [bytes.rstrip, lambda data: data.replace(b"\n", b" \r\n") + b"\r\n"])
+def test_an_editors_line_endings_lose_nothing(sat, resave):
+    view = sat.view
+    sat.table.path.write_bytes(resave(sat.table.path.read_bytes()))
+    assert (sat.reopen().view, Shelf().saved()[0].state) == (view, "turn 2")
+    assert sat.answer(0).view == sat.reopen().view != view
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """The records of a collective fight."""
 
-from planner.rules.boosts import DERIVED, PURSE_SIZE, STAT_COUNT, UNLIMITED, Boost
-from planner.rules.limits import MAX_ACTIONS, MAX_BOOSTS, MAX_MEMBERS, MAX_SIDES
+from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS, MAX_SIDES
 from planner.rules.machine import NOBODY, WAITING, BaseScene, BaseSide, Log
+from planner.rules.members import ActionRecord, MemberRecord
 from planner.rules.records import numbers, part, record, rows
 
 # The steps of a turn.
@@ -51,18 +51,14 @@ class Body:
 
 
 @record
-class Action:
+class Action(ActionRecord):
     effect: int = NOTHING
     needs: int = 0
     lasts: int = 0
     firearm: int = 0
     physical: int = 0
-    tags: int = 0
     likeness: int = 0
     """Equal for actions that do the same to every target."""
-    uses: int = UNLIMITED
-    has_cost: int = 0
-    cost: list[int] = numbers(PURSE_SIZE)
 
 
 @record
@@ -76,39 +72,23 @@ class Declaration:
 
 
 @record
-class Member:
-    key: int = 0
-    side: int = 0
-    arrives: int = 1
-    surprised: int = 0
+class Member(MemberRecord):
     vampire: int = 0
     ignores_wounds: int = 0
     regenerate: int = 0
-    cover: int = 0
-    dodge: int = DERIVED
     initiative: int = 0
-    weak_to: int = 0
-    immune_to: int = 0
     body: Body = part(Body)
     boosted: int = 0
     """A bit for each boost that is on."""
     cap: int = 0
     open: int = 0
     """A bit for each action that it may spend on this turn."""
-    withdrawing: int = 0
     initiative_roll: int = 0
     roll_off: int = 0
-    hurried: int = 0
-    """The Storyteller has it go sooner in this turn, or later."""
     pinned: int = 0
     """Set while planning: the table has fixed `pin` as this member's `Declaration.action`."""
     pin: int = IDLE
-    purse: list[int] = numbers(PURSE_SIZE)
-    stats: list[int] = numbers(STAT_COUNT)
-    action_count: int = 0
-    boost_count: int = 0
     actions: list[Action] = rows(Action, MAX_ACTIONS)
-    boosts: list[Boost] = rows(Boost, MAX_BOOSTS)
 
 
 @record

@@ -1,8 +1,9 @@
 """The records of a mass combat."""
 
-from planner.rules.boosts import DERIVED, PURSE_SIZE, STAT_COUNT, UNLIMITED, Boost
-from planner.rules.limits import MAX_ACTIONS, MAX_BOOSTS, MAX_MEMBERS, MAX_SIDES
+from planner.rules.boosts import DERIVED
+from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS, MAX_SIDES
 from planner.rules.machine import NOBODY, WAITING, BaseScene, BaseSide, Log
+from planner.rules.members import ActionRecord, MemberRecord
 from planner.rules.records import numbers, part, record, rows
 
 LOTS, PREPARE, BURST, ACT, ASSIST_ATTACKER, ASSIST_DEFENDER, PRESS, TEST, RETEST = range(9)
@@ -86,7 +87,7 @@ class Form:
 
 
 @record
-class Action:
+class Action(ActionRecord):
     effect: int = NORMAL
     category: int = PHYSICAL
     resist: int = PHYSICAL
@@ -102,10 +103,6 @@ class Action:
     repeatable: int = 0
     in_celerity: int = 0
     uses_physical: int = 0
-    tags: int = 0
-    uses: int = UNLIMITED
-    has_cost: int = 0
-    cost: list[int] = numbers(PURSE_SIZE)
 
 
 @record
@@ -132,11 +129,7 @@ class Round:
 
 
 @record
-class Member:
-    key: int = 0
-    side: int = 0
-    arrives: int = 1
-    surprised: int = 0
+class Member(MemberRecord):
     kind: int = VAMPIRE
     stock: int = 0
     focus: int = UNFOCUSED
@@ -145,12 +138,8 @@ class Member:
     fortitude: int = 0
     blood_a_turn: int = 0
     solid: int = 1
-    cover: int = 0
     armor: int = 0
-    dodge: int = DERIVED
     initiative: int = DERIVED
-    weak_to: int = 0
-    immune_to: int = 0
     x: int = 0
     y: int = 0
     body: Body = part(Body)
@@ -168,15 +157,7 @@ class Member:
     majesty: int = 0
     """The action that raised it."""
     majesty_until: int = 0
-    withdrawing: int = 0
-    hurried: int = 0
-    """The Storyteller has it go sooner in this turn, or later."""
-    purse: list[int] = numbers(PURSE_SIZE)
-    stats: list[int] = numbers(STAT_COUNT)
-    action_count: int = 0
-    boost_count: int = 0
     actions: list[Action] = rows(Action, MAX_ACTIONS)
-    boosts: list[Boost] = rows(Boost, MAX_BOOSTS)
     bonds: list[Bond] = rows(Bond, MAX_MEMBERS)
 
 

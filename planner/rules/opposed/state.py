@@ -1,8 +1,9 @@
 """The records of an opposed combat. Lengths are in tenths of a metre."""
 
-from planner.rules.boosts import DERIVED, PURSE_SIZE, STAT_COUNT, UNLIMITED, Boost
-from planner.rules.limits import MAX_ACTIONS, MAX_BOOSTS, MAX_MEMBERS, MAX_SIDES
+from planner.rules.boosts import UNLIMITED
+from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS, MAX_SIDES
 from planner.rules.machine import NOBODY, WAITING, BaseScene, BaseSide, Log
+from planner.rules.members import ActionRecord, MemberRecord
 from planner.rules.records import numbers, part, record, rows
 
 DECLARE, LOTS, REACT, ROLL, SPEND_WILLPOWER, REROLL = range(6)
@@ -57,7 +58,7 @@ class Body:
 
 
 @record
-class Action:
+class Action(ActionRecord):
     severity: int = SUPERFICIAL
     weapon: int = BRAWL
     reach: int = 2 * METRE
@@ -67,10 +68,6 @@ class Action:
     loaded: int = UNLIMITED
     ready: int = 1
     """Drawn or, for a grenade, readied."""
-    tags: int = 0
-    uses: int = UNLIMITED
-    has_cost: int = 0
-    cost: list[int] = numbers(PURSE_SIZE)
 
 
 @record
@@ -94,19 +91,11 @@ class Declaration:
 
 
 @record
-class Member:
-    key: int = 0
-    side: int = 0
-    arrives: int = 1
-    surprised: int = 0
+class Member(MemberRecord):
     kind: int = MORTAL
     fights_on: int = 0
-    cover: int = 0
-    dodge: int = DERIVED
     initiative: int = 0
     speed: int = 0
-    weak_to: int = 0
-    immune_to: int = 0
     fists: int = 0
     """The action that it tackles and punches with. It may be an extra row after those that are listed."""
     x: int = 0
@@ -125,21 +114,13 @@ class Member:
     commanded: int = 0
     rallied: int = 0
     rallied_next: int = 0
-    withdrawing: int = 0
-    hurried: int = 0
-    """The Storyteller has it go sooner in this turn, or later."""
     pinned: int = 0
     """Set while planning: the table has fixed `declared`."""
     body: Body = part(Body)
     fate: Body = part(Body)
     """Its body with the damage that has yet to land."""
     declared: Declaration = part(Declaration)
-    purse: list[int] = numbers(PURSE_SIZE)
-    stats: list[int] = numbers(STAT_COUNT)
-    action_count: int = 0
-    boost_count: int = 0
     actions: list[Action] = rows(Action, MAX_ACTIONS + 1)
-    boosts: list[Boost] = rows(Boost, MAX_BOOSTS)
 
 
 @record
