@@ -56,8 +56,11 @@ def serve(port: int | None, opens_browser: bool, lan: bool, new_links: bool, has
 
 def _listen(host: str, port: int | None) -> socket.socket:
     try:
-        return socket.create_server((host, USUAL_PORT if port is None else port))
+        listener = socket.create_server((host, USUAL_PORT if port is None else port))
     except OSError as error:
         if port is None:
             return _listen(host, 0)
         raise AntagonistError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from None
+    # Or each answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -15,6 +15,7 @@ from planner.sim.playing import Cast, PolicyChoice, play_out
 from planner.sim.tally import Tally, count_fight
 
 _CHUNK_WORK = 64_000
+_SEARCH_WORK = 3_200
 _PLAIN_CHUNK = 4
 _MOST_GROWTH = 32
 
@@ -30,8 +31,9 @@ class Bulk:
 
             fight = lay_out(scenario)
             self.tally = CompiledFights(fight, kernels, announce).tally
-            self.chunk = max(_CHUNK_WORK // max(len(fight.sheets), 8) ** 2, 2)
-            self.largest_chunk = self.chunk * (1 if any(kernel.searches for kernel in kernels) else _MOST_GROWTH)
+            searches = any(kernel.searches for kernel in kernels)
+            self.chunk = max((_SEARCH_WORK if searches else _CHUNK_WORK) // max(len(fight.sheets), 8) ** 2, 2)
+            self.largest_chunk = self.chunk * (_CHUNK_WORK // _SEARCH_WORK if searches else _MOST_GROWTH)
         else:
             self.tally = partial(_tally_plain, scenario, cast.chosen)
             self.chunk = self.largest_chunk = _PLAIN_CHUNK

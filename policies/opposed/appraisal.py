@@ -172,6 +172,7 @@ def _keep_the_fighting(scene: Scene, appraisal: Appraisal, camp: Targets) -> Non
         kept += scene.members[who].body.status == FIGHTING
         size_up(scene, appraisal, who, scene.members[who].boosted)
         appraisal.marks[who].load, appraisal.marks[who].first_guess = 0.0, NOBODY
+        appraisal.marks[who].die_worth = -1.0
     camp.count = kept
 
 

@@ -28,6 +28,8 @@ class Mark:
     threat: float = 0.0
     """Its share of its camp's strength."""
     action_worth: float = 0.0
+    die_worth: float = 0.0
+    """Of one more die on its attack, or less than 0 until that is worked out."""
     load: float = 0.0
     first_guess: int = NOBODY
     """The head of the list of attacks that are expected on it."""

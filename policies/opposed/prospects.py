@@ -69,8 +69,10 @@ def _worth_of_a_die(scene: Scene, appraisal: Appraisal, who: int, moves: int) ->
         or ground.distance(member, scene.members[quarry]) > action.reach + moves * member.speed
     ):
         return 0.0
-    more = mean_harm(scene, appraisal, who, mark.weapon, appraisal.them, -1) - mark.rates[mark.weapon]
-    return max(more, 0.0) / output_of(mark) * mark.action_worth
+    if mark.die_worth < 0:
+        more = mean_harm(scene, appraisal, who, mark.weapon, appraisal.them, -1) - mark.rates[mark.weapon]
+        mark.die_worth = max(more, 0.0) / output_of(mark) * mark.action_worth
+    return mark.die_worth
 
 
 @rule

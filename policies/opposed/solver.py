@@ -20,10 +20,12 @@ from policies.opposed.turn_model import TurnModel
 class Budget:
     """In work, so that a seed repeats on any machine."""
 
-    pairs: int = 120
+    pairs: int = 80
     """Of a member and a target that it looks at."""
-    bundles: int = 120
+    bundles: int = 70
     """Of each size, over all targets."""
+    width: int = 12
+    """Of each size, for one target."""
     search: float = 0.05
 
 
@@ -91,9 +93,10 @@ class Solver:
                 makers[blow.target][like].add(blow.member)
                 prices[blow.target][like] = min(prices[blow.target].get(like, each), each)
         bundles, is_all, taken = {}, True, ledger.blows_by_target(quick)
+        width = min(max(self.budget.bundles // max(len(makers), 1), 3), self.budget.width)
         for target, kinds in makers.items():
             supply = {like: len(members) for like, members in kinds.items()}
-            found, has_all = ledger.bundles(target, supply, prices[target], max(self.budget.bundles // len(makers), 3))
+            found, has_all = ledger.bundles(target, supply, prices[target], width)
             found += [Bundle(blows, ledger.worth(target, blows)) for blows in parts_of(taken.get(target, ())) if blows]
             bundles[target], is_all = list(dict.fromkeys(found)), is_all and has_all
         return bundles, is_all

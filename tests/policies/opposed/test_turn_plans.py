@@ -34,7 +34,10 @@ def courses(scene, appraisal, own):
 def test_the_plan_equals_brute_force():
     rng, compared = random.Random(3), 0
     while compared < 15:
-        fight, solver = lay_out(any_opposed(rng, most_members=2, most_sides=2)), Solver(Budget(bundles=10**5, search=9))
+        fight, solver = (
+            lay_out(any_opposed(rng, most_members=2, most_sides=2)),
+            Solver(Budget(bundles=10**5, width=10**5, search=9)),
+        )
         fight.begin()
         scene, appraisal = fight.state.scene, solver.mind.appraisal
         planned, status = solver.plan_turn(scene, 0)
