@@ -24,6 +24,11 @@ _PATIENCE_SECONDS = 30
 _BASELINES = ("weakest", "random")
 
 
+def sampled(chance: float) -> str:
+    """A sample never shows that something is certain."""
+    return percent(min(max(chance, 0.001), 0.999), 0)
+
+
 @dataclass(frozen=True)
 class Chances:
     wins: dict[str, float]
@@ -33,7 +38,7 @@ class Chances:
     error: str = ""
 
     def __str__(self) -> str:
-        return self.error or ", ".join(f"{side} {percent(win, 0)}" for side, win in self.wins.items())
+        return self.error or ", ".join(f"{side} {sampled(win)}" for side, win in self.wins.items())
 
 
 class Oracle:

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from planner.rules import words
-from planner.table.odds import Oracle
+from planner.table.odds import Oracle, sampled
 from planner.table.shelf import Shelf
 from planner.web import drawing
 
@@ -34,7 +34,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"percent": lambda chance: words.percent(chance, 0), "words": words.title, "tracks": _tracks}
+_TEMPLATES.filters |= {"percent": sampled, "words": words.title, "tracks": _tracks}
 _TEMPLATES.globals |= {"drawing": drawing}
 
 

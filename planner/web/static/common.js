@@ -46,7 +46,12 @@ export function swap(holder, html) {
 
 export function showFreshLines() {
   const feed = document.getElementById("feed");
-  if (feed) feed.scrollTop = feed.querySelector(".fresh")?.offsetTop - 12 || feed.scrollHeight;
+  if (!feed) return;
+  const more = document.getElementById("unread");
+  feed.scrollTop = feed.querySelector(".fresh")?.offsetTop - 4 || feed.scrollHeight;
+  feed.onscroll = () => (more.hidden = feed.scrollHeight - feed.scrollTop - feed.clientHeight < 16);
+  more.onclick = () => feed.scrollBy(0, 0.8 * feed.clientHeight);
+  feed.onscroll();
 }
 
 export function valueOf(field) {

@@ -47,7 +47,7 @@ function show(html, takesFocus) {
     waiting.parentElement.innerHTML = odds;
   }
   settle(takesFocus);
-  const lines = [...table.querySelectorAll(".fresh > summary, p.fresh, #asked")].map((line) => line.firstChild.textContent);
+  const lines = [...table.querySelectorAll(".fresh > summary, p.fresh, #asked")].map((line) => line.firstChild?.textContent);
   document.getElementById("spoken").textContent = lines.join(" ");
 }
 
