@@ -10,9 +10,11 @@ from planner.errors import AntagonistError, ScenarioError
 from planner.version import __version__
 
 if TYPE_CHECKING:
+    from planner.analysis.arena import Arena
     from planner.analysis.odds import Odds
     from planner.analysis.skirmishes import Split
-    from planner.api import load, plan, run, simulate, split
+    from planner.analysis.solved import Solved
+    from planner.api import arena, load, plan, run, simulate, solve, split
     from planner.rules.events import Event
     from planner.rules.own_policy import policy
     from planner.rules.plans import Plan
@@ -22,20 +24,24 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AntagonistError",
+    "Arena",
     "Event",
     "Odds",
     "Plan",
     "Question",
     "Scenario",
     "ScenarioError",
+    "Solved",
     "Split",
     "View",
     "__version__",
+    "arena",
     "load",
     "plan",
     "policy",
     "run",
     "simulate",
+    "solve",
     "split",
 ]
 

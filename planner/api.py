@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from planner.analysis.arena import Arena, Entrant, hold_arena
 from planner.analysis.odds import Odds
 from planner.analysis.skirmishes import Split
+from planner.analysis.solved import Solved
 from planner.errors import AntagonistError
 from planner.files.scenarios import load_scenario
 from planner.rules.events import Event
@@ -17,6 +19,7 @@ from planner.sim.playing import Cast, PolicyChoice, check_seed, opening, play_ou
 from planner.version import __version__
 
 USUAL_SEED = 1
+USUAL_ENTRANTS = ("fast", "weakest", "random")
 
 
 def load(source: str | Path, *, party: str | Path | None = None, options: Mapping[str, Any] | None = None) -> Scenario:
@@ -67,6 +70,31 @@ def simulate(
 
     loaded = _loaded(scenario)
     return simulate_odds(loaded, Cast(loaded, policies, "fast"), check_seed(seed), fights, precision, jobs, Watcher())
+
+
+def solve(scenario: Scenario | str | Path, *, policies: PolicyChoice = None) -> Solved:
+    """The exact value of a small collective fight. A side that `policies` does not name plays its best."""
+    from planner.analysis.solving import solve_exactly
+
+    return solve_exactly(_loaded(scenario), policies)
+
+
+def arena(
+    scenarios: Sequence[Scenario | str | Path],
+    policies: Sequence[Entrant] = USUAL_ENTRANTS,
+    *,
+    fights: int | None = None,
+    seed: int = USUAL_SEED,
+    jobs: int | None = None,
+) -> Arena:
+    """Each policy against each later one, for `fights` on each side of each scenario."""
+    from planner.analysis.simulation import Watcher, simulate_odds
+
+    def play(scenario: Scenario, cast: Cast) -> Odds:
+        return simulate_odds(scenario, cast, check_seed(seed), fights, None, jobs, Watcher())
+
+    listed_out = [scenarios] if isinstance(scenarios, str | Path | Scenario) else scenarios
+    return hold_arena([_loaded(each) for each in listed_out], policies, seed, play)
 
 
 def split(

@@ -8,8 +8,8 @@ from planner.rules.policy import Policy
 
 
 def _policy(rules: str, module: str) -> Policy:
-    if find_spec(f"policies.{rules}") is None:
-        raise AntagonistError(f"The {rules} rules have no {module} policy. Name one of your own.")
+    if find_spec(f"policies.{rules}") is None or find_spec(f"policies.{rules}.{module}") is None:
+        raise AntagonistError(f"The {rules} rules have no {module} policy. Name another.")
     policy: Policy = import_module(f"policies.{rules}.{module}").policy()
     return policy
 
@@ -28,3 +28,7 @@ def fast(rules: str) -> Policy:
 
 def solver(rules: str) -> Policy:
     return _policy(rules, "solver")
+
+
+def perfect(rules: str) -> Policy:
+    return _policy(rules, "perfect")

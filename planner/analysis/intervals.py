@@ -6,7 +6,7 @@ from statistics import NormalDist
 _Z = NormalDist().inv_cdf(0.975)
 
 
-def wilson(hits: int, trials: int) -> tuple[float, float]:
+def wilson(hits: float, trials: int) -> tuple[float, float]:
     """The 95% Wilson interval, which keeps a width even at 0% and 100%."""
     share, spread = hits / trials, _Z**2 / trials
     centre = (share + spread / 2) / (1 + spread)

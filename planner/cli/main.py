@@ -180,6 +180,49 @@ def simulate(
 
 
 @app.command()
+def solve(
+    scenario: Source,
+    policy: Annotated[
+        list[str] | None, typer.Option(metavar="[SIDE=]NAME", help="Hold a side to a policy, and find the best reply.")
+    ] = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Give the exact value of a small collective fight under perfect play."""
+    from planner.cli import strength
+
+    loaded = open_scenario(scenario, party, option, verbose)
+    strength.solve(loaded, policies_for(loaded, policy), as_json)
+
+
+@app.command()
+def arena(
+    scenarios: Annotated[list[str], typer.Argument(metavar="SCENARIO...", help="Files, or bundled encounters.")],
+    policy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A policy to enter. Repeatable: fast, weakest and random by default."),
+    ] = None,
+    fights: Annotated[
+        int | None, typer.Option(help="On each side of each scenario. As in simulate by default.")
+    ] = None,
+    jobs: Jobs = None,
+    seed: Seed = 1,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Play policies against each other, with sides swapped and the same dice."""
+    from planner.api import USUAL_ENTRANTS
+    from planner.cli import strength
+
+    loaded = [open_scenario(each, party, option, verbose) for each in scenarios]
+    strength.arena(loaded, policy or list(USUAL_ENTRANTS), fights, seed, jobs, as_json)
+
+
+@app.command()
 def split(
     scenario: Source,
     max_size: Annotated[int, typer.Option(help="The most members in one skirmish.")] = 8,

@@ -16,9 +16,9 @@ from planner.sim.playing import Cast, check_seed
 class ProgressBar(Watcher):
     stops_on_interrupt = True
 
-    def __init__(self) -> None:
+    def __init__(self, doing: str = "Fighting") -> None:
         self.screen, self.has_said_compiling = console(stderr=True), False
-        columns = ("Fighting", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        columns = (doing, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
         self.bar = Progress(*columns, console=self.screen, transient=True, disable=not self.screen.is_terminal)
         self.task = self.bar.add_task("", visible=False)
 

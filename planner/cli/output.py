@@ -45,10 +45,11 @@ def table(
     console().print(Padding.indent(grid, 2))
 
 
-def provenance(seed: int, policies: Mapping[str, str], options: Mapping[str, Any], version: str) -> None:
+def provenance(seed: int | None, policies: Mapping[str, str], options: Mapping[str, Any], version: str) -> None:
     minds = ", ".join(f"{side}: {name}" for side, name in policies.items())
     rulings = " ".join(f"{key}={str(value).lower()}" for key, value in options.items())
-    say(f"Seed {seed}. {minds}. Antagonist {version}.\nOptions: {rulings}", "dim")
+    dice = "" if seed is None else f"Seed {seed}. "
+    say(f"{dice}{minds}. Antagonist {version}.\nOptions: {rulings}", "dim")
 
 
 def print_json(data: Any, indent: int | None = 2) -> None:

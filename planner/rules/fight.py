@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, cast
 
@@ -19,6 +19,7 @@ from planner.rules.questions import AnySheet, Asker, Interview
 from planner.rules.referee import Referee
 from planner.rules.scenario import Scenario
 from planner.rules.steering import Steering
+from planner.rules.unfolding import Unfolding
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,7 @@ class Fight(ABC, Generic[AnySheet]):
 
     def decision(self, explain: bool = True) -> Decision:
         self._expect(by_dice=False)
-        scene = self.state.scene
-        return Decision(scene, self.names, machine.whim_for(scene, self._key), self._side_view, self.interview, explain)
+        return self._decision(machine.whim_for(self.state.scene, self._key), explain)
 
     def interview(self, asker: Asker, members: Collection[int] | None = None) -> Any:
         """Have someone make the pending choice, or just these members' parts of it."""
@@ -221,6 +221,12 @@ class Fight(ABC, Generic[AnySheet]):
     @abstractmethod
     def menace(self, who: int, target: int) -> Menace: ...
 
+    def unfold(self) -> Unfolding:
+        """Lay a fight that has not begun open for the exact solver."""
+        raise AntagonistError(
+            f"Only collective combat can be solved exactly, and this is {self.scenario.rules} combat."
+        )
+
     def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
         """Play one side's next decisions, and return this rule set's fields of a Plan."""
         raise AntagonistError(f"The {self.scenario.rules} rules have no plan to give. Run the fight instead.")
@@ -258,6 +264,21 @@ class Fight(ABC, Generic[AnySheet]):
         """Change the status of a member who is out. One who can fight again joins as a late arrival would."""
         member = self.state.scene.members[who]
         member.body.status, member.surprised = machine.WAITING if status == machine.FIGHTING else status, 0
+
+    def _decision(self, whim: int, explain: bool) -> Decision:
+        """A planner may put another scene of this fight in a decision, so its view and interview follow the scene."""
+
+        def moved_to(scene: Any) -> "Fight[AnySheet]":
+            fight = copy(self)
+            fight.state = replace(self.state, scene=scene)
+            return fight
+
+        return Decision(
+            *(self.state.scene, self.names, whim),
+            lambda scene: moved_to(scene)._side_view(),
+            lambda scene, asker: moved_to(scene).interview(asker),
+            explain,
+        )
 
     def _side_view(self) -> View:
         scene, views = self.state.scene, {view.name: view for view in self.members()}

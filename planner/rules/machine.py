@@ -205,6 +205,12 @@ def end_with(state: Any, teams: int, outcome_without_winner: int) -> None:
 
 
 @rule
+def has_met_aim(scene: Any, side: Any, is_left: int) -> bool:
+    """As a turn ends."""
+    return bool(0 < side.goal <= side.progress or (is_left and 0 < side.survive <= scene.turn))
+
+
+@rule
 def judge(state: Any, turn_is_over: bool) -> None:
     """End the fight if it is over. An aim that is met outranks being the last team left."""
     scene = state.scene
@@ -216,7 +222,7 @@ def judge(state: Any, turn_is_over: bool) -> None:
         side = scene.sides[index]
         is_left = sides_left >> index & 1
         teams_left |= is_left << side.team
-        if turn_is_over and (0 < side.goal <= side.progress or (is_left and 0 < side.survive <= scene.turn)):
+        if turn_is_over and has_met_aim(scene, side, is_left):
             teams_with_aim_met |= 1 << side.team
     if teams_with_aim_met:
         end_with(state, teams_with_aim_met, MUTUAL)

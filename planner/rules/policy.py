@@ -14,6 +14,7 @@ from planner.rules.questions import Asker
 
 ENTRY_POINT_GROUP = "antagonist.policies"
 
+PERFECT_PLAY = "perfect play"
 PROVED_BEST = "proved best"
 BEST_FOR_ESTIMATE = "best for an estimate"
 BEST_OF_SHORTLIST = "best of a shortlist"
@@ -44,13 +45,19 @@ class Decision:
     scene: Any
     names: Names
     whim: int
-    view: Callable[[], View] = field(compare=False)
-    interview: Callable[[Asker], Any] = field(compare=False)
-    """Puts the decision as questions, and gives the choice that the answers make."""
+    viewer: Callable[[Any], View] = field(compare=False)
+    interviewer: Callable[[Any, Asker], Any] = field(compare=False)
     explain: bool = True
     """False when nobody will read the reasons."""
     wants_orders: bool = False
     """Asks a policy that plans a whole round at once to give all its orders."""
+
+    def view(self) -> View:
+        return self.viewer(self.scene)
+
+    def interview(self, asker: Asker) -> Any:
+        """Put the decision as questions, and give the choice that the answers make."""
+        return self.interviewer(self.scene, asker)
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,9 @@ class Advice:
     def from_notes(cls, choice: Any, notes: Mapping[str, Any]) -> "Advice":
         reasons = {(part, index): reason for part, index, reason in notes["reasons"]}
         return cls(choice, notes["status"], reasons, notes["policy"])
+
+
+Decide = Callable[[Decision], Advice]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A scenario that has been read and checked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from planner.errors import find_name
 from planner.rules.sheets import Options, Sheet
@@ -28,6 +28,9 @@ class Scenario:
     def side_index(self, name: str) -> int:
         names = [side.name for side in self.sides]
         return names.index(find_name(name, names, "side"))
+
+    def without_policies(self) -> "Scenario":
+        return replace(self, sides=tuple(replace(side, policy=None) for side in self.sides))
 
     def teams(self) -> list[int]:
         """Each side's team, numbered by the first side that is on it."""

@@ -1,14 +1,13 @@
 """One side's choice, member by member: for people who share a side with NPCs, and for a Storyteller's veto."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
 from planner.rules.machine import FLED, NOBODY, call_the_roll
-from planner.rules.policy import ANY_PART, Advice, Decision
+from planner.rules.policy import ANY_PART, Advice, Decide, Decision
 
-Decide = Callable[[Decision], Advice]
 Fixed = Mapping[int, Any]
 """For each member whose part is settled, a choice that holds that part."""
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import decisions, mass, opposed, speed, spends, splits, strength, table
+from tests.benchmarks import decisions, mass, opposed, solving, speed, spends, splits, strength, table
 
 BENCHMARKS = {
     "speed": speed.report,
@@ -14,6 +14,8 @@ BENCHMARKS = {
     "mass-audit": mass.report_audit,
     "opposed-decisions": opposed.report_decisions,
     "opposed-strength": opposed.report_strength,
+    "solve": solving.report_speed,
+    "exploitability": solving.report_exploitability,
     "splits": splits.report,
     "table": table.report,
 }

@@ -15,8 +15,11 @@ from tests.building import antagonist, encounters, read
 from tests.conformance import checks
 from tests.conformance.cases import CASES
 
+# `perfect` takes only fights that can be solved, and is tested with the solver.
+ANY_FIGHT = [name for name in policy_names() if name != "perfect"]
+
 every_rule_set = pytest.mark.parametrize("rules", rule_set_names())
-every_policy = pytest.mark.parametrize("policy", [*policy_names(), pytest.param(checks.contrary, id="own")])
+every_policy = pytest.mark.parametrize("policy", [*ANY_FIGHT, pytest.param(checks.contrary, id="own")])
 
 
 @every_rule_set

@@ -2,12 +2,14 @@
 
 import tomllib
 from dataclasses import replace
+from importlib.metadata import EntryPoint
 
 import pytest
 
 import planner
 from planner import AntagonistError
 from planner.files.writing import as_toml, scenario_document
+from planner.rules import policy
 from planner.rules.rule_set import rule_set_names
 from planner.table import aftermath, commands
 from planner.table.shelf import Shelf
@@ -58,6 +60,15 @@ def test_npc_allies_leave_a_person_successes_to_spend(order):
         sat.answer(1)
     sat.answer("Blade", 4)
     assert sorted(sat.lines("spend")) == ["me spends 4: Blade on b.", "npc spends 2: Blade on b."]
+
+
+def test_an_installed_policy_can_share_a_side_with_a_person(monkeypatch):
+    entry = EntryPoint("contrary", "tests.conformance.checks:contrary", policy.ENTRY_POINT_GROUP)
+    monkeypatch.setitem(policy._installed(), "contrary", entry)
+    sat = Sat(planner.load("street-brawl"), ["Teo"], "contrary")
+    while sat.question and sat.view.turn < 4:
+        sat.usual()
+    assert {line.split(" spends")[0] for line in sat.lines("spend")} > {"Teo"}
 
 
 def test_typed_dice_say_what_to_roll_and_shared_dice_ask_only_for_peoples():

@@ -21,6 +21,7 @@ from planner.rules.machine import DEAD, DOWN, Entry
 from planner.rules.plans import Given
 from planner.rules.policy import Advice, Decision
 from planner.rules.rule_set import RuleSet
+from planner.rules.unfolding import Unfolding
 
 
 class CollectiveFight(Fight[CollectiveSheet]):
@@ -42,6 +43,11 @@ class CollectiveFight(Fight[CollectiveSheet]):
 
     def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
         return plan_turn(self, side, decide, given)
+
+    def unfold(self) -> Unfolding:
+        from planner.rules.collective.unfolding import CollectiveUnfolding  # it loads NumPy
+
+        return CollectiveUnfolding(self._decision(0, explain=False))
 
     def _set_options(self) -> None:
         scene, options = self.state.scene, cast(CollectiveOptions, self.scenario.options)

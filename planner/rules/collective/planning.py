@@ -1,6 +1,5 @@
 """`plan`: play one side's turn on a fresh fight, with what the table has told us in place of dice."""
 
-from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -14,9 +13,8 @@ from planner.rules.events import Decided, Event
 from planner.rules.fight import Fight
 from planner.rules.machine import FIGHTING, STATUS_NAMES
 from planner.rules.plans import Declared, Given, Spent, Suffered
-from planner.rules.policy import Advice, Decision
+from planner.rules.policy import Advice, Decide
 
-Decide = Callable[[Decision], Advice]
 Line = TypeVar("Line", Declared, Spent, Suffered)
 
 PINNED = "The table declared this."

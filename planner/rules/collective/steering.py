@@ -7,8 +7,8 @@ from dataclasses import replace
 from planner.rules.collective import declaring, effects, state
 from planner.rules.collective.state import Choice, Declaration, Scene, Spend
 from planner.rules.machine import NOBODY, are_enemies
-from planner.rules.policy import Advice
-from planner.rules.steering import Decide, Fixed, Steering
+from planner.rules.policy import Advice, Decide
+from planner.rules.steering import Fixed, Steering
 
 
 class CollectiveSteering(Steering):

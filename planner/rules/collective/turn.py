@@ -45,7 +45,7 @@ from planner.rules.records import rule
 
 
 @rule
-def _admit_arrivals(state: State) -> None:
+def admit_arrivals(state: State) -> None:
     scene = state.scene
     for who in range(scene.member_count):
         if admit(state, who, scene.ask.step != KNOCK_OUT):
@@ -60,11 +60,11 @@ def _start_turn(state: State) -> None:
     for who in range(state.scene.member_count):
         state.scene.members[who].hurried = 0
     note(state, TURN_BEGINS, NOBODY)
-    _admit_arrivals(state)
+    admit_arrivals(state)
 
 
 @rule
-def _regenerate(state: State) -> None:
+def regenerate(state: State) -> None:
     for who in range(state.scene.member_count):
         member = state.scene.members[who]
         if member.regenerate and member.body.bashing and member.body.status == FIGHTING:
@@ -144,7 +144,7 @@ def _finish_step(state: State) -> None:
     scene, step = state.scene, state.scene.ask.step
     scene.ask.step, state.cursor = step + 1, 0
     if step == KNOCK_OUT:
-        _regenerate(state)
+        regenerate(state)
         _muster(state)
     elif step == DECLARE:
         for side in range(scene.side_count):
@@ -218,7 +218,7 @@ def carry_on(state: State) -> None:
     for who in range(scene.member_count):
         drop_if_felled(state, who)
     if scene.ask.step <= DECLARE:
-        _admit_arrivals(state)
+        admit_arrivals(state)
     if scene.ask.step == DECLARE:
         state.cursor = 0
         _muster(state)

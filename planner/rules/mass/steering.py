@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from planner.rules.mass import attacking, permits, state
 from planner.rules.mass.state import Choice, Offer, Preparation, Scene
-from planner.rules.policy import Advice
-from planner.rules.steering import Decide, Fixed, Steering
+from planner.rules.policy import Advice, Decide
+from planner.rules.steering import Fixed, Steering
 
 
 class MassSteering(Steering):

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from planner.rules.opposed import intents, permits, state
 from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
-from planner.rules.policy import Advice
-from planner.rules.steering import Decide, Fixed, Steering
+from planner.rules.policy import Advice, Decide
+from planner.rules.steering import Fixed, Steering
 
 
 class OpposedSteering(Steering):

@@ -1,0 +1,94 @@
+"""Every different result that a side's successes could buy, each at its least cost."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from planner.rules.boosts import UNLIMITED
+from planner.rules.collective import effects, state
+from planner.rules.collective.state import Body, Scene, Spend
+from planner.rules.collective.troops import OUT, body_of
+from planner.rules.collective.wounds import status_of
+from planner.rules.machine import FIGHTING, NOBODY
+
+Bodies = tuple[tuple[int, ...], ...]
+
+
+class Result(NamedTuple):
+    bodies: Bodies
+    """Those of the enemy."""
+    own: tuple[tuple[int, ...], ...] = ()
+    """What it costs its own side, or does for it."""
+
+
+@lru_cache(maxsize=100_000)
+def _suffered(body: tuple[int, ...], effect: int, amount: int) -> tuple[int, ...]:
+    after = Body(*body)
+    if after.status != FIGHTING:
+        return body
+    effects.suffer(after, effect, amount)
+    return body_of(after) if status_of(after) == FIGHTING else OUT.body
+
+
+class _Purchase(NamedTuple):
+    spend: Spend
+    place: int
+    """Of its target among the enemy, or NOBODY."""
+    effect: int
+    amount: int
+    own: tuple[tuple[int, ...], ...]
+
+
+class Spender:
+    def __init__(self, scene: Scene, enemies: Sequence[int]) -> None:
+        self.scene, self.enemies = scene, list(enemies)
+        self.nothing = Result(tuple(body_of(scene.members[who].body) for who in enemies))
+
+    def result_of(self, spends: Sequence[Spend]) -> Result:
+        result = self.nothing
+        for spend in spends:
+            result = _with(result, self._purchase(spend))
+        return result
+
+    def cheapest(self, members: Sequence[int]) -> dict[Result, tuple[int, tuple[Spend, ...]]]:
+        """Members spend in any order, since a track can depend on it."""
+        offers = {who: list(self._purchases(who)) for who in members if self.scene.members[who].open}
+        found = {self.nothing: (0, tuple[Spend, ...]())}
+        level = {(frozenset[int](), self.nothing): found[self.nothing]}
+        while level:
+            earlier, level = level, {}
+            for (spent, result), (cost, spends) in earlier.items():
+                for who in offers.keys() - spent:
+                    now_spent = spent | {who}
+                    for purchase in offers[who]:
+                        after, total = _with(result, purchase), cost + purchase.spend.successes
+                        if after != result and total < level.get((now_spent, after), (total + 1,))[0]:
+                            level[now_spent, after] = (total, (*spends, purchase.spend))
+            for (_, result), (cost, spends) in level.items():
+                if cost < found.get(result, (cost + 1,))[0]:
+                    found[result] = (cost, spends)
+        return found
+
+    def _purchases(self, who: int) -> Iterator[_Purchase]:
+        member = self.scene.members[who]
+        for index in (index for index in range(member.action_count) if member.open >> index & 1):
+            for target in range(NOBODY, self.scene.member_count):
+                if effects.may_target(self.scene, member, member.actions[index], target):
+                    yield from (self._purchase(Spend(who, index, target, count + 1)) for count in range(member.cap))
+
+    def _purchase(self, spend: Spend) -> _Purchase:
+        (effect, amount), action = (
+            effects.bought(self.scene, spend),
+            self.scene.members[spend.member].actions[spend.action],
+        )
+        own: list[tuple[int, ...]] = [(0, spend.member, spend.action)] * (action.uses != UNLIMITED or action.has_cost)
+        own += [(effect, spend.target, amount)] * (effect in (state.HEAL, state.PROGRESS))
+        place = self.enemies.index(spend.target) if spend.target in self.enemies else NOBODY
+        return _Purchase(spend, place, effect, amount, tuple(own))
+
+
+def _with(result: Result, purchase: _Purchase) -> Result:
+    bodies, own = result
+    if (place := purchase.place) != NOBODY:
+        bodies = (*bodies[:place], _suffered(bodies[place], purchase.effect, purchase.amount), *bodies[place + 1 :])
+    return Result(bodies, tuple(sorted(own + purchase.own)) if purchase.own else own)

@@ -1,0 +1,113 @@
+"""A collective side's state as a value that can be numbered, and put back into a scene."""
+
+from dataclasses import astuple
+from math import comb, prod
+from typing import Any, NamedTuple
+
+from planner.rules.collective import effects, state, stats
+from planner.rules.collective.state import Body, Member, Scene
+from planner.rules.limits import MAX_TURNS
+from planner.rules.machine import DOWN, FIGHTING, is_in_the_fight
+
+_FOR_GOOD = -1
+
+
+class Trooper(NamedTuple):
+    body: tuple[int, ...]
+    purse: tuple[int, ...] = ()
+    uses: tuple[int, ...] = ()
+    boosts: tuple[int | None, ...] = ()
+    """For each that is on, the turns that it has left."""
+    cap: int = 0
+    open: int = 0
+
+
+class Troop(NamedTuple):
+    members: tuple[Trooper, ...]
+    turn: int
+    """It stops counting once turns no longer differ."""
+    progress: int = 0
+    has_met_aim: bool = False
+    bonus: int = 0
+    defense: int = 0
+
+
+OUT = Trooper(astuple(Body(DOWN)))
+"""How someone left the fight makes no difference to who wins it."""
+
+
+def body_of(body: Body) -> tuple[int, ...]:
+    return tuple(getattr(body, name) for name in Body.__dataclass_fields__)
+
+
+def read_trooper(member: Member, turn: int, is_revealed: bool) -> Trooper:
+    if not is_in_the_fight(member.body.status):
+        return OUT
+    boosts = tuple(
+        (_FOR_GOOD if boost.last_turn > MAX_TURNS else boost.last_turn - turn) if member.boosted >> index & 1 else None
+        for index, boost in enumerate(member.boosts[: member.boost_count])
+    )
+    uses = tuple(action.uses for action in member.actions)
+    return Trooper(
+        body_of(member.body), tuple(member.purse), uses, boosts, member.cap * is_revealed, member.open * is_revealed
+    )
+
+
+def write_trooper(member: Member, trooper: Trooper, turn: int) -> None:
+    member.body, member.cap, member.open, member.withdrawing = Body(*trooper.body), trooper.cap, trooper.open, 0
+    if trooper is OUT:
+        return
+    member.purse, member.boosted = list(trooper.purse), 0
+    for action, uses in zip(member.actions, trooper.uses, strict=True):
+        action.uses = uses
+    for index, left in enumerate(trooper.boosts):
+        if left is not None:
+            member.boosted |= 1 << index
+            member.boosts[index].last_turn = MAX_TURNS + 1 if left == _FOR_GOOD else turn + left
+
+
+def is_fighting(trooper: Trooper) -> bool:
+    return trooper.body[0] == FIGHTING
+
+
+def last_different_turn(scene: Scene) -> int:
+    return max(1, *(side.survive for side in scene.sides), *(member.arrives for member in scene.members))
+
+
+def estimate_states(scene: Scene) -> int:
+    """Roughly: it counts every mix of what each member can be, whether or not the fight can get there."""
+    members = prod(_states_of(scene, member) for member in scene.members if is_in_the_fight(member.body.status))
+    return members * prod(max(side.goal, 1) for side in scene.sides) * last_different_turn(scene)
+
+
+def effects_on(scene: Scene, member: Member) -> dict[int, Any]:
+    """Each effect that the member can suffer, with the most of it that one action could give."""
+    found: dict[int, int] = {}
+    for other in scene.members:
+        for index, action in enumerate(other.actions[: other.action_count]):
+            if (other.side == member.side) == (action.effect == state.HEAL) and action.effect != state.PROGRESS:
+                effect = effects.effect_on(action, member)
+                most = action.lasts if effect == state.STUN else stats.pool_of(other, 0, Body(health=9), index)
+                found[effect] = max(found.get(effect, 0), most)
+    return found | {state.BASHING: 1} if scene.mishap == state.BRUISING else found
+
+
+def _states_of(scene: Scene, member: Member) -> int:
+    body, suffered = member.body, effects_on(scene, member)
+    kinds = {effect for effect in suffered if effects.is_damage(effect)}
+    can_heal = state.HEAL in suffered or member.regenerate or member.purse[state.VITAE]
+    boxes = body.health - body.aggravated - (0 if can_heal else body.lethal)
+    if len(kinds) > 1 or (kinds == {state.BASHING} and can_heal):
+        tracks = comb(boxes + max(len(kinds), 2), boxes)
+    else:
+        tracks = 1 + boxes * len(kinds) * (2 if state.BASHING in kinds else 1)
+    conditions = (
+        (1 + suffered.get(state.STUN, 0)) * (1 + suffered.get(state.WEAKEN, 0)) * (1 + (scene.mishap == state.EXPOSING))
+    )
+    stores = prod(1 + left for left in member.purse) * prod(1 + max(action.uses, 0) for action in member.actions)
+    return int(
+        (tracks + (state.ROUT in suffered))
+        * conditions
+        * stores
+        * prod(boost.lasts or 2 for boost in member.boosts[: member.boost_count])
+    )
