@@ -22,3 +22,9 @@ def library(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.setenv("ANTAGONIST_LIBRARY", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def untimed_table(monkeypatch):
+    """Where the table pauses must not depend on the machine's speed."""
+    monkeypatch.setattr("planner.table.table._SECONDS_AT_A_STRETCH", float("inf"))

@@ -13,6 +13,7 @@ _ANSWERING = "Answer with a number or the start of an option. Enter takes the on
 FIRST_HELP = f'{_ANSWERING}\nType "help" for hints, undo, overruling and the rest.'
 HELP = f"""{_ANSWERING} At any time you can type:
   status, odds, why, hint          everyone's health; the odds; the NPCs' reasons; what the AI would do
+  map, graph                       where everyone stands; who acts on whom in this round
   same, auto                       take the defaults for the rest of this choice; let the AI choose, or roll
   undo, redo
   veto NAME, change NAME           have an NPC's latest move planned again, or make it yourself

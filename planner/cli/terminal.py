@@ -3,7 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from planner.cli import phrases
+from planner.cli import phrases, sketches
 from planner.cli.narration import say_line, show_marks, show_members
 from planner.cli.output import say
 from planner.cli.output import table as show_table
@@ -76,6 +76,8 @@ class _Sitting:
             self._show_status(play)
             show_marks(play.fight.MARKS)
             say(f"\nYou run {words.listed(play.position.people) or 'nobody'}. {phrases.FIRST_HELP}")
+            if table_view(play).is_big and not play.history.can_undo:
+                say('This is a big fight. "split 8" saves it as skirmishes of up to 8.')
         while True:
             with self.table.looking() as play:
                 is_new = self.revision != play.history.revision
@@ -83,10 +85,19 @@ class _Sitting:
                     self._catch_up(play)
                 question, is_over = play.question, play.fight.pending is None
                 runs_on = not (question or is_over or play.history.can_redo) and table_view(play).has_people
-            if runs_on:
-                self.table.do(commands.Next(automatic=True))
-            else:
+            if not (runs_on and self._goes_on()):
                 self._obey(_ask(question, is_over, is_new))
+
+    def _goes_on(self) -> bool:
+        """A policy that cannot choose leaves the fight open, so that another can take its seat."""
+        try:
+            self.table.do(commands.Next(automatic=True))
+        except SaveError:
+            raise
+        except AntagonistError as error:
+            say(f'{error} Type "seat SIDE solver" to change a policy.')
+            return False
+        return True
 
     def _obey(self, line: str) -> None:
         verb, _, rest = line.partition(" ")
@@ -111,6 +122,10 @@ class _Sitting:
                 say(phrases.HELP)
             case "status", "":
                 self._show_status(play)
+            case "map", "":
+                sketches.show_map(table_view(play))
+            case "graph", "":
+                sketches.show_graph(table_view(play))
             case "odds", "":
                 self._show_odds(
                     play, "They are not ready yet: the first time, the rules take a minute or two to compile."

@@ -39,6 +39,12 @@ class Seat:
     note: str = ""
     is_person: bool = False
 
+    @property
+    def badge(self) -> str:
+        """Two or three characters to stand for it on a map."""
+        first, *rest = self.name.split()
+        return first[0] + (rest[-1][:2] if rest[-1].isdecimal() else rest[-1][0]) if rest else first[:2]
+
 
 @dataclass(frozen=True)
 class SideView:

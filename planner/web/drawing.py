@@ -46,12 +46,6 @@ class Graph(NamedTuple):
     edges: list[Edge]
 
 
-def badge(name: str) -> str:
-    """Two or three characters to stand for a member."""
-    first, *rest = name.split()
-    return first[0] + (rest[-1][:2] if rest[-1].isdecimal() else rest[-1][0]) if rest else first[:2]
-
-
 def map_of(sides: Sequence[SideView]) -> Map | None:
     placed = [(s, n, s.at) for n, side in enumerate(sides) for s in side.seats if s.at and s.status == "fighting"]
     if not placed:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, PlainTextResponse
 from pydantic import Base64Bytes, BaseModel, Field
 
-from planner.errors import ScenarioError, find_name
+from planner.errors import AntagonistError, ScenarioError, find_name
 from planner.files import library
 from planner.files.documents import parse_document
 from planner.files.parties import save_party, saved_parties
@@ -75,8 +75,8 @@ def verdict(request: Request, body: Drafted) -> HTMLResponse:
     try:
         scenario = body.draft.scenario()
         chances = oracle.of_scenario(scenario, Cast(scenario, None, "solver").names)
-    except ScenarioError as error:
-        problems = error.problems[:20]
+    except AntagonistError as error:
+        problems = error.problems[:20] if isinstance(error, ScenarioError) else (str(error),)
     return page(request, "_verdict.html", problems=problems, chances=chances, has_odds=oracle.is_on)
 
 

@@ -15,7 +15,7 @@ def report_speed():
     for name in ("duel", "pairs"):
         for a, b in (("perfect", "perfect"), ("perfect", "weakest"), ("weakest", "perfect"), ("weakest", "weakest")):
             path = FIGHTS / f"collective-{name}.toml"
-            _row(name, planner.solve(path, policies={"A": a, "B": b}), exact(path, a, b))
+            _row(name, planner.solve(path, policies={"A": a, "B": b}), f"{exact(path, a, b):.4f}")
     for name, counts, pools in (("2 v 2, Health 7", (2, 2), (8, 8)), ("3 v 1, Health 7", (3, 1), (3, 16))):
         sides = (
             [member(side, attack(pool), count=count)] for side, count, pool in zip("ab", counts, pools, strict=True)

@@ -68,10 +68,12 @@ def test_the_enemys_choices_stay_hidden_and_the_fight_resumes():
         (["place Pim 3.5 -2"], "at (3.5, -2)"),
         (["last Okafor"], "goes last"),
         (["seat Okafor fast"], "Lindqvist: first action"),
-        (["seat Police fast"], "Police"),
+        (["seat Police fast"], "Enter to go on"),
         (["dice shared", "same"], "a pair of 10s"),
         (["split 5"], "skirmish-2-1"),
         (["finish Crew"], "Victory for Crew"),
+        (["map"], "() Police, [] Crew. They span 27 by 17 m."),
+        (["same", "graph"], "acts on"),
         (["odds"], "The odds are off."),
         (["wound Pim"], 'Write "wound NAME'),
         (["add gunman"], 'Write "add BLOCK'),
@@ -80,6 +82,11 @@ def test_the_enemys_choices_stay_hidden_and_the_fight_resumes():
 )
 def test_each_command(typed, said):
     assert said in play("car-park-gunfight", "--seed", 1, "--policy", "fast", typed=typed).partition("== Turn 1 ==")[2]
+
+
+def test_a_policy_that_cannot_choose_can_be_replaced():
+    shown = play("street-brawl", "--policy", "perfect", typed=["seat Gang fast"])
+    assert "Big Oona: cap" in shown.partition("too large to solve")[2]
 
 
 def test_a_single_member_can_be_run():

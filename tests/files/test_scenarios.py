@@ -178,3 +178,24 @@ def test_a_format_1_scenario_opens_whole():
         (3, "heal"),
         (6, "progress"),
     ]
+
+
+def test_a_format_1_opposed_combat_opens_whole():
+    """The sample uses every key that opposed combat adds to format 1. Neither it nor these figures may change."""
+    loaded = planner.load(FIGHTS / "format-1-opposed.toml")
+    fight = lay_out(loaded)
+    assert loaded.options.model_dump() == {
+        "max_turns": 50,
+        "injury_penalty": 2,
+        "damage_lands": "at-once",
+        "track": "fill",
+    }
+    figures = ("kind", "health", "dodge", "initiative", "willpower", "armor", "injuries")
+    assert [fight.derived(0)[key] for key in figures] == ["supernatural", 7, 5, 4, 5, 1, 1]
+    assert [(action["pool"], action["does"]) for action in fight.derived(0)["actions"]] == [
+        (5, "lethal, firearm 80 m, 2 of 5 shots, not drawn"),
+        (4, "aggravated +2, thrown 20 m, radius 3.5 m, 2 uses"),
+    ]
+    view, (elder, minder) = fight.view(0), loaded.sides[0].members
+    assert (view.track, view.at, "Bomb readied" in view.notes) == ("[*][X][X][/][ ][ ][ ]", (0.5, -2), True)
+    assert (elder.fights_on, elder.speed, minder.guards) == (True, 12.5, "Elder")

@@ -74,7 +74,9 @@ def test_a_fight_that_nobody_can_win_is_a_half_and_one_that_only_one_can_is_whol
     proof = {"immune_to": ["fire"], "health": 2}
     flame = attack(tags=["fire"])
     assert planner.solve(scenario([member("a", flame, **proof)], [member("b", flame, **proof)])).value["A"] == 0.5
-    one_sided = scenario([member("a", attack(1), **proof)], [member("b", flame, power("heal", 1, uses=1), health=2)], max_turns=1000)
+    one_sided = scenario(
+        [member("a", attack(1), **proof)], [member("b", flame, power("heal", 1, uses=1), health=2)], max_turns=1000
+    )
     assert planner.solve(one_sided).value == pytest.approx({"A": 1, "B": 0}, abs=1e-4)
     assert planner.run(one_sided, seed=1, policies="perfect")[-1].winner == "A"
 

@@ -90,6 +90,12 @@ def test_undoing_and_choosing_the_same_again_meets_the_same_dice(rules):
     assert sat.usual(6).play.position.fight == first
 
 
+def test_pausing_after_every_step_changes_nothing(monkeypatch):
+    whole = Sat(planner.load("the-cellar"), policy="fast").usual(5)
+    monkeypatch.setattr("planner.table.table._SECONDS_AT_A_STRETCH", -1)
+    assert Sat(planner.load("the-cellar"), policy="fast").usual(5).view == whole.view
+
+
 def test_a_veto_takes_the_target_away_and_the_rest_is_planned_again():
     loaded = scenario([member("hurt", wounds={"lethal": 5}), member("whole")], [member("b1"), member("b2")])
     sat = Sat(loaded, dice="typed").usual().answer(0, 2)
