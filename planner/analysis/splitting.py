@@ -1,4 +1,4 @@
-"""Breaking a fight that is too large, or too spread out, into skirmishes."""
+"""From a crowded or scattered fight to skirmishes, each with its odds."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -78,6 +78,7 @@ class Draft(_Part):
     options: dict[str, Any] = Field(default_factory=dict)
     sides: list[DraftSide] = Field(max_length=limits.MAX_SIDES)
     dice: Dice = "rolled"
+    seed: int | None = None
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Draft":

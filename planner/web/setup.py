@@ -89,7 +89,7 @@ def party(body: Drafted) -> PlainTextResponse:
 @router.post("/draft/start")
 def start(request: Request, body: Drafted) -> dict[str, str]:
     scenario = body.draft.scenario()
-    return {"name": shelf_of(request).start(scenario, body.draft.seating(scenario)).name}
+    return {"name": shelf_of(request).start(scenario, body.draft.seating(scenario), body.draft.seed).name}
 
 
 def _option(field: Any) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""`perfect`: the exact solution of a small fight, mixed by the whim where it must be."""
+"""`perfect`: plays what the exact solver finds, mixing by the whim where it must."""
 
 import threading
 from dataclasses import replace

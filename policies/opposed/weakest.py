@@ -121,5 +121,5 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
 
 
 def policy() -> Policy:
-    reason = "It goes for the enemy in range with the fewest unmarked boxes, if it can."
+    reason = "It picks on whoever has least Health left, among those that it can reach."
     return baseline(Kernel(choose, Mind), Choice, {ANY_PART: reason})

@@ -13,7 +13,8 @@ DUEL = FIGHTS / "collective-duel.toml"
 
 
 def play(*arguments, typed):
-    ran = antagonist("play", *arguments, "--no-odds", typed="".join(f"{line}\n" for line in typed))
+    seed = () if "--resume" in arguments else ("--seed", 1)
+    ran = antagonist("play", *seed, *arguments, "--no-odds", typed="".join(f"{line}\n" for line in typed))
     assert (ran.code, ran.err) == (0, "")
     return ran.out
 

@@ -80,6 +80,8 @@ def test_a_whole_fight_by_keyboard(open_page, title, viewport, dice):
     assert fits(page)
     page.get_by_role("link", name=title).press("Enter")
     page.select_option("#dice", dice)
+    page.press("#options summary", "Enter")
+    page.fill("#seed", "1")
     assert fits(page)
     page.press("#start", "Enter")
     for _ in range(1500):
@@ -95,7 +97,7 @@ def test_a_whole_fight_by_keyboard(open_page, title, viewport, dice):
     assert fits(page)
     with page.expect_download() as log:
         page.click("text=Log, as Markdown")
-    assert page.inner_text("#asked") in log.value.path().read_text()
+    assert all(said in log.value.path().read_text() for said in (page.inner_text("#asked"), "seed 1."))
     page.click("text=Next fight")
     page.click("#start")
     expect(page.locator("#moment")).to_contain_text("Turn 1")
