@@ -1,7 +1,7 @@
 """The map and the tactics graph, in characters."""
 
 from planner.cli.output import say, table
-from planner.table.views import TableView
+from planner.table.views import TableView, on_the_map
 
 _COLUMNS, _ROWS = 60, 14
 # A character is about twice as tall as it is wide.
@@ -11,7 +11,7 @@ _VERBS = {"attack": "acts on", "assist": "assists", "guard": "guards"}
 
 
 def show_map(view: TableView) -> None:
-    placed = [(s, n, s.at) for n, side in enumerate(view.sides) for s in side.seats if s.at and s.status == "fighting"]
+    placed = on_the_map(view.sides)
     if not placed:
         say("This fight has no positions.")
         return

@@ -7,8 +7,7 @@ from planner.analysis.skirmishes import Split
 from planner.analysis.splitting import split_with_odds
 from planner.cli.odds import ProgressBar, between
 from planner.cli.output import print_json, provenance, say, table
-from planner.errors import AntagonistError
-from planner.files.writing import as_toml, scenario_document, write_new
+from planner.files.writing import as_toml, make_folder, scenario_document, write_new
 from planner.rules import words
 from planner.rules.scenario import Scenario
 from planner.sim.playing import Cast, check_seed
@@ -42,10 +41,7 @@ def _write(found: Split, folder: Path) -> list[Path]:
         folder / f"skirmish-{number:0{digits}}.toml": as_toml(scenario_document(skirmish.scenario))
         for number, skirmish in enumerate(found.skirmishes, 1)
     }
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise AntagonistError(f"The folder {folder} cannot be made: {error.strerror}.") from None
+    make_folder(folder)
     write_new(files)
     return list(files)
 

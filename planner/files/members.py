@@ -10,7 +10,7 @@ from planner.files.documents import read_document
 from planner.files.library import bundled_blocks, slug, stat_blocks
 from planner.files.tables import Place, known_keys, plain_keys, read_table
 from planner.rules.limits import MAX_NAME
-from planner.rules.rule_set import RuleSet
+from planner.rules.rule_set import RuleSet, find_rule_set
 from planner.rules.sheets import Count, Name, Sheet, Table
 
 _MERGED_BY_KEY = ("traits", "resources")
@@ -33,6 +33,15 @@ def read_members(written: Mapping[str, Any], rule_set: RuleSet, folder: Path | N
     if sheet is None:
         return []
     return [sheet] if count == 1 else [renamed(sheet, f"{sheet.name} {n + 1}") for n in range(count)]
+
+
+def read_entries(entries: Iterable[Mapping[str, Any]], rules: str) -> list[Sheet]:
+    """The sheets of entries that were typed, and belong to no file. All their problems are raised together."""
+    rule_set, place = find_rule_set(rules), Place("", [])
+    sheets = [sheet for written in entries for sheet in read_members(written, rule_set, None, place)]
+    if place.problems:
+        raise ScenarioError(place.problems)
+    return sheets
 
 
 def renamed(sheet: Sheet, name: str) -> Sheet:

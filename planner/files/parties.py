@@ -3,11 +3,11 @@
 from itertools import count
 from pathlib import Path
 
-from planner.errors import AntagonistError, ScenarioError, find_name
+from planner.errors import ScenarioError, find_name
 from planner.files.library import data_folder, file_stem, files_in
 from planner.files.scenarios import FORMAT, read_party
 from planner.files.tables import Place
-from planner.files.writing import as_toml, side_document, write_new
+from planner.files.writing import as_toml, make_folder, side_document, write_new
 from planner.rules.rule_set import find_rule_set
 from planner.rules.scenario import Side
 
@@ -27,10 +27,7 @@ def load_party(rules: str, name: str) -> Side:
 def save_party(rules: str, side: Side) -> Path:
     """An earlier party of the same name is kept."""
     folder, stem = _folder(rules), file_stem(side.name)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise AntagonistError(f"The folder {folder} cannot be made: {error.strerror}.") from None
+    make_folder(folder)
     paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.toml" for number in count(1))
     path = next(path for path in paths if not path.exists())
     write_new({path: as_toml({"format": FORMAT, "rules": rules} | side_document(Side(side.name, side.members)))})

@@ -31,6 +31,13 @@ def as_toml(document: Mapping[str, Any]) -> str:
     return tomlkit.dumps(_laid_out(document))
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AntagonistError(f"The folder {folder} cannot be made: {error.strerror}.") from None
+
+
 def write_new(files: Mapping[Path, str]) -> None:
     """Write all of these files or, if one exists already, none."""
     for path in files:
@@ -50,14 +57,13 @@ def _given(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 def _laid_out(table: Mapping[str, Any]) -> dict[str, Any]:
     """Sides, members and options get headings. Everything else is inline, as people write it."""
-    return {
-        key: list(map(_laid_out, value))
-        if key in ("sides", "members")
-        else value
-        if key == "options"
-        else _inline(value)
-        for key, value in table.items()
-    }
+    laid_out = dict(table)
+    for key, value in table.items():
+        if key in ("sides", "members"):
+            laid_out[key] = list(map(_laid_out, value))
+        elif key != "options":
+            laid_out[key] = _inline(value)
+    return laid_out
 
 
 def _inline(value: Any) -> Any:

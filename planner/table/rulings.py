@@ -5,12 +5,10 @@ import tomllib
 from dataclasses import replace
 from typing import Any
 
-from planner.errors import AntagonistError, ScenarioError, find_name
-from planner.files.members import read_members, with_free_names
-from planner.files.tables import Place
+from planner.errors import AntagonistError, find_name
+from planner.files.members import read_entries, with_free_names
 from planner.rules import overruling, words
 from planner.rules.policy import policy_names
-from planner.rules.rule_set import find_rule_set
 from planner.table.commands import Add, Arrange, Finish, Note, Overrule
 from planner.table.play import Play, afresh
 from planner.table.position import PERSON, Line
@@ -52,14 +50,9 @@ def note(play: Play, command: Note) -> None:
 
 def add(play: Play, command: Add) -> None:
     """Newcomers to a side that only people run are run by people."""
-    fight, place = play.fight, Place("", [])
-    sheets = read_members(_written(command.what), find_rule_set(fight.scenario.rules), None, place)
-    if place.problems:
-        raise ScenarioError(place.problems)
-    side, sheets = (
-        fight.names.sides[fight.scenario.side_index(command.side)],
-        with_free_names(sheets, fight.names.members),
-    )
+    fight = play.fight
+    sheets = with_free_names(read_entries([_written(command.what)], fight.scenario.rules), fight.names.members)
+    side = fight.names.sides[fight.scenario.side_index(command.side)]
     names, turn = [sheet.name for sheet in sheets], fight.turn
     if set(_members_of(play, side)) <= set(play.position.people):
         play.position = replace(play.position, people=[*play.position.people, *names])

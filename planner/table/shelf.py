@@ -39,7 +39,6 @@ class Saved:
     title: str
     state: str
     when: datetime
-    is_readable: bool = True
 
 
 class Shelf:
@@ -121,4 +120,4 @@ def _summary(path: Path) -> Saved:
         state = "over" if last["over"] else f"turn {max(last['turn'], 1)}"
         return Saved(path.stem, str(first["scenario"]["name"]), state, when)
     except (SaveError, LookupError, TypeError):
-        return Saved(path.stem, path.name, "damaged", when, is_readable=False)
+        return Saved(path.stem, path.name, "damaged", when)

@@ -1,5 +1,6 @@
 """What the Storyteller sees, and the far smaller part of it that players may."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from planner.rules import machine
@@ -153,6 +154,11 @@ def players_view(play: Play) -> PlayersView:
     shown = [side for side in shown if side.seats]
     same = {name: getattr(whole, name) for name in ("title", "revision", "turn", "phase", "ending", "marks", "unit")}
     return PlayersView(**same, up=up, sides=shown, told=told, links=whole.links)
+
+
+def on_the_map(sides: Sequence[SideView]) -> list[tuple[Seat, int, tuple[float, float]]]:
+    """Each fighter that has a position, with its side's number and that position."""
+    return [(s, n, s.at) for n, side in enumerate(sides) for s in side.seats if s.at and s.status == "fighting"]
 
 
 def _from_outside(seat: Seat) -> Seat:

@@ -6,10 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from planner.errors import AntagonistError, ScenarioError
-from planner.files.members import read_members, with_free_names
+from planner.files.members import read_entries, with_free_names
 from planner.files.parties import load_party
 from planner.files.scenarios import scenario_from
-from planner.files.tables import Place
 from planner.rules import limits
 from planner.rules.rule_set import find_rule_set
 from planner.rules.scenario import Scenario, Side
@@ -110,10 +109,10 @@ class Draft(_Part):
 
     def side(self, index: int) -> Side:
         """One side by itself, which can be whole while the rest is not."""
-        own, place = self._side_at(index), Place("", [])
-        sheets = [s for each in own.members for s in read_members(each.sheet, find_rule_set(self.rules), None, place)]
-        if place.problems or not sheets:
-            raise ScenarioError(place.problems or [f"{own.name} has nobody yet."])
+        own = self._side_at(index)
+        if not own.members:
+            raise ScenarioError([f"{own.name} has nobody yet."])
+        sheets = read_entries((member.sheet for member in own.members), self.rules)
         return Side(own.name.strip() or "Party", tuple(sheets))
 
     def seating(self, scenario: Scenario) -> Seating:
@@ -153,10 +152,8 @@ class Draft(_Part):
         return self.sides[index]
 
     def _add(self, side: DraftSide, block: str, count: int) -> None:
-        place, names = Place("", []), [str(member.sheet.get("name")) for each in self.sides for member in each.members]
-        sheets = read_members({"use": block, "count": count}, find_rule_set(self.rules), None, place)
-        if place.problems:
-            raise ScenarioError(place.problems)
+        names = [str(member.sheet.get("name")) for each in self.sides for member in each.members]
+        sheets = read_entries([{"use": block, "count": count}], self.rules)
         if len(names) + len(sheets) > limits.MAX_MEMBERS:
             raise AntagonistError(f"A fight holds at most {limits.MAX_MEMBERS} members.")
         side.members += [DraftMember(sheet=sheet.given()) for sheet in with_free_names(sheets, names)]

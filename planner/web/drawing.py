@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import cos, sin
 from typing import NamedTuple
 
-from planner.table.views import Seat, SideView
+from planner.table.views import Seat, SideView, on_the_map
 
 WIDTH = 360
 _MARGIN, _MOST_HEIGHT, _MARKER = 24, 260, 22
@@ -47,7 +47,7 @@ class Graph(NamedTuple):
 
 
 def map_of(sides: Sequence[SideView]) -> Map | None:
-    placed = [(s, n, s.at) for n, side in enumerate(sides) for s in side.seats if s.at and s.status == "fighting"]
+    placed = on_the_map(sides)
     if not placed:
         return None
     xs, ys = [at[0] for *_, at in placed], [at[1] for *_, at in placed]
