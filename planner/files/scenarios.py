@@ -15,7 +15,7 @@ from planner.rules import limits
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import RuleSet, find_rule_set, rule_set_names
 from planner.rules.scenario import Scenario, Side
-from planner.rules.sheets import Goal, Name, Options, Sheet, Table, Tag, Turns, too_many_tags
+from planner.rules.sheets import Goal, Name, Options, Sheet, Table, Tag, Turns, missing_ward, too_many_tags
 
 FORMAT = 1
 
@@ -231,7 +231,5 @@ def _check_across_sides(scenario: Scenario, place: Place, all_read: bool) -> Non
 def _check_wards(scenario: Scenario, place: Place) -> None:
     for side in scenario.sides:
         for sheet in side.members:
-            others = [other.name for other in side.members if other is not sheet]
-            if sheet.guards and sheet.guards.casefold() not in map(str.casefold, others):
-                problem = f'"{sheet.guards}" is not another member of its side. {suggestion(sheet.guards, others)}'
+            if problem := missing_ward(sheet, side.members):
                 place.at(f'member "{sheet.name}"', "guards").report(problem)

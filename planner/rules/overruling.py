@@ -8,7 +8,7 @@ from planner.rules import machine, words
 from planner.rules.events import Overruled
 from planner.rules.fight import Fight
 from planner.rules.limits import MAX_MEMBERS, MAX_POSITION
-from planner.rules.sheets import Sheet, too_many_tags
+from planner.rules.sheets import Sheet, missing_ward, too_many_tags
 
 _SETTABLE_STATUSES = ("fighting", "down", "dead", "fled")
 
@@ -89,6 +89,10 @@ def add_members(fight: Fight[Any], side: str, sheets: Sequence[Sheet]) -> None:
                 raise AntagonistError(f"{sheet.name}: {', '.join(where)} {message}")
     if problem := too_many_tags(everyone):
         raise AntagonistError(problem)
+    own = [sheet for who, sheet in enumerate(fight.sheets) if fight.state.scene.members[who].side == index]
+    for sheet in sheets:
+        if problem := missing_ward(sheet, [*own, *sheets]):
+            raise AntagonistError(f"{sheet.name}: guards {problem}")
     for sheet in sheets:
         fight.enlist(sheet, index)
     fight.resume()

@@ -281,6 +281,13 @@ def added_dice(pool: Pool, adds: Mapping[str, int]) -> int:
     return adds.get("pool", 0) + pool.from_traits(adds)
 
 
+def missing_ward(sheet: Sheet, side: Iterable[Sheet]) -> str | None:
+    others = [other.name for other in side if other is not sheet]
+    if sheet.guards and sheet.guards.casefold() not in map(str.casefold, others):
+        return f'"{sheet.guards}" is not another member of its side. {suggestion(sheet.guards, others)}'
+    return None
+
+
 def too_many_tags(sheets: Iterable[Sheet]) -> str | None:
     tags: set[str] = set()
     for sheet in sheets:

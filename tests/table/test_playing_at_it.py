@@ -187,6 +187,12 @@ def test_newcomers_get_free_names_and_their_sides_runner():
     assert [name in sat.play.position.people for name in ("Thug 5", "Thug 6")] == [False, True]
 
 
+def test_a_newcomer_may_guard_one_of_its_side():
+    sat = Sat(planner.load("street-brawl"), policy="weakest")
+    sat.do(commands.Add(what='{ name = "Rex", use = "thug", guards = "marlo" }', side="Gang"))
+    assert sat.lines("arrive") == ["Rex joins the fight."]
+
+
 @pytest.mark.parametrize(
     ("command", "said"),
     [
@@ -200,6 +206,8 @@ def test_newcomers_get_free_names_and_their_sides_runner():
         (commands.Add(what="thug x199", side="Gang"), "at most 200"),
         (commands.Add(what="{ name = }", side="Gang"), "not a member in TOML"),
         (commands.Add(what='{ file = "pyproject.toml" }', side="Gang"), "no other file is at hand"),
+        (commands.Add(what='{ use = "thug", guards = "Teo" }', side="Gang"), "not another member of its side"),
+        (commands.Add(what='{ name = "Rex", use = "thug", guards = "Rex" }', side="Gang"), "not another member"),
         (commands.Answer(values=[99]), "must be from 0 to"),
         (commands.Veto(member="Teo"), "no such move"),
         (commands.Arrange(sides={"Gang": "solvr"}), 'Did you mean "solver"'),
