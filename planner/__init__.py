@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from planner.analysis.odds import Odds
     from planner.analysis.skirmishes import Split
     from planner.analysis.solved import Solved
-    from planner.api import arena, load, plan, run, simulate, solve, split
+    from planner.api.fights import run, simulate, split
+    from planner.api.loading import load
+    from planner.api.minds import arena, plan, solve
     from planner.rules.events import Event
     from planner.rules.own_policy import policy
     from planner.rules.plans import Plan
@@ -45,13 +47,27 @@ __all__ = [
     "split",
 ]
 
-_HOMES = {"policy": "planner.rules.own_policy", "Question": "planner.rules.questions", "View": "planner.rules.policy"}
-
+_HOMES = {
+    "analysis.arena": ("Arena",),
+    "analysis.odds": ("Odds",),
+    "analysis.skirmishes": ("Split",),
+    "analysis.solved": ("Solved",),
+    "api.fights": ("run", "simulate", "split"),
+    "api.loading": ("load",),
+    "api.minds": ("arena", "plan", "solve"),
+    "rules.events": ("Event",),
+    "rules.own_policy": ("policy",),
+    "rules.plans": ("Plan",),
+    "rules.policy": ("View",),
+    "rules.questions": ("Question",),
+    "rules.scenario": ("Scenario",),
+}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
         # Loaded on first use, so that `antagonist --help` does not wait for the engine.
-        if name in __all__:
-            return getattr(import_module(_HOMES.get(name, "planner.api")), name)
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"planner.{home}"), name)
         raise AttributeError(f"module 'planner' has no attribute '{name}'")

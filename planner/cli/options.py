@@ -38,7 +38,7 @@ def pairs(option: str, written: list[str] | None, shape: str) -> dict[str, str]:
 
 
 def open_scenario(source: str, party: Path | None, rulings: list[str] | None, verbose: bool) -> "Scenario":
-    from planner.api import load
+    from planner.api.loading import load
     from planner.diagnostics import set_verbose
 
     set_verbose(verbose)

@@ -1,0 +1,1 @@
+"""The public functions, by topic. `planner` exports them."""

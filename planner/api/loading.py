@@ -1,0 +1,19 @@
+"""Reading a scenario."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from planner.files.scenarios import load_scenario
+from planner.rules.scenario import Scenario
+
+USUAL_SEED = 1
+
+
+def load(source: str | Path, *, party: str | Path | None = None, options: Mapping[str, Any] | None = None) -> Scenario:
+    """Read a scenario file or a bundled encounter. Raises ScenarioError with every problem in it."""
+    return load_scenario(source, party, options)
+
+
+def as_scenario(scenario: Scenario | str | Path) -> Scenario:
+    return scenario if isinstance(scenario, Scenario) else load(scenario)

@@ -1,0 +1,111 @@
+"""Commands that ask a policy for its move, or measure it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from planner.cli.options import (
+    Jobs,
+    Json,
+    Party,
+    Policies,
+    Rulings,
+    Seed,
+    Source,
+    Verbose,
+    open_scenario,
+    pairs,
+    policies_for,
+)
+
+commands = typer.Typer()
+
+
+@commands.command()
+def plan(
+    scenario: Source,
+    side: Annotated[str | None, typer.Option(help="Whose plan. By default, the side that is not the players.")] = None,
+    successes: Annotated[int | None, typer.Option(help="What the side rolled: adds how to spend it.")] = None,
+    declare: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MEMBER=CAP", help="Pin a member to a cap, dodge or withdraw. Repeatable."),
+    ] = None,
+    mishaps: Annotated[int, typer.Option(help="The dramatic failures in that roll.")] = 0,
+    order: Annotated[
+        str | None, typer.Option(metavar="A,B,C", help="The spending order that the table rolled.")
+    ] = None,
+    graph: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the orders, as .svg or .png.")] = None,
+    seed: Seed = 1,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Say what a side should do now, and why."""
+    from planner.api import minds
+    from planner.cli import narration, output
+
+    loaded = open_scenario(scenario, party, option, verbose)
+    planned = minds.plan(
+        loaded,
+        side,
+        successes=successes,
+        declare=pairs("--declare", declare, "MEMBER=CAP or MEMBER=dodge"),
+        mishaps=mishaps,
+        order=order.split(",") if order else (),
+        seed=seed,
+        policies=policies_for(loaded, policy),
+    )
+    if graph:
+        from planner.analysis.picture import draw_plan
+
+        draw_plan(planned, graph)
+    if as_json:
+        output.print_json(planned.to_json())
+    else:
+        narration.show_plan(planned, successes)
+
+
+@commands.command()
+def solve(
+    scenario: Source,
+    policy: Annotated[
+        list[str] | None, typer.Option(metavar="[SIDE=]NAME", help="Hold a side to a policy, and find the best reply.")
+    ] = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Give the exact value of a small collective fight under perfect play."""
+    from planner.cli import strength
+
+    loaded = open_scenario(scenario, party, option, verbose)
+    strength.solve(loaded, policies_for(loaded, policy), as_json)
+
+
+@commands.command()
+def arena(
+    scenarios: Annotated[list[str], typer.Argument(metavar="SCENARIO...", help="Files, or bundled encounters.")],
+    policy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A policy to enter. Repeatable: fast, weakest and random by default."),
+    ] = None,
+    fights: Annotated[
+        int | None, typer.Option(help="On each side of each scenario. As in simulate by default.")
+    ] = None,
+    jobs: Jobs = None,
+    seed: Seed = 1,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Play policies against each other, with sides swapped and the same dice."""
+    from planner.api.minds import USUAL_ENTRANTS
+    from planner.cli import strength
+
+    loaded = [open_scenario(each, party, option, verbose) for each in scenarios]
+    strength.arena(loaded, policy or list(USUAL_ENTRANTS), fights, seed, jobs, as_json)

@@ -1,0 +1,103 @@
+"""Commands for a fight at the table."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from planner.cli.options import (
+    Jobs,
+    Json,
+    NewSeed,
+    NoOdds,
+    Party,
+    Policies,
+    Rulings,
+    Seed,
+    Source,
+    Verbose,
+    open_scenario,
+    policies_for,
+)
+from planner.errors import AntagonistError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def split(
+    scenario: Source,
+    max_size: Annotated[int, typer.Option(help="The most members in one skirmish.")] = 8,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each skirmish as a scenario file.")] = None,
+    fights: Annotated[int, typer.Option(help="How many for each skirmish's odds. 0 leaves the odds out.")] = 200,
+    jobs: Jobs = None,
+    seed: Seed = 1,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Break a large or spread-out fight into skirmishes."""
+    from planner.cli import skirmishes
+
+    loaded = open_scenario(scenario, party, option, verbose)
+    skirmishes.split(loaded, max_size, policies_for(loaded, policy), seed, fights, jobs, out, as_json)
+
+
+@commands.command()
+def play(
+    scenario: Annotated[
+        str | None,
+        typer.Argument(metavar="[SCENARIO]", help="A file or a bundled encounter. Without one, lists saved fights."),
+    ] = None,
+    resume: Annotated[
+        str | None, typer.Option(metavar="NAME", help='Go on with a saved fight, or with "last".')
+    ] = None,
+    side: Annotated[
+        list[str] | None, typer.Option(help="A side that you run. The players' by default. Repeatable.")
+    ] = None,
+    member: Annotated[list[str] | None, typer.Option(help="A single member that you run. Repeatable.")] = None,
+    typed: Annotated[bool, typer.Option("--typed", help="Roll real dice, and type the successes.")] = False,
+    no_odds: NoOdds = False,
+    seed: NewSeed = None,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    verbose: Verbose = False,
+) -> None:
+    """Run a live fight in the terminal. Every step is saved."""
+    from planner.cli import terminal
+    from planner.table.shelf import Seating
+
+    if resume and (scenario or side or member or typed or policy or party or option or seed is not None):
+        raise AntagonistError('A saved fight has its own scenario and settings. Change them in it: see its "help".')
+    if resume:
+        terminal.resume(resume, not no_odds)
+    elif scenario:
+        loaded = open_scenario(scenario, party, option, verbose)
+        people = terminal.people_in(loaded, side or [], member or [])
+        terminal.start(
+            loaded, Seating(people, policies_for(loaded, policy), "typed" if typed else "rolled"), seed, not no_odds
+        )
+    else:
+        terminal.list_saved()
+
+
+@commands.command()
+def serve(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="8350 by default, or a free one if that is taken.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+    lan: Annotated[bool, typer.Option("--lan", help="Serve phones on this network too, by secret links.")] = False,
+    new_links: Annotated[bool, typer.Option("--new-links", help="Make the earlier secret links stop working.")] = False,
+    no_odds: NoOdds = False,
+    verbose: Verbose = False,
+) -> None:
+    """Run live fights in the browser."""
+    from planner.cli import serving
+    from planner.diagnostics import set_verbose
+
+    set_verbose(verbose)
+    serving.serve(port, not no_browser, lan, new_links, not no_odds)
