@@ -6,7 +6,9 @@ from planner.sim.playing import Cast, play_out
 
 
 def compiled_fights(fight, policies):
-    return CompiledFights(fight, [each.kernel for each in Cast(fight.scenario, policies, "").policies])
+    return CompiledFights(
+        fight.MACHINE, fight.state, [each.kernel for each in Cast(fight.scenario, policies, "").policies]
+    )
 
 
 def _without_advice(event):

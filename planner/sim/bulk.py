@@ -30,7 +30,7 @@ class Bulk:
             from planner.sim.compiled import CompiledFights
 
             fight = lay_out(scenario)
-            self.tally = CompiledFights(fight, kernels, announce).tally
+            self.tally = CompiledFights(fight.MACHINE, fight.state, kernels, announce).tally
             searches = any(kernel.searches for kernel in kernels)
             self.chunk = max((_SEARCH_WORK if searches else _CHUNK_WORK) // max(len(fight.sheets), 8) ** 2, 2)
             self.largest_chunk = self.chunk * (_CHUNK_WORK // _SEARCH_WORK if searches else _MOST_GROWTH)

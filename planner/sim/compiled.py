@@ -1,11 +1,10 @@
 """Playing fights in compiled code: the same machine and the same policies, on packed records."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from planner.rules.dice import fight_key
-from planner.rules.fight import Fight
 from planner.rules.limits import MAX_SIDES
 from planner.rules.machine import GOING_ON, Entry, Machine, whim_for
 from planner.rules.policy import Kernel
@@ -19,20 +18,29 @@ _compiled: dict[Machine | Kernel, Any] = {}
 
 
 class CompiledFights:
-    """Plays any range of a seed's fights, from wherever `fight` has got to. Several threads may call it at once."""
+    """Plays any range of a seed's fights, from wherever `state` has got to. Several threads may call it at once."""
 
-    def __init__(self, fight: Fight[Any], kernels: Sequence[Kernel], announce: Announce = lambda: None) -> None:
-        self._machine, self._kernels = fight.MACHINE, kernels
+    def __init__(
+        self, machine: Machine, state: Any, kernels: Sequence[Kernel], announce: Announce = lambda: None
+    ) -> None:
+        self._machine, self._kernels = machine, kernels
         self._play = _compiled_fights(self._machine, announce)
         policies = [_compiled_policy(self._machine, kernel, announce) for kernel in kernels]
         self._policies = tuple(policies + policies[:1] * (MAX_SIDES - len(policies)))
-        self._start, self._spans = pack(fight.state)
+        self._start, self._spans = pack(state)
         self._start.view(dtype_of(self._machine.state))["log"]["kept"] = 0
         self._no_fights = pack(Tally())[0]
         self._own = threading.local()
 
     def tally(self, seed: int, first: int, count: int) -> Words:
         return self._run(self._start, seed, first, count)
+
+    def tally_after(self, choices: Mapping[int, Words], seed: int, first: int, count: int) -> Words:
+        """With the next choice of some sides settled, each as a packed record. For one thread at a time."""
+        sealed = self._start.view(dtype_of(self._machine.state))[0]["sealed"]
+        for side, choice in choices.items():
+            sealed[side : side + 1].view(choice.dtype)[:] = choice
+        return self._run(self._start, seed, first, count, sum(1 << side for side in choices))
 
     def log_of(self, seed: int, number: int) -> list[Entry]:
         """One fight's log, to hold against the same fight played plain."""
@@ -42,11 +50,13 @@ class CompiledFights:
         log = self._own.words.view(dtype)[0]["log"]
         return [Entry(*entry.item()) for entry in log["entries"][: log["count"]]]
 
-    def _run(self, start: Words, seed: int, first: int, count: int) -> Words:
+    def _run(self, start: Words, seed: int, first: int, count: int, settled: int = 0) -> Words:
         if not hasattr(self._own, "words"):
             self._own.words, self._own.minds = self._start.copy(), self._new_minds()
         tally = self._no_fights.copy()
-        self._play(self._own.words, start, self._spans, self._policies, self._own.minds, tally, seed, first, count)
+        self._play(
+            self._own.words, start, self._spans, self._policies, self._own.minds, tally, seed, first, count, settled
+        )
         return tally
 
     def _new_minds(self) -> tuple[Words, ...]:
@@ -71,7 +81,7 @@ def _compiled_fights(machine: Machine, announce: Announce) -> Any:
         words, number = compiler.WORDS, compiler.INT
         policies = compiler.tuple_of(compiler.pointer(_policy_signature(machine)), MAX_SIDES)
         minds = compiler.tuple_of(words, MAX_SIDES)
-        signature = compiler.procedure(words, words, compiler.SPANS, policies, minds, words, number, number, number)
+        signature = compiler.procedure(words, words, compiler.SPANS, policies, minds, words, *[number] * 4)
         _compiled[machine] = compiler.compile_kernel(_fights_entry(machine), signature, machine.advance, announce)
     return _compiled[machine]
 
@@ -99,18 +109,21 @@ def _fights_entry(machine: Machine) -> Callable[..., None]:
         seed: int,
         first: int,
         count: int,
+        settled: int,
     ) -> None:
         state, counts = words.view(state_dtype)[0], tally.view(tally_dtype)[0]
         scene = state.scene
         for number in range(first, first + count):
             for span in range(len(spans)):
                 compiler.copy_words(words, start, spans[span, 0], spans[span, 1])
-            key = fight_key(seed, number)
+            key, has_chosen = fight_key(seed, number), settled
             if scene.turn == 0 and not scene.ask.by_dice:
                 begin(state)
             while scene.outcome == GOING_ON:
                 if scene.ask.by_dice:
                     throw(state, key)
+                elif has_chosen >> scene.ask.side & 1:
+                    has_chosen ^= 1 << scene.ask.side
                 else:
                     side = scene.ask.side
                     policies[side](scene, state.sealed[side], minds[side], whim_for(scene, key))

@@ -21,6 +21,7 @@ from platformdirs import user_cache_path
 
 from planner.diagnostics import logger
 from planner.rules import dice, records
+from planner.rules.rule_set import rule_set_names
 from planner.sim.layout import WORD, dtype_of
 
 # Rules never allocate, so they can do without reference counts.
@@ -134,13 +135,15 @@ class _FirstPass(event.Listener):  # type: ignore[misc]
 
 @cache
 def _cache_folder(module: str) -> Path:
-    """Numba misses an edit to a rule in another file, so the folder is named for all the source."""
+    """Numba misses an edit to a rule in another file, so the folder is named for all the source of a rule set."""
     planner = Path(__file__).parents[1]
     package = Path(str(sys.modules[module.partition(".")[0]].__file__)).parent
     folders = [planner / "rules", planner / "sim", *([] if package == planner else [package])]
+    other_rules = set(rule_set_names()) - set(module.split("."))
     digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK}".encode())
     for path in sorted({path for folder in folders for path in folder.rglob("*.py")}):
-        digest.update(path.read_bytes())
+        if path.parent.name not in other_rules:
+            digest.update(path.read_bytes())
     root = os.environ.get("ANTAGONIST_CACHE") or user_cache_path("antagonist", appauthor=False)
     folder = Path(root) / digest.hexdigest()[:16]
     try:

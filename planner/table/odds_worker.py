@@ -25,7 +25,7 @@ def chances(job: dict[str, Any]) -> dict[str, Any]:
     if job["snapshot"]:
         fight.restore(job["snapshot"])
     kernels = [policy.kernel for policy in Cast(scenario, job["policies"], "fast").policies if policy.kernel]
-    compiled, deadline = CompiledFights(fight, kernels), time.monotonic() + _SECONDS
+    compiled, deadline = CompiledFights(fight.MACHINE, fight.state, kernels), time.monotonic() + _SECONDS
     # The table's own dice are those of fight 0, so these never show them.
     words, fights = compiled.tally(1, 1, 1), 1
     while fights < _MOST_FIGHTS and time.monotonic() < deadline:
