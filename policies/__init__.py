@@ -30,5 +30,9 @@ def solver(rules: str) -> Policy:
     return _policy(rules, "solver")
 
 
+def master(rules: str) -> Policy:
+    return _policy(rules, "master")
+
+
 def perfect(rules: str) -> Policy:
     return _policy(rules, "perfect")

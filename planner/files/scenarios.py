@@ -12,6 +12,7 @@ from planner.files.library import bundled_encounters, slug
 from planner.files.members import included_path, read_included, read_members
 from planner.files.tables import Place, known_keys, label, plain_keys, read_table
 from planner.rules import limits
+from planner.rules.directions import Direction, Temperament
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import RuleSet, find_rule_set, rule_set_names
 from planner.rules.scenario import Scenario, Side
@@ -26,10 +27,11 @@ class ScenarioTable(Table):
     description: str = ""
     rules: Tag
     options: dict[str, Any] = {}  # noqa: RUF012
+    temperaments: dict[Tag, Temperament] = {}  # noqa: RUF012
     sides: list[Any]
 
 
-class SideTable(Table):
+class SideTable(Direction):
     name: Name
     players: bool = False
     policy: Tag | None = None
@@ -37,10 +39,6 @@ class SideTable(Table):
     goal: Goal | None = None
     survive: Turns | None = None
     members: list[Any]
-
-    @classmethod
-    def misplaced_keys(cls) -> dict[str, str]:
-        return dict.fromkeys(("temperament", "orders"), "is not in this version of Antagonist. Remove it.")
 
 
 def load_scenario(
@@ -91,7 +89,7 @@ def read_scenario(
     whole = [side for side in sides if side]
     if party:
         whole = _with_party(whole, party, rule_set, place)
-    scenario = Scenario(table.name or name, rule_set.name, chosen, tuple(whole), table.description)
+    scenario = Scenario(table.name or name, rule_set.name, chosen, tuple(whole), table.description, table.temperaments)
     _check_across_sides(scenario, place, all(sides))
     return scenario
 
@@ -149,7 +147,7 @@ def _read_side(written: Any, rule_set: RuleSet, folder: Path | None, place: Plac
         place.at("goal").report(f"{rule_set.name} combat has no progress to make. Remove it, or give survive.")
     if table.policy and table.policy not in policy_names():
         place.at("policy").report(f'"{table.policy}" is not a policy. {suggestion(table.policy, policy_names())}')
-    return Side(table.name, members, table.players, table.policy, table.team, table.goal, table.survive)
+    return Side(table.name, members, table.players, table.policy, table.team, table.goal, table.survive, table.alone())
 
 
 def _read_side_file(path: Path, place: Place) -> dict[str, Any] | None:
@@ -203,7 +201,7 @@ def _with_party(sides: list[Side], path: Path, rule_set: RuleSet, place: Place) 
         place.report("has no players for the party to replace. Mark a side with players = true.")
     if party is None or not players:
         return sides
-    seat = replace(players[0], name=party.name, members=party.members, policy=party.policy)
+    seat = replace(players[0], name=party.name, members=party.members, policy=party.policy, direction=party.direction)
     return [seat if side is players[0] else side for side in sides if side is players[0] or not side.players]
 
 
@@ -226,6 +224,8 @@ def _check_across_sides(scenario: Scenario, place: Place, all_read: bool) -> Non
         place.report(problem)
     if all_read:
         _check_wards(scenario, place)
+    for where, message in scenario.direction_problems() if not place.problems else ():
+        place.at(*where).report(message)
 
 
 def _check_wards(scenario: Scenario, place: Place) -> None:

@@ -119,7 +119,9 @@ def _tidy(annotation: Any, written: Any, place: Place) -> Any:
     if get_origin(kind) is Literal and isinstance(written, str):
         return next((value for value in get_args(kind) if plain(value) == plain(written).replace("_+_", "+")), written)
     if get_origin(kind) is dict and isinstance(written, Mapping):
-        return plain_keys(written, place) if _bare(get_args(kind)[1]) is int else dict(written)
+        if (inner := get_args(kind)[1]) is Any:
+            return dict(written)
+        return {key: _tidy(inner, value, place.at(key)) for key, value in plain_keys(written, place).items()}
     if get_origin(kind) is tuple and isinstance(written, list):
         noun, outer = place.path[-1].removesuffix("s"), Place(place.file, place.problems, place.path[:-1])
         return [_tidy(get_args(kind)[0], each, outer.at(label(noun, each, i))) for i, each in enumerate(written)]

@@ -1,6 +1,7 @@
 """Writing a scenario out, whole: it needs no stat block or other file to be read again."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +20,15 @@ def side_document(side: Side) -> dict[str, Any]:
         "goal": side.goal,
         "survive": side.survive,
     }
-    return {"name": side.name, **_given(keys), "members": [sheet.given() for sheet in side.members]}
+    members = [sheet.given() for sheet in side.members]
+    return {"name": side.name, **_given(keys | side.direction.given()), "members": members}
 
 
 def scenario_document(scenario: Scenario) -> dict[str, Any]:
     head = {"format": FORMAT, "name": scenario.name, "description": scenario.description, "rules": scenario.rules}
-    return _given(head | {"options": scenario.options.given(), "sides": list(map(side_document, scenario.sides))})
+    temperaments = {name: each.given() for name, each in scenario.temperaments.items()}
+    sides = [side_document(replace(side, direction=scenario.direction_of(side))) for side in scenario.sides]
+    return _given(head | {"temperaments": temperaments, "options": scenario.options.given(), "sides": sides})
 
 
 def as_toml(document: Mapping[str, Any]) -> str:

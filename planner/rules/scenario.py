@@ -1,9 +1,11 @@
 """A scenario that has been read and checked."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from planner.errors import find_name
-from planner.rules.sheets import Options, Sheet
+from planner.rules.directions import Direction, Temperament
+from planner.rules.sheets import Options, Problem, Sheet
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class Side:
     team: str | None = None
     goal: int | None = None
     survive: int | None = None
+    direction: Direction = field(default_factory=Direction)
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Scenario:
     options: Options
     sides: tuple[Side, ...]
     description: str = ""
+    temperaments: Mapping[str, Temperament] = field(default_factory=dict)
+    """The user's own."""
 
     def side_index(self, name: str) -> int:
         names = [side.name for side in self.sides]
@@ -31,6 +36,15 @@ class Scenario:
 
     def without_policies(self) -> "Scenario":
         return replace(self, sides=tuple(replace(side, policy=None) for side in self.sides))
+
+    def direction_of(self, side: Side) -> Direction:
+        """Without what names a member who is not in this fight."""
+        return side.direction
+
+    def direction_problems(self) -> Iterator[Problem]:
+        for side in self.sides:
+            for where, message in side.direction.problems_with(self.temperaments):
+                yield Problem((f'side "{side.name}"', *where), message)
 
     def teams(self) -> list[int]:
         """Each side's team, numbered by the first side that is on it."""

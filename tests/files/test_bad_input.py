@@ -81,7 +81,7 @@ def test_one_mistake_gives_one_message_with_its_place_and_fix(written, said):
         (document([member("a\x1b[2J")], [member("b")]), "control character"),
         (document(*({"team": "X", "members": [member(n)]} for n in "ab")), "nobody has an enemy"),
         (document({"policy": "solvr", "members": [member("a")]}, [member("b")]), 'Did you mean "solver"?'),
-        (document({"temperament": "x", "members": [member("a")]}, [member("b")]), "not in this version"),
+        (document({"temperament": "x", "members": [member("a")]}, [member("b")]), "is not a temperament"),
         (document([member("a")], [member("b")], mishaps="none"), 'Did you mean "mishap"?'),
         (document([member("a")], [member("b")], max_turns=1001), "limit of 1000"),
         (document([member("a")], [member("b")]) | {"rules": "colective"}, 'Did you mean "collective"?'),
