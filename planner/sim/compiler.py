@@ -1,8 +1,6 @@
 """Giving rules and records their compiled form. The only module that imports Numba, which is slow to load."""
 
-import hashlib
 import os
-import sys
 import tempfile
 import warnings
 from collections.abc import Callable
@@ -21,7 +19,7 @@ from platformdirs import user_cache_path
 
 from planner.diagnostics import logger
 from planner.rules import dice, records
-from planner.rules.rule_set import rule_set_names
+from planner.sim.fingerprint import fingerprint
 from planner.sim.layout import WORD, dtype_of
 
 # Rules never allocate, so they can do without reference counts.
@@ -102,13 +100,13 @@ def _is_worth_inlining(rule: Callable[..., Any]) -> bool:
 
 
 def compile_kernel(function: Any, signature: Any, source: Callable[..., Any], announce: Callable[[], None]) -> Any:
-    """Compile, or load from the cache. `source` is a function of the package whose code the kernel runs."""
+    """Compile, or load from the cache. `source` is the rule that the kernel is known by."""
     with _LOCK:
         for each in records.RULES:
             if each not in _registered:
                 register_jitable(**_RULE_OPTIONS, forceinline=_is_worth_inlining(each))(each)
                 _registered.add(each)
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder(source.__module__))
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder(function, signature))
         try:
             with event.install_listener("numba:run_pass", _FirstPass(announce)):
                 kernel = numba.njit(signature, cache=True, nogil=True, **_RULE_OPTIONS)(function)
@@ -133,19 +131,9 @@ class _FirstPass(event.Listener):  # type: ignore[misc]
         pass
 
 
-@cache
-def _cache_folder(module: str) -> Path:
-    """Numba misses an edit to a rule in another file, so the folder is named for all the source of a rule set."""
-    planner = Path(__file__).parents[1]
-    package = Path(str(sys.modules[module.partition(".")[0]].__file__)).parent
-    folders = [planner / "rules", planner / "sim", *([] if package == planner else [package])]
-    other_rules = set(rule_set_names()) - set(module.split("."))
-    digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK}".encode())
-    for path in sorted({path for folder in folders for path in folder.rglob("*.py")}):
-        if path.parent.name not in other_rules:
-            digest.update(path.read_bytes())
+def _cache_folder(kernel: Callable[..., Any], signature: Any) -> Path:
     root = os.environ.get("ANTAGONIST_CACHE") or user_cache_path("antagonist", appauthor=False)
-    folder = Path(root) / digest.hexdigest()[:16]
+    folder = Path(root) / fingerprint(kernel, str(signature), numba.config.BOUNDSCHECK, Path(__file__).read_bytes())
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

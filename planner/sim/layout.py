@@ -1,6 +1,7 @@
 """The memory layout of a record, and packing one into it."""
 
 from dataclasses import fields
+from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -11,6 +12,11 @@ WORD = 8
 
 
 def dtype_of(cls: type) -> np.dtype[Any]:
+    return _dtype_of(cls)
+
+
+@cache
+def _dtype_of(cls: type) -> np.dtype[Any]:
     """Every number takes one word: narrower ones, and bools, would behave differently when compiled."""
     if cls in (int, float):
         return np.dtype(np.int64 if cls is int else np.float64)
