@@ -20,8 +20,10 @@ def solve_exactly(
     """A side plays perfectly unless `policies` names it: the scenario's own policies are not used."""
     game, started = lay_out(scenario).unfold(), time.perf_counter()
     cast = Cast(scenario.without_policies(), policies, PERFECT)
-    if "random" in cast.names.values():
-        raise AntagonistError('Only a policy that always makes the same choice can be solved against. Use "simulate".')
+    for name in {"random", "master"} & set(cast.names.values()):
+        raise AntagonistError(
+            f'The chance of each choice of {name} is not known, so there is no exact reply. Use "arena".'
+        )
     solution = Solution(game, [None if name == PERFECT else cast.decide for name in cast.names.values()])
     solution.on_progress = lambda solved: progress(solved, max(game.size, solved))
     first = min(max(solution.value(game.start), 0.0), 1.0)

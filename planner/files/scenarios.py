@@ -12,11 +12,12 @@ from planner.files.library import bundled_encounters, slug
 from planner.files.members import included_path, read_included, read_members
 from planner.files.tables import Place, known_keys, label, plain_keys, read_table
 from planner.rules import limits
-from planner.rules.directions import Direction, Temperament
+from planner.rules.directions import Direction
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import RuleSet, find_rule_set, rule_set_names
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheets import Goal, Name, Options, Sheet, Table, Tag, Turns, missing_ward, too_many_tags
+from planner.rules.temperaments import Temperament
 
 FORMAT = 1
 

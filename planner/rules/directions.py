@@ -1,29 +1,41 @@
 """How a Storyteller directs a side, as written: its temperament, its morale and its orders."""
 
-from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
 
-from planner.errors import suggestion
-from planner.rules.sheets import Problem, Table, Tag
+from pydantic import BeforeValidator, Field
+
+from planner.rules.orders import Order
+from planner.rules.sheets import Name, Table, Tag, not_a_flag
+
+MOST_ORDERS = 50
+BREAKS_AT = {"none": None, "fanatical": 0.0, "steady": 0.25, "shaky": 0.4}
+"""By morale, the share of the fight's strength below which a side runs."""
+
+Morale = Literal["none", "fanatical", "steady", "shaky"]
+Effort = Annotated[float, Field(ge=0.01, le=100), BeforeValidator(not_a_flag)]
 
 
-class Temperament(Table):
-    like: Tag = "ruthless"
-
-
-TEMPERAMENTS = dict.fromkeys(("ruthless", "cautious", "berserk", "protective", "dramatic"), Temperament())
+def _on_or_off(value: Any) -> Any:
+    return {"true": "steady", "false": "none"}.get(str(value).strip().casefold(), value)
 
 
 class Direction(Table):
     """The keys of a side that direct it."""
 
     temperament: Tag | None = None
+    morale: Annotated[Morale | None, BeforeValidator(_on_or_off)] = None
+    leader: Name | None = None
+    orders: tuple[Order, ...] = Field(default=(), max_length=MOST_ORDERS)
+    effort: Effort | None = None
+
+    @property
+    def breaks_at(self) -> float | None:
+        return BREAKS_AT[self.morale or "none"]
 
     def alone(self) -> "Direction":
         """Apart from the other keys of a side."""
-        return Direction(**{key: getattr(self, key) for key in self.model_fields_set & set(Direction.model_fields)})
+        return Direction().changed(**{key: getattr(self, key) for key in Direction.model_fields})
 
-    def problems_with(self, temperaments: Mapping[str, Temperament]) -> Iterator[Problem]:
-        known = [*TEMPERAMENTS, *temperaments]
-        if self.temperament and self.temperament not in known:
-            fix = suggestion(self.temperament, known)
-            yield Problem(("temperament",), f'"{self.temperament}" is not a temperament. {fix}')
+    def changed(self, **keys: Any) -> "Direction":
+        """A key that is made empty is no longer given."""
+        return Direction(**{key: value for key, value in (dict(self) | keys).items() if value})

@@ -8,7 +8,9 @@ from typing import Any, ClassVar, Generic, cast
 
 from planner.errors import AntagonistError, IllegalChoiceError, find_name
 from planner.rules import events, machine
+from planner.rules.briefing import Muster, brief_everyone
 from planner.rules.dice import fight_key, roller_key
+from planner.rules.directions import Direction
 from planner.rules.documents import from_document, to_document
 from planner.rules.events import Event, MemberView
 from planner.rules.machine import Entry, Machine
@@ -16,6 +18,7 @@ from planner.rules.names import Names
 from planner.rules.plans import Given
 from planner.rules.policy import Advice, Decision, View
 from planner.rules.questions import AnySheet, Asker, Interview
+from planner.rules.records import copied
 from planner.rules.referee import Referee
 from planner.rules.scenario import Scenario
 from planner.rules.steering import Steering
@@ -72,7 +75,10 @@ class Fight(ABC, Generic[AnySheet]):
         self._set_options()
         for index, side in enumerate(scenario.sides):
             for sheet in side.members:
-                self.enlist(cast(AnySheet, sheet), index)
+                self._add_member(cast(AnySheet, sheet), index)
+        self.directions = [side.direction for side in scenario.sides]
+        self._tempered: dict[str, str] = {}
+        self._brief()
 
     def begin(self) -> None:
         self.MACHINE.begin(self.state)
@@ -146,6 +152,20 @@ class Fight(ABC, Generic[AnySheet]):
         self._carry_on()
         self._read_log()
 
+    def muster(self) -> Muster:
+        sides = [member.side for member in self.state.scene.members]
+        return Muster(self.names.sides, self.scenario.teams(), sides, self.sheets, self.scenario.temperaments)
+
+    def direct(self, side: int, direction: Direction) -> None:
+        self.directions[side] = direction
+        self._brief()
+
+    def temper(self, who: int, temperament: str) -> None:
+        """An empty name leaves the member with its side's."""
+        self._tempered[self.names.members[who]] = temperament
+        self.sheets[who] = self.sheets[who].model_copy(update={"temperament": temperament or None})
+        self._brief()
+
     def snapshot(self) -> dict[str, Any]:
         """All that has changed since it was laid out, by field name. Events must have been taken."""
         first_newcomer = sum(len(side.members) for side in self.scenario.sides)
@@ -157,14 +177,20 @@ class Fight(ABC, Generic[AnySheet]):
                 {"side": members[who].side, "sheet": self.sheets[who].given()}
                 for who in range(first_newcomer, len(self.sheets))
             ],
+            "directions": [direction.given() for direction in self.directions],
+            "temperaments": dict(self._tempered),
             "advice": {f"{side} {step}": advice.notes() for (side, step), advice in self._advice.items()},
         }
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
         """Take a fight that has just been laid out to where a snapshot was made."""
         for newcomer in snapshot["newcomers"]:
-            self.enlist(type(self.sheets[0]).model_validate(newcomer["sheet"]), newcomer["side"])
+            self._add_member(type(self.sheets[0]).model_validate(newcomer["sheet"]), newcomer["side"])
         self.state = from_document(self.MACHINE.state, snapshot["state"])
+        self.directions = list(map(Direction.model_validate, snapshot.get("directions", ()))) or self.directions
+        for name, temperament in snapshot.get("temperaments", {}).items():
+            self.temper(self.member_index(name), temperament)
+        self._brief()
         for key, notes in snapshot["advice"].items():
             side, step = map(int, key.split())
             self._advice[side, step] = Advice.from_notes(None, notes)
@@ -277,8 +303,18 @@ class Fight(ABC, Generic[AnySheet]):
             *(self.state.scene, self.names, whim),
             lambda scene: moved_to(scene)._side_view(),
             lambda scene, asker: moved_to(scene).interview(asker),
+            self._imagine,
             explain,
         )
+
+    def _imagine(self, scene: Any) -> tuple[Machine, Any]:
+        """A copy of the state with nothing sealed, in which every side has yet to make the step's hidden choice."""
+        sealed = [type(choice)() for choice in self.state.sealed]
+        state = copied(replace(self.state, scene=scene, sealed=sealed, log=machine.Log(kept=0)))
+        if self.STEP_NAMES[scene.ask.step] in self.SEALED_STEPS:
+            state.cursor = -1
+            self.MACHINE.advance(state)
+        return self.MACHINE, state
 
     def _side_view(self) -> View:
         scene, views = self.state.scene, {view.name: view for view in self.members()}
@@ -301,6 +337,13 @@ class Fight(ABC, Generic[AnySheet]):
         self.state.sealed = [choice_record() for _ in scene.sides]
 
     def enlist(self, sheet: AnySheet, side: int) -> None:
+        self._add_member(sheet, side)
+        self._brief()
+
+    def _brief(self) -> None:
+        brief_everyone(self.state.scene, self.muster(), self.directions)
+
+    def _add_member(self, sheet: AnySheet, side: int) -> None:
         scene, names = self.state.scene, self.names
         member, earlier = self._member(sheet, side), scene.members[: scene.member_count]
         if self.is_mapped != (sheet.position is not None):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from planner.rules.briefs import Brief
 from planner.rules.dice import mix, roll_key
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.records import numbers, part, record, reserve, rows, rule
@@ -41,6 +42,10 @@ class BaseSide:
     survive: int = 0
     goal: int = 0
     progress: int = 0
+    has_morale: int = 0
+    breaks_at: float = 0.0
+    leader: int = NOBODY
+    effort: float = 1.0
     count: int = 0
     roster: list[int] = numbers(MAX_MEMBERS)
     """The `count` members who fight this turn, as listed."""
@@ -58,7 +63,11 @@ class BaseScene:
     winner: int = NOBODY
     side_count: int = 0
     member_count: int = 0
+    directed: int = 0
+    """A bit for each side that has a temperament, morale or orders."""
     ask: Ask = part(Ask)
+    briefs: list[Brief] = rows(Brief, MAX_MEMBERS + 1)
+    """That of an undirected member, and then each member's if any side is directed."""
 
 
 @record

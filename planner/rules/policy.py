@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any
+from typing import Any, NamedTuple
 
 from planner.errors import find_name
 from planner.rules.events import MemberView
-from planner.rules.machine import NOBODY
+from planner.rules.machine import NOBODY, Machine
 from planner.rules.names import Names
 from planner.rules.questions import Asker
 
@@ -19,6 +19,7 @@ PROVED_BEST = "proved best"
 BEST_FOR_ESTIMATE = "best for an estimate"
 BEST_OF_SHORTLIST = "best of a shortlist"
 OUT_OF_BUDGET = "legal, but the budget ran out before a proof"
+PLAYED_OUT = "best when played out"
 QUICK_SEARCH = "quick search"
 BY_THE_ODDS = "by the odds"
 RULE_OF_THUMB = "rule of thumb"
@@ -47,6 +48,8 @@ class Decision:
     whim: int
     viewer: Callable[[Any], View] = field(compare=False)
     interviewer: Callable[[Any, Asker], Any] = field(compare=False)
+    imagine: Callable[[Any], tuple[Machine, Any]] = field(compare=False)
+    """Gives a state to play on from a scene, with nothing in it that is hidden."""
     explain: bool = True
     """False when nobody will read the reasons."""
     wants_orders: bool = False
@@ -60,6 +63,25 @@ class Decision:
         return self.interviewer(self.scene, asker)
 
 
+class Mixed(NamedTuple):
+    chance: float
+    choice: Any
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A choice that was played out."""
+
+    says: str
+    win: float
+    value: float
+    """A win is 1, a loss 0, and anything else a half."""
+    fights: int
+    share: float
+    """How often the policy makes it."""
+    chosen: bool
+
+
 @dataclass(frozen=True)
 class Advice:
     choice: Any
@@ -68,6 +90,9 @@ class Advice:
     """By the part of the choice that each explains, such as ("spend", 0). NOBODY stands for any number."""
     policy: str = ""
     orders: tuple[Any, ...] | None = None
+    mix: tuple[Mixed, ...] = ()
+    """All that the choice was drawn from, if the policy mixes and can say."""
+    alternatives: tuple[Alternative, ...] = ()
 
     def reason(self, part: str, index: int) -> str:
         keys = ((part, index), (ANY_PART, index), (part, NOBODY), (ANY_PART, NOBODY))

@@ -5,9 +5,10 @@ what Numba can compile without allocating. `planner.sim.compiler` gives both the
 here imports Numba.
 """
 
+import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, dataclass_transform
+from typing import Any, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -45,6 +46,11 @@ def reserve(items: list[Any], count: int) -> None:
     """Make room for `count` rows. Compiled rows cannot grow, so there this only checks that they fit."""
     while len(items) < count:
         items.append(type(items[0])())
+
+
+def copied(original: T) -> T:
+    """A deep copy of a record, several times sooner than `deepcopy` gives one."""
+    return cast(T, pickle.loads(pickle.dumps(original)))
 
 
 def assign(target: T, source: T) -> None:

@@ -4,8 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from planner.errors import find_name
-from planner.rules.directions import Direction, Temperament
+from planner.rules.briefing import Muster, problems_in
+from planner.rules.directions import Direction
+from planner.rules.machine import NOBODY
 from planner.rules.sheets import Options, Problem, Sheet
+from planner.rules.temperaments import TEMPERAMENTS, Temperament, unknown_temperament
 
 
 @dataclass(frozen=True)
@@ -37,13 +40,34 @@ class Scenario:
     def without_policies(self) -> "Scenario":
         return replace(self, sides=tuple(replace(side, policy=None) for side in self.sides))
 
+    def with_direction(self, index: int, direction: Direction) -> "Scenario":
+        sides = (replace(side, direction=direction) if n == index else side for n, side in enumerate(self.sides))
+        return replace(self, sides=tuple(sides))
+
+    def muster(self) -> Muster:
+        sides = [index for index, side in enumerate(self.sides) for _ in side.members]
+        sheets = [sheet for side in self.sides for sheet in side.members]
+        return Muster([side.name for side in self.sides], self.teams(), sides, sheets, self.temperaments)
+
     def direction_of(self, side: Side) -> Direction:
         """Without what names a member who is not in this fight."""
-        return side.direction
+        muster, index, direction = self.muster(), self.side_index(side.name), side.direction
+        orders = tuple(each.order for each in muster.bound(index, direction))
+        return direction.changed(
+            orders=orders, leader=muster.find(index, direction.leader) != NOBODY and direction.leader
+        )
+
+    def problems_directing(self, index: int) -> Iterator[Problem]:
+        return problems_in(self.muster(), index, self.sides[index].direction)
 
     def direction_problems(self) -> Iterator[Problem]:
-        for side in self.sides:
-            for where, message in side.direction.problems_with(self.temperaments):
+        for name, temperament in self.temperaments.items():
+            if name in TEMPERAMENTS:
+                yield Problem(("temperaments", name), "is built in. Give your own another name.")
+            elif problem := unknown_temperament(temperament.like, {}):
+                yield Problem(("temperaments", name, "like"), problem)
+        for index, side in enumerate(self.sides):
+            for where, message in self.problems_directing(index):
                 yield Problem((f'side "{side.name}"', *where), message)
 
     def teams(self) -> list[int]:

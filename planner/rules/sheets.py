@@ -139,6 +139,7 @@ class Sheet(Table):
     weak_to: tuple[Tag, ...] = ()
     immune_to: tuple[Tag, ...] = ()
     guards: Name | None = None
+    temperament: Tag | None = None
 
     @classmethod
     def misplaced_keys(cls) -> dict[str, str]:

@@ -16,6 +16,8 @@ class Stance(NamedTuple):
     revealed: int
     """The side's state once it is shown."""
     choice: Any
+    chance: float = 1.0
+    """That a policy takes it."""
 
 
 class Roll(NamedTuple):
@@ -54,7 +56,7 @@ class Unfolding(Protocol):
         """The states in which it may come to choose its stance, with their chances."""
 
     def stances(self, side: int, states: Pair, decide: Decide | None) -> Sequence[Stance]:
-        """All that differ or, with `decide`, the one that a policy takes."""
+        """All that differ or, with `decide`, those that a policy draws from."""
 
     def rolls(self, side: int, revealed: Pair) -> Sequence[Roll]: ...
 

@@ -149,7 +149,14 @@ class Solution:
         if (verdict := self.game.verdict(states)) is not None:
             return _Turn(chance, ((), ()), [], verdict)
         stances = self._stances(0, states), self._stances(1, states)
-        cells = [[self._cells((own.revealed, other.revealed)) for other in stances[1]] for own in stances[0]]
+        # A policy's mix is a single stance, with the cells of all that it draws from.
+        rows, columns = (
+            [each] if fixed else [[s] for s in each] for each, fixed in zip(stances, self.fixed, strict=True)
+        )
+        cells = [
+            [[cell for pair in product(row, column) for cell in self._cells(*pair)] for column in columns]
+            for row in rows
+        ]
         return _Turn(chance, stances, cells)
 
     def _stances(self, side: int, states: Pair) -> Sequence[Stance]:
@@ -159,8 +166,11 @@ class Solution:
             self._fixed_stances[side, states] = self.game.stances(side, states, self.fixed[side])
         return self._fixed_stances[side, states]
 
-    def _cells(self, revealed: Pair) -> list[_Cell]:
+    def _cells(self, own: Stance, other: Stance) -> list[_Cell]:
+        revealed, chance = (own.revealed, other.revealed), own.chance * other.chance
         hands = [[self._hand(side, revealed, roll) for roll in self.game.rolls(side, revealed)] for side in (0, 1)]
+        if chance < 1:
+            hands[0] = [hand._replace(chances=chance * hand.chances) for hand in hands[0]]
         return [self._cell(rows, columns) for rows, columns in product(*hands)]
 
     def _hand(self, side: int, revealed: Pair, roll: Roll) -> Hand:

@@ -5,6 +5,7 @@ one camp, and all its enemies the other.
 """
 
 from planner.rules.boosts import POOLS, stat
+from planner.rules.briefs import brief_of
 from planner.rules.collective import declaring, effects, stats
 from planner.rules.collective.rolling import defense_against, pool_left
 from planner.rules.collective.state import BASHING, DECLARE, LETHAL, PROGRESS, VITAE, Body, Declaration, Member, Scene
@@ -13,18 +14,39 @@ from planner.rules.limits import MAX_MEMBERS, MAX_SIDES
 from planner.rules.machine import are_enemies
 from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
 from policies.collective.chances import DIE_MEAN, mean_successes
+from policies.moods import Mood, read_mood, reset_mood
 from policies.targets import Targets, add_side, clear_targets
 
 US, THEM = range(2)
 NEVER = 1000.0
 
-# A side's dice change as a fight goes on, so a small pool should not make each die look priceless.
-_SPARE_DICE = 3.0
+# Keeps a side that is down to its last chance die from looking endlessly weak.
+_SPARE_RATE = 0.1
 # Even a side with lethal weapons gets some good of bashing.
 _MOST_LETHAL_SHARE = 0.9
 # How much sooner a track falls when Vitae cannot heal what is on it.
 _AGGRAVATED_EDGE = 0.25
 _TURNS_TO_FELL_THE_IMMUNE = 10.0
+
+
+@record
+class Weights:
+    """The objective's constants, as tuned by play."""
+
+    next_turn: float = 0.5
+    """How much next turn's dice and Defense count, beyond their part in the long run."""
+    own_time: float = 0.6
+    """How much a member's own turns count, beside those that it buys its allies."""
+    spare_dice: float = 2.0
+    """A side's dice change as a fight goes on, so a small pool should not make each die look priceless."""
+    edge: float = 0.5
+    """How far a member is weighed by what its fall would do to both rolls, and not die by die."""
+    finality: float = 0.5
+    plenty_price: float = 0.25
+    scarce_price: float = 0.7
+    """What a point of Willpower or Vitae is worth, in dice, by whether the store will outlast the fight."""
+    later_turns: float = 0.6
+    """How much a boost's later turns count, beside this one."""
 
 
 @record
@@ -41,12 +63,15 @@ class Mark:
     """How much of the enemy's damage to it would be lethal or worse; negative if it is immune to all."""
     weight: float = 0.0
     """The share of a turn that its dice and Defense are worth, each turn."""
+    leverage: float = 1.0
+    """Its weight, over what its dice and Defense come to die by die."""
     time: float = 0.0
     """The turns that felling it would take."""
     relevance: float = 1.0
     """Below 1 when an aim will end the fight before its loss is fully felt."""
     menace: float = 1.0
     """Below 1 when another enemy team is stronger: hurting this one also does that team's work."""
+    thrift: float = 1.0
     threat: int = 0
     body: Body = part(Body)
     """As it would start next turn if nothing more happened."""
@@ -60,6 +85,7 @@ class Camp:
     die_price: float = 0.0
     defense_price: float = 0.0
     weight: float = 0.0
+    threat: int = 0
     length: float = 0.0
     """The turns that felling all of it would take."""
     horizon: float = NEVER
@@ -70,7 +96,11 @@ class Camp:
 
 @record
 class Appraisal:
+    weights: Weights = part(Weights)
     turns_left: float = 0.0
+    usual_threat: float = 0.0
+    """Of one enemy."""
+    pools: list[int] = numbers(MAX_SIDES)
     defenses: list[int] = numbers(MAX_SIDES)
     rates: list[float] = numbers(MAX_SIDES, 0.0)
     progress_price: list[float] = numbers(MAX_SIDES, 0.0)
@@ -79,6 +109,7 @@ class Appraisal:
     rested: Body = part(Body)
     camps: list[Camp] = rows(Camp, 2)
     marks: list[Mark] = rows(Mark, MAX_MEMBERS)
+    mood: Mood = part(Mood)
 
 
 @rule
@@ -106,13 +137,14 @@ def dice_of(mark: Mark, member: Member, body: Body) -> int:
 def weight_of(scene: Scene, appraisal: Appraisal, mark: Mark, member: Member, body: Body, dice: int) -> float:
     camp = appraisal.camps[mark.camp]
     defense = stats.defense_share(scene, member, member.boosted, body, False)
-    return dice * mark.die_price + camp.die_price + defense * camp.defense_price
+    return mark.leverage * (dice * mark.die_price + camp.die_price + defense * camp.defense_price)
 
 
 @rule
 def _mark_member(scene: Scene, appraisal: Appraisal, who: int) -> None:
     member, mark = scene.members[who], appraisal.marks[who]
     mark.camp, mark.pool, mark.progress_pool, mark.menace = camp_of(scene, member.side), 0, 0, 1.0
+    mark.leverage, mark.thrift = 1.0, brief_of(scene, who).thrift
     assign(mark.body, member.body)
     if scene.ask.step == DECLARE:
         declaring.wear_off(mark.body)
@@ -134,10 +166,10 @@ def _price_dice(scene: Scene, appraisal: Appraisal) -> None:
             who = side.roster[place]
             dice += dice_of(appraisal.marks[who], scene.members[who], appraisal.marks[who].body)
         pool = pool_left(dice, side.count, defense_against(scene, index, appraisal.defenses))
-        appraisal.rates[index] = mean_successes(pool, max(side.count, 1))
+        appraisal.pools[index], appraisal.rates[index] = pool, mean_successes(pool, max(side.count, 1))
         appraisal.camps[camp_of(scene, index)].rate += appraisal.rates[index]
     for index in range(2):
-        appraisal.camps[index].die_price = 1 / (appraisal.camps[index].rate / DIE_MEAN + _SPARE_DICE)
+        appraisal.camps[index].die_price = 1 / (appraisal.camps[index].rate / DIE_MEAN + appraisal.weights.spare_dice)
         appraisal.camps[1 - index].defense_price = appraisal.camps[index].die_price
 
 
@@ -165,6 +197,36 @@ def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
         mark.lethal_share, mark.die_price = _lethal_share(scene, appraisal, who), camp.die_price
         mark.time = turns_to_fell(appraisal, mark, scene.members[who], mark.body)
         camp.length += mark.time
+
+
+@rule
+def _leverage(scene: Scene, appraisal: Appraisal, who: int) -> float:
+    """Chance dice put a floor under a roll, so dice and Defense are not worth the same all the way down."""
+    member, mark = scene.members[who], appraisal.marks[who]
+    own, other, camp = member.side, 1 - member.side, appraisal.camps[mark.camp]
+    dice, defense = (
+        dice_of(mark, member, mark.body),
+        stats.defense_share(scene, member, member.boosted, mark.body, False),
+    )
+    fewer = mean_successes(appraisal.pools[own] - dice - 1, scene.sides[own].count - 1)
+    more = mean_successes(appraisal.pools[other] + defense, max(scene.sides[other].count, 1))
+    swing = (appraisal.rates[own] + _SPARE_RATE) / (fewer + _SPARE_RATE)
+    swing *= (more + _SPARE_RATE) / (appraisal.rates[other] + _SPARE_RATE)
+    return 2 * (swing - 1) / (swing + 1) / ((dice + 1) * camp.die_price + defense * camp.defense_price)
+
+
+@rule
+def share_left(body: Body) -> float:
+    return points_to_fell(body, BASHING) / (2 * body.health)
+
+
+@rule
+def _read_mood(scene: Scene, appraisal: Appraisal) -> None:
+    mood, us, them = appraisal.mood, appraisal.camps[US].members, appraisal.camps[THEM].members
+    for place in range(us.count + them.count):
+        who = us.members[place] if place < us.count else them.members[place - us.count]
+        mood.left[who], mood.lasts[who] = share_left(appraisal.marks[who].body), appraisal.marks[who].time
+    read_mood(scene, mood, us, them, appraisal.camps[THEM].horizon + 1)
 
 
 @rule
@@ -243,7 +305,11 @@ def size_up(scene: Scene, appraisal: Appraisal, whim: int) -> None:
         for place in range(camp.members.count):
             who = camp.members.members[place]
             mark, member = appraisal.marks[who], scene.members[who]
+            if scene.side_count == 2:
+                mark.leverage += appraisal.weights.edge * (_leverage(scene, appraisal, who) - 1)
             mark.weight = weight_of(scene, appraisal, mark, member, mark.body, dice_of(mark, member, mark.body))
             camp.weight += mark.weight
     if scene.side_count > 2:
         _weigh_rivals(scene, appraisal)
+    if reset_mood(scene, appraisal.mood):
+        _read_mood(scene, appraisal)

@@ -43,6 +43,13 @@ class Curve:
 
 
 @rule
+def copy_curve(curve: Curve, source: Curve) -> None:
+    curve.top = source.top
+    for successes in range(source.top + 1):
+        curve.worth[successes] = source.worth[successes]
+
+
+@rule
 def _add_die(before: Spread, after: Spread, misses: float) -> None:
     """A die misses, scores and stops, or scores and is a whole die again."""
     after.chances[0] = misses * before.chances[0]

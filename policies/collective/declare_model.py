@@ -26,7 +26,7 @@ class DeclareModel:
         self.options: dict[int, dict[int, IntVar]] = {}
         index, side = scene.ask.side, scene.sides[scene.ask.side]
 
-        renew_budget(scene, mind.declaring)
+        renew_budget(scene, mind.mixing)
         for who in side.roster[: side.count]:
             self._take_one_stance(who)
         curve = self.estimate.fronts[index].curve
@@ -60,7 +60,7 @@ class DeclareModel:
         mind, stances = self.mind, self.estimate.stances[who]
         options = self.options[who] = {}
         for index in range(stances.count):
-            gain = flexibility(self.scene, mind.appraisal, mind.greedy, self.estimate, mind.declaring, who, index)
+            gain = flexibility(self.scene, mind.appraisal, mind.greedy, self.estimate, mind.mixing, who, index)
             if gain != UNKNOWN:
                 options[index] = self.model.new_bool_var("")
                 self.model.add_hint(options[index], index == stances.picked)

@@ -8,12 +8,14 @@ from planner.rules.collective.planning import PINNED
 from planner.rules.collective.rolling import defense_against, pool_left
 from planner.rules.collective.state import Scene
 from planner.rules.names import Names
-from policies.collective.appraisal import THEM, Appraisal, camp_of
+from policies.collective.appraisal import THEM, US, Appraisal, camp_of
 from policies.collective.chances import mean_successes
 from policies.collective.estimate import Estimate, picked
 from policies.collective.stances import Stance
+from policies.moods import why_bound
 
 _NEXT_TO_NOTHING = 0.05
+_ALWAYS = 0.95
 
 
 class DeclareReasons:
@@ -36,6 +38,10 @@ class DeclareReasons:
             yield "Healing is the best use of the Vitae."
         if bonus := stance.dice - stance.cap:
             yield f"The {bonus} extra dice add about {self._own_successes(-bonus, 0):.1f} successes."
+        hand, pick = self.estimate.hands[US], self.estimate.stances[who].picked
+        often = sum(hand.chances[place] for place in range(hand.count) if hand.lines[place].picks[who] == pick)
+        if often < _ALWAYS:
+            yield f"It does this {words.percent(often, 0)} of the time, so that it cannot be read."
 
     def _stance(self, who: int, stance: Stance) -> str:
         member, name, stances = self.scene.members[who], self.names.members[who], self.estimate.stances[who]
@@ -43,6 +49,8 @@ class DeclareReasons:
             return f"{name} is {'surprised' if member.surprised and member.arrives == self.scene.turn else 'stunned'}."
         if member.pinned:
             return PINNED
+        if stance.action < 0 and (bound := why_bound(self.scene, self.appraisal.mood, who)):
+            return bound
         others = [
             other
             for other in stances.listed[: stances.count]
@@ -92,13 +100,11 @@ class DeclareReasons:
 
     def _guesses(self, more_defense: int) -> Iterator[tuple[float, list[int], list[int]]]:
         """Each guess at the enemy: its weight, and every side's dice and Defense."""
-        estimate = self.estimate
-        for weight, dice, defenses in (
-            (1 - estimate.hedge, [front.dice for front in estimate.fronts], list(estimate.defenses)),
-            (estimate.hedge, [front.all_out_dice for front in estimate.fronts], list(estimate.all_out_defenses)),
-        ):
-            defenses[self.side] = estimate.defenses[self.side] + more_defense
-            yield weight, dice, defenses
+        hand = self.estimate.hands[THEM]
+        for chance, line in zip(hand.chances[: hand.count], hand.lines, strict=False):
+            defenses = list(line.defenses)
+            defenses[self.side] = self.estimate.defenses[self.side] + more_defense
+            yield chance, line.dice, defenses
 
     def _mean(self, side: int, dice: int, defenses: list[int]) -> float:
         count = self.scene.sides[side].count

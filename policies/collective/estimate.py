@@ -1,7 +1,6 @@
 """What a side's declarations are worth: its expected best spend, less that of its enemies.
 
-The enemy's declarations are hidden. Trusting one guess at them is easy to punish, so the estimate hedges
-between two: an all-out attack, and the enemy's own best reply to an all-out attack.
+The enemy's declarations are hidden, so the estimate weighs each line that the other camp might take by its chance.
 """
 
 from planner.rules.collective.rolling import (
@@ -13,16 +12,16 @@ from planner.rules.collective.rolling import (
 from planner.rules.collective.state import HARMLESS, Scene
 from planner.rules.limits import MAX_MEMBERS, MAX_SIDES
 from planner.rules.records import numbers, part, record, reserve, rows, rule
-from policies.collective.appraisal import Appraisal, camp_of
-from policies.collective.chances import Chances, Curve, expected_worth, mean_successes
+from policies.collective.appraisal import THEM, US, Appraisal, camp_of
+from policies.collective.chances import Chances, Curve, copy_curve, expected_worth, mean_successes
 from policies.collective.fast_spend import mishap_loss
 from policies.collective.greedy import Greedy, add_means, clear_means, trace_curve
 from policies.collective.objective import TURN
 from policies.collective.stances import Sketch, Stance, Stances, list_stances
+from policies.mixing import MOST_LINES
 
 # Keeps the trade between harm done and harm taken steady when both are tiny.
 _STEADYING = 0.005 * TURN
-_ALL_OUT_SHARE = 0.4
 
 
 @record
@@ -35,21 +34,41 @@ class Front:
     """More than this is too rare to plan for."""
     aggression: float = 1.0
     """What harm done is worth, in harm taken."""
+    nerve: float = 0.0
+    """What it is worth to attack at all, so that caution does not keep a side out of the fight."""
     chance_die_loss: float = 0.0
-    all_out_dice: int = 0
     curve: Curve = part(Curve)
-    all_out_curve: Curve = part(Curve)
+
+
+@record
+class Line:
+    """One way for a camp to declare. Its lists are by side, and `picks` by member."""
+
+    dice: list[int] = numbers(MAX_SIDES)
+    defenses: list[int] = numbers(MAX_SIDES)
+    lastings: list[int] = numbers(MAX_SIDES)
+    picks: list[int] = numbers(MAX_MEMBERS)
+    curves: list[Curve] = rows(Curve, MAX_SIDES)
+
+
+@record
+class Hand:
+    """A camp's lines, from the all-out one."""
+
+    count: int = 0
+    lull: float = 0.0
+    """The worth of the part of a turn that the camp is losing to stuns and the like."""
+    chances: list[float] = numbers(MOST_LINES, 0.0)
+    lines: list[Line] = rows(Line, MOST_LINES)
 
 
 @record
 class Estimate:
-    hedge: float = 0.0
-    """The weight of the all-out guess, beside that of the enemies' picked stances."""
     defenses: list[int] = numbers(MAX_SIDES)
-    all_out_defenses: list[int] = numbers(MAX_SIDES)
     sketch: Sketch = part(Sketch)
     trial: Curve = part(Curve)
     fronts: list[Front] = rows(Front, MAX_SIDES)
+    hands: list[Hand] = rows(Hand, 2)
     chances: Chances = part(Chances)
     stances: list[Stances] = rows(Stances, MAX_MEMBERS)
 
@@ -83,54 +102,81 @@ def trace(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate
 
 
 @rule
-def pool_for(scene: Scene, estimate: Estimate, index: int, dice: int) -> int:
-    return pool_left(dice, scene.sides[index].count, defense_against(scene, index, estimate.defenses))
+def keep_line(scene: Scene, estimate: Estimate, camp: int) -> None:
+    """Add the picked stances to a camp's hand, with no chance as yet."""
+    hand = estimate.hands[camp]
+    reserve(hand.lines, hand.count + 1)
+    line, hand.chances[hand.count] = hand.lines[hand.count], 1.0 * (hand.count == 0)
+    hand.count += 1
+    reserve(line.curves, scene.side_count)
+    for index in range(scene.side_count):
+        side, front = scene.sides[index], estimate.fronts[index]
+        line.dice[index], line.defenses[index], line.lastings[index] = (
+            front.dice,
+            estimate.defenses[index],
+            front.lasting,
+        )
+        if camp_of(scene, index) == camp:
+            copy_curve(line.curves[index], front.curve)
+            for place in range(side.count):
+                line.picks[side.roster[place]] = estimate.stances[side.roster[place]].picked
 
 
 @rule
-def _harm_done(scene: Scene, estimate: Estimate, index: int, dice: int, curve: Curve, defenses: list[int]) -> float:
-    front, members = estimate.fronts[index], scene.sides[index].count
-    pool = pool_left(dice, members, defense_against(scene, index, defenses))
-    mishaps = front.chance_die_loss * dice_and_chance_dice(pool, members)[1] if dice else 0.0
-    return front.aggression * expected_worth(estimate.chances, curve, pool, members) - mishaps
+def take_line(scene: Scene, estimate: Estimate, index: int, line: Line) -> None:
+    side = scene.sides[index]
+    for place in range(side.count):
+        estimate.stances[side.roster[place]].picked = line.picks[side.roster[place]]
+    total_up(scene, estimate, index)
+    copy_curve(estimate.fronts[index].curve, line.curves[index])
+
+
+@rule
+def pool_against(scene: Scene, index: int, dice: int, defenses: list[int]) -> int:
+    return pool_left(dice, scene.sides[index].count, defense_against(scene, index, defenses))
+
+
+@rule
+def done_to(scene: Scene, estimate: Estimate, index: int, dice: int, curve: Curve, line: Line) -> float:
+    pool = pool_against(scene, index, dice, line.defenses)
+    return expected_worth(estimate.chances, curve, pool, scene.sides[index].count)
+
+
+@rule
+def side_effects(scene: Scene, estimate: Estimate, index: int, dice: int, curve: Curve, line: Line) -> float:
+    """What comes of rolling against a line, apart from the harm done."""
+    front, pool = estimate.fronts[index], pool_against(scene, index, dice, line.defenses)
+    mishaps = front.chance_die_loss * dice_and_chance_dice(pool, scene.sides[index].count)[1] if dice else 0.0
+    return front.nerve * (curve.worth[curve.top] > 0) - mishaps
+
+
+@rule
+def taken_from(scene: Scene, estimate: Estimate, index: int, defense: int, line: Line) -> float:
+    usual, line.defenses[index], total = line.defenses[index], defense, 0.0
+    for other in range(scene.side_count):
+        if scene.sides[other].count and camp_of(scene, other) != camp_of(scene, index):
+            total += done_to(scene, estimate, other, line.dice[other], line.curves[other], line)
+    line.defenses[index] = usual
+    return total
 
 
 @rule
 def harm_done(scene: Scene, estimate: Estimate, index: int, dice: int, curve: Curve) -> float:
-    harm = _harm_done(scene, estimate, index, dice, curve, estimate.defenses)
-    if estimate.hedge:
-        harm += estimate.hedge * (_harm_done(scene, estimate, index, dice, curve, estimate.all_out_defenses) - harm)
-    return harm
-
-
-@rule
-def _harm_taken(scene: Scene, estimate: Estimate, index: int, defense: int, all_out: bool) -> float:
-    defenses = estimate.all_out_defenses if all_out else estimate.defenses
-    usual, defenses[index], total = defenses[index], defense, 0.0
-    for other in range(scene.side_count):
-        front, members = estimate.fronts[other], scene.sides[other].count
-        if members and camp_of(scene, other) != camp_of(scene, index):
-            dice, curve = (front.all_out_dice, front.all_out_curve) if all_out else (front.dice, front.curve)
-            pool = pool_left(dice, members, defense_against(scene, other, defenses))
-            total += expected_worth(estimate.chances, curve, pool, members)
-    defenses[index] = usual
+    hand, aggression, total = estimate.hands[1 - camp_of(scene, index)], estimate.fronts[index].aggression, 0.0
+    for place in range(hand.count):
+        if hand.chances[place] > 0:
+            harm = aggression * done_to(scene, estimate, index, dice, curve, hand.lines[place])
+            total += hand.chances[place] * (harm + side_effects(scene, estimate, index, dice, curve, hand.lines[place]))
     return total
 
 
 @rule
 def harm_taken(scene: Scene, estimate: Estimate, index: int, defense: int) -> float:
-    harm = _harm_taken(scene, estimate, index, defense, False)
-    if estimate.hedge:
-        harm += estimate.hedge * (_harm_taken(scene, estimate, index, defense, True) - harm)
-    return harm
-
-
-@rule
-def hedge_if_replies_differ(scene: Scene, estimate: Estimate) -> None:
-    for index in range(scene.side_count):
-        front = estimate.fronts[index]
-        if front.dice != front.all_out_dice or estimate.defenses[index] != estimate.all_out_defenses[index]:
-            estimate.hedge = _ALL_OUT_SHARE
+    hand, total = estimate.hands[1 - camp_of(scene, index)], 0.0
+    for place in range(hand.count):
+        if hand.chances[place] > 0:
+            total += hand.chances[place] * taken_from(scene, estimate, index, defense, hand.lines[place])
+    return total
 
 
 @rule
@@ -152,37 +198,44 @@ def _chance_die_loss(scene: Scene, appraisal: Appraisal, estimate: Estimate, ind
 
 @rule
 def _lull(scene: Scene, appraisal: Appraisal, estimate: Estimate, camp: int) -> float:
-    """The worth of the part of a turn that a camp is losing to stuns and the like."""
     rate = 0.0
     for index in range(scene.side_count):
         if camp_of(scene, index) == camp and estimate.fronts[index].dice:
-            pool = pool_for(scene, estimate, index, estimate.fronts[index].dice)
+            pool = pool_against(scene, index, estimate.fronts[index].dice, estimate.defenses)
             rate += mean_successes(pool, scene.sides[index].count)
-    return TURN * max(1 - rate / appraisal.camps[camp].rate, 0.0)
+    return TURN * max(1 - rate / max(appraisal.camps[camp].rate, 1e-9), 0.0)
 
 
 @rule
-def _aggression(scene: Scene, appraisal: Appraisal, estimate: Estimate, index: int) -> float:
-    """Unless a side wins by waiting, a turn of all-out fighting leaves the odds where they were, on average.
+def _lasting_part(appraisal: Appraisal, estimate: Estimate, harm: float, camp: int) -> float:
+    """Of harm to a camp. What takes most of a camp in one turn leaves few turns in which to make up for it."""
+    share = min(harm / max(appraisal.camps[camp].threat, 1), 1.0)
+    return harm * (1 - appraisal.weights.finality * share) + estimate.hands[1 - camp].lull + _STEADYING
 
-    So the harm done in such a turn is worth the harm taken, and stalling never looks like a gain.
+
+@rule
+def set_aggression(
+    scene: Scene, appraisal: Appraisal, estimate: Estimate, index: int, done: float, taken: float
+) -> None:
+    """Unless a side wins by waiting, a turn of such fighting leaves the odds where they were, on average.
+
+    So the harm done in it is worth the harm taken, and stalling never looks like a gain.
     """
     front, camp = estimate.fronts[index], camp_of(scene, index)
-    pool = pool_for(scene, estimate, index, front.dice)
-    done = expected_worth(estimate.chances, front.curve, pool, scene.sides[index].count)
-    taken = harm_taken(scene, estimate, index, estimate.defenses[index])
-    done += _lull(scene, appraisal, estimate, camp) + _STEADYING
-    even = (taken + _lull(scene, appraisal, estimate, 1 - camp) + _STEADYING) / done
+    even = _lasting_part(appraisal, estimate, taken, camp) / _lasting_part(appraisal, estimate, done, 1 - camp)
     if appraisal.camps[camp].is_outlasted:
-        return max(even, 1.0)
-    return min(even, 1.0) if appraisal.camps[1 - camp].is_outlasted else even
+        even = max(even, 1.0)
+    elif appraisal.camps[1 - camp].is_outlasted:
+        even = min(even, 1.0)
+    front.aggression = even / (appraisal.mood.care if index == scene.ask.side else 1.0)
+    front.nerve = max(even - front.aggression, 0.0) * done
 
 
 @rule
 def start_all_out(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate) -> None:
-    estimate.hedge = 0.0
     reserve(estimate.stances, scene.member_count)
     reserve(estimate.fronts, scene.side_count)
+    reserve(estimate.hands, 2)
     for index in range(scene.side_count):
         for place in range(scene.sides[index].count):
             who = scene.sides[index].roster[place]
@@ -190,14 +243,17 @@ def start_all_out(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: 
         total_up(scene, estimate, index)
     for index in range(scene.side_count):
         side, front = scene.sides[index], estimate.fronts[index]
-        mean = mean_successes(pool_for(scene, estimate, index, front.dice), side.count)
+        mean = mean_successes(pool_against(scene, index, front.dice, estimate.defenses), side.count)
         front.most_successes = int(1.25 * mean) + 6
         can_suffer = side.count > 0 and scene.mishap != HARMLESS
         front.chance_die_loss = _chance_die_loss(scene, appraisal, estimate, index) if can_suffer else 0.0
         trace(scene, appraisal, greedy, estimate, index, front.curve)
-        front.all_out_dice, estimate.all_out_defenses[index] = front.dice, estimate.defenses[index]
-        front.all_out_curve.top = front.curve.top
-        for successes in range(front.curve.top + 1):
-            front.all_out_curve.worth[successes] = front.curve.worth[successes]
+    for camp in range(US, THEM + 1):
+        estimate.hands[camp].count, estimate.hands[camp].lull = 0, _lull(scene, appraisal, estimate, camp)
+        keep_line(scene, estimate, camp)
     for index in range(scene.side_count):
-        estimate.fronts[index].aggression = _aggression(scene, appraisal, estimate, index)
+        front, line = estimate.fronts[index], estimate.hands[1 - camp_of(scene, index)].lines[0]
+        done = done_to(scene, estimate, index, front.dice, front.curve, line)
+        set_aggression(
+            scene, appraisal, estimate, index, done, harm_taken(scene, estimate, index, estimate.defenses[index])
+        )

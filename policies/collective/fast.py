@@ -1,14 +1,14 @@
 """`fast`: the objective, searched by rules that compile."""
 
 from planner.rules.collective.state import DECLARE, Choice, Scene
-from planner.rules.policy import QUICK_SEARCH, Advice, Decision, Kernel, Policy
+from planner.rules.policy import QUICK_SEARCH, Advice, Decision, Kernel, Mixed, Policy
 from planner.rules.records import part, record, rule
-from policies.collective.appraisal import Appraisal
+from policies.collective.appraisal import US, Appraisal
 from policies.collective.declare_reasons import DeclareReasons
 from policies.collective.estimate import Estimate
-from policies.collective.fast_declare import Declaring, search_declarations, write_declarations
 from policies.collective.fast_spend import Spending, search_spend
 from policies.collective.greedy import Greedy, forget_gains
+from policies.collective.lines import Mixing, declare_line, draw_a_line, search_declarations
 from policies.collective.objective import appraise
 from policies.collective.spend_reasons import SpendReasons
 
@@ -17,7 +17,7 @@ from policies.collective.spend_reasons import SpendReasons
 class Mind:
     """Working space. Only the tables of chances carry over from one decision to the next."""
 
-    declaring: Declaring = part(Declaring)
+    mixing: Mixing = part(Mixing)
     appraisal: Appraisal = part(Appraisal)
     spending: Spending = part(Spending)
     greedy: Greedy = part(Greedy)
@@ -29,19 +29,25 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
     appraise(scene, mind.appraisal, whim)
     forget_gains(scene, mind.appraisal, mind.greedy)
     if scene.ask.step == DECLARE:
-        search_declarations(scene, mind.appraisal, mind.greedy, mind.estimate, mind.declaring)
-        write_declarations(scene, mind.estimate, choice)
+        search_declarations(scene, mind.appraisal, mind.greedy, mind.estimate, mind.mixing)
+        draw_a_line(scene, mind.estimate, whim, choice)
     else:
         search_spend(scene, mind.appraisal, mind.greedy, mind.spending, choice)
 
 
 def advice(decision: Decision, mind: Mind, choice: Choice, status: str) -> Advice:
-    scene, names = decision.scene, decision.names
-    if not decision.explain:
-        return Advice(choice, status)
-    if scene.ask.step == DECLARE:
-        return Advice(choice, status, DeclareReasons(scene, names, mind.appraisal, mind.estimate).all())
-    return Advice(choice, status, SpendReasons(scene, names, mind.appraisal, choice).all())
+    scene, names, reasons = decision.scene, decision.names, {}
+    if scene.ask.step != DECLARE:
+        return Advice(
+            choice, status, SpendReasons(scene, names, mind.appraisal, choice).all() if decision.explain else {}
+        )
+    if decision.explain:
+        reasons = DeclareReasons(scene, names, mind.appraisal, mind.estimate).all()
+    hand = mind.estimate.hands[US]
+    mix = {place: Mixed(chance, Choice()) for place, chance in enumerate(hand.chances[: hand.count]) if chance > 0}
+    for place, mixed in mix.items():
+        declare_line(scene, mind.estimate, place, mixed.choice)
+    return Advice(choice, status, reasons, mix=tuple(mix.values()))
 
 
 def policy() -> Policy:

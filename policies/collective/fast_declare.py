@@ -1,18 +1,15 @@
-"""The quick search for declarations: change one member's stance at a time, while that helps."""
+"""The quick search for a reply to the other camp's mix: change one member's stance at a time, while that helps."""
 
-from planner.rules.collective import declaring
-from planner.rules.collective.state import Choice, Scene
-from planner.rules.machine import are_enemies
+from planner.rules.collective.state import Scene
 from planner.rules.records import record, rule
-from policies.collective.appraisal import Appraisal
+from policies.collective.appraisal import Appraisal, camp_of
 from policies.collective.estimate import (
     Estimate,
     harm_done,
     harm_taken,
-    hedge_if_replies_differ,
     picked,
     score,
-    start_all_out,
+    take_line,
     total_up,
     trace,
 )
@@ -21,6 +18,7 @@ from policies.collective.stances import Stance, spends_alike
 
 UNKNOWN = -1e12
 _PASSES = 4
+_SMALL_SIDE = 3
 # The curves traced, times the members in the fight, that one search may take.
 _WORK = 400
 
@@ -84,6 +82,16 @@ def flexibility(
 
 
 @rule
+def _worth_with(scene: Scene, estimate: Estimate, who: int, stance: Stance) -> float:
+    """The side's score with one stance changed, apart from what that leaves open."""
+    side, now = scene.members[who].side, picked(estimate, who)
+    front = estimate.fronts[side]
+    worth = harm_done(scene, estimate, side, front.dice - now.dice + stance.dice, front.curve)
+    worth -= harm_taken(scene, estimate, side, estimate.defenses[side] - now.defense + stance.defense)
+    return worth + front.lasting - now.lasting + stance.lasting
+
+
+@rule
 def _improve_member(
     scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate, search: Declaring, who: int
 ) -> bool:
@@ -94,9 +102,7 @@ def _improve_member(
         stance = stances.listed[index]
         if index == stances.picked or (side != scene.ask.side and now.open != 0 and opens_more(stance, now)):
             continue
-        worth = harm_done(scene, estimate, side, front.dice - now.dice + stance.dice, front.curve)
-        worth -= harm_taken(scene, estimate, side, estimate.defenses[side] - now.defense + stance.defense)
-        worth += front.lasting - now.lasting + stance.lasting
+        worth = _worth_with(scene, estimate, who, stance)
         if worth > best or opens_more(stance, now):
             worth += flexibility(scene, appraisal, greedy, estimate, search, who, index)
         if worth > best:
@@ -121,40 +127,30 @@ def renew_budget(scene: Scene, search: Declaring) -> None:
 
 
 @rule
-def _improve_side(
+def _keenest(scene: Scene, estimate: Estimate, index: int) -> int:
+    """The place of the member whose change of stance looks best. Its change can shut out another's."""
+    side, best, most = scene.sides[index], 0, UNKNOWN
+    for place in range(side.count):
+        stances = estimate.stances[side.roster[place]]
+        for other in range(stances.count):
+            worth = _worth_with(scene, estimate, side.roster[place], stances.listed[other])
+            best, most = (place, worth) if worth > most else (best, most)
+    return best
+
+
+@rule
+def improve_side(
     scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate, search: Declaring, index: int
-) -> None:
-    side, unchanged = scene.sides[index], 0
+) -> float:
+    """Returns the score reached. A small side starts from all out, and a large one from where it is."""
+    side, unchanged, first = scene.sides[index], 0, 0
+    if 1 < side.count <= _SMALL_SIDE:
+        take_line(scene, estimate, index, estimate.hands[camp_of(scene, index)].lines[0])
+        first = _keenest(scene, estimate, index)
     renew_budget(scene, search)
-    for step in range(_PASSES * side.count):
+    for step in range(first, first + _PASSES * side.count):
         improved = _improve_member(scene, appraisal, greedy, estimate, search, side.roster[step % side.count])
         unchanged = 1 if improved else unchanged + 1
         if unchanged == side.count:
             break
-
-
-@rule
-def search_declarations(
-    scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate, search: Declaring
-) -> None:
-    """Pick the enemies' reply to an all-out attack, and then the asked side's best answer to that."""
-    start_all_out(scene, appraisal, greedy, estimate)
-    for place in range(scene.side_count):
-        index = appraisal.camps[0].members.sides[place]
-        if are_enemies(scene, scene.ask.side, index):
-            _improve_side(scene, appraisal, greedy, estimate, search, index)
-    hedge_if_replies_differ(scene, estimate)
-    _improve_side(scene, appraisal, greedy, estimate, search, scene.ask.side)
-
-
-@rule
-def write_declarations(scene: Scene, estimate: Estimate, choice: Choice) -> None:
-    side = scene.sides[scene.ask.side]
-    for place in range(side.count):
-        stance = picked(estimate, side.roster[place])
-        declaration = declaring.declare(choice, place, stance.action)
-        declaration.willpower, declaration.vitae, declaration.boosts = (
-            stance.willpower,
-            stance.vitae,
-            stance.boosts,
-        )
+    return score(scene, estimate, index)

@@ -1,6 +1,6 @@
 """The quick search for a spend: the greedy plan, then the greedy plan after each other promising first move."""
 
-from planner.rules.collective import effects
+from planner.rules.collective import effects, obeying
 from planner.rules.collective.state import CHOSEN, Body, Choice, Scene, Spend
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import NOBODY
@@ -13,6 +13,7 @@ from policies.collective.greedy import (
     add_means,
     clear_means,
     gain_of,
+    is_in_order,
     make_move,
     spend_the_rest,
     start_over,
@@ -20,7 +21,7 @@ from policies.collective.greedy import (
     target_count,
     trace_curve,
 )
-from policies.collective.objective import Outcome, foresee, threat, worth_of
+from policies.collective.objective import DISOBEYING, Outcome, foresee, threat, worth_of
 
 # A first move is tried if it might come within this share of the best gain so far.
 _PROMISING = 0.9
@@ -90,6 +91,7 @@ def _take_mishaps(scene: Scene, appraisal: Appraisal, spending: Spending, plan: 
             who = side.roster[place]
             if not effects.has_mishap(plan, who):
                 loss = mishap_loss(scene, appraisal, who, spending.body)
+                loss += DISOBEYING * (appraisal.mood.is_directed > 0 and obeying.is_protected(scene, who))
                 if sufferer == NOBODY or loss < least:
                     sufferer, least = who, loss
         effects.add_mishap(plan, sufferer)
@@ -127,7 +129,7 @@ def _try_first_moves(
         0,
     )
     start_over(appraisal, greedy)
-    for count in range(1, min(means.cap, successes) + 1):
+    for count in range(1, min(means.cap, successes) + 1 if is_in_order(scene, appraisal, greedy, means, target) else 0):
         gain = gain_of(scene, appraisal, greedy, means, target, count)
         hope = gain + curve.worth[min(successes - count, curve.top)]
         if gain > last and hope > _PROMISING * spending.best_gain and spending.tries > 0:
@@ -162,13 +164,18 @@ def search_spend(scene: Scene, appraisal: Appraisal, greedy: Greedy, spending: S
     clear_means(greedy, scene.ask.side)
     for place in range(side.count):
         member = scene.members[side.roster[place]]
-        add_means(scene, appraisal, greedy, side.roster[place], member.cap, member.open, member.boosted)
+        actions = member.open & obeying.usable_under_orders(scene, side.roster[place], 0)
+        add_means(scene, appraisal, greedy, side.roster[place], member.cap, actions, member.boosted)
     _take_mishaps(scene, appraisal, spending, greedy.plan)
     choice.mishap_count = 0
     for index in range(greedy.plan.mishap_count):
         effects.add_mishap(choice, greedy.plan.mishaps[index])
+    if appraisal.mood.is_directed:
+        # Spending nothing breaks no order.
+        start_over(appraisal, greedy)
+        _keep_if_best(scene, appraisal, greedy, spending, choice, True)
     trace_curve(scene, appraisal, greedy, side.successes, spending.curve)
-    _keep_if_best(scene, appraisal, greedy, spending, choice, True)
+    _keep_if_best(scene, appraisal, greedy, spending, choice, not appraisal.mood.is_directed)
     foes = appraisal.camps[THEM].members
     spending.tries = _WORK // (side.count * max(foes.count, 1))
     for place in range(min(foes.count, spending.tries)):

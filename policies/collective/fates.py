@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from planner.rules.collective import effects
+from planner.rules.collective import effects, obeying
 from planner.rules.collective.state import AGGRAVATED, BASHING, HEAL, LETHAL, NOTHING, ROUT, STUN, WEAKEN, Body, Scene
 from planner.rules.collective.wounds import empty_boxes, status_of
-from planner.rules.machine import FIGHTING
+from planner.rules.machine import DEAD, FIGHTING
 from planner.rules.records import assign
 from policies.collective.appraisal import US, Appraisal
 from policies.collective.objective import threat
@@ -54,6 +54,8 @@ class Prospects:
         self._edges = {supply: _best_edge([use for use in uses if use.supply == supply]) for supply in self._most}
         self.fates: list[Fate] = []
         for takes, first, body in self._ends(side.mishaps > 0 and scene.members[who].side == scene.ask.side):
+            if status_of(body) == DEAD and obeying.is_spared(scene, who):
+                continue
             self.fates.append(Fate(takes, first, body, self._worth(body)))
             if len(self.fates) > most_fates:
                 raise TooManyFatesError

@@ -1,12 +1,14 @@
 """Spending successes greedily: always the move that gains the most for each success."""
 
 from planner.rules.boosts import UNLIMITED, stat
-from planner.rules.collective import effects
+from planner.rules.briefs import brief_of, may_harm
+from planner.rules.collective import effects, obeying
 from planner.rules.collective.state import DAMAGE, HEAL, MAX_SPENDS, PROGRESS, Action, Body, Choice, Scene
+from planner.rules.collective.wounds import status_of
 from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS, MAX_POOL
-from planner.rules.machine import NOBODY
+from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
-from policies.collective.appraisal import Appraisal, camp_of
+from policies.collective.appraisal import THEM, Appraisal, camp_of
 from policies.collective.chances import CURVE_CAPACITY, Curve
 from policies.collective.objective import SUCCESS_PRICE, price_of_use, progress_worth, threat
 
@@ -133,6 +135,7 @@ def add_means(
             )
             new.price = price_of_use(appraisal, appraisal.marks[who], member, member.actions[action])
             new.group = member.actions[action].likeness + stat(member, boosts, DAMAGE) + (new.price << 12)
+            new.group += brief_of(scene, who).likeness << 44
             place = greedy.means_count
             greedy.means_count += 1
             reserve(greedy.means, greedy.means_count)
@@ -236,6 +239,19 @@ def _room_for(scene: Scene, greedy: Greedy, means: Means) -> int:
 
 
 @rule
+def is_in_order(scene: Scene, appraisal: Appraisal, greedy: Greedy, means: Means, target: int) -> bool:
+    """Whether orders allow this target, after the spends so far."""
+    if not (appraisal.mood.is_directed and greedy.side == scene.ask.side):
+        return True
+    foes = appraisal.camps[THEM].members
+    for place in range(foes.count if obeying.is_a_detour(scene, means.member, target) else 0):
+        foe = foes.members[place]
+        if obeying.is_bound_to(scene, means.member, foe) and status_of(greedy.victims[foe].body) == FIGHTING:
+            return False
+    return may_harm(scene, means.member, target)
+
+
+@rule
 def _weigh_moves(
     scene: Scene, appraisal: Appraisal, greedy: Greedy, index: int, target: int, room: int, extends: int
 ) -> None:
@@ -244,6 +260,8 @@ def _weigh_moves(
     means = greedy.means[index]
     action = action_of(scene, means)
     if greedy.focus != NOBODY and not (target == greedy.focus and effects.is_damage(action.effect)):
+        return
+    if not is_in_order(scene, appraisal, greedy, means, target):
         return
     effect, edge = _effect_and_edge(scene, means, action, target)
     price, edge = (means.price, edge) if extends == NEW else (0, 0)

@@ -6,11 +6,11 @@ and its progress, less what it uses up.
 """
 
 from planner.rules.boosts import PURSE_SIZE, UNLIMITED
-from planner.rules.collective import declaring, effects, stats
+from planner.rules.collective import declaring, effects, obeying, stats
 from planner.rules.collective.state import HEAL, PROGRESS, Action, Body, Choice, Member, Scene
 from planner.rules.collective.wounds import heal_bashing, must_roll_to_stay_up, status_of
 from planner.rules.limits import MAX_MEMBERS
-from planner.rules.machine import FIGHTING, WAITING, are_enemies
+from planner.rules.machine import DEAD, FIGHTING, WAITING, are_enemies
 from planner.rules.records import assign, record, reserve, rows, rule
 from policies.collective.appraisal import (
     THEM,
@@ -18,23 +18,21 @@ from policies.collective.appraisal import (
     Appraisal,
     Mark,
     dice_of,
+    share_left,
     size_up,
     turns_to_fell,
     weight_of,
 )
 from policies.collective.chances import chance_of_any_success
+from policies.moods import spread_share, stake_in
 
 TURN = 10_000
 VICTORY = 100 * TURN
+DISOBEYING = 10 * VICTORY
 GOAL_MET = 3 * TURN
 SUCCESS_PRICE = 1
 """Only a tie-break: of two equal plans, the one that takes fewer successes wins."""
 
-# How much next turn's dice and Defense count, beyond their part in the long run.
-_NEXT_TURN = 0.8
-# What a point of Willpower or Vitae is worth, in dice, by whether the store will outlast the fight.
-_PLENTY_PRICE = 0.25
-_SCARCE_PRICE = 0.7
 # A limited action can carry a whole turn's successes, so a use is not thrown away on one.
 _POINTS_IN_A_USE = 5
 _LEAST_HORIZON = 0.1
@@ -51,7 +49,7 @@ class Outcome:
 @rule
 def _delay(appraisal: Appraisal, who: int, weight: float, time: float) -> float:
     """Of each two members, the one that gives more for less work is felled first, and the other goes on meanwhile."""
-    members, total = appraisal.camps[appraisal.marks[who].camp].members, weight * time
+    members, total = appraisal.camps[appraisal.marks[who].camp].members, appraisal.weights.own_time * weight * time
     for place in range(members.count):
         if members.members[place] != who:
             other = appraisal.marks[members.members[place]]
@@ -60,8 +58,7 @@ def _delay(appraisal: Appraisal, who: int, weight: float, time: float) -> float:
 
 
 @rule
-def threat(scene: Scene, appraisal: Appraisal, who: int, body: Body) -> int:
-    """What a member is worth to its side if it ends this turn as `body`."""
+def _ruthless_threat(scene: Scene, appraisal: Appraisal, who: int, body: Body) -> int:
     if status_of(body) != FIGHTING:
         return 0
     member, mark, rested = scene.members[who], appraisal.marks[who], appraisal.rested
@@ -74,9 +71,28 @@ def threat(scene: Scene, appraisal: Appraisal, who: int, body: Body) -> int:
     dice, time = dice_of(mark, member, rested), turns_to_fell(appraisal, mark, member, rested)
     later = _delay(appraisal, who, weight_of(scene, appraisal, mark, member, rested, dice), time)
     later -= dice * mark.die_price * min(1.0 * rested.stunned, time)
-    soon_counts = _NEXT_TURN * min(max(camp.horizon, _LEAST_HORIZON), 1.0)
+    soon_counts = appraisal.weights.next_turn * min(max(camp.horizon, _LEAST_HORIZON), 1.0)
     scale = TURN * awake * mark.menace
     return int(scale * soon * soon_counts) + int(scale * later * mark.relevance / camp.weight)
+
+
+@rule
+def _tempered(scene: Scene, appraisal: Appraisal, who: int, body: Body, ruthless: int) -> int:
+    mood = appraisal.mood
+    if appraisal.marks[who].camp == US:
+        return int(ruthless * stake_in(mood, who))
+    usual = appraisal.usual_threat
+    if status_of(body) == DEAD:
+        return DISOBEYING if obeying.is_spared(scene, who) else int(mood.mercy * usual)
+    spread = usual * spread_share(mood, share_left(body))
+    return int(stake_in(mood, who) * (ruthless + mood.spread * (spread - ruthless)))
+
+
+@rule
+def threat(scene: Scene, appraisal: Appraisal, who: int, body: Body) -> int:
+    """What a member is worth to its side if it ends this turn as `body`."""
+    ruthless = _ruthless_threat(scene, appraisal, who, body)
+    return _tempered(scene, appraisal, who, body, ruthless) if appraisal.mood.is_directed else ruthless
 
 
 @rule
@@ -84,12 +100,21 @@ def appraise(scene: Scene, appraisal: Appraisal, whim: int) -> None:
     size_up(scene, appraisal, whim)
     for index in range(2):
         camp = appraisal.camps[index]
+        camp.threat = 0
         for place in range(camp.members.count):
             who = camp.members.members[place]
             mark = appraisal.marks[who]
             within_horizon = mark.weight * max(camp.horizon, _LEAST_HORIZON)
             mark.relevance = min(within_horizon / max(_delay(appraisal, who, mark.weight, mark.time), 1e-9), 1.0)
-            mark.threat = threat(scene, appraisal, who, mark.body)
+            mark.threat = _ruthless_threat(scene, appraisal, who, mark.body)
+            camp.threat += mark.threat
+    appraisal.usual_threat = appraisal.camps[THEM].threat / max(appraisal.camps[THEM].members.count, 1)
+    for index in range(2 if appraisal.mood.is_directed else 0):
+        camp = appraisal.camps[index]
+        for place in range(camp.members.count):
+            mark = appraisal.marks[camp.members.members[place]]
+            tempered = _tempered(scene, appraisal, camp.members.members[place], mark.body, mark.threat)
+            mark.threat, camp.threat = tempered, camp.threat + tempered - mark.threat
 
 
 @rule
@@ -103,8 +128,9 @@ def progress_worth(scene: Scene, appraisal: Appraisal, index: int, made: int) ->
 @rule
 def price_of(appraisal: Appraisal, mark: Mark, amount: int, store: int) -> int:
     """What it costs to use up `amount` of a store."""
-    dice = _SCARCE_PRICE if store < amount * appraisal.turns_left else _PLENTY_PRICE
-    return int(TURN * amount * dice * appraisal.camps[mark.camp].die_price)
+    is_scarce = store < amount * appraisal.turns_left
+    dice = appraisal.weights.scarce_price if is_scarce else appraisal.weights.plenty_price
+    return int(TURN * amount * dice * mark.thrift * appraisal.camps[mark.camp].die_price)
 
 
 @rule
@@ -178,4 +204,6 @@ def worth_of(scene: Scene, appraisal: Appraisal, choice: Choice, outcome: Outcom
         worth -= SUCCESS_PRICE * spend.successes
     if 0 < side.goal <= side.progress + outcome.progress or (standing == 0 and not enemies_to_come(scene)):
         worth += VICTORY
+    if appraisal.mood.is_directed and not obeying.keeps_orders(scene, choice, outcome.bodies):
+        worth -= DISOBEYING
     return worth

@@ -3,18 +3,15 @@
 import threading
 from dataclasses import replace
 
-import numpy as np
-
 from planner.rules.collective.state import Scene
 from planner.rules.collective.unfolding import CollectiveUnfolding
-from planner.rules.dice import below
 from planner.rules.machine import NOBODY
 from planner.rules.policy import ANY_PART, PERFECT_PLAY, Advice, Decision, Policy
 from planner.rules.words import percent
 from planner.sim.exact import Solution
+from policies.mixing import drawn
 
 _MOST_KEPT = 4
-_GRAIN = 1 << 30
 
 # Every side and every fight of a scenario share one solution.
 _solutions: dict[str, Solution] = {}
@@ -32,7 +29,7 @@ def _what_never_changes(scene: Scene) -> str:
         for member in scene.members
     ]
     aims = [(side.goal, side.survive) for side in scene.sides]
-    return repr((members, aims, scene.order, scene.mishap, scene.soak, scene.only_ones, scene.split))
+    return repr((members, aims, scene.briefs, scene.order, scene.mishap, scene.soak, scene.only_ones, scene.split))
 
 
 def decide(decision: Decision) -> Advice:
@@ -44,8 +41,7 @@ def decide(decision: Decision) -> Advice:
         _solutions[key] = solution
         if len(_solutions) > _MOST_KEPT:
             del _solutions[next(iter(_solutions))]
-    luck = (below(decision.whim, 0, _GRAIN) + 0.5) / _GRAIN * mix.chances.sum()
-    taken = int(np.searchsorted(mix.chances.cumsum(), luck))
+    taken = drawn((mix.chances / mix.chances.sum()).tolist(), len(mix.choices), decision.whim)
     value = min(max(1 - mix.value if scene.ask.side else mix.value, 0.0), 1.0)
     mixes = f" It makes this choice {percent(mix.chances[taken], 0)} of the time." * bool(mix.chances[taken] < 0.995)
     reason = f"Against any reply, the side's value from here is at least {percent(value, 0)}.{mixes}"

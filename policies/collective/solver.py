@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from planner.rules.collective.state import DECLARE, Choice, Scene
 from planner.rules.policy import BEST_FOR_ESTIMATE, OUT_OF_BUDGET, PROVED_BEST, Advice, Decision, Policy
 from policies.collective import fast
+from policies.collective.appraisal import US
 from policies.collective.declare_model import DeclareModel, Picks
 from policies.collective.estimate import score, total_up, trace
-from policies.collective.fast_declare import write_declarations
 from policies.collective.fates import TooManyFatesError
+from policies.collective.lines import add_line, draw_a_line, score_of_the_mix, trade_replies
 from policies.collective.objective import foresee, worth_of
 from policies.collective.spend_model import SpendModel
 from policies.collective.spend_tables import SpendTables
@@ -34,7 +35,11 @@ class Solver:
     def decide(self, decision: Decision) -> Advice:
         scene, choice = decision.scene, Choice()
         fast.choose(scene, choice, self.mind, decision.whim)
-        choice, status = self._declare(scene, choice) if scene.ask.step == DECLARE else self._spend(scene, choice)
+        if scene.ask.step == DECLARE:
+            status = self._declare(scene)
+            draw_a_line(scene, self.mind.estimate, decision.whim, choice)
+        else:
+            choice, status = self._spend(scene, choice)
         return fast.advice(decision, self.mind, choice, status)
 
     def _spend(self, scene: Scene, quick: Choice) -> tuple[Choice, str]:
@@ -56,9 +61,11 @@ class Solver:
         foresee(scene, choice, self.mind.spending.outcome)
         return worth_of(scene, self.mind.appraisal, choice, self.mind.spending.outcome)
 
-    def _declare(self, scene: Scene, choice: Choice) -> tuple[Choice, str]:
-        model = DeclareModel(scene, self.mind)
-        quick = {who: self.mind.estimate.stances[who].picked for who in model.options}
+    def _declare(self, scene: Scene) -> str:
+        """Add the best reply to the enemy's mix to the side's own, if the quick search has missed it."""
+        mind = self.mind
+        usual = score_of_the_mix(scene, mind.estimate, scene.ask.side)
+        model = DeclareModel(scene, mind)
         shortlist: list[Picks] = []
         status = OUT_OF_BUDGET
         for budget in (self.budget.declare, *[self.budget.runner_up] * (self.budget.shortlist - 1)):
@@ -69,9 +76,10 @@ class Solver:
                 break
             status = BEST_FOR_ESTIMATE
             model.rule_out(shortlist[-1])
-        self._score(scene, max([*shortlist, quick], key=lambda picks: self._score(scene, picks)))
-        write_declarations(scene, self.mind.estimate, choice)
-        return choice, status
+        if shortlist and self._score(scene, max(shortlist, key=lambda picks: self._score(scene, picks))) > usual:
+            add_line(scene, mind.appraisal, mind.estimate, mind.mixing, US)
+            trade_replies(scene, mind.appraisal, mind.greedy, mind.estimate, mind.mixing)
+        return status
 
     def _score(self, scene: Scene, picks: Picks) -> float:
         """Adopt these picks, and score them on the curve of what they leave open together."""

@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
-from planner.rules.boosts import UNLIMITED
-from planner.rules.collective import effects, state
+from planner.rules.boosts import UNLIMITED, WILLPOWER
+from planner.rules.briefs import brief_of
+from planner.rules.collective import effects, obeying, state
 from planner.rules.collective.state import Body, Choice, Spend
 from planner.rules.collective.wounds import status_of
 from planner.rules.machine import FIGHTING, NOBODY
 from policies.collective import objective
 from policies.collective.fates import Fate, Prospects, Sequel
 from policies.collective.spend_tables import SpendTables
-from policies.collective.uses import MISHAP, Supply, Use, open_actions
+from policies.collective.uses import MISHAP, Supply, Use, bound_to, open_actions
 
 
 class Made(NamedTuple):
@@ -51,6 +52,8 @@ class SpendModel:
         self.places = self._add_spending_order()
         for who, prospects in tables.prospects.items():
             self._give_one_fate(prospects, by_target[who])
+        for squad, own in by_squad.items():
+            self._fell_the_focus_first(squad, own)
         self._reward_victory(self._add_progress(by_target[NOBODY]))
         self.objective = LinearExpr.sum(self.worth)
         self.model.maximize(self.objective)
@@ -114,7 +117,7 @@ class SpendModel:
             self.model.add(LinearExpr.sum([made.spends for made in own]) <= len(squad))
             return
         self.model.add(LinearExpr.sum([made.successes for made in own]) <= member.cap)
-        for action in open_actions(member):
+        for action in open_actions(self.scene, squad[0]):
             if member.actions[action].uses != UNLIMITED:
                 spends = LinearExpr.sum([made.spends for made in own if made.use.action == action])
                 self.model.add(spends <= member.actions[action].uses)
@@ -122,13 +125,22 @@ class SpendModel:
             if costs := [
                 cost * made.spends for made in own if (cost := member.actions[made.use.action].cost[resource])
             ]:
-                self.model.add(LinearExpr.sum(costs) <= left)
+                kept = brief_of(self.scene, squad[0]).reserve * (resource == WILLPOWER)
+                self.model.add(LinearExpr.sum(costs) <= left - kept)
+
+    def _fell_the_focus_first(self, squad: tuple[int, ...], own: list[Made]) -> None:
+        for foe in bound_to(self.scene, squad[0]):
+            falls = [is_it for fate, is_it in self.fates.get(foe, ()) if status_of(fate.body) != FIGHTING]
+            for made in (made for made in own if obeying.is_a_detour(self.scene, squad[0], made.use.target)):
+                self.model.add(made.spends <= made.use.most_spends * LinearExpr.sum(falls))
 
     def _share_out_mishaps(self) -> dict[int, IntVar]:
         if not self.side.mishaps:
             return {}
         suffers = {who: self.model.new_bool_var("") for who in self.side.roster[: self.side.count]}
         self.model.add(LinearExpr.sum(list(suffers.values())) == self.side.mishaps)
+        wards = [is_it for who, is_it in suffers.items() if obeying.is_protected(self.scene, who)]
+        self.model.add(LinearExpr.sum(wards) <= max(self.side.mishaps - len(suffers) + len(wards), 0))
         return suffers
 
     def _add_spending_order(self) -> dict[int, Any]:

@@ -1,7 +1,8 @@
 """The declarations worth considering for one member, and what each brings apart from this turn's roll."""
 
 from planner.rules.boosts import POOLS, UNLIMITED, WILLPOWER, stat
-from planner.rules.collective import declaring, effects, stats
+from planner.rules.briefs import brief_of
+from planner.rules.collective import declaring, effects, obeying, stats
 from planner.rules.collective.state import (
     DAMAGE,
     DODGE,
@@ -12,6 +13,7 @@ from planner.rules.collective.state import (
     ON_LETHAL,
     PROGRESS,
     VITAE,
+    WITHDRAW,
     Action,
     Body,
     Declaration,
@@ -22,10 +24,9 @@ from planner.rules.records import assign, part, record, reserve, rows, rule
 from policies.collective.appraisal import Appraisal, Mark
 from policies.collective.chances import DIE_MEAN
 from policies.collective.objective import TURN, price_of, price_of_cost, threat
+from policies.moods import duty_of, stake_in
 
 _MOST_STANCES = 128
-# How much a boost's later turns count, beside this one.
-_LATER_TURNS = 0.6
 
 
 @record
@@ -80,9 +81,9 @@ def _does_all_that(scene: Scene, appraisal: Appraisal, mark: Mark, action: Actio
 @rule
 def _is_worth_a_cap(scene: Scene, appraisal: Appraisal, who: int, boosts: int, action: int) -> bool:
     member, mark = scene.members[who], appraisal.marks[who]
-    pool = stat(member, boosts, POOLS + action)
+    pool, banned = stat(member, boosts, POOLS + action), brief_of(scene, who).banned
     for other in range(member.action_count):
-        is_higher = stat(member, boosts, POOLS + other) > pool
+        is_higher = stat(member, boosts, POOLS + other) > pool and not banned >> other & 1
         if is_higher and _does_all_that(scene, appraisal, mark, member.actions[other], member.actions[action]):
             return False
     return True
@@ -104,7 +105,7 @@ def _boost_worth(scene: Scene, appraisal: Appraisal, who: int, index: int, body:
     assign(body, mark.body)
     body.health = max(stats.health_of(member, boosts), body.health)
     health = (threat(scene, appraisal, who, body) - mark.threat) * turns / appraisal.turns_left
-    later = (dice * camp.die_price + defense * camp.defense_price) * (turns - 1) * _LATER_TURNS
+    later = (dice * camp.die_price + defense * camp.defense_price) * (turns - 1) * appraisal.weights.later_turns
     return int(TURN * later + health) - price_of_cost(appraisal, mark, member, boost.cost)
 
 
@@ -113,6 +114,15 @@ def _healing_worth(scene: Scene, appraisal: Appraisal, who: int, sketch: Sketch)
     sketch.body.health = scene.members[who].body.health
     declaring.wear_off(sketch.body)
     return threat(scene, appraisal, who, sketch.body) - appraisal.marks[who].threat
+
+
+@rule
+def _own_caution(scene: Scene, appraisal: Appraisal, who: int, defense: int) -> int:
+    """Defense shields the whole side, so a member with more at stake than its allies brings more of it."""
+    if not appraisal.mood.is_directed or scene.members[who].side != scene.ask.side:
+        return 0
+    more = stake_in(appraisal.mood, who) - appraisal.mood.care
+    return int(TURN * more * defense * appraisal.camps[appraisal.marks[who].camp].defense_price)
 
 
 @rule
@@ -150,10 +160,14 @@ def _add_if_legal(
         declaring.cap_of(member, declaration, body),
         declaring.open_actions(member, declaration, body),
     )
+    if appraisal.mood.is_directed:
+        if not obeying.may_declare(scene, who, duty_of(scene, appraisal.mood, who), declaration, appraisal.nothing):
+            return
+        stance.open &= obeying.usable_under_orders(scene, who, obeying.willpower_in(scene, who, declaration))
     stance.damage = stat(member, member.boosted | declaration.boosts, DAMAGE) if stance.open else 0
     stance.dice = stance.cap + declaring.bonus_dice(declaration)
     stance.defense = declaring.defense_of(scene, member, declaration, body)
-    stance.lasting = boosts_worth
+    stance.lasting = boosts_worth + _own_caution(scene, appraisal, who, stance.defense)
     if declaration.willpower:
         stance.lasting -= price_of(appraisal, mark, 1, member.purse[WILLPOWER])
     if declaration.vitae:
@@ -182,6 +196,8 @@ def _may_take(scene: Scene, appraisal: Appraisal, who: int, boosts: int, action:
     member = scene.members[who]
     if member.pinned or member.body.stunned:
         return action == member.pin
+    if action == WITHDRAW:
+        return appraisal.mood.is_directed > 0
     return action == DODGE or (action >= 0 and _is_worth_a_cap(scene, appraisal, who, member.boosted | boosts, action))
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from planner.rules.boosts import stat
-from planner.rules.collective import effects, state
-from planner.rules.collective.state import Member, Scene, Spend
+from planner.rules.briefs import brief_of, may_harm
+from planner.rules.collective import effects, obeying, state
+from planner.rules.collective.state import Scene, Spend
 from planner.rules.machine import NOBODY
 from policies.collective.appraisal import THEM, Appraisal
 from policies.collective.objective import price_of_use
@@ -49,8 +50,13 @@ def has_free_order(scene: Scene) -> bool:
     return scene.order == state.CHOSEN and not scene.split
 
 
-def open_actions(member: Member) -> list[int]:
-    return [action for action in range(member.action_count) if member.open >> action & 1]
+def open_actions(scene: Scene, who: int) -> list[int]:
+    actions = scene.members[who].open & obeying.usable_under_orders(scene, who, 0)
+    return [action for action in range(scene.members[who].action_count) if actions >> action & 1]
+
+
+def bound_to(scene: Scene, who: int) -> list[int]:
+    return [foe for foe in range(scene.member_count if scene.directed else 0) if obeying.is_bound_to(scene, who, foe)]
 
 
 def list_uses(scene: Scene, appraisal: Appraisal) -> Iterator[Use]:
@@ -59,11 +65,11 @@ def list_uses(scene: Scene, appraisal: Appraisal) -> Iterator[Use]:
     for squad in _squads(scene, appraisal):
         member = scene.members[squad[0]]
         most = min(member.cap, side.successes)
-        for index in open_actions(member) if most else ():
+        for index in open_actions(scene, squad[0]) if most else ():
             action, price = member.actions[index], _price(scene, appraisal, squad[0], index)
             for target in (each for each in targets if effects.may_target(scene, member, action, each)):
                 effect, amount = effects.bought(scene, Spend(squad[0], index, target, most))
-                if effect == state.NOTHING or amount == 0:
+                if effect == state.NOTHING or amount == 0 or not may_harm(scene, squad[0], target):
                     continue
                 if action.needs:
                     supply = Supply(effect, amount if effect == state.STUN else 0)
@@ -86,7 +92,13 @@ def _squads(scene: Scene, appraisal: Appraisal) -> list[tuple[int, ...]]:
     squads: dict[object, list[int]] = defaultdict(list)
     for who in side.roster[: side.count]:
         member = scene.members[who]
-        actions = [(a, member.actions[a].likeness, _price(scene, appraisal, who, a)) for a in open_actions(member)]
-        likeness = (member.cap, stat(member, member.boosted, state.DAMAGE), *actions)
+        actions = [(a, member.actions[a].likeness, _price(scene, appraisal, who, a)) for a in open_actions(scene, who)]
+        likeness = (
+            member.cap,
+            stat(member, member.boosted, state.DAMAGE),
+            brief_of(scene, who).likeness,
+            *actions,
+            *bound_to(scene, who),
+        )
         squads[likeness if has_free_order(scene) else who].append(who)
     return [tuple(squad) for squad in squads.values()]

@@ -1,12 +1,13 @@
 """Sizing up a fight, once a round: how much each member deals, and how long it would take to fell."""
 
 from planner.rules.boosts import WILLPOWER
-from planner.rules.limits import MAX_MEMBERS
+from planner.rules.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.machine import FIGHTING, are_enemies
 from planner.rules.mass import permits, stats, strikes
 from planner.rules.mass.state import AGGRAVATED, BLOOD, DROPPED, MAJESTY, PHYSICAL, Form, Member, Scene, Strike
 from planner.rules.records import part, record, reserve, rows, rule
 from policies.mass.odds import chances
+from policies.moods import Mood, read_mood, reset_mood
 from policies.targets import Targets, add_side, clear_targets
 
 US, THEM = range(2)
@@ -17,6 +18,19 @@ _LEAST_INTAKE = 0.05
 # A power that deals no damage counts as this much, if it works.
 _POWER_DAMAGE = 1.0
 _SAMPLE = 6
+
+
+@record
+class Weights:
+    """The objective's constants, as tuned by play."""
+
+    felling: float = 0.6
+    """Felling someone now also saves this much of a turn of its damage."""
+    lost_turn: float = 0.7
+    """A turn lost now counts for this much: some would have been lost to its fall anyway."""
+    retest_boxes: float = 0.7
+    """What a point of Willpower is worth in retests, in boxes, while it is scarce."""
+    store_boxes: float = 0.4
 
 
 @record
@@ -31,6 +45,7 @@ class Mark:
     box_time: float = 0.0
     """The turns that it takes its enemies to mark one of its boxes."""
     time: float = 0.0
+    health: int = 1
     life: float = 0.0
     """The turns that it can expect to fight on."""
 
@@ -46,10 +61,12 @@ class Camp:
 
 @record
 class Appraisal:
+    weights: Weights = part(Weights)
     stamp: int = -1
     strike: Strike = part(Strike)
     camps: list[Camp] = rows(Camp, 2)
     marks: list[Mark] = rows(Mark, MAX_MEMBERS)
+    mood: Mood = part(Mood)
 
 
 @rule
@@ -148,6 +165,8 @@ def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
         mark.weight = mark.output * rounds_of(member)
         mark.box_time = 1 / intake_of(scene, appraisal, who, member.form)
         mark.time = mark.box_time * stats.boxes_left(member)
+        mark.health, appraisal.mood.lasts[who] = member.body.health, mark.time
+        appraisal.mood.left[who] = stats.boxes_left(member) / member.body.health
         camp.length += mark.time
     for place in range(camp.members.count):
         who = camp.members.members[place]
@@ -168,6 +187,8 @@ def appraise(scene: Scene, appraisal: Appraisal, is_new_turn: bool) -> None:
     _list_camps(scene, appraisal)
     for index in range(2):
         _time_camp(scene, appraisal, appraisal.camps[index])
+    if reset_mood(scene, appraisal.mood):
+        read_mood(scene, appraisal.mood, appraisal.camps[US].members, appraisal.camps[THEM].members, 1.0 * MAX_TURNS)
     turns = min(appraisal.camps[US].length, appraisal.camps[THEM].length)
     for index in range(2):
         camp, foes = appraisal.camps[index], appraisal.camps[1 - index]

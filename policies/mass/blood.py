@@ -1,11 +1,13 @@
 """Spending Blood and switching on boosts, a point at a time while the best use is worth its price."""
 
-from planner.rules.boosts import cost_of_boosts
+from planner.rules.boosts import WILLPOWER, cost_of_boosts
+from planner.rules.briefs import keeps_reserve
 from planner.rules.mass import deeds, stats
 from planner.rules.mass.state import BLOOD, Form, Preparation, Scene
 from planner.rules.records import assign, part, record, rule
 from policies.mass import objective
 from policies.mass.appraisal import THEM, Appraisal, intake_of, output_of
+from policies.moods import stake_in
 
 # A point of Physical may be worth nothing until a later one crosses a threshold.
 _POINTS_AHEAD = 3
@@ -22,7 +24,7 @@ def _worth_a_turn(scene: Scene, appraisal: Appraisal, who: int, form: Form) -> f
     """What a member in this form deals in a turn, less its share of what the enemy deals."""
     mark, own = appraisal.marks[who], appraisal.camps[appraisal.marks[who].camp]
     dealt = output_of(scene, appraisal, who, form) * (1 + stats.extra_rounds(form.celerity))
-    taken = intake_of(scene, appraisal, who, form) / own.members.count
+    taken = intake_of(scene, appraisal, who, form) / own.members.count * stake_in(appraisal.mood, who)
     return dealt * objective.box_worth(appraisal, THEM) - taken * objective.box_worth(appraisal, mark.camp)
 
 
@@ -60,7 +62,7 @@ def _spend_a_point(scene: Scene, appraisal: Appraisal, who: int, forms: Forms, p
     celerity = _gain_of_trial(scene, appraisal, who, forms, 1.0) if forms.trial.celerity > forms.now.celerity else 0.0
     physical = _worth_of_physical(scene, appraisal, who, forms, left)
     best = max(heal, celerity, physical)
-    if best <= objective.store_price(appraisal, who, 1, left):
+    if best <= objective.store_price(scene, appraisal, who, 1, left):
         return False
     if best == celerity:
         preparation.celerity, forms.now.celerity = 1, member.celerity
@@ -88,9 +90,10 @@ def prepare(scene: Scene, appraisal: Appraisal, who: int, forms: Forms, preparat
             _gain_of_trial(scene, appraisal, who, forms, turns)
             + _worth_of_boxes(scene, appraisal, who, 0, boxes) * turns / life
         )
-        if not deeds.may_prepare(member, preparation) or gain <= objective.price_of_cost(
-            scene, appraisal, who, boost.cost
-        ):
+        willpower = boost.cost[WILLPOWER] and cost_of_boosts(member, preparation.boosts, WILLPOWER)
+        if not (
+            deeds.may_prepare(member, preparation) and keeps_reserve(scene, who, willpower)
+        ) or gain <= objective.price_of_cost(scene, appraisal, who, boost.cost):
             preparation.boosts = before
         forms.now.boosts |= preparation.boosts
     assign(forms.trial, forms.now)

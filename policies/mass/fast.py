@@ -31,7 +31,7 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
         fast_round.burst(scene, choice.deed)
     elif step == ACT:
         fast_round.find_best_option(scene, appraisal, mind.scales, mind.search, scene.ask.member)
-        fast_round.carry_out(scene, appraisal, mind.search.best, choice.deed, True)
+        fast_round.carry_out(scene, appraisal, mind.scales, mind.search.best, choice.deed, True)
     elif step == ASSIST_ATTACKER:
         fast_round.find_helper(scene, appraisal, mind.scales, mind.search, choice)
     elif step == ASSIST_DEFENDER:

@@ -1,5 +1,6 @@
 """The quick search for a round: each member takes its own best option, and helpers join when that gains more."""
 
+from planner.rules.briefs import ATTACKING, DEFENDING, WITHDRAWING, brief_of, has
 from planner.rules.machine import NOBODY
 from planner.rules.mass import attacking, deeds, permits, stats
 from planner.rules.mass.state import (
@@ -9,17 +10,18 @@ from planner.rules.mass.state import (
     MAJESTY,
     MANEUVER_COUNT,
     PICK_UP,
+    WITHDRAW,
     Choice,
     Deed,
-    Member,
     Scene,
 )
 from planner.rules.records import assign, part, record, rule
-from policies.mass import objective, options
+from policies.mass import obeying, objective, options
 from policies.mass.appraisal import THEM, Appraisal
 from policies.mass.options import STOCK_HELP, Option, Scales
-from policies.mass.reactions import option_in_play, spare_slots
-from policies.mass.upkeep import closes_in, nearest, recovers, tries
+from policies.mass.reactions import harm_to, option_in_play, spare_slots
+from policies.mass.upkeep import closes_in, recovers, tries
+from policies.moods import duty_of, stake_in
 
 # With more attackers than slots, one who gives up its attack loses next to nothing.
 _CROWDED_OUT = 10
@@ -33,12 +35,21 @@ class Search:
 
 
 @rule
+def _is_better(scene: Scene, option: Option, best: Option) -> bool:
+    """Any use that is worth making on an enemy that it is to focus on beats all others."""
+    focus = brief_of(scene, option.member).focus
+    if has(focus, option.target) != has(focus, best.target):
+        return has(focus, option.target) and option.worth > 0
+    return option.worth > best.worth
+
+
+@rule
 def find_best_option(scene: Scene, appraisal: Appraisal, scales: Scales, search: Search, who: int) -> int:
     """Leave the member's best unassisted option in `search.best`, and return its worth."""
     member, foes, trial = scene.members[who], appraisal.camps[THEM].members, search.trial
     scales.willpower_price = objective.willpower_price(scene, appraisal, who)
     options.aim(search.best, who, NOBODY, NOBODY)
-    for index in range(member.action_count):
+    for index in range(member.action_count if obeying.may_fight(scene, appraisal, who) else 0):
         is_majesty = member.actions[index].effect == MAJESTY
         for place in range(0 if permits.bar_on_action(scene, member, index) else 1 if is_majesty else foes.count):
             options.aim(trial, who, index, NOBODY if is_majesty else foes.members[place])
@@ -46,20 +57,19 @@ def find_best_option(scene: Scene, appraisal: Appraisal, scales: Scales, search:
             if needs != NOBODY:
                 allowed = 0 if is_majesty else options.maneuvers_for(scene, member, index, trial.target)
                 options.spread_out(scene, appraisal, scales, trial)
-                if (
-                    options.pick_own_maneuver(scene, appraisal, scales, trial, needs, allowed)
-                    and trial.worth > search.best.worth
+                if options.pick_own_maneuver(scene, appraisal, scales, trial, needs, allowed) and _is_better(
+                    scene, trial, search.best
                 ):
                     assign(search.best, trial)
     return search.best.worth
 
 
 @rule
-def main_action(member: Member) -> int:
+def main_action(scene: Scene, who: int) -> int:
     """Its usable action with the highest pool."""
-    best = NOBODY
+    member, best = scene.members[who], NOBODY
     for index in range(member.action_count):
-        is_higher = stats.has_higher_pool(member, index, best)
+        is_higher = stats.has_higher_pool(member, index, best) and not brief_of(scene, who).banned >> index & 1
         if is_higher and member.actions[index].uses != 0 and member.actions[index].effect != MAJESTY:
             best = index
     return best
@@ -79,13 +89,13 @@ def _could_assist_later(scene: Scene, who: int) -> bool:
 def make_use_of_the_lull(scene: Scene, appraisal: Appraisal, who: int, deed: Deed, may_hold: bool) -> None:
     """For a member with no option: recover, close in, hold for an assist or defend."""
     member = scene.members[who]
-    action = main_action(member)
+    action = main_action(scene, who)
     if recovers(scene, who, deed, action) or not member.now.standard:
         return
     reach = member.actions[action].reach if action != NOBODY else 1
-    if closes_in(scene, who, deed, nearest(scene, member, appraisal.camps[THEM].members), reach):
+    if closes_in(scene, who, deed, obeying.quarry_of(scene, appraisal, who), reach):
         return
-    if not (may_hold and _could_assist_later(scene, who)):
+    if brief_of(scene, who).duty != ATTACKING and not (may_hold and _could_assist_later(scene, who)):
         tries(scene, who, deed, DEFEND, 0, NOBODY)
 
 
@@ -93,7 +103,7 @@ def make_use_of_the_lull(scene: Scene, appraisal: Appraisal, who: int, deed: Dee
 def should_rearm(scene: Scene, appraisal: Appraisal, who: int, worth: int) -> bool:
     """Whether a dropped weapon, over the turns to come, is worth more than this round's poorer option."""
     member, mark = scene.members[who], appraisal.marks[who]
-    action = main_action(member)
+    action = main_action(scene, who)
     if action == NOBODY or member.actions[action].readiness != DROPPED or member.held_by != NOBODY:
         return False
     armed = mark.output * objective.box_worth(appraisal, THEM)
@@ -101,12 +111,37 @@ def should_rearm(scene: Scene, appraisal: Appraisal, who: int, worth: int) -> bo
 
 
 @rule
-def carry_out(scene: Scene, appraisal: Appraisal, option: Option, deed: Deed, may_hold: bool) -> None:
-    who = option.member
-    if option.action == NOBODY:
+def _is_too_wary(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option) -> bool:
+    """Whether a member with more at stake than winning would save more by defending than it gains by this option."""
+    who, foes, saving = option.member, appraisal.camps[THEM].members, 0
+    more = stake_in(appraisal.mood, who) - 1
+    if more <= 0 or brief_of(scene, who).duty == ATTACKING or has(brief_of(scene, who).focus, option.target):
+        return False
+    for place in range(foes.count):
+        enemy, action = foes.members[place], main_action(scene, foes.members[place])
+        if (
+            action != NOBODY
+            and not scene.members[enemy].now.has_gone
+            and options.needs_of(scene, enemy, action, who) != NOBODY
+        ):
+            options.aim(scales.threat, enemy, action, who)
+            harm = harm_to(scene, appraisal, scales, scales.threat, who, 0)
+            saving = max(saving, harm - harm_to(scene, appraisal, scales, scales.threat, who, deeds.DODGE_BONUS))
+    return saving * more / (more + 1) > option.worth
+
+
+@rule
+def carry_out(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, deed: Deed, may_hold: bool) -> None:
+    who, duty = option.member, duty_of(scene, appraisal.mood, option.member)
+    if duty == WITHDRAWING:
+        if not tries(scene, who, deed, WITHDRAW, 0, NOBODY) and not recovers(scene, who, deed, NOBODY):
+            tries(scene, who, deed, DEFEND, 0, NOBODY)
+    elif duty == DEFENDING or (option.action != NOBODY and _is_too_wary(scene, appraisal, scales, option)):
+        tries(scene, who, deed, DEFEND, 0, NOBODY)
+    elif option.action == NOBODY:
         make_use_of_the_lull(scene, appraisal, who, deed, may_hold)
     elif should_rearm(scene, appraisal, who, option.worth):
-        tries(scene, who, deed, PICK_UP, main_action(scene.members[who]), NOBODY)
+        tries(scene, who, deed, PICK_UP, main_action(scene, who), NOBODY)
     else:
         options.take_next_step(scene, option, deed)
 
@@ -133,6 +168,14 @@ def _best_help(scene: Scene, appraisal: Appraisal, scales: Scales, option: Optio
 
 
 @rule
+def _may_help(scene: Scene, appraisal: Appraisal, who: int) -> bool:
+    for place in range(scene.attack.count):
+        if not obeying.may_help(scene, appraisal, who, scene.attack.targets[place]):
+            return False
+    return not attacking.bar_on_helping(scene, who)
+
+
+@rule
 def find_helper(scene: Scene, appraisal: Appraisal, scales: Scales, search: Search, choice: Choice) -> None:
     side = scene.sides[scene.ask.side]
     helper, given, most = NOBODY, 0, 0
@@ -141,7 +184,7 @@ def find_helper(scene: Scene, appraisal: Appraisal, scales: Scales, search: Sear
         for place in range(side.count):
             who = side.roster[place]
             member = scene.members[who]
-            if (member.stock > 0) != by_stock or attacking.bar_on_helping(scene, who):
+            if (member.stock > 0) != by_stock or not _may_help(scene, appraisal, who):
                 continue
             gain = _best_help(scene, appraisal, scales, search.helped, by_stock > 0) if gain < 0 else gain
             if gain > most:

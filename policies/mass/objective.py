@@ -5,6 +5,7 @@ whole numbers, with `WHOLE_CAMP` for all of one camp's.
 """
 
 from planner.rules.boosts import PURSE_SIZE, UNLIMITED, WILLPOWER
+from planner.rules.briefs import brief_of
 from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.mass import ground, permits, stats, strikes
 from planner.rules.mass.state import (
@@ -25,19 +26,14 @@ from planner.rules.mass.state import (
     Strike,
 )
 from planner.rules.records import record, rule
-from policies.mass.appraisal import Appraisal, delay
+from policies.mass.appraisal import THEM, Appraisal, delay
 from policies.mass.odds import chances
+from policies.moods import spread_share, stake_in
 
 WHOLE_CAMP = 100_000
+DISOBEYING = 1000 * WHOLE_CAMP
 
-# Felling someone now also saves this much of a turn of its damage.
-_FELLING = 0.6
-# A turn lost now counts for this much: some would have been lost to its fall anyway.
-_LOST_TURN = 0.7
-# What a point of Willpower is worth in retests, in boxes, while it is scarce.
-_RETEST_BOXES = 0.7
 _RETESTS_A_TURN = 1.0
-_STORE_BOXES = 0.4
 _MAJESTY_SHIELDS = 0.35
 
 
@@ -66,8 +62,13 @@ def threat(appraisal: Appraisal, who: int, boxes: int, lost_turns: float) -> flo
     mark = appraisal.marks[who]
     if boxes <= 0:
         return 0.0
-    whole = delay(appraisal, who, boxes * mark.box_time) + _FELLING * mark.weight
-    return _scale(appraisal, who) * (whole - min(_LOST_TURN * mark.weight * min(lost_turns, mark.life), 0.8 * whole))
+    whole = delay(appraisal, who, boxes * mark.box_time) + appraisal.weights.felling * mark.weight
+    lost = min(appraisal.weights.lost_turn * mark.weight * min(lost_turns, mark.life), 0.8 * whole)
+    ruthless, mood = _scale(appraisal, who) * (whole - lost), appraisal.mood
+    if not mood.is_directed:
+        return ruthless
+    spread = WHOLE_CAMP / max(appraisal.camps[THEM].members.count, 1) * spread_share(mood, boxes / mark.health)
+    return stake_in(mood, who) * (ruthless + mood.spread * (mark.camp == THEM) * (spread - ruthless))
 
 
 @rule
@@ -195,15 +196,16 @@ def willpower_price(scene: Scene, appraisal: Appraisal, who: int) -> int:
     """Dear while there are more retests to come than points to pay for them."""
     mark = appraisal.marks[who]
     scarcity = min(_RETESTS_A_TURN * mark.life / max(scene.members[who].purse[WILLPOWER], 1), 1.5)
-    boxes = _RETEST_BOXES * scarcity * min(box_worth(appraisal, 0), box_worth(appraisal, 1))
-    return int(boxes + _exposure(scene, appraisal, who)) + 1
+    boxes = appraisal.weights.retest_boxes * scarcity * min(box_worth(appraisal, 0), box_worth(appraisal, 1))
+    return int((boxes + _exposure(scene, appraisal, who)) * brief_of(scene, who).thrift) + 1
 
 
 @rule
-def store_price(appraisal: Appraisal, who: int, amount: int, store: int) -> int:
+def store_price(scene: Scene, appraisal: Appraisal, who: int, amount: int, store: int) -> int:
     """What using up some Blood, uses or other resource costs."""
     scarcity = min(amount * appraisal.marks[who].life / max(store, 1), 1.0)
-    return int(amount * _STORE_BOXES * scarcity * box_worth(appraisal, appraisal.marks[who].camp))
+    boxes = amount * appraisal.weights.store_boxes * brief_of(scene, who).thrift
+    return int(boxes * scarcity * box_worth(appraisal, appraisal.marks[who].camp))
 
 
 @rule
@@ -211,7 +213,9 @@ def price_of_cost(scene: Scene, appraisal: Appraisal, who: int, cost: list[int])
     price = cost[WILLPOWER] * willpower_price(scene, appraisal, who) if cost[WILLPOWER] else 0
     for resource in range(BLOOD, PURSE_SIZE):
         price += (
-            store_price(appraisal, who, cost[resource], scene.members[who].purse[resource]) if cost[resource] else 0
+            store_price(scene, appraisal, who, cost[resource], scene.members[who].purse[resource])
+            if cost[resource]
+            else 0
         )
     return price
 
@@ -219,7 +223,7 @@ def price_of_cost(scene: Scene, appraisal: Appraisal, who: int, cost: list[int])
 @rule
 def price_of_action(scene: Scene, appraisal: Appraisal, who: int, action: Action) -> int:
     price = price_of_cost(scene, appraisal, who, action.cost) if action.has_cost else 0
-    return price + (0 if action.uses == UNLIMITED else store_price(appraisal, who, 1, action.uses))
+    return price + (0 if action.uses == UNLIMITED else store_price(scene, appraisal, who, 1, action.uses))
 
 
 @rule

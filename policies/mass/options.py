@@ -1,6 +1,7 @@
 """One way for a member to use its standard action, and what it is worth by itself."""
 
 from planner.rules.boosts import WILLPOWER
+from planner.rules.briefs import brief_of, keeps_reserve, may_harm, may_use
 from planner.rules.machine import NOBODY
 from planner.rules.mass import attacking, deeds, ground, permits, stats, strikes
 from planner.rules.mass.state import (
@@ -20,7 +21,7 @@ from planner.rules.mass.state import (
     Strike,
 )
 from planner.rules.records import part, record, rule
-from policies.mass import objective
+from policies.mass import obeying, objective
 from policies.mass.appraisal import THEM, Appraisal
 from policies.mass.objective import Blow
 from policies.mass.odds import chances
@@ -48,6 +49,8 @@ class Option:
 class Scales:
     strike: Strike = part(Strike)
     blow: Blow = part(Blow)
+    threat: Option = part(Option)
+    """An enemy's, against the member being weighed."""
     willpower_price: int = 0
     """That of the member being weighed."""
 
@@ -105,9 +108,26 @@ def weigh_blow(scene: Scene, appraisal: Appraisal, scales: Scales, option: Optio
 
 
 @rule
+def _price_of_direction(scene: Scene, appraisal: Appraisal, option: Option) -> int:
+    """An option that breaks an order costs more than any can gain."""
+    who, member, maneuvers = option.member, scene.members[option.member], max(option.help, 0) | option.own
+    cost = member.actions[option.action].cost[WILLPOWER] * member.now.standard
+    paid = cost + int(option.own != 0 and not permits.focus_gives(member, option.own))
+    broken, price = int(not (may_use(scene, who, option.action, cost) and keeps_reserve(scene, who, paid))), 0.0
+    for place in range(MOST_TARGETS):
+        target = target_of(option, place)
+        if target != NOBODY:
+            broken += not obeying.may_strike(scene, who, target, maneuvers)
+            price += obeying.would_kill(scene, target, maneuvers) * brief_of(scene, who).mercy * objective.WHOLE_CAMP
+    return objective.DISOBEYING * broken + int(price)
+
+
+@rule
 def price_of(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option) -> int:
     member = scene.members[option.member]
     price = objective.price_of_action(scene, appraisal, option.member, member.actions[option.action])
+    if appraisal.mood.is_directed:
+        price += _price_of_direction(scene, appraisal, option)
     if option.own:
         price += scales.willpower_price // (2 if permits.focus_gives(member, option.own) else 1)
     if member.holding != NOBODY and member.holding != option.target and option.target != NOBODY:
@@ -151,6 +171,7 @@ def _fits_in_spread(scene: Scene, option: Option, target: int) -> bool:
     )
     return not (
         is_barred
+        or not may_harm(scene, option.member, target)
         or steps_short(scene, member, option.action, target)
         or steps_short(scene, member, option.action, option.target)
     )

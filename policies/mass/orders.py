@@ -23,8 +23,13 @@ _SAYS = {
     state.PICK_UP: "picks up its weapon",
     state.DEFEND: "defends",
     state.HOLD: "holds",
+    state.WITHDRAW: "withdraws",
 }
 _DOES = {state.MOVE: "move", state.RUN: "move", state.DEFEND: "defend", state.HOLD: "hold"}
+
+
+def step_in_words(deed: Deed) -> str:
+    return _SAYS.get(deed.do, f"moves to ({deed.x}, {deed.y})")
 
 
 class Orders:
@@ -41,11 +46,11 @@ class Orders:
     def _own(self, who: int) -> Order:
         scene, name, deed = self.scene, self.names.members[who], Deed()
         option = self.plan.moves[who].option if who in self.plan.moves else Option(who)
-        fast_round.carry_out(scene, self.tables.appraisal, option, deed, False)
-        if deed.do not in (state.USE, state.HOLD, state.DEFEND):
+        fast_round.carry_out(scene, self.tables.appraisal, self.tables.scales, option, deed, False)
+        if deed.do not in (state.USE, state.HOLD, state.DEFEND, state.WITHDRAW):
             self.stepping.add(who)
-        step = _SAYS.get(deed.do, f"moves to ({deed.x}, {deed.y})")
-        if option.action == NOBODY or deed.do == state.PICK_UP:
+        step = step_in_words(deed)
+        if option.action == NOBODY or deed.do >= state.PICK_UP:
             return Order(
                 scene.turn, name, _DOES.get(deed.do, "other"), None, f"{name} {step}.", self.reasons.deed(deed, option)
             )

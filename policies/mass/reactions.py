@@ -1,6 +1,7 @@
 """The choices inside an attack, made by the odds: maneuvers, abandoning, stepping in and retests."""
 
 from planner.rules.boosts import WILLPOWER
+from planner.rules.briefs import brief_of, has, keeps_reserve
 from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.mass import attacking, deeds, permits, retests, stats, strikes
 from planner.rules.mass.state import (
@@ -83,7 +84,7 @@ def spare_slots(scene: Scene, appraisal: Appraisal, attacked: int) -> int:
 @rule
 def saving_by_guard(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, who: int, ward: int) -> int:
     """What a member saves its side by assisting the ward against this option."""
-    helper, harm = scene.members[who], harm_to(scene, appraisal, scales, option, ward, 0)
+    helper, brief, harm = scene.members[who], brief_of(scene, who), harm_to(scene, appraisal, scales, option, ward, 0)
     if helper.stock:
         saving = harm - harm_to(scene, appraisal, scales, option, ward, attacking.STOCK_BONUS)
     else:
@@ -92,7 +93,10 @@ def saving_by_guard(scene: Scene, appraisal: Appraisal, scales: Scales, option: 
             # With no slots to spare, using a second one stops an attack.
             saving += harm // 2
     needs_it = helper.now.standard > 0 and not helper.now.has_gone and permits.has_simple_deed(scene, helper)
-    return saving - needs_it * int(_MOVE_BOXES * objective.box_worth(appraisal, US))
+    saving -= int(max(1 - brief.loyalty, 0.0) * 2 * harm + needs_it * _MOVE_BOXES * objective.box_worth(appraisal, US))
+    if appraisal.mood.is_directed:
+        saving += objective.DISOBEYING * (2 * has(brief.wards, ward) - has(brief.wards, who))
+    return saving
 
 
 @rule
@@ -133,4 +137,4 @@ def retest(scene: Scene, appraisal: Appraisal, scales: Scales, reaction: Reactio
         wins_ties = (strike.attack > strike.defense) == (who == scene.challenge.attacker)
         reaction.gain = int(_stake(scene, appraisal, scales) * (2 if wins_ties else 1) / 3)
         reaction.price = objective.willpower_price(scene, appraisal, who)
-        choice.retest = BY_WILLPOWER if reaction.gain > reaction.price else NO_RETEST
+        choice.retest = BY_WILLPOWER if reaction.gain > reaction.price and keeps_reserve(scene, who, 1) else NO_RETEST

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from planner.rules import words
+from planner.rules.briefs import brief_of, has
 from planner.rules.machine import NOBODY
 from planner.rules.mass import attacking, permits, state, stats
 from planner.rules.mass.state import Choice, Deed, Preparation, Scene
@@ -12,6 +13,7 @@ from policies.mass import objective, options
 from policies.mass.appraisal import Appraisal
 from policies.mass.options import STOCK_HELP, Option, Scales
 from policies.mass.reactions import option_in_play
+from policies.moods import why_bound
 
 _WHY_MANEUVER = {
     state.BLINDING: "blinding {} does more than the damage given up",
@@ -64,6 +66,10 @@ class Reasons:
         return {(state.STEP_NAMES[step], member): reason for member, reason in said.items()}
 
     def deed(self, deed: Deed, intent: Option) -> str:
+        if deed.do >= state.DEFEND and (bound := why_bound(self.scene, self.appraisal.mood, intent.member)):
+            return bound
+        if deed.do == state.DEFEND and intent.action != NOBODY:
+            return "It has more to lose than an attack would gain."
         if deed.do == state.USE:
             return self.option(intent)
         if deed.do in (state.MOVE, state.RUN):
@@ -106,6 +112,8 @@ class Reasons:
 
     def guard(self, option: Option, helper: int, ward: int) -> str:
         name, ward_name = self.names[helper], self.names[ward]
+        if has(brief_of(self.scene, helper).wards, ward):
+            return f"Its orders are to protect {ward_name}."
         if self.scene.members[helper].stock:
             return f"+{attacking.STOCK_BONUS} Dodge takes {ward_name} over a threshold."
         own, other = self._hit(option, helper), self._hit(option, ward)

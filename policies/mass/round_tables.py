@@ -1,15 +1,16 @@
 """All that a round's plan is chosen from: each member's options and helpers, and the enemy's guards."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
+from planner.rules.briefs import brief_of, has
 from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.mass import permits
 from planner.rules.mass.state import MAJESTY, MANEUVER_COUNT, MOST_TARGETS, PHYSICAL, Scene
-from policies.mass import objective, options
+from policies.mass import obeying, objective, options
 from policies.mass.appraisal import THEM, Appraisal
 from policies.mass.objective import Blow
 from policies.mass.options import STOCK_HELP, Option, Scales
@@ -58,9 +59,8 @@ class RoundTables:
         self._blows: dict[BlowKey, Blow] = {}
         self._worths: dict[tuple[int, tuple[BlowKey, ...]], int] = {}
         self._prices = {who: objective.willpower_price(scene, appraisal, who) for who in self.ready}
-        self.plain = [
-            move for who in self.ready if not scene.members[who].now.has_gone for move in self._plain_moves(who)
-        ]
+        self._focused = Counter[Slot]()
+        self.plain = [move for who in self.ready for move in self._moves_in_order(who)]
         """Each action on each target, with no maneuver that it does not need."""
         self.guards = self._expected_guards()
 
@@ -128,6 +128,7 @@ class RoundTables:
             who
             for who in self.ready
             if not permits.bar_on_assisting_attacker(scene, who, base.member, action, base.target)
+            and all(obeying.may_help(scene, self.appraisal, who, target) for target, _ in plain.blows)
         ]
         stock, sheeted = (
             tuple(who for who in able if bool(scene.members[who].stock) == kind) for kind in (True, False)
@@ -147,6 +148,18 @@ class RoundTables:
                 }:
                     seen.add((outcome, helpers, move.own_worth))
                     yield move
+
+    def _moves_in_order(self, who: int) -> list[Move]:
+        """Those who are to focus on an enemy have no other moves, as far down the order as its slots will last."""
+        if self.scene.members[who].now.has_gone or not obeying.may_fight(self.scene, self.appraisal, who):
+            return []
+        moves = [move for move in self._plain_moves(who) if move.own_worth > -objective.DISOBEYING]
+        aimed = [move for move in moves if has(brief_of(self.scene, who).focus, move.option.target)]
+        slots = [next(iter(move.blows)) for move in sorted(aimed, key=self.alone, reverse=True) if self.alone(move) > 0]
+        if (slot := next((slot for slot in slots if self._focused[slot] < self.free(slot)), None)) is None:
+            return moves
+        self._focused[slot] += 1
+        return aimed
 
     def _plain_moves(self, who: int) -> Iterator[Move]:
         scene, member = self.scene, self.scene.members[who]

@@ -36,7 +36,7 @@ class Solver:
         option = self.plan.moves[who].option if who in self.plan.moves else Option(who)
         helped = [attacker for attacker, helper in self.plan.helpers.items() if helper == who]
         if not helped:
-            fast_round.carry_out(scene, self.mind.appraisal, option, choice.deed, False)
+            fast_round.carry_out(scene, self.mind.appraisal, self.mind.scales, option, choice.deed, False)
         reasons = Reasons(scene, decision.names, self.mind.appraisal).of(choice, option)
         if helped:
             reasons["act", who] = f"The action is kept to assist {decision.names.members[helped[0]]}."

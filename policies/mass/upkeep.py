@@ -1,6 +1,6 @@
 """Plain steps that every policy needs: passing, closing in, and getting back into fighting shape."""
 
-from planner.rules.machine import FIGHTING, NOBODY
+from planner.rules.machine import NOBODY
 from planner.rules.mass import deeds, ground, permits
 from planner.rules.mass.state import (
     CLEAR_EYES,
@@ -17,11 +17,9 @@ from planner.rules.mass.state import (
     STAND,
     Choice,
     Deed,
-    Member,
     Scene,
 )
 from planner.rules.records import rule
-from policies.targets import Targets
 
 
 @rule
@@ -54,17 +52,6 @@ def recovers(scene: Scene, who: int, deed: Deed, action: int) -> bool:
     if action != NOBODY and member.actions[action].readiness == DROPPED:
         return tries(scene, who, deed, PICK_UP, action, NOBODY)
     return member.prone > 0 and tries(scene, who, deed, STAND, 0, NOBODY)
-
-
-@rule
-def nearest(scene: Scene, member: Member, enemies: Targets) -> int:
-    found = NOBODY
-    for place in range(enemies.count):
-        enemy = scene.members[enemies.members[place]]
-        is_nearer = found == NOBODY or ground.distance(member, enemy) < ground.distance(member, scene.members[found])
-        if is_nearer and enemy.body.status == FIGHTING:
-            found = enemies.members[place]
-    return found
 
 
 @rule

@@ -1,8 +1,8 @@
 """`weakest`: the fixed baseline that reference values assume. Its choices must never change."""
 
 from planner.rules.boosts import WILLPOWER
-from planner.rules.machine import NOBODY
-from planner.rules.mass import deeds, permits, retests, stats
+from planner.rules.machine import FIGHTING, NOBODY
+from planner.rules.mass import deeds, ground, permits, retests, stats
 from planner.rules.mass.state import (
     ACT,
     AGGRAVATED,
@@ -20,7 +20,7 @@ from planner.rules.mass.state import (
 from planner.rules.policy import ANY_PART, Kernel, Policy
 from planner.rules.records import part, record, rule
 from policies.baseline import baseline
-from policies.mass.upkeep import closes_in, nearest, pass_on_everything, recovers, tries
+from policies.mass.upkeep import closes_in, pass_on_everything, recovers, tries
 from policies.targets import Targets, list_enemies
 
 
@@ -43,6 +43,17 @@ def _best_attack(scene: Scene, member: Member) -> int:
 
 
 @rule
+def _nearest(scene: Scene, member: Member, enemies: Targets) -> int:
+    found = NOBODY
+    for place in range(enemies.count):
+        enemy = scene.members[enemies.members[place]]
+        is_nearer = found == NOBODY or ground.distance(member, enemy) < ground.distance(member, scene.members[found])
+        if is_nearer and enemy.body.status == FIGHTING:
+            found = enemies.members[place]
+    return found
+
+
+@rule
 def _act(scene: Scene, who: int, deed: Deed, enemies: Targets) -> None:
     member = scene.members[who]
     action = _best_attack(scene, member)
@@ -58,7 +69,7 @@ def _act(scene: Scene, who: int, deed: Deed, enemies: Targets) -> None:
             weakest = target
     deeds.set_deed(deed, HOLD if weakest == NOBODY else USE, action, weakest)
     if weakest == NOBODY:
-        closes_in(scene, who, deed, nearest(scene, member, enemies), member.actions[action].reach)
+        closes_in(scene, who, deed, _nearest(scene, member, enemies), member.actions[action].reach)
 
 
 @rule

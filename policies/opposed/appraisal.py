@@ -1,23 +1,33 @@
 """Sizing up a fight before a decision: what each member deals and takes, and so what it is worth."""
 
 from planner.rules.boosts import WILLPOWER, cost_of_boosts
-from planner.rules.limits import MAX_MEMBERS
+from planner.rules.briefs import brief_of, keeps_reserve
+from planner.rules.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.machine import FIGHTING, NOBODY, are_enemies
 from planner.rules.opposed import ground, permits, stats
-from planner.rules.opposed.state import DECLARE, LETHAL, Member, Scene
+from planner.rules.opposed.state import DECLARE, DONE, LETHAL, Member, Scene
 from planner.rules.records import part, record, reserve, rows, rule
+from policies.moods import Mood, read_mood, reset_mood
 from policies.opposed.harm import Mark, Scales, size_up, usual_harm
 from policies.targets import Targets, add_side, clear_targets
 
 _SAMPLE = 3
 # Even one who hurts nobody can tackle, command and take up attacks.
 _LEAST_HARM = 0.01
-_LATER = 0.6
-# The enemy's attacks are only guessed at, so the risk from them counts for less than its own blows.
-_CAUTION = 0.7
 _GRENADE_ACTIONS = 3
-_BOOST_MUST_GAIN = 1.08
+_BOOST_MUST_GAIN = 0.08
 _FOR_EACH_WILLPOWER = 0.03
+
+
+@record
+class Weights:
+    """The objective's constants, as tuned by play."""
+
+    later: float = 0.6
+    caution: float = 0.7
+    """The enemy's attacks are only guessed at, so the risk from them counts for less than its own blows."""
+    last_willpower: float = 0.25
+    """In members put out: what a member's last point of Willpower must gain."""
 
 
 @record
@@ -36,6 +46,10 @@ class Guess:
 
 @record
 class Appraisal(Scales):
+    weights: Weights = part(Weights)
+    mood: Mood = part(Mood)
+    usual_threat: float = 0.0
+    """Of one enemy."""
     later: float = 0.0
     """What a gain next turn is worth now."""
     offense: float = 1.0
@@ -76,7 +90,7 @@ def _rate(scene: Scene, appraisal: Appraisal, who: int, foes: Targets) -> float:
     mark.weapon = 0
     for index in range(stats.weapon_count(member)):
         mark.rates[index] = 0.0
-        if stats.uses_left(member, index, new_boosts(member, mark)):
+        if stats.uses_left(member, index, new_boosts(member, mark)) and not brief_of(scene, who).banned >> index & 1:
             mark.rates[index] = mean_harm(scene, appraisal, who, index, foes, 0)
             mark.rates[index] /= _GRENADE_ACTIONS if member.actions[index].radius else 1
         if mark.rates[index] > mark.rates[mark.weapon]:
@@ -123,11 +137,12 @@ def _choose_boosts(scene: Scene, appraisal: Appraisal, who: int) -> None:
     member, boosts = scene.members[who], scene.members[who].boosted
     best = _strength_with(scene, appraisal, who, boosts)
     for boost in range(member.boost_count if _is_engaged(scene, appraisal, who) else 0):
-        if not boosts >> boost & 1 and permits.may_boost(member, boosts & ~member.boosted | 1 << boost):
+        new = boosts & ~member.boosted | 1 << boost
+        may_pay = permits.may_boost(member, new) and keeps_reserve(scene, who, cost_of_boosts(member, new, WILLPOWER))
+        if not boosts >> boost & 1 and may_pay:
             strength = _strength_with(scene, appraisal, who, boosts | 1 << boost)
-            if strength > best * (
-                _BOOST_MUST_GAIN + _FOR_EACH_WILLPOWER * cost_of_boosts(member, 1 << boost, WILLPOWER)
-            ):
+            price = _BOOST_MUST_GAIN + _FOR_EACH_WILLPOWER * cost_of_boosts(member, 1 << boost, WILLPOWER)
+            if strength > best * (1 + price * brief_of(scene, who).thrift):
                 best, boosts = strength, boosts | 1 << boost
     size_up(scene, appraisal, who, boosts)
 
@@ -172,14 +187,15 @@ def _keep_the_fighting(scene: Scene, appraisal: Appraisal, camp: Targets) -> Non
         kept += scene.members[who].body.status == FIGHTING
         size_up(scene, appraisal, who, scene.members[who].boosted)
         appraisal.marks[who].load, appraisal.marks[who].first_guess = 0.0, NOBODY
-        appraisal.marks[who].die_worth = -1.0
+        appraisal.marks[who].die_worth, appraisal.marks[who].alarm = -1.0, 1.0
     camp.count = kept
 
 
 @rule
 def _weigh_the_aims(scene: Scene, appraisal: Appraisal) -> None:
     """A side that wins by lasting cares more for itself as the end nears, and its enemies less."""
-    appraisal.later, appraisal.offense, appraisal.caution = _LATER * (scene.turn < scene.max_turns), 1.0, _CAUTION
+    appraisal.later = appraisal.weights.later * (scene.turn < scene.max_turns)
+    appraisal.offense, appraisal.caution = 1.0, appraisal.weights.caution
     for index in range(scene.side_count):
         left = scene.sides[index].survive - scene.turn
         if scene.sides[index].survive and scene.sides[index].count and left >= 0:
@@ -188,6 +204,14 @@ def _weigh_the_aims(scene: Scene, appraisal: Appraisal) -> None:
                 appraisal.caution = min(appraisal.caution, (left + 0.1) / (left + 1))
             else:
                 appraisal.offense = min(appraisal.offense, (left + 0.05) / (left + 1))
+
+
+@rule
+def _gauge(scene: Scene, appraisal: Appraisal, camp: Targets, foes: Targets) -> None:
+    for place in range(camp.count):
+        who, body = camp.members[place], scene.members[camp.members[place]].fate
+        appraisal.mood.left[who] = 1 - (body.superficial + body.aggravated) / (2 * body.health)
+        appraisal.mood.lasts[who] = 1 / (appraisal.marks[who].intake * DONE * max(foes.count, 1))
 
 
 @rule
@@ -208,12 +232,16 @@ def appraise(scene: Scene, appraisal: Appraisal, whim: int) -> None:
         _rate(scene, appraisal, who, them)
     _share_out_threat(scene, appraisal, us, them)
     _share_out_threat(scene, appraisal, them, us)
-    usual_threat = 0.0
+    if reset_mood(scene, appraisal.mood):
+        _gauge(scene, appraisal, us, them)
+        _gauge(scene, appraisal, them, us)
+        read_mood(scene, appraisal.mood, us, them, 1.0 * MAX_TURNS)
+    appraisal.usual_threat = 0.0
     for place in range(them.count):
-        usual_threat += appraisal.marks[them.members[place]].threat / them.count
+        appraisal.usual_threat += appraisal.marks[them.members[place]].threat / them.count
     for place in range(us.count):
         mark = appraisal.marks[us.members[place]]
-        mark.action_worth = output_of(mark) * usual_threat * appraisal.offense
+        mark.action_worth = output_of(mark) * appraisal.usual_threat * appraisal.offense
     for place in range(them.count):
         mark = appraisal.marks[them.members[place]]
         mark.action_worth = output_of(mark) * 2 / (us.count + 1) * appraisal.caution

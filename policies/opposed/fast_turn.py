@@ -1,10 +1,12 @@
 """A quick search for a side's declarations: each member in turn takes what adds most to the plan so far."""
 
+from planner.rules.briefs import ATTACKING, WITHDRAWING
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import NOBODY
 from planner.rules.opposed import intents, permits
-from planner.rules.opposed.state import FIRST, GUARD, HOLD, SECOND, Choice, Declaration, Scene
+from planner.rules.opposed.state import FIRST, GUARD, SECOND, WITHDRAW, Choice, Declaration, Scene
 from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
+from policies.moods import duty_of
 from policies.opposed import objective, tolls
 from policies.opposed.appraisal import Appraisal, appraise, new_boosts
 from policies.opposed.guesses import BOTH_SLOTS, expect_attacks
@@ -126,12 +128,12 @@ def pick(scene: Scene, appraisal: Appraisal, search: Search) -> None:
 
 @rule
 def start_declaration(scene: Scene, appraisal: Appraisal, choice: Choice, place: int) -> Declaration:
-    """An action that the plan has no use for is spent guarding."""
+    """An action that the plan has no use for is spent guarding, unless orders say otherwise."""
     who, declaration = scene.sides[scene.ask.side].roster[place], intents.blank_declaration(choice, place)
     declaration.boosts = new_boosts(scene.members[who], appraisal.marks[who])
-    declaration.first.do = declaration.second.do = (
-        HOLD if permits.is_caught_unawares(scene, scene.members[who]) else GUARD
-    )
+    duty, declaration.pulls = duty_of(scene, appraisal.mood, who), appraisal.mood.is_directed
+    if duty != ATTACKING and not permits.is_caught_unawares(scene, scene.members[who]):
+        declaration.first.do = declaration.second.do = WITHDRAW if duty == WITHDRAWING else GUARD
     return declaration
 
 

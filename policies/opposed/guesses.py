@@ -4,6 +4,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.opposed import contests, ground, intents, permits, stats, wounds
 from planner.rules.opposed.state import DECLARE, DONE, FIRST, SECOND, Member, Scene
 from planner.rules.records import reserve, rule
+from policies.moods import stake_in
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.harm import attack_dice
 
@@ -34,6 +35,7 @@ def _expect(appraisal: Appraisal, enemy: int, index: int, dice: int, target: int
     guess.enemy, guess.action, guess.dice, guess.slots, guess.chance = enemy, index, dice, slots, chance
     guess.can_merge, guess.next, mark.first_guess = 1, mark.first_guess, appraisal.guess_count
     appraisal.guess_count += 1
+    appraisal.marks[enemy].alarm += chance * max(stake_in(appraisal.mood, target) - appraisal.mood.care, 0.0)
 
 
 @rule

@@ -1,7 +1,8 @@
 """What a roll is worth, as a share of putting its loser out."""
 
+from planner.rules.briefs import brief_of, has
 from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS
-from planner.rules.machine import NOBODY
+from planner.rules.machine import DEAD, NOBODY
 from planner.rules.opposed import stats, wounds
 from planner.rules.opposed.state import LETHAL, SUPERFICIAL, Body, Hit, Scene
 from planner.rules.records import assign, numbers, part, record, rows, rule
@@ -20,6 +21,8 @@ class Mark:
     """Those that are on, or that it means to switch on."""
     needs: list[int] = numbers(LETHAL + 1)
     """The points of each severity that would put it out: none if that has been dealt already."""
+    deadly: int = 0
+    """A bit for each severity that cannot put it out without killing it."""
     weapon: int = 0
     rates: list[float] = numbers(MAX_ACTIONS + 1, 0.0)
     """The harm in one action with each weapon."""
@@ -31,6 +34,8 @@ class Mark:
     die_worth: float = 0.0
     """Of one more die on its attack, or less than 0 until that is worked out."""
     load: float = 0.0
+    alarm: float = 1.0
+    """Above 1 for an enemy that is expected to attack someone whom the side holds dear."""
     first_guess: int = NOBODY
     """The head of the list of attacks that are expected on it."""
 
@@ -47,12 +52,13 @@ class Scales:
 @rule
 def size_up(scene: Scene, scales: Scales, who: int, boosts: int) -> None:
     member, mark = scene.members[who], scales.marks[who]
-    mark.boosts = boosts
+    mark.boosts, mark.deadly = boosts, 0
     assign(scales.body, member.fate)
     if boosts != member.boosted:
         wounds.resize(scales.body, scene.fills, stats.health_of(member, boosts))
     for severity in range(SUPERFICIAL, LETHAL + 1):
         mark.needs[severity] = wounds.points_to_fell(member, scales.body, scene.fills, severity, scales.scratch)
+        mark.deadly |= (wounds.status_of(member, scales.scratch) == DEAD) << severity
 
 
 @rule
@@ -65,7 +71,10 @@ def progress(scene: Scene, scales: Scales, who: int, index: int, target: int, ma
     made = hit.points / mark.needs[hit.severity] if hit.points else 0.0
     if hit.softened:
         made += hit.softened / mark.needs[hit.severity - 1]
-    return min(made + _INJURY * hit.injury * (scene.injury_penalty > 0) * max(1 - made, 0.0), 1.0)
+    made = min(made + _INJURY * hit.injury * (scene.injury_penalty > 0) * max(1 - made, 0.0), 1.0)
+    if scene.directed and mark.deadly >> hit.severity & 1:
+        return 0.0 if has(brief_of(scene, who).spared, target) else made * (1 - brief_of(scene, who).mercy)
+    return made
 
 
 @rule

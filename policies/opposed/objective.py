@@ -21,6 +21,7 @@ from planner.rules.opposed.state import (
     Scene,
 )
 from planner.rules.records import assign, part, record, reserve, rows, rule
+from policies.moods import stake_in
 from policies.opposed import prospects
 from policies.opposed.appraisal import Appraisal, Guess, new_boosts
 from policies.opposed.guesses import guess_on
@@ -186,7 +187,10 @@ def weigh(scene: Scene, appraisal: Appraisal, option: Option, idle_risk: float) 
         defends |= option.blows[place].answered > 0
     if idle_risk > 0 and (defends or has_moved):
         option.own_worth += (
-            (idle_risk - risk(scene, appraisal, option)) * appraisal.marks[who].threat * appraisal.caution
+            (idle_risk - risk(scene, appraisal, option))
+            * appraisal.marks[who].threat
+            * appraisal.caution
+            * stake_in(appraisal.mood, who)
         )
 
 

@@ -1,5 +1,6 @@
 """Listing what one member could usefully declare."""
 
+from planner.rules.briefs import DEFENDING, brief_of, has, may_harm
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import NOBODY, insert_by_rank
 from planner.rules.opposed import ground, intents, permits, stats, wounds
@@ -29,11 +30,12 @@ from planner.rules.opposed.state import (
     Scene,
 )
 from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
-from policies.opposed import objective, prospects
+from policies.moods import duty_of
+from policies.opposed import obeying, objective, prospects
 from policies.opposed.appraisal import Appraisal, new_boosts
 from policies.opposed.guesses import BOTH_SLOTS, guess_on
 from policies.opposed.objective import Option
-from policies.opposed.tolls import Toll
+from policies.opposed.tolls import Toll, stake_on
 
 MOST_OPTIONS = 1024
 _WIDEST_ARC = 3
@@ -84,7 +86,10 @@ def _offer(scene: Scene, appraisal: Appraisal, menu: Menu, slots: int) -> None:
     if slots >> FIRST & 1 and member.tackler != NOBODY:
         return
     for slot in range(SECOND if intents.takes_both(option.declared.first.do) else DONE):
-        if slots >> slot & 1 and permits.bar_on_deed(scene, menu.member, option.declared, slot):
+        if slots >> slot & 1 and (
+            permits.bar_on_deed(scene, menu.member, option.declared, slot)
+            or not obeying.may_do(scene, appraisal, menu.member, intents.deed_in(option.declared, slot))
+        ):
             return
     keep(scene, appraisal, menu, option)
 
@@ -104,13 +109,22 @@ def _offer_in_each_slot(scene: Scene, appraisal: Appraisal, menu: Menu) -> None:
 
 
 @rule
-def _shortlist(scene: Scene, appraisal: Appraisal, menu: Menu, tolls: list[Toll], breadth: int) -> None:
+def _shortlist(
+    scene: Scene, appraisal: Appraisal, menu: Menu, tolls: list[Toll], breadth: int, is_focused: bool
+) -> None:
     who, member = menu.member, scene.members[menu.member]
     reach, menu.target_count = member.actions[appraisal.marks[who].weapon].reach, 0
     for place in range(appraisal.them.count):
         target = appraisal.them.members[place]
+        if not may_harm(scene, who, target) or (is_focused and not has(brief_of(scene, who).focus, target)):
+            continue
         mark, gap = appraisal.marks[target], max(ground.distance(member, scene.members[target]) - reach, 0.0)
-        score = mark.threat * mark.intake * (1.01 - tolls[target].worth) / (1 + 2 * gap / max(member.speed, 1))
+        score = (
+            stake_on(appraisal, target)
+            * mark.intake
+            * (1.01 - tolls[target].worth)
+            / (1 + 2 * gap / max(member.speed, 1))
+        )
         menu.ranks[target] = int(1e9 * score) * (1 + (guess_on(appraisal, who, target, BOTH_SLOTS) != NOBODY))
         insert_by_rank(menu.targets, menu.target_count, menu.ranks, target)
         menu.target_count = min(menu.target_count + 1, breadth)
@@ -249,17 +263,36 @@ def _offer_commands(scene: Scene, appraisal: Appraisal, menu: Menu) -> None:
 
 @rule
 def list_options(scene: Scene, appraisal: Appraisal, menu: Menu, tolls: list[Toll], who: int, breadth: int) -> None:
-    """`breadth` is how many targets it looks at."""
-    member, quarry = scene.members[who], prospects.quarry_of(scene, appraisal, who)
+    """`breadth` is how many targets it looks at. It looks past its focus only if it cannot hit that."""
+    member = scene.members[who]
     start_menu(scene, appraisal, menu, who)
     if member.pinned:
         assign(menu.first, member.declared.first)
         assign(menu.second, intents.deed_in(member.declared, FIRST if intents.takes_both(menu.first.do) else SECOND))
         keep(scene, appraisal, menu, start_option(scene, menu, BOTH_SLOTS))
         return
-    if permits.is_caught_unawares(scene, member):
+    if permits.is_caught_unawares(scene, member) or duty_of(scene, appraisal.mood, who) >= DEFENDING:
         return
-    _shortlist(scene, appraisal, menu, tolls, breadth)
+    for is_focused in range(appraisal.mood.is_directed, -1, -1):
+        _shortlist(scene, appraisal, menu, tolls, breadth, is_focused > 0)
+        menu.count = 0
+        if menu.target_count or not is_focused:
+            _offer_everything(scene, appraisal, menu, prospects.quarry_of(scene, appraisal, who))
+        if _has_a_blow(menu):
+            break
+
+
+@rule
+def _has_a_blow(menu: Menu) -> bool:
+    for place in range(menu.count):
+        if menu.options[place].blow_count and not menu.options[place].blows[0].tackles:
+            return True
+    return False
+
+
+@rule
+def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu, quarry: int) -> None:
+    member = scene.members[menu.member]
     _offer_one(scene, appraisal, menu, GUARD, 0, NOBODY, 1 << FIRST)
     _offer_commands(scene, appraisal, menu)
     if scene.mapped and quarry != NOBODY:

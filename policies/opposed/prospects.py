@@ -1,5 +1,6 @@
 """What an action that deals nothing now is worth later."""
 
+from planner.rules.briefs import brief_of, has, may_harm
 from planner.rules.machine import NOBODY
 from planner.rules.opposed import ground, permits, stats, wounds
 from planner.rules.opposed.state import Deed, Scene
@@ -18,13 +19,14 @@ _ENEMIES_STAY = 0.8
 
 @rule
 def quarry_of(scene: Scene, appraisal: Appraisal, who: int) -> int:
-    """The nearest enemy, preferring one that its best weapon can hurt."""
+    """The nearest enemy, preferring one that it is to focus on, and that its best weapon can hurt."""
     member, best, least = scene.members[who], NOBODY, 0.0
+    focus = brief_of(scene, who).focus
     for place in range(appraisal.them.count):
         foe = scene.members[appraisal.them.members[place]]
         is_immune = not wounds.severity_on(member.actions[appraisal.marks[who].weapon], foe)
-        gap = ground.distance(member, foe) + 4 * ground.EDGE * is_immune
-        if best == NOBODY or gap < least:
+        gap = ground.distance(member, foe) + 4 * ground.EDGE * (is_immune - has(focus, appraisal.them.members[place]))
+        if (best == NOBODY or gap < least) and may_harm(scene, who, appraisal.them.members[place]):
             best, least = appraisal.them.members[place], gap
     return best
 
@@ -52,7 +54,8 @@ def worth_of_getting_set(scene: Scene, appraisal: Appraisal, who: int, x: int, y
         nearest = ground.length(x - foe.x, y - foe.y)
         for place in range(appraisal.them.count if x != member.x or y != member.y else 0):
             other = scene.members[appraisal.them.members[place]]
-            if wounds.severity_on(member.actions[appraisal.marks[who].weapon], other):
+            is_fair = may_harm(scene, who, appraisal.them.members[place])
+            if is_fair and wounds.severity_on(member.actions[appraisal.marks[who].weapon], other):
                 nearest = min(nearest, ground.length(x - other.x, y - other.y))
         gained -= _lag(scene, appraisal, who, nearest, prepared)
     return (gained + _FULL_MAGAZINE * (prepared != NOBODY)) * appraisal.later * appraisal.marks[who].action_worth

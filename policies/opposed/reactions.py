@@ -1,11 +1,13 @@
 """Choices in the middle of a turn, made by comparing the odds: a reaction, and whether to roll again."""
 
 from planner.rules.boosts import WILLPOWER
+from planner.rules.briefs import DEFENDING, brief_of, has, keeps_reserve
 from planner.rules.machine import NOBODY
 from planner.rules.opposed import contests, intents, permits, rolling, stats
 from planner.rules.opposed.state import ATTACK, AWAY, DODGING, DONE, GUARD, MOVE, TOWARD, Deed, Roll, Scene
 from planner.rules.records import assign, reserve, rule
-from policies.opposed import fast_turn, objective, options
+from policies.moods import duty_of
+from policies.opposed import fast_turn, obeying, objective, options
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.fast_turn import Search
 from policies.opposed.harm import progress, size_up, worth_of
@@ -13,8 +15,6 @@ from policies.opposed.margins import Spread, spread_out
 from policies.opposed.objective import Option
 from policies.opposed.prospects import quarry_of
 
-# In members put out: what a member's last point of Willpower must gain.
-_LAST_WILLPOWER = 0.25
 _TACKLE = 0.15
 
 
@@ -32,7 +32,8 @@ def _runs_into_a_blast(scene: Scene, option: Option) -> bool:
 def _try(scene: Scene, appraisal: Appraisal, search: Search, reaction: Deed, most: float) -> float:
     """Take the menu's deed as the reaction if it gains more than `most`."""
     menu = search.menu
-    if permits.bar_on_reaction(scene, menu.first):
+    is_allowed = menu.first.do == GUARD or obeying.may_do(scene, appraisal, menu.member, menu.first)
+    if permits.bar_on_reaction(scene, menu.first) or not is_allowed:
         return most
     assign(menu.second, menu.first)
     option = options.start_option(scene, menu, 1 << scene.phase)
@@ -45,14 +46,27 @@ def _try(scene: Scene, appraisal: Appraisal, search: Search, reaction: Deed, mos
 
 
 @rule
+def _can_strike(scene: Scene, appraisal: Appraisal, deed: Deed, target: int) -> bool:
+    for index in range(stats.weapon_count(scene.members[scene.ask.member])):
+        intents.set_deed(deed, ATTACK, index, target)
+        if obeying.may_do(scene, appraisal, scene.ask.member, deed) and not permits.bar_on_reaction(scene, deed):
+            return True
+    return False
+
+
+@rule
 def react(scene: Scene, appraisal: Appraisal, search: Search, reaction: Deed) -> None:
     who, menu = scene.ask.member, search.menu
     options.start_menu(scene, appraisal, menu, who)
     intents.set_deed(menu.first, GUARD, 0, NOBODY)
     most, quarry = _try(scene, appraisal, search, reaction, -1.0), quarry_of(scene, appraisal, who)
+    focus, is_focused = brief_of(scene, who).focus, False
     for place in range(appraisal.them.count):
         target = appraisal.them.members[place]
-        for index in range(stats.weapon_count(scene.members[who])):
+        is_focused |= has(focus, target) and _can_strike(scene, appraisal, menu.first, target)
+    for place in range(appraisal.them.count if duty_of(scene, appraisal.mood, who) < DEFENDING else 0):
+        target = appraisal.them.members[place]
+        for index in range(stats.weapon_count(scene.members[who]) if has(focus, target) or not is_focused else 0):
             intents.set_deed(menu.first, ATTACK, index, target)
             most = _try(scene, appraisal, search, reaction, most)
         for way in range(TOWARD, AWAY + 1 if target == quarry or target == scene.members[who].tackler else TOWARD):
@@ -72,7 +86,8 @@ def _won(scene: Scene, appraisal: Appraisal, winner: Roll, loser: int, margin: i
 @rule
 def _standing(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, more: int) -> float:
     lead = own.throw.successes + more - other.throw.successes
-    return _won(scene, appraisal, own, other.member, lead) - _won(scene, appraisal, other, own.member, -lead)
+    taken = _won(scene, appraisal, other, own.member, -lead) * brief_of(scene, own.member).caution
+    return _won(scene, appraisal, own, other.member, lead) - taken
 
 
 @rule
@@ -95,7 +110,11 @@ def gain_from_willpower(scene: Scene, appraisal: Appraisal, spread: Spread) -> f
 
 @rule
 def spends_willpower(scene: Scene, appraisal: Appraisal, spread: Spread) -> bool:
-    return (
-        gain_from_willpower(scene, appraisal, spread) * scene.members[scene.ask.member].purse[WILLPOWER]
-        > _LAST_WILLPOWER
-    )
+    who, member, due = scene.ask.member, scene.members[scene.ask.member], 1
+    for slot in range(member.slot, DONE):
+        deed = intents.deed_in(member.declared, slot)
+        due += member.actions[deed.action].cost[WILLPOWER] * intents.is_attack(deed.do)
+    if brief_of(scene, who).reserve and not keeps_reserve(scene, who, due):
+        return False
+    price = appraisal.weights.last_willpower * brief_of(scene, who).thrift
+    return gain_from_willpower(scene, appraisal, spread) * member.purse[WILLPOWER] > price

@@ -7,6 +7,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.names import Names
 from planner.rules.opposed import contests, intents, permits, state
 from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
+from policies.moods import why_bound
 from policies.opposed import objective, tolls
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.bundles import Ledger
@@ -65,6 +66,12 @@ class Reasons:
             and self.scene.members[option.member].tackler != NOBODY
         ):
             return "It is tackled, and will lose this action to a reaction."
+        if deed.do in (state.GUARD, state.WITHDRAW) and (
+            bound := why_bound(self.scene, self.appraisal.mood, option.member)
+        ):
+            return bound
+        if deed.do == state.HOLD and not permits.is_caught_unawares(self.scene, self.scene.members[option.member]):
+            return "It has no attack to make, and its orders are not to guard."
         if deed.do == state.THROW:
             caught = words.listed(self.names[blow.target] for blow in blows)
             return f"The blast catches {caught or 'no enemy'}" + (

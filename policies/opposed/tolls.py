@@ -3,6 +3,7 @@
 from planner.rules.machine import NOBODY
 from planner.rules.opposed.state import AGGRAVATED, Scene
 from planner.rules.records import numbers, record, rule
+from policies.moods import spread_share, stake_in
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.harm import dodge_dice, progress, worth_of
 from policies.opposed.margins import margins_of
@@ -36,9 +37,17 @@ class Steps:
 @record
 class Toll(Steps):
     dodges: int = 0
+    spread: float = 0.0
+    """How far its worth lies in the first wounds."""
     worth: float = 0.0
     gains: list[float] = numbers(MOST_STEPS + 1, 0.0)
     """What each count of further steps would add to its worth."""
+
+
+@rule
+def _worth_at(toll: Toll, step: int) -> float:
+    made = min(step / toll.count, 1.0)
+    return worth_of(made) + toll.spread * (made * (2 - made) - worth_of(made))
 
 
 @rule
@@ -46,7 +55,7 @@ def _reckon(toll: Toll) -> None:
     for more in range(toll.count + 1):
         total = 0.0
         for step in range(toll.count + 1):
-            total += toll.chances[step] * worth_of((step + more) / toll.count)
+            total += toll.chances[step] * _worth_at(toll, step + more)
         if more == 0:
             toll.worth = total
         toll.gains[more] = total - toll.worth
@@ -55,8 +64,9 @@ def _reckon(toll: Toll) -> None:
 @rule
 def clear_toll(appraisal: Appraisal, toll: Toll, target: int) -> None:
     toll.count, toll.dodges = max(min(appraisal.marks[target].needs[AGGRAVATED], MOST_STEPS), 1), 0
+    toll.spread = appraisal.mood.spread
     for step in range(toll.count + 1):
-        toll.chances[step], toll.gains[step] = 1.0 * (step == 0), worth_of(step / toll.count)
+        toll.chances[step], toll.gains[step] = 1.0 * (step == 0), _worth_at(toll, step)
     toll.worth = 0.0
 
 
@@ -121,4 +131,10 @@ def add_steps(toll: Toll, steps: Steps, dodges: int) -> None:
 
 @rule
 def stake_on(appraisal: Appraisal, target: int) -> float:
-    return appraisal.marks[target].threat * appraisal.offense
+    mark, mood = appraisal.marks[target], appraisal.mood
+    if not mood.is_directed:
+        return mark.threat * appraisal.offense
+    spread = appraisal.usual_threat * spread_share(mood, mood.left[target])
+    return (
+        (mark.threat + mood.spread * (spread - mark.threat)) * stake_in(mood, target) * mark.alarm * appraisal.offense
+    )

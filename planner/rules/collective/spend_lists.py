@@ -1,12 +1,14 @@
 """Every different result that a side's successes could buy, each at its least cost."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
 from planner.rules.boosts import UNLIMITED
-from planner.rules.collective import effects, state
-from planner.rules.collective.state import Body, Scene, Spend
+from planner.rules.briefs import is_directed
+from planner.rules.collective import effects, obeying, state
+from planner.rules.collective.state import Body, Choice, Scene, Spend
 from planner.rules.collective.troops import OUT, body_of
 from planner.rules.collective.wounds import status_of
 from planner.rules.machine import FIGHTING, NOBODY
@@ -54,20 +56,30 @@ class Spender:
         """Members spend in any order, since a track can depend on it."""
         offers = {who: list(self._purchases(who)) for who in members if self.scene.members[who].open}
         found = {self.nothing: (0, tuple[Spend, ...]())}
-        level = {(frozenset[int](), self.nothing): found[self.nothing]}
+        level = {(frozenset[int](), self.nothing, tuple[int, ...]()): found[self.nothing]}
+        # Under orders, one way to a result can be allowed where another is not, so each is kept.
+        is_ordered = is_directed(self.scene, self.scene.ask.side)
         while level:
             earlier, level = level, {}
-            for (spent, result), (cost, spends) in earlier.items():
+            for (spent, result, way), (cost, spends) in earlier.items():
                 for who in offers.keys() - spent:
                     now_spent = spent | {who}
                     for purchase in offers[who]:
                         after, total = _with(result, purchase), cost + purchase.spend.successes
-                        if after != result and total < level.get((now_spent, after), (total + 1,))[0]:
-                            level[now_spent, after] = (total, (*spends, purchase.spend))
-            for (_, result), (cost, spends) in level.items():
-                if cost < found.get(result, (cost + 1,))[0]:
+                        key = (now_spent, after, (*way, id(purchase)) if is_ordered else ())
+                        if after != result and total < level.get(key, (total + 1,))[0]:
+                            level[key] = (total, (*spends, purchase.spend))
+            for (_, result, _), (cost, spends) in level.items():
+                if cost < found.get(result, (cost + 1,))[0] and (not is_ordered or self._keeps_orders(spends)):
                     found[result] = (cost, spends)
         return found
+
+    def _keeps_orders(self, spends: Sequence[Spend]) -> bool:
+        bodies = [copy(member.body) for member in self.scene.members]
+        for spend in (spend for spend in spends if spend.target in self.enemies):
+            effects.suffer(bodies[spend.target], *effects.bought(self.scene, spend))
+        is_allowed = all(obeying.may_spend(self.scene, each.member, each.action, each.target) for each in spends)
+        return is_allowed and obeying.keeps_orders(self.scene, Choice(len(spends), spends=list(spends)), bodies)
 
     def _purchases(self, who: int) -> Iterator[_Purchase]:
         member = self.scene.members[who]

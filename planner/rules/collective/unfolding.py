@@ -10,7 +10,8 @@ from typing import Generic, TypeVar
 
 from planner.errors import AntagonistError
 from planner.rules import machine
-from planner.rules.collective import declaring, state, stats, troops, turn
+from planner.rules.briefs import WITHDRAWING, brief_of
+from planner.rules.collective import declaring, obeying, state, stats, troops, turn
 from planner.rules.collective.landing import land_results
 from planner.rules.collective.legality import check_choice
 from planner.rules.collective.roll_chances import chance_of_no_success, rolls_of
@@ -19,7 +20,7 @@ from planner.rules.collective.spend_lists import Result, Spender
 from planner.rules.collective.state import Body, Choice, Declaration, Member, Scene, Spend, State
 from planner.rules.collective.troops import OUT, Troop
 from planner.rules.collective.wounds import must_roll_to_stay_up
-from planner.rules.policy import Decide, Decision
+from planner.rules.policy import Advice, Decide, Decision, Mixed
 from planner.rules.unfolding import Move, Pair, Roll, Stance
 
 Value = TypeVar("Value", bound=Hashable)
@@ -75,8 +76,9 @@ class CollectiveUnfolding:
     def stances(self, side: int, states: Pair, decide: Decide | None) -> Sequence[Stance]:
         if decide is None or not any(map(troops.is_fighting, self._troops[side].values[states[side]].members)):
             return self._all_stances(side, states[side])
-        choice = self._ask(side, states, state.DECLARE, decide)
-        return [Stance(self._reveal(side, states[side], choice), choice)]
+        advice = self._ask(side, states, state.DECLARE, decide)
+        mix = advice.mix or [Mixed(1.0, advice.choice)]
+        return [Stance(self._reveal(side, states[side], choice), choice, chance) for chance, choice in mix]
 
     def rolls(self, side: int, revealed: Pair) -> Sequence[Roll]:
         own, other = self._troops[side].values[revealed[side]], self._troops[1 - side].values[revealed[1 - side]]
@@ -91,22 +93,30 @@ class CollectiveUnfolding:
         own, other = self._troops[side].values[revealed[side]], self._troops[1 - side].values[revealed[1 - side]]
         # Its own wounds matter only through its caps.
         means = tuple((each.body[0], each.cap, each.open, each.boosts) for each in own.members)
-        key = (side, means, _undeclared(other), setbacks)
+        stores = tuple((each.purse, each.uses) for each in own.members) if self._scene.directed else ()
+        key = (side, means, stores, _undeclared(other), setbacks)
         if key not in self._moves:
             self._write_both(revealed)
+            self._scene.ask.side = side
             fighting = [who for who in self._members[side] if self._scene.members[who].body.status == machine.FIGHTING]
             found = Spender(self._scene, self._members[1 - side]).cheapest(fighting)
             moves = [
                 self._move(side, other, result, cost, _choice(spends, mishaps))
                 for result, (cost, spends) in found.items()
-                for mishaps in combinations(fighting, setbacks)
+                for mishaps in self._mishaps(fighting, setbacks)
             ]
             self._moves[key] = sorted(moves, key=lambda move: move.cost)
         return self._moves[key]
 
+    def _mishaps(self, fighting: list[int], count: int) -> list[tuple[int, ...]]:
+        ways = {
+            way: sum(obeying.is_protected(self._scene, who) for who in way) for way in combinations(fighting, count)
+        }
+        return [way for way, wards in ways.items() if wards == min(ways.values())]
+
     def move_of(self, side: int, revealed: Pair, setbacks: int, successes: int, decide: Decide) -> Move:
         self._scene.sides[side].successes, self._scene.sides[side].mishaps = successes, setbacks
-        choice = self._ask(side, revealed, state.SPEND, decide if successes + setbacks else None)
+        choice = self._ask(side, revealed, state.SPEND, decide if successes + setbacks else None).choice
         result = Spender(self._scene, self._members[1 - side]).result_of(choice.spends[: choice.spend_count])
         return self._move(side, self._troops[1 - side].values[revealed[1 - side]], result, successes, choice)
 
@@ -155,8 +165,8 @@ class CollectiveUnfolding:
 
     def _list_stances(self, side: int, number: int) -> list[Stance]:
         self._write(side, self._troops[side].values[number])
-        own = self._scene.sides[side]
-        declarations = [list(_declarations(self._scene.members[who])) for who in own.roster[: own.count]]
+        own, self._scene.ask.side = self._scene.sides[side], side
+        declarations = [list(_declarations(self._scene, who)) for who in own.roster[: own.count]]
         choices = (Choice(declarations=list(each)) for each in product(*declarations))
         return [Stance(*each) for each in {self._reveal(side, number, choice): choice for choice in choices}.items()]
 
@@ -166,14 +176,14 @@ class CollectiveUnfolding:
         declaring.reveal(self._state, side)
         return self._read(self._scene, side, True)
 
-    def _ask(self, side: int, states: Pair, step: int, decide: Decide | None) -> Choice:
+    def _ask(self, side: int, states: Pair, step: int, decide: Decide | None) -> Advice:
         self._write_both(states)
         self._scene.ask.step, self._scene.ask.side = step, side
         if decide is None:
-            return Choice()
-        choice: Choice = decide(replace(self._decision, scene=self._scene, explain=False)).choice
-        check_choice(self._scene, self._decision.names, choice)
-        return choice
+            return Advice(Choice())
+        advice = decide(replace(self._decision, scene=self._scene, explain=False))
+        check_choice(self._scene, self._decision.names, advice.choice)
+        return advice
 
     def _judge(self, *sides: tuple[bool, bool]) -> float | None:
         """From whether each side is left, and whether it has met its aim."""
@@ -219,6 +229,8 @@ class CollectiveUnfolding:
 def _expect_solvable(scene: Scene) -> None:
     if scene.side_count != 2:
         raise AntagonistError("Only a fight between two sides has an exact solution.")
+    if any(side.has_morale for side in scene.sides) or any(brief.duty == WITHDRAWING for brief in scene.briefs):
+        raise AntagonistError("A fight with morale, or an order to withdraw, cannot be solved exactly. Take that out.")
     if scene.split:
         raise AntagonistError("A fight with split spends cannot be solved exactly. Set the split option to false.")
     if scene.order != state.CHOSEN and scene.member_count > 2:
@@ -231,12 +243,14 @@ def _undeclared(troop: Troop) -> Troop:
     return troop._replace(members=members, bonus=0, defense=0)
 
 
-def _declarations(member: Member) -> Iterator[Declaration]:
+def _declarations(scene: Scene, who: int) -> Iterator[Declaration]:
+    member, duty = scene.members[who], brief_of(scene, who).duty
     willpower = (state.KEPT, state.ON_DICE, state.ON_DEFENSE)
     vitae = (state.KEPT, state.ON_DICE, state.ON_BASHING, state.ON_LETHAL)
     actions = (*range(member.action_count), state.DODGE, state.IDLE)
     every = (Declaration(*each) for each in product(actions, willpower, vitae, range(1 << member.boost_count)))
-    return (declaration for declaration in every if not declaring.fault_in(member, declaration, Body()))
+    legal = (each for each in every if not declaring.fault_in(member, each, Body()))
+    return (each for each in legal if obeying.may_declare(scene, who, duty, each, Declaration()))
 
 
 def _choice(spends: Sequence[Spend], mishaps: Sequence[int]) -> Choice:

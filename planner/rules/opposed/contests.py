@@ -1,6 +1,7 @@
 """An attack, from its first roll to its damage."""
 
 from planner.rules.boosts import UNLIMITED, pay_for
+from planner.rules.briefs import has, own_brief
 from planner.rules.machine import FIGHTING, NOBODY, leave, note
 from planner.rules.opposed import entries, ground, intents, permits, stats, wounds
 from planner.rules.opposed.state import (
@@ -181,6 +182,10 @@ def _settle(state: State, winner: Roll, loser: Roll) -> None:
         note(state, entries.SETTLED, winner.member, loser.member, margin, -1 - winner.tackles)
         return
     wounds.weigh(hit, attacker, attacker.boosted, winner.action, target, target.boosted, margin)
+    if attacker.pulls and not attacker.actions[winner.action].radius:
+        brief = own_brief(scene, winner.member)
+        if brief.mercy > 0 or has(brief.spared, loser.member):
+            wounds.pull(hit, target, scene.fills, has(brief.spared, loser.member), state.scratch)
     wounds.suffer(target.fate, scene.fills, hit)
     note(
         state, entries.SETTLED, winner.member, loser.member, margin, hit.severity, hit.points, hit.softened, hit.injury

@@ -50,7 +50,7 @@ def reveal(state: State, who: int, declaration: Declaration) -> None:
     assign(first, declaration.first)
     assign(second, intents.deed_in(declaration, FIRST if intents.takes_both(first.do) else SECOND))
     member.slot = DONE if permits.is_caught_unawares(scene, member) else FIRST
-    member.guarding = int(first.do == WITHDRAW)
+    member.guarding, member.pulls = int(first.do == WITHDRAW), declaration.pulls
     if intents.is_same(first, second):
         entries.note_deed(state, entries.DECLARED, who, first, entries.TWICE)
     else:

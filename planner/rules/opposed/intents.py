@@ -85,7 +85,7 @@ def blank_declaration(choice: Choice, place: int) -> Declaration:
     declaration = choice.declarations[place]
     set_deed(declaration.first, HOLD, 0, NOBODY)
     set_deed(declaration.second, HOLD, 0, NOBODY)
-    declaration.boosts = 0
+    declaration.boosts = declaration.pulls = 0
     return declaration
 
 

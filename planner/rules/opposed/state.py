@@ -88,6 +88,8 @@ class Declaration:
     second: Deed = part(Deed)
     """Not read if the first takes both actions."""
     boosts: int = 0
+    pulls: int = 0
+    """Whether it pulls a blow that its orders or its mercy would not have kill."""
 
 
 @record
@@ -109,6 +111,7 @@ class Member(MemberRecord):
     """A cause that will cut its next action short."""
     tackler: int = NOBODY
     guarding: int = 0
+    pulls: int = 0
     dodges: int = 0
     rolls: int = 0
     commanded: int = 0
@@ -197,6 +200,7 @@ class State:
     cursor: int = 0
     throw: Throw = part(Throw)
     hit: Hit = part(Hit)
+    scratch: Body = part(Body)
     scene: Scene = part(Scene)
     sealed: list[Choice] = rows(Choice, MAX_SIDES)
     log: Log = part(Log)

@@ -98,6 +98,23 @@ def status_of(member: Member, body: Body) -> int:
 
 
 @rule
+def _status_after(target: Member, fills: int, hit: Hit, scratch: Body) -> int:
+    assign(scratch, target.fate)
+    suffer(scratch, fills, hit)
+    return status_of(target, scratch)
+
+
+@rule
+def pull(hit: Hit, target: Member, fills: int, must_spare: bool, scratch: Body) -> None:
+    """Lessen a killing blow until it does not kill. Unless it must spare, only if that still puts the target out."""
+    points, softened = hit.points, hit.softened
+    while hit.points + hit.softened and _status_after(target, fills, hit, scratch) == DEAD:
+        hit.points, hit.softened = max(hit.points - 1, 0), hit.softened - (hit.points == 0)
+    if not must_spare and _status_after(target, fills, hit, scratch) == FIGHTING:
+        hit.points, hit.softened = points, softened
+
+
+@rule
 def points_to_fell(member: Member, body: Body, fills: int, severity: int, scratch: Body) -> int:
     assign(scratch, body)
     points = 0

@@ -1,0 +1,87 @@
+"""What each member has been told, as a record that a compiled policy can read."""
+
+from typing import Any
+
+from planner.rules.boosts import WILLPOWER
+from planner.rules.limits import MAX_MEMBERS
+from planner.rules.records import numbers, record, rule
+
+FREE, ATTACKING, DEFENDING, WITHDRAWING = range(4)
+"""A member's duty. One who is attacking never defends by choice."""
+
+_BITS = 50
+_WORDS = MAX_MEMBERS // _BITS
+
+
+@record
+class Brief:
+    """As it stands, that of a ruthless member with no orders. Each list is a set of members."""
+
+    caution: float = 1.0
+    loyalty: float = 1.0
+    thrift: float = 1.0
+    spread: float = 0.0
+    mercy: float = 0.0
+    duty: int = FREE
+    on_trial: int = 0
+    """Set while a policy tries an order of its own."""
+    stays: int = 0
+    reserve: int = 0
+    """The Willpower that it keeps."""
+    banned: int = 0
+    """A bit for each action that it does not use."""
+    likeness: int = 0
+    """Equal for members with the same orders about targets."""
+    shunned: list[int] = numbers(_WORDS)
+    spared: list[int] = numbers(_WORDS)
+    wanted: list[int] = numbers(_WORDS)
+    focus: list[int] = numbers(_WORDS)
+    wards: list[int] = numbers(_WORDS)
+    """Those that it is ordered to protect."""
+    guarded: list[int] = numbers(_WORDS)
+    """Those that its sheet says it guards."""
+
+
+def add_to(members: list[int], who: int) -> None:
+    members[who // _BITS] |= 1 << who % _BITS
+
+
+@rule
+def has(members: list[int], who: int) -> bool:
+    return who >= 0 and members[who // _BITS] >> who % _BITS & 1 == 1
+
+
+@rule
+def is_directed(scene: Any, side: int) -> bool:
+    return bool(scene.directed >> side & 1)
+
+
+@rule
+def own_brief(scene: Any, who: int) -> Brief:
+    brief: Brief = scene.briefs[who + 1 if is_directed(scene, scene.members[who].side) else 0]
+    return brief
+
+
+@rule
+def brief_of(scene: Any, who: int) -> Brief:
+    """As the asked side knows it: other sides' members seem to be ruthless, and to have no orders."""
+    side = scene.members[who].side
+    brief: Brief = scene.briefs[who + 1 if side == scene.ask.side and is_directed(scene, side) else 0]
+    return brief
+
+
+@rule
+def keeps_reserve(scene: Any, who: int, willpower: int) -> bool:
+    """Whether it may spend this much."""
+    return willpower == 0 or bool(scene.members[who].purse[WILLPOWER] - willpower >= brief_of(scene, who).reserve)
+
+
+@rule
+def may_use(scene: Any, who: int, action: int, willpower: int) -> bool:
+    """`willpower` is all that it would spend, with the action's cost."""
+    return brief_of(scene, who).banned >> action & 1 == 0 and keeps_reserve(scene, who, willpower)
+
+
+@rule
+def may_harm(scene: Any, who: int, target: int) -> bool:
+    return not has(brief_of(scene, who).shunned, target)

@@ -1,0 +1,53 @@
+"""Changing how a side is directed, from a command line, a program or the table."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from planner.errors import AntagonistError
+from planner.rules.directions import BREAKS_AT, MOST_ORDERS, Direction
+from planner.rules.orders import Order, read_order
+from planner.rules.scenario import Scenario
+from planner.rules.words import listed, plain
+
+GivenOrder = str | Mapping[str, Any] | Order
+_TAKES = {
+    "temperament": "A temperament is a name.",
+    "morale": f"Morale is {listed(BREAKS_AT, 'or')}.",
+    "leader": "A leader is a member's name.",
+    "orders": f"A side takes up to {MOST_ORDERS} orders, each as words or with the keys of a scenario's.",
+    "effort": "Effort is from 0.01 to 100, where 1 is usual.",
+}
+
+
+def redirected(direction: Direction, orders: Iterable[GivenOrder] = (), **keys: Any) -> Direction:
+    """With more orders, and with those keys changed that are not None."""
+    keys = {key: plain(str(value)) if key == "morale" else value for key, value in keys.items() if value is not None}
+    added = [read_order(each) if isinstance(each, str) else each for each in orders]
+    try:
+        Direction.model_validate(keys)
+        changed = direction.changed(**keys, orders=(*direction.orders, *added))
+    except ValidationError as error:
+        raise AntagonistError(_TAKES[str(error.errors()[0]["loc"][0])]) from None
+    return changed.changed(orders=tuple(dict.fromkeys(changed.orders)))
+
+
+def direct_side(scenario: Scenario, index: int, orders: Iterable[GivenOrder] = (), **keys: Any) -> Scenario:
+    direction = redirected(scenario.direction_of(scenario.sides[index]), orders, **keys)
+    return _checked(scenario.with_direction(index, direction), index)
+
+
+def temper_member(scenario: Scenario, name: str, temperament: str) -> Scenario:
+    index = next(n for n, side in enumerate(scenario.sides) if name in (sheet.name for sheet in side.members))
+    side, change = scenario.sides[index], {"temperament": plain(temperament)}
+    members = tuple(sheet.model_copy(update=change) if sheet.name == name else sheet for sheet in side.members)
+    sides = tuple(replace(side, members=members) if each is side else each for each in scenario.sides)
+    return _checked(replace(scenario, sides=sides), index)
+
+
+def _checked(scenario: Scenario, index: int) -> Scenario:
+    if problems := [message for _, message in scenario.problems_directing(index)]:
+        raise AntagonistError("\n".join(f"{scenario.sides[index].name}: {message}" for message in problems))
+    return scenario

@@ -1,0 +1,43 @@
+"""A temperament: the weights that a member's character puts on the objective."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from planner.errors import suggestion
+from planner.rules.sheets import Table, Tag, not_a_flag
+
+Weight = Annotated[float, Field(ge=0, le=10), BeforeValidator(not_a_flag)]
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(not_a_flag)]
+USUAL = "ruthless"
+
+
+class Temperament(Table):
+    """A weight that is left out is that of the built-in temperament that it is `like`."""
+
+    like: Tag = USUAL
+    caution: Weight | None = None
+    loyalty: Weight | None = None
+    thrift: Weight | None = None
+    spread: Share | None = None
+    mercy: Share | None = None
+
+    def weights(self) -> dict[str, float]:
+        """Those that are not a ruthless member's."""
+        base = TEMPERAMENTS[self.like]
+        return {key: value for each in (base, self) for key, value in each if isinstance(value, float)}
+
+
+TEMPERAMENTS = {
+    USUAL: Temperament(),
+    "cautious": Temperament(caution=3),
+    "berserk": Temperament(caution=0, loyalty=0, thrift=0),
+    "protective": Temperament(loyalty=4),
+    "dramatic": Temperament(spread=1, mercy=0.9),
+}
+
+
+def unknown_temperament(name: str | None, own: Mapping[str, Temperament]) -> str | None:
+    known = [*TEMPERAMENTS, *own]
+    return f'"{name}" is not a temperament. {suggestion(name, known)}' if name and name not in known else None

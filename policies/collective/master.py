@@ -1,0 +1,52 @@
+"""`master` in collective combat: it plays out declarations and spends."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from planner.rules import words
+from planner.rules.collective import state
+from planner.rules.collective.state import Choice, Declaration, Scene
+from planner.rules.machine import NOBODY
+from planner.rules.policy import Decision, Policy
+from policies import trials
+from policies.collective import fast, solver
+from policies.playing_out import Master, Style
+
+_STANCES = {state.DODGE: "dodges", state.WITHDRAW: "withdraws", state.IDLE: "cannot act"}
+
+
+def _trials(scene: Scene) -> Sequence[trials.Trial]:
+    if scene.ask.step == state.SPEND:
+        return trials.each_target, trials.spreading, trials.spending_and_saving
+    return trials.all_attacking, trials.each_defending, trials.spending_and_saving, trials.each_attacking_alone
+
+
+def _declared(decision: Decision, who: int, declaration: Declaration) -> str:
+    names, action = decision.names, declaration.action
+    stores = (("Willpower", declaration.willpower), ("Vitae", declaration.vitae))
+    extras = [f"{store} for {state.USE_NAMES[use]}" for store, use in stores if use]
+    extras += words.flagged(names.boosts[who], declaration.boosts)
+    does = _STANCES[action] if action < 0 else f"takes {names.actions[who][action]}"
+    return f"{names.members[who]} {does}" + f" with {words.listed(extras)}" * bool(extras)
+
+
+def _spent(decision: Decision, choice: Choice) -> Iterator[str]:
+    """Who deals a point makes no difference."""
+    names, totals = decision.names, Counter[tuple[str, str]]()
+    for spend in choice.spends[: choice.spend_count]:
+        target = "" if spend.target == NOBODY else f" on {names.members[spend.target]}"
+        totals[target, names.actions[spend.member][spend.action]] += spend.successes
+    return (f"{count} for {action}{target}" for (target, action), count in sorted(totals.items()))
+
+
+def _describe(decision: Decision, choice: Choice) -> str:
+    side = decision.scene.sides[decision.scene.ask.side]
+    if decision.scene.ask.step == state.SPEND:
+        return "; ".join(_spent(decision, choice)) or "nothing"
+    return "; ".join(
+        _declared(decision, *each) for each in zip(side.roster[: side.count], choice.declarations, strict=False)
+    )
+
+
+def policy() -> Policy:
+    return Policy(Master(Style(_trials, state.DECLARE, _describe, 50_000), solver.policy(), fast.policy()).decide)

@@ -1,0 +1,48 @@
+"""`master` in mass combat: it plays out the Blood that a side spends, and each member's standard action."""
+
+from collections.abc import Sequence
+
+from planner.rules import words
+from planner.rules.mass import state
+from planner.rules.mass.state import Choice, Deed, Preparation, Scene
+from planner.rules.policy import Decision, Policy
+from policies import trials
+from policies.mass import fast, solver
+from policies.mass.orders import step_in_words
+from policies.playing_out import Master, Style
+
+
+def _trials(scene: Scene) -> Sequence[trials.Trial]:
+    if scene.ask.step == state.PREPARE:
+        return trials.spending_and_saving, trials.warier_and_bolder
+    if scene.ask.step == state.ACT and scene.members[scene.ask.member].now.standard:
+        return trials.each_target, trials.spending_and_saving, trials.each_defending
+    return ()
+
+
+def _prepared(decision: Decision, who: int, preparation: Preparation) -> str:
+    blood = {"healing": preparation.heal, "Physical": preparation.physical, "Celerity": preparation.celerity}
+    bought = [f"{count} Blood on {use}" for use, count in blood.items() if count]
+    bought += words.flagged(decision.names.boosts[who], preparation.boosts)
+    return f"{decision.names.members[who]}: {words.listed(bought) or 'nothing'}"
+
+
+def _done(decision: Decision, deed: Deed) -> str:
+    names, who = decision.names, decision.scene.ask.member
+    if deed.do != state.USE:
+        return f"{names.members[who]} {step_in_words(deed)}"
+    targets = words.listed(names.members[target] for target in deed.targets[: deed.count])
+    return f"{names.members[who]} uses {names.actions[who][deed.action]}" + f" on {targets}" * bool(targets)
+
+
+def _describe(decision: Decision, choice: Choice) -> str:
+    side = decision.scene.sides[decision.scene.ask.side]
+    if decision.scene.ask.step == state.ACT:
+        return _done(decision, choice.deed)
+    return "; ".join(
+        _prepared(decision, *each) for each in zip(side.roster[: side.count], choice.preparations, strict=False)
+    )
+
+
+def policy() -> Policy:
+    return Policy(Master(Style(_trials, state.PREPARE, _describe, 30_000), solver.policy(), fast.policy()).decide)

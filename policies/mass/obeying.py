@@ -1,0 +1,46 @@
+"""What a Storyteller's orders allow in mass combat."""
+
+from planner.rules.briefs import DEFENDING, brief_of, has, may_harm
+from planner.rules.machine import FIGHTING, NOBODY
+from planner.rules.mass import ground
+from planner.rules.mass.state import PIERCE, VAMPIRE, Scene
+from planner.rules.records import rule
+from policies.mass.appraisal import THEM, Appraisal
+from policies.moods import duty_of
+
+
+@rule
+def may_fight(scene: Scene, appraisal: Appraisal, who: int) -> bool:
+    return duty_of(scene, appraisal.mood, who) < DEFENDING
+
+
+@rule
+def may_help(scene: Scene, appraisal: Appraisal, who: int, target: int) -> bool:
+    return may_fight(scene, appraisal, who) and may_harm(scene, who, target)
+
+
+@rule
+def would_kill(scene: Scene, target: int, maneuvers: int) -> bool:
+    return maneuvers & PIERCE != 0 and scene.members[target].kind != VAMPIRE
+
+
+@rule
+def may_strike(scene: Scene, who: int, target: int, maneuvers: int) -> bool:
+    is_spared = has(brief_of(scene, who).spared, target)
+    return may_harm(scene, who, target) and not (is_spared and would_kill(scene, target, maneuvers))
+
+
+@rule
+def quarry_of(scene: Scene, appraisal: Appraisal, who: int) -> int:
+    """The nearest enemy that it is to focus on, or else that it may harm."""
+    member, foes, found, least = scene.members[who], appraisal.camps[THEM].members, NOBODY, 0
+    for place in range(foes.count):
+        foe = foes.members[place]
+        gap = ground.distance(member, scene.members[foe]) - (has(brief_of(scene, who).focus, foe) << 40)
+        if (
+            (found == NOBODY or gap < least)
+            and scene.members[foe].body.status == FIGHTING
+            and may_harm(scene, who, foe)
+        ):
+            found, least = foe, gap
+    return found

@@ -1,0 +1,52 @@
+"""`master` in opposed combat: it plays out declarations."""
+
+from collections.abc import Sequence
+
+from planner.rules import words
+from planner.rules.opposed import intents, state
+from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
+from planner.rules.policy import Decision, Policy
+from policies import trials
+from policies.opposed import fast, solver
+from policies.playing_out import Master, Style
+
+
+def _trials(scene: Scene) -> Sequence[trials.Trial]:
+    if scene.ask.step != state.DECLARE:
+        return ()
+    return trials.each_target, trials.warier_and_bolder, trials.spreading, trials.each_defending
+
+
+def _done(decision: Decision, who: int, deed: Deed) -> str:
+    names, said = decision.names, [state.INTENT_NAMES[deed.do].replace("_", " ")]
+    if deed.do == state.MOVE or deed.way == state.AWAY:
+        said.append(state.WAY_NAMES[deed.way] + " from" * (deed.way == state.AWAY))
+    said += filter(None, [words.listed(names.members[target] for target in intents.targets_of(deed))])
+    if (deed.do == state.DRAW or state.THROW <= deed.do <= state.READY) and deed.action < len(names.actions[who]):
+        said.append(f"({names.actions[who][deed.action]})")
+    return " ".join(said)
+
+
+def _declared(decision: Decision, who: int, declaration: Declaration) -> str:
+    first, second = (_done(decision, who, deed) for deed in (declaration.first, declaration.second))
+    deeds = (
+        first
+        if intents.takes_both(declaration.first.do)
+        else f"{first} twice"
+        if first == second
+        else f"{first}, {second}"
+    )
+    return f"{decision.names.members[who]}: " + ", ".join(
+        (*words.flagged(decision.names.boosts[who], declaration.boosts), deeds)
+    )
+
+
+def _describe(decision: Decision, choice: Choice) -> str:
+    side = decision.scene.sides[decision.scene.ask.side]
+    return "; ".join(
+        _declared(decision, *each) for each in zip(side.roster[: side.count], choice.declarations, strict=False)
+    )
+
+
+def policy() -> Policy:
+    return Policy(Master(Style(_trials, state.DECLARE, _describe, 15_000), solver.policy(), fast.policy()).decide)

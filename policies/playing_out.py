@@ -1,0 +1,107 @@
+"""`master`, for any rule set: the solver's candidates, played out, and mixed against the enemy's."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from planner.rules.dice import mix
+from planner.rules.machine import GOING_ON, NOBODY, are_enemies
+from planner.rules.policy import PLAYED_OUT, Advice, Alternative, Decide, Decision, Policy
+from planner.rules.records import copied
+from planner.sim.look_ahead import Contender, LookAhead, Prospect
+from policies.mixing import drawn
+from policies.trials import Trial, in_turn
+
+# The trials, times the members in the fight, that one decision may take at the usual effort.
+_TRIAL_WORK = 48
+_FEWEST_TRIALS, _MOST_TRIALS = 2, 24
+_WHIMS_TRIED = 100
+
+
+@dataclass(frozen=True)
+class Style:
+    """What `master` needs to know of a rule set."""
+
+    trials: Callable[[Any], Sequence[Trial]]
+    """For a scene's pending choice. With none, the solver makes it."""
+    declares: int
+    """The step whose hidden choices it mixes."""
+    describe: Callable[[Decision, Any], str]
+    """Choices that read the same are the same."""
+    work: int
+    """The members' turns that a decision plays out at the usual effort."""
+
+
+class Master:
+    def __init__(self, style: Style, solver: Policy, fast: Policy) -> None:
+        self.style, self.solver, self.fast = style, solver, fast
+
+    def decide(self, decision: Decision) -> Advice:
+        scene = decision.scene
+        own = self._candidates(decision, self.solver.decide) if self.style.trials(scene) else {}
+        if len(own) < 2:
+            return self.solver.decide(decision)
+        prospects = self._play_out(decision, [choice for _, choice in own.values()])
+        taken = drawn([each.share for each in prospects], len(prospects), mix(decision.whim, 1))
+        asked, choice = list(own.values())[taken]
+        # Asked again, the solver gives its reasons, and follows this plan through the choices that hang on it.
+        advice = self.solver.decide(replace(asked, explain=decision.explain, wants_orders=decision.wants_orders))
+        return replace(advice, choice=choice, status=PLAYED_OUT, mix=(), alternatives=_ranked(own, prospects, taken))
+
+    def _candidates(self, decision: Decision, decide: Decide) -> dict[str, tuple[Decision, Any]]:
+        """By description, each with the decision that gave it. The search's own choice is first."""
+        scene, quiet, found = (
+            decision.scene,
+            replace(decision, explain=False, wants_orders=False),
+            dict[str, tuple[Decision, Any]](),
+        )
+        first = decide(quiet)
+        most = _TRIAL_WORK * scene.sides[scene.ask.side].effort / sum(side.count for side in scene.sides)
+        trials = islice(in_turn(scene, self.style.trials(scene)), round(min(max(most, _FEWEST_TRIALS), _MOST_TRIALS)))
+        tried = ((asked, decide(asked).choice) for each in trials for asked in [replace(quiet, scene=each)])
+        for asked, choice in ((quiet, first.choice), *_rest_of_the_mix(quiet, first), *tried):
+            found.setdefault(self.style.describe(decision, choice), (asked, choice))
+        return found
+
+    def _play_out(self, decision: Decision, choices: Sequence[Any]) -> list[Prospect]:
+        scene, (machine, state) = decision.scene, decision.imagine(decision.scene)
+        # What the table has pinned holds for this turn's choice alone.
+        for member in (member for member in state.scene.members if hasattr(member, "pinned")):
+            member.pinned = 0
+        enemy = self._enemy(decision, machine, state) if scene.ask.step == self.style.declares else None
+        assert self.fast.kernel
+        ahead = LookAhead(machine, state, self.fast.kernel, decision.whim, Contender(scene.ask.side, choices), enemy)
+        return ahead.prospects(self.style.work * scene.sides[scene.ask.side].effort)
+
+    def _enemy(self, decision: Decision, machine: Any, state: Any) -> Contender | None:
+        """The largest enemy side that has this choice to make, with what it might choose."""
+        scene, walked, asked = decision.scene, copied(state), dict[int, Decision]()
+        while (walked.scene.outcome, walked.scene.turn, walked.scene.ask.step) == (
+            GOING_ON,
+            scene.turn,
+            scene.ask.step,
+        ):
+            side = walked.scene.ask.side
+            theirs = replace(decision, scene=replace(state.scene, ask=replace(scene.ask, side=side, member=NOBODY)))
+            asked |= {side: theirs} if are_enemies(scene, scene.ask.side, side) else {}
+            walked.sealed[side] = self.fast.decide(replace(theirs, explain=False)).choice
+            machine.advance(walked)
+        if not asked:
+            return None
+        side = max(asked, key=lambda side: (scene.sides[side].count, scene.sides[side].key))
+        return Contender(side, [choice for _, choice in self._candidates(asked[side], self.fast.decide).values()])
+
+
+def _rest_of_the_mix(decision: Decision, advice: Advice) -> Iterator[tuple[Decision, Any]]:
+    """Each choice that the search might have drawn, with a whim that draws it."""
+    chances = [each.chance for each in advice.mix]
+    whims = {drawn(chances, len(chances), whim): whim for whim in range(_WHIMS_TRIED if len(chances) > 1 else 0)}
+    return ((replace(decision, whim=whim), advice.mix[place].choice) for place, whim in sorted(whims.items()))
+
+
+def _ranked(said: Mapping[str, Any], prospects: Sequence[Prospect], taken: int) -> tuple[Alternative, ...]:
+    found = [
+        Alternative(says, *each, place == taken) for place, (says, each) in enumerate(zip(said, prospects, strict=True))
+    ]
+    return tuple(sorted(found, key=lambda each: (not each.chosen, -each.share, -each.value)))
