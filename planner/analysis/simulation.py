@@ -65,7 +65,7 @@ def simulate_odds(
     try:
         with closing(bulk.chunks(seed, fights, jobs)) as chunks:
             for chunk in chunks:
-                words += chunk
+                words += chunk.tally
                 watcher.progress(int(tally["fights"]), fights)
                 if precision and _widest(tally) <= precision:
                     stopped_by = "precision"
@@ -93,12 +93,12 @@ def _enough_for(precision: float) -> int:
 
 def _seconds_a_fight(bulk: Bulk, seed: int) -> float:
     started = time.perf_counter()
-    bulk.tally(seed, 0, 1)
+    bulk.play(seed, 0, 1, False)
     loaded = time.perf_counter()
     if loaded - started > 5:
         return loaded - started
     # A short first fight is mostly the loading of the solver.
-    bulk.tally(seed, 1, 2)
+    bulk.play(seed, 1, 2, False)
     return (time.perf_counter() - loaded) / 2
 
 

@@ -7,12 +7,19 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
+from planner.rules.events import Leaves
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
 from planner.sim.layout import Words, pack
 from planner.sim.playing import Cast, PolicyChoice, play_out
-from planner.sim.tally import Tally, count_fight
+from planner.sim.tally import Tally, count_fight, ending_width, note_ending, note_leavers
+
+if TYPE_CHECKING:
+    from planner.sim.compiled import CompiledFights
 
 _CHUNK_WORK = 64_000
 _SEARCH_WORK = 3_200
@@ -20,46 +27,53 @@ _PLAIN_CHUNK = 4
 _MOST_GROWTH = 32
 
 
+class Chunk(NamedTuple):
+    tally: Words
+    endings: Words | None
+    """A row for each fight, if they were wanted."""
+
+
 class Bulk:
     def __init__(self, scenario: Scenario, cast: Cast, announce: Callable[[], None] = lambda: None) -> None:
         """Compile if every policy can be. `announce` is called when that means a wait."""
         kernels = [policy.kernel for policy in cast.policies if policy.kernel]
         self.is_compiled = len(kernels) == len(cast.policies)
-        self.tally: Callable[[int, int, int], Words]
+        self.play: Callable[[int, int, int, bool], Chunk]
+        """Takes the seed, the first fight, the count, and whether endings are wanted."""
         if self.is_compiled:
             from planner.sim.compiled import CompiledFights
 
             fight = lay_out(scenario)
-            self.tally = CompiledFights(fight.MACHINE, fight.state, kernels, announce).tally
+            self.play = partial(_play_compiled, CompiledFights(fight.MACHINE, fight.state, kernels, announce))
             searches = any(kernel.searches for kernel in kernels)
             self.chunk = max((_SEARCH_WORK if searches else _CHUNK_WORK) // max(len(fight.sheets), 8) ** 2, 2)
             self.largest_chunk = self.chunk * (_CHUNK_WORK // _SEARCH_WORK if searches else _MOST_GROWTH)
         else:
-            self.tally = partial(_tally_plain, scenario, cast.chosen)
+            self.play = partial(_play_plain, scenario, cast.chosen)
             self.chunk = self.largest_chunk = _PLAIN_CHUNK
 
-    def chunks(self, seed: int, fights: int, jobs: int) -> Generator[Words, None, None]:
-        """The packed Tally of each chunk in turn."""
-        work = self._share_out(seed, fights)
+    def chunks(self, seed: int, fights: int, jobs: int, endings: int = 0) -> Generator[Chunk, None, None]:
+        """Each chunk in turn. At least the first `endings` fights come with theirs."""
+        work = ((seed, first, count, first < endings) for first, count in self._share_out(fights))
         if jobs == 1 or fights <= self.chunk:
-            yield from (self.tally(*each) for each in work)
+            yield from (self.play(*each) for each in work)
             return
         pool = self._pool(jobs)
         try:
-            running: deque[Future[Words]] = deque(pool.submit(self.tally, *each) for each in islice(work, 2 * jobs))
+            running: deque[Future[Chunk]] = deque(pool.submit(self.play, *each) for each in islice(work, 2 * jobs))
             while running:
                 done = running.popleft().result()
-                running.extend(pool.submit(self.tally, *each) for each in islice(work, 1))
+                running.extend(pool.submit(self.play, *each) for each in islice(work, 1))
                 yield done
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _share_out(self, seed: int, fights: int) -> Iterator[tuple[int, int, int]]:
+    def _share_out(self, fights: int) -> Iterator[tuple[int, int]]:
         """Each call to a kernel has a cost, so chunks grow, but slowly enough to stop near a wanted precision."""
         first = 0
         while first < fights:
             count = min(max(self.chunk, first // 8), self.largest_chunk, fights - first)
-            yield seed, first, count
+            yield first, count
             first += count
 
     def _pool(self, jobs: int) -> Executor:
@@ -72,10 +86,23 @@ def _leave_ctrl_c_to_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _tally_plain(scenario: Scenario, policies: PolicyChoice, seed: int, first: int, count: int) -> Words:
-    cast, tally = Cast(scenario, policies, ""), Tally()
+def _play_compiled(fights: "CompiledFights", seed: int, first: int, count: int, with_endings: bool) -> Chunk:
+    if with_endings:
+        return Chunk(*fights.tally_and_endings(seed, first, count))
+    return Chunk(fights.tally(seed, first, count), None)
+
+
+def _play_plain(
+    scenario: Scenario, policies: PolicyChoice, seed: int, first: int, count: int, with_endings: bool
+) -> Chunk:
+    cast, tally, endings = Cast(scenario, policies, ""), Tally(), []
     for number in range(first, first + count):
         fight = lay_out(scenario, seed, number)
-        deque(play_out(fight, cast, explain=False), maxlen=0)
-        count_fight(tally, fight.state.scene)
-    return pack(tally)[0]
+        scene, ending = fight.state.scene, [0] * ending_width(fight.state.scene)
+        for event in play_out(fight, cast, explain=False):
+            if isinstance(event, Leaves):
+                note_leavers(ending, 0, scene, event.turn)
+        count_fight(tally, scene)
+        note_ending(ending, 0, scene)
+        endings.append(ending)
+    return Chunk(pack(tally)[0], np.array(endings, np.int64) if with_endings else None)

@@ -1,12 +1,19 @@
-"""Counts over many fights. They are whole numbers, so the order in which they are added cannot matter."""
+"""Counts over many fights, and how each one ended.
+
+Counts are whole numbers, so the order in which they are added cannot matter.
+"""
 
 from typing import Any
 
 from planner.rules.limits import MAX_MEMBERS, MAX_SIDES, MAX_TURNS
-from planner.rules.machine import FLED, STALEMATE, WIN, is_as_good_as_dead
+from planner.rules.machine import DEAD, FLED, STALEMATE, WIN, is_as_good_as_dead, is_in_the_fight
 from planner.rules.records import numbers, record, rule
 
 STATUS_COUNT = FLED + 1
+
+# An ending is a row of numbers: these, and then the next ones for each member. A member's LEFT_ON is 0 if it stayed.
+OUTCOME, WINNER, TURNS, FIRST_MEMBER = range(4)
+STATUS, LEFT_ON, LOST, MEMBER_WIDTH = range(4)
 
 
 @record
@@ -30,3 +37,27 @@ def count_fight(tally: Tally, scene: Any) -> None:
     for who in range(scene.member_count):
         tally.statuses[who * STATUS_COUNT + scene.members[who].body.status] += 1
         tally.down_and_beaten[who] += is_as_good_as_dead(scene, who)
+
+
+@rule
+def ending_width(scene: Any) -> int:
+    return int(FIRST_MEMBER + MEMBER_WIDTH * scene.member_count)
+
+
+@rule
+def note_leavers(endings: Any, row: int, scene: Any, turn: int) -> None:
+    """`row` is where this fight's ending starts."""
+    for who in range(scene.member_count):
+        place = row + FIRST_MEMBER + MEMBER_WIDTH * who + LEFT_ON
+        if not endings[place] and not is_in_the_fight(scene.members[who].body.status):
+            endings[place] = max(turn, 1)
+
+
+@rule
+def note_ending(endings: Any, row: int, scene: Any) -> None:
+    note_leavers(endings, row, scene, scene.turn)
+    endings[row + OUTCOME], endings[row + WINNER], endings[row + TURNS] = scene.outcome, scene.winner, scene.turn
+    for who in range(scene.member_count):
+        place, status = row + FIRST_MEMBER + MEMBER_WIDTH * who, scene.members[who].body.status
+        endings[place + STATUS] = status
+        endings[place + LOST] = status == DEAD or is_as_good_as_dead(scene, who)
