@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from functools import cache
 from typing import Any
 
 _level = logging.WARNING
@@ -24,3 +25,12 @@ def logger() -> Any:
         ],
         wrapper_class=structlog.make_filtering_bound_logger(_level),
     )
+
+
+COMPILING = "Compiling the rules. This happens once, and takes a minute or two."
+
+
+@cache
+def announce_compiling() -> None:
+    """Once in a run, however many kernels there are to wait for."""
+    print(COMPILING, file=sys.stderr)

@@ -50,10 +50,13 @@ def stake_in(mood: Mood, who: int) -> float:
 
 @rule
 def duty_of(scene: Any, mood: Mood, who: int) -> int:
+    """With no caution at all, a member neither defends nor runs unless it is ordered to."""
     if scene.members[who].side != scene.ask.side:
         return FREE
     brief = brief_of(scene, who)
-    return WITHDRAWING if mood.is_broken and brief.caution > 0 and not brief.stays else brief.duty
+    if brief.caution == 0:
+        return brief.duty or ATTACKING
+    return WITHDRAWING if mood.is_broken and not brief.stays else brief.duty
 
 
 @rule
@@ -137,7 +140,7 @@ def read_mood(scene: Any, mood: Mood, us: Targets, them: Targets, turns_to_aim: 
 def why_bound(scene: Any, mood: Mood, who: int) -> str:
     """The reason for defending or withdrawing, if the member has no choice."""
     duty, ordered = duty_of(scene, mood, who), brief_of(scene, who).duty
-    if duty != ordered:
+    if duty == WITHDRAWING != ordered:
         return "The leader is gone, and the side breaks." if mood.has_lost_leader else "The fight is lost, and it runs."
     if duty <= ATTACKING:
         return ""

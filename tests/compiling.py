@@ -1,8 +1,15 @@
 """Reading the events of compiled fights."""
 
-from planner.rules.rule_set import lay_out
+import pytest
+
+from planner.rules.rule_set import lay_out, rule_set_names
 from planner.sim.compiled import CompiledFights
 from planner.sim.playing import Cast, play_out
+
+# One worker runs a rule set's compiled tests, so that it is compiled once.
+every_compiled_rule_set = pytest.mark.parametrize(
+    "rules", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in rule_set_names()]
+)
 
 
 def compiled_fights(fight, policies):

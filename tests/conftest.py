@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 # Compiled indexing is unchecked unless this is set before Numba loads.
-os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.setdefault("ANTAGONIST_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "kernels"))
 
 settings.register_profile(

@@ -6,9 +6,31 @@ from statistics import NormalDist
 _Z = NormalDist().inv_cdf(0.975)
 
 
-def wilson(hits: float, trials: int) -> tuple[float, float]:
+def wilson(hits: float, trials: float) -> tuple[float, float]:
     """The 95% Wilson interval, which keeps a width even at 0% and 100%."""
     share, spread = hits / trials, _Z**2 / trials
     centre = (share + spread / 2) / (1 + spread)
     half = _Z * sqrt(share * (1 - share) / trials + spread / (4 * trials)) / (1 + spread)
     return (0.0 if hits == 0 else centre - half, 1.0 if hits == trials else centre + half)
+
+
+def value_interval(wins: int, draws: int, trials: int) -> tuple[float, float]:
+    """For a score in which a draw is a half. Draws vary less than wins and losses, so they count as more trials."""
+    value = (wins + draws / 2) / trials
+    # One more win and one more loss keep a run of draws from looking certain.
+    steadied = (wins + 1 + draws / 2) / (trials + 2)
+    variance = (wins + 1 + draws / 4) / (trials + 2) - steadied**2
+    worth = trials * steadied * (1 - steadied) / variance
+    return wilson(value * worth, worth)
+
+
+def paired(gained: int, lost: int, trials: int) -> tuple[float, float]:
+    """Bonett and Price's 95% interval for a difference of chances, from the trials in which only one of two won."""
+    up, down = (gained + 1) / (trials + 2), (lost + 1) / (trials + 2)
+    half = _Z * sqrt((up + down - (up - down) ** 2) / (trials + 2))
+    return max(up - down - half, -1.0), min(up - down + half, 1.0)
+
+
+def points(change: float) -> str:
+    """A difference of chances, in percentage points."""
+    return f"{100 * change:+.1f}".replace("-0.0", "+0.0")

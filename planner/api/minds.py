@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from planner.analysis.arena import Arena, Entrant, hold_arena
 from planner.analysis.odds import Odds
 from planner.analysis.solved import Solved
 from planner.api.loading import USUAL_SEED, as_scenario
+from planner.diagnostics import announce_compiling
 from planner.errors import AntagonistError
+from planner.rules.directing import direct_side
 from planner.rules.plans import Given, Plan
+from planner.rules.policy import Advice, Decision
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
+from planner.rules.temperaments import USUAL
 from planner.rules.words import listed
 from planner.sim.playing import Cast, PolicyChoice, check_seed
 from planner.version import __version__
@@ -25,21 +30,62 @@ def plan(
     successes: int | None = None,
     declare: Mapping[str, int | str] | None = None,
     mishaps: int = 0,
-    order: Sequence[str] = (),
+    spend_order: Sequence[str] = (),
+    costs: bool = True,
     seed: int = USUAL_SEED,
     policies: PolicyChoice = None,
 ) -> Plan:
     """What a side should declare now and, given its `successes`, how it should spend them.
 
     `side` may be left out when just one side is not the players'. `declare` pins members to a cap,
-    "dodge" or "withdraw". `mishaps` counts dramatic failures, and `order` is a rolled spending order.
+    "dodge" or "withdraw". `mishaps` counts dramatic failures, and `spend_order` is a rolled spending order.
+    `costs` works out what each of the side's orders costs it, which takes compiled fights.
     """
     loaded = as_scenario(scenario)
     index = _only_enemy(loaded) if side is None else loaded.side_index(side)
     name, cast = loaded.sides[index].name, Cast(loaded, policies, "solver")
-    given = Given(successes, declare or {}, mishaps, order)
-    parts = lay_out(loaded, check_seed(seed)).plan(index, cast.decide, given)
+    fight, direction, alternatives = lay_out(loaded, check_seed(seed)), loaded.direction_of(loaded.sides[index]), {}
+
+    def decide(decision: Decision) -> Advice:
+        advice = cast.decide(decision)
+        if advice.alternatives:
+            alternatives[fight.STEP_NAMES[decision.scene.ask.step]] = advice.alternatives
+        return advice
+
+    parts = fight.plan(index, decide, Given(successes, declare or {}, mishaps, spend_order))
+    temperaments = {
+        each.name: each.temperament or direction.temperament or USUAL for each in loaded.sides[index].members
+    }
+    parts |= {
+        "alternatives": alternatives,
+        "temperaments": {member: each for member, each in temperaments.items() if each != USUAL},
+        "standing_orders": tuple(map(str, direction.orders)),
+    }
+    if costs and direction.orders:
+        from planner.analysis.order_costs import order_costs
+
+        parts["order_costs"] = order_costs(loaded, index, seed, announce_compiling)
     return Plan(loaded.name, name, seed, {name: cast.names[name]}, loaded.options.model_dump(), __version__, **parts)
+
+
+def direct(
+    scenario: Scenario | str | Path,
+    side: str,
+    *,
+    temperament: str | None = None,
+    morale: bool | str | None = None,
+    leader: str | None = None,
+    orders: Sequence[str | Mapping[str, Any]] = (),
+    effort: float | None = None,
+) -> Scenario:
+    """A scenario in which this side has these keys, and these orders besides its own.
+
+    An order is in words, such as "never kill Ann", or has the keys that it has in a file.
+    """
+    loaded, keys = as_scenario(scenario), {"temperament": temperament, "morale": morale, "leader": leader}
+    return direct_side(
+        loaded, loaded.side_index(side), [orders] if isinstance(orders, str) else orders, **keys, effort=effort
+    )
 
 
 def solve(scenario: Scenario | str | Path, *, policies: PolicyChoice = None) -> Solved:

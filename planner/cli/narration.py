@@ -1,12 +1,16 @@
 """Events and plans, as lines for a person."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
+from planner.analysis.intervals import wilson
 from planner.cli.output import provenance, say, table
 from planner.rules import events, words
 from planner.rules.events import Event, MemberView
 from planner.rules.plans import Plan
+from planner.rules.policy import Alternative
 from planner.rules.rule_set import find_rule_set
+
+_ALTERNATIVES_SHOWN = 5
 
 
 def narrate(event: Event) -> None:
@@ -53,6 +57,35 @@ def show_members(members: Iterable[MemberView], more: Mapping[str, Iterable[str]
     table(("Side", "Member", "Health", "Notes"), rows, show_header=False)
 
 
+def _show_alternatives(step: str, alternatives: Sequence[Alternative]) -> None:
+    say()
+    say(f"Played out, to {step}:", "cyan")
+    for each in alternatives[:_ALTERNATIVES_SHOWN]:
+        low, high = wilson(each.win * each.fights, each.fights)
+        often = f", made {words.percent(each.share, 0)} of the time" * (0 < each.share < 1)
+        odds = f"{words.percent(each.win)} to win (±{50 * (high - low):.1f}){often}"
+        say(f"{odds}{', chosen' * each.chosen}", "bold" * each.chosen, indent=2)
+        say(each.says, indent=6)
+
+
+def _show_direction(plan: Plan) -> None:
+    if plan.temperaments or plan.standing_orders:
+        say()
+    for temperament in dict.fromkeys(plan.temperaments.values()):
+        say(f"{words.title(temperament)}: {words.listed(m for m, t in plan.temperaments.items() if t == temperament)}.")
+    if not plan.order_costs:
+        for order in plan.standing_orders:
+            say(f"Order: {order}.")
+        return
+    win, fights = words.percent(plan.order_costs[0].win), plan.order_costs[0].fights
+    say(f"Under its orders, {plan.side} wins {win} of {fights:,} fights between fast sides.", "cyan")
+    for each in plan.order_costs:
+        low, high = each.interval
+        change = f"{'costs' if each.cost > 0 else 'gains'} {abs(100 * each.cost):.1f} points"
+        said = "costs nothing that shows" if low <= 0 <= high else change
+        say(f'"{each.order}" {said} (±{50 * (high - low):.1f}).', indent=2)
+
+
 def show_plan(plan: Plan, successes: int | None) -> None:
     say(plan.scenario, "bold")
     for event in plan.events:
@@ -60,5 +93,8 @@ def show_plan(plan: Plan, successes: int | None) -> None:
     left = (successes or 0) - sum(spend.successes for spend in plan.spend or ())
     if left:
         say(f"{words.successes(left)} left over: no open action gains anything from more.")
+    for step, alternatives in plan.alternatives.items():
+        _show_alternatives(step, alternatives)
+    _show_direction(plan)
     say()
     provenance(plan.seed, plan.policies, plan.options, plan.version)

@@ -5,6 +5,7 @@ import re
 from pydantic import ValidationError
 
 from planner.errors import AntagonistError
+from planner.rules.orders import EXAMPLES
 from planner.rules.questions import Question
 from planner.table import commands
 from planner.table.play import Play
@@ -23,6 +24,8 @@ HELP = f"""{_ANSWERING} At any time you can type:
   place NAME 4 -2                  move a member; "first NAME" and "last NAME" reorder this turn
   add thug x4 to SIDE              bring in members from a stat block; "remove NAME" takes one out
   seat NAME person                 who runs a side or a member: person, or a policy
+  temper NAME cautious             the temperament of a side or a member; also "morale SIDE shaky" and "leader NAME"
+  order SIDE: never kill NAME      give an order; "orders" lists them, and "cancel SIDE 1" takes one back, or all
   dice typed, shared or rolled     you roll for everyone, for your own members, or not at all
   odds on, odds off
   split 8                          save skirmishes of that size, each as a fight of its own
@@ -50,6 +53,11 @@ _USAGES = {
     "place": '"place NAME X Y"',
     "add": '"add BLOCK to SIDE", or "add BLOCK x3 to SIDE"',
     "seat": '"seat NAME person", or "seat NAME solver"',
+    "temper": '"temper NAME cautious", for a side or a member',
+    "morale": '"morale SIDE steady", or shaky, fanatical or none',
+    "leader": '"leader NAME"',
+    "order": f'"order SIDE: ORDER", with an order such as {EXAMPLES}',
+    "cancel": '"cancel SIDE 1", or "cancel SIDE all"',
 }
 
 
@@ -96,14 +104,36 @@ def _read_ruling(verb: str, rest: str, play: Play) -> commands.Command | None:
             return commands.Overrule(member=found[1], x=float(found[2]), y=float(found[3]))
         case "add" if found := parts(r"(.+)\sto\s([^}]+)"):
             return commands.Add(what=found[1], side=found[2])
+        case "temper" if found := parts(r"(.+)\s(\S+)"):
+            if _is_side(found[1], play):
+                return commands.Direct(side=found[1], temperament=found[2])
+            return commands.Overrule(member=found[1], temperament=found[2])
+        case "morale" | "cancel" if found := parts(r"(.+)\s(\S+)"):
+            return commands.Direct.model_validate({"side": found[1], verb: found[2]})
+        case "leader":
+            return commands.Direct(side=play.fight.view(play.fight.member_index(rest)).side, leader=rest)
+        case "order":
+            return _read_order(rest, play)
         case "seat" if found := parts(r"(.+)\s(\S+)"):
-            is_side = found[1].strip().casefold() in map(str.casefold, play.fight.names.sides)
             return (
                 commands.Arrange(sides={found[1]: found[2]})
-                if is_side
+                if _is_side(found[1], play)
                 else commands.Overrule(member=found[1], run_by=found[2])
             )
     return None
+
+
+def _is_side(name: str, play: Play) -> bool:
+    return name.strip().casefold() in map(str.casefold, play.fight.names.sides)
+
+
+def _read_order(said: str, play: Play) -> commands.Command | None:
+    """The side can be left out if the AI runs members of only one."""
+    side, _, order = said.partition(":")
+    if _is_side(side, play) and order.strip():
+        return commands.Direct(side=side, order=order)
+    sides = {view.side for view in play.fight.members() if view.name not in play.position.people}
+    return commands.Direct(side=sides.pop(), order=said) if len(sides) == 1 else None
 
 
 def _read_answer(line: str, question: Question | None) -> commands.Command:

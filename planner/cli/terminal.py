@@ -122,6 +122,9 @@ class _Sitting:
                 say(phrases.HELP)
             case "status", "":
                 self._show_status(play)
+            case "orders", "":
+                for side in table_view(play).sides:
+                    say(f"{side.name} ({side.policy}): {side.direction}")
             case "map", "":
                 sketches.show_map(table_view(play))
             case "graph", "":

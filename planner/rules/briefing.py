@@ -90,6 +90,11 @@ class Muster:
                 continue
         return found
 
+    def present(self, side: int, direction: Direction) -> Direction:
+        """Without what names a member who is not in this fight."""
+        orders = tuple(each.order for each in self.bound(side, direction))
+        return direction.changed(orders=orders, leader=self.find(side, direction.leader) != NOBODY and direction.leader)
+
     def find(self, side: int, name: str | None) -> int:
         own = self.own(side) if name else ()
         return next((who for who in own if self.sheets[who].name.casefold() == str(name).casefold()), NOBODY)

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from planner.errors import AntagonistError
+from planner.rules.briefing import Muster, problems_in
 from planner.rules.directions import BREAKS_AT, MOST_ORDERS, Direction
 from planner.rules.orders import Order, read_order
 from planner.rules.scenario import Scenario
@@ -23,11 +24,11 @@ _TAKES = {
 
 
 def redirected(direction: Direction, orders: Iterable[GivenOrder] = (), **keys: Any) -> Direction:
-    """With more orders, and with those keys changed that are not None."""
+    """With more orders, and with those keys changed that are not None. An empty name clears its key."""
     keys = {key: plain(str(value)) if key == "morale" else value for key, value in keys.items() if value is not None}
     added = [read_order(each) if isinstance(each, str) else each for each in orders]
     try:
-        Direction.model_validate(keys)
+        Direction.model_validate({key: value for key, value in keys.items() if value != ""})
         changed = direction.changed(**keys, orders=(*direction.orders, *added))
     except ValidationError as error:
         raise AntagonistError(_TAKES[str(error.errors()[0]["loc"][0])]) from None
@@ -36,7 +37,8 @@ def redirected(direction: Direction, orders: Iterable[GivenOrder] = (), **keys: 
 
 def direct_side(scenario: Scenario, index: int, orders: Iterable[GivenOrder] = (), **keys: Any) -> Scenario:
     direction = redirected(scenario.direction_of(scenario.sides[index]), orders, **keys)
-    return _checked(scenario.with_direction(index, direction), index)
+    expect_sound(scenario.muster(), index, direction)
+    return scenario.with_direction(index, direction)
 
 
 def temper_member(scenario: Scenario, name: str, temperament: str) -> Scenario:
@@ -44,10 +46,9 @@ def temper_member(scenario: Scenario, name: str, temperament: str) -> Scenario:
     side, change = scenario.sides[index], {"temperament": plain(temperament)}
     members = tuple(sheet.model_copy(update=change) if sheet.name == name else sheet for sheet in side.members)
     sides = tuple(replace(side, members=members) if each is side else each for each in scenario.sides)
-    return _checked(replace(scenario, sides=sides), index)
+    return direct_side(replace(scenario, sides=sides), index)
 
 
-def _checked(scenario: Scenario, index: int) -> Scenario:
-    if problems := [message for _, message in scenario.problems_directing(index)]:
-        raise AntagonistError("\n".join(f"{scenario.sides[index].name}: {message}" for message in problems))
-    return scenario
+def expect_sound(muster: Muster, side: int, direction: Direction) -> None:
+    if problems := [message for _, message in problems_in(muster, side, direction)]:
+        raise AntagonistError("\n".join(f"{muster.side_names[side]}: {message}" for message in problems))

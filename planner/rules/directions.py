@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from planner.rules.orders import Order
 from planner.rules.sheets import Name, Table, Tag, not_a_flag
+from planner.rules.temperaments import USUAL
 
 MOST_ORDERS = 50
 BREAKS_AT = {"none": None, "fanatical": 0.0, "steady": 0.25, "shaky": 0.4}
@@ -31,6 +32,16 @@ class Direction(Table):
     @property
     def breaks_at(self) -> float | None:
         return BREAKS_AT[self.morale or "none"]
+
+    def __str__(self) -> str:
+        morale = f"{self.morale} morale" + f" under {self.leader}" * bool(self.leader)
+        orders = "; ".join(f"{number}. {order}" for number, order in enumerate(self.orders, 1))
+        said = (
+            self.temperament or USUAL,
+            morale * (self.breaks_at is not None),
+            f"orders: {orders}" if orders else "no orders",
+        )
+        return ", ".join(filter(None, said))
 
     def alone(self) -> "Direction":
         """Apart from the other keys of a side."""

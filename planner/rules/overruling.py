@@ -5,10 +5,12 @@ from typing import Any
 
 from planner.errors import AntagonistError, find_name, suggestion
 from planner.rules import machine, words
+from planner.rules.directing import GivenOrder, expect_sound, redirected
 from planner.rules.events import Overruled
 from planner.rules.fight import Fight
 from planner.rules.limits import MAX_MEMBERS, MAX_POSITION
 from planner.rules.sheets import Sheet, missing_ward, too_many_tags
+from planner.rules.temperaments import unknown_temperament
 
 _SETTABLE_STATUSES = ("fighting", "down", "dead", "fled")
 
@@ -93,9 +95,41 @@ def add_members(fight: Fight[Any], side: str, sheets: Sequence[Sheet]) -> None:
     for sheet in sheets:
         if problem := missing_ward(sheet, [*own, *sheets]):
             raise AntagonistError(f"{sheet.name}: guards {problem}")
+        if problem := unknown_temperament(sheet.temperament, fight.scenario.temperaments):
+            raise AntagonistError(f"{sheet.name}: {problem}")
     for sheet in sheets:
         fight.enlist(sheet, index)
     fight.resume()
+
+
+def temper(fight: Fight[Any], name: str, temperament: str) -> None:
+    """An empty name leaves the member with its side's."""
+    who, wanted = _index(fight, name), words.plain(temperament)
+    if problem := unknown_temperament(wanted, fight.scenario.temperaments):
+        raise AntagonistError(problem)
+    fight.temper(who, wanted)
+    _go_on(fight, who, wanted or "the side's temperament")
+
+
+def direct(
+    fight: Fight[Any], side: str, orders: Sequence[GivenOrder] = (), cancel: str | None = None, **keys: Any
+) -> None:
+    """`cancel` is the number of an order to take back, or "all"."""
+    fight.expect_going_on()
+    index, muster = fight.scenario.side_index(side), fight.muster()
+    before = muster.present(index, fight.directions[index])
+    numbers = [str(number + 1) for number in range(len(before.orders))]
+    if cancel is not None and cancel.casefold() not in (*numbers, "all"):
+        raise AntagonistError(
+            f'{fight.names.sides[index]} has {words.counted(len(numbers), "order")}, and no order "{cancel}".'
+        )
+    kept = tuple(
+        each for n, each in zip(numbers, before.orders, strict=True) if (cancel or "").casefold() not in (n, "all")
+    )
+    direction = redirected(before.changed(orders=kept), orders, **keys)
+    expect_sound(muster, index, direction)
+    fight.direct(index, direction)
+    fight.resume(Overruled(fight.turn, fight.names.sides[index], str(direction)))
 
 
 def end(fight: Fight[Any], winner: str | None) -> None:

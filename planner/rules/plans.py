@@ -6,6 +6,7 @@ from typing import Any
 
 from planner.errors import AntagonistError
 from planner.rules.events import Event, Link, MemberView
+from planner.rules.policy import Alternative
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,19 @@ class Order(Event):
 
 
 @dataclass(frozen=True)
+class OrderCost:
+    """A Storyteller's order, and the side's chance to win with and without it when every side plays `fast`."""
+
+    order: str
+    win: float
+    win_without: float
+    cost: float
+    interval: tuple[float, float]
+    """Of the cost."""
+    fights: int
+
+
+@dataclass(frozen=True)
 class Plan:
     """What one side should do now. `str(plan)` gives it as lines to read aloud."""
 
@@ -101,6 +115,12 @@ class Plan:
     """A round's orders, in a rule set that has them in place of declarations."""
     slots: dict[str, int] = field(default_factory=dict)
     """How often a member can be targeted in a round, by category, in a rule set that limits it."""
+    temperaments: dict[str, str] = field(default_factory=dict)
+    """Those of the side's members who are not ruthless."""
+    standing_orders: tuple[str, ...] = ()
+    order_costs: tuple[OrderCost, ...] = ()
+    alternatives: dict[str, tuple[Alternative, ...]] = field(default_factory=dict)
+    """By step, what `master` played out, from the choice that it made."""
 
     def to_json(self) -> dict[str, Any]:
         left_out = ("events", "members", "slots", "orders" if self.declare else "declare")

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from planner.errors import find_name
 from planner.rules.briefing import Muster, problems_in
 from planner.rules.directions import Direction
-from planner.rules.machine import NOBODY
 from planner.rules.sheets import Options, Problem, Sheet
 from planner.rules.temperaments import TEMPERAMENTS, Temperament, unknown_temperament
 
@@ -50,15 +49,7 @@ class Scenario:
         return Muster([side.name for side in self.sides], self.teams(), sides, sheets, self.temperaments)
 
     def direction_of(self, side: Side) -> Direction:
-        """Without what names a member who is not in this fight."""
-        muster, index, direction = self.muster(), self.side_index(side.name), side.direction
-        orders = tuple(each.order for each in muster.bound(index, direction))
-        return direction.changed(
-            orders=orders, leader=muster.find(index, direction.leader) != NOBODY and direction.leader
-        )
-
-    def problems_directing(self, index: int) -> Iterator[Problem]:
-        return problems_in(self.muster(), index, self.sides[index].direction)
+        return self.muster().present(self.side_index(side.name), side.direction)
 
     def direction_problems(self) -> Iterator[Problem]:
         for name, temperament in self.temperaments.items():
@@ -67,7 +58,7 @@ class Scenario:
             elif problem := unknown_temperament(temperament.like, {}):
                 yield Problem(("temperaments", name, "like"), problem)
         for index, side in enumerate(self.sides):
-            for where, message in self.problems_directing(index):
+            for where, message in problems_in(self.muster(), index, side.direction):
                 yield Problem((f'side "{side.name}"', *where), message)
 
     def teams(self) -> list[int]:

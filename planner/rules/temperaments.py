@@ -38,6 +38,10 @@ TEMPERAMENTS = {
 }
 
 
+def temperament_names(own: Mapping[str, Temperament]) -> list[str]:
+    return [*TEMPERAMENTS, *own]
+
+
 def unknown_temperament(name: str | None, own: Mapping[str, Temperament]) -> str | None:
-    known = [*TEMPERAMENTS, *own]
+    known = temperament_names(own)
     return f'"{name}" is not a temperament. {suggestion(name, known)}' if name and name not in known else None

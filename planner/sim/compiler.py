@@ -133,7 +133,9 @@ class _FirstPass(event.Listener):  # type: ignore[misc]
 
 def _cache_folder(kernel: Callable[..., Any], signature: Any) -> Path:
     root = os.environ.get("ANTAGONIST_CACHE") or user_cache_path("antagonist", appauthor=False)
-    folder = Path(root) / fingerprint(kernel, str(signature), numba.config.BOUNDSCHECK, Path(__file__).read_bytes())
+    folder = Path(root) / fingerprint(
+        kernel, str(signature), bool(numba.config.BOUNDSCHECK), Path(__file__).read_bytes()
+    )
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -1,6 +1,5 @@
 """Playing choices out on shared dice, with more of the fights for the close contenders."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from itertools import product
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from planner.diagnostics import announce_compiling
 from planner.rules.machine import MUTUAL, STALEMATE, Machine
 from planner.rules.policy import Kernel
 from planner.sim.compiled import CompiledFights
@@ -39,10 +39,6 @@ class Prospect(NamedTuple):
     """Of the equilibrium."""
 
 
-def _announce() -> None:
-    print("Compiling the rules. This happens once, and takes a minute or two.", file=sys.stderr)
-
-
 class LookAhead:
     """Every side plays `kernel` afterwards. With no `enemy`, it also makes the other sides' hidden choices."""
 
@@ -53,7 +49,7 @@ class LookAhead:
         for side, choices in contenders:
             state.sealed[side] = _widest(choices)
         self._scene, self._seed, self._team = state.scene, seed, state.scene.sides[own.side].team
-        self._fights = CompiledFights(machine, state, [kernel] * state.scene.side_count, _announce)
+        self._fights = CompiledFights(machine, state, [kernel] * state.scene.side_count, announce_compiling)
         packed = [[{side: pack(choice)[0]} for choice in choices] for side, choices in contenders]
         self._rows, self._columns = packed[0], packed[1] if enemy else [{}]
         self._wins, self._points = np.zeros((2, len(self._rows), len(self._columns)))

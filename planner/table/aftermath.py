@@ -55,7 +55,11 @@ def _sides_of(fight: Fight[Any], is_kept: Callable[[int], bool], turns_gone: int
         if sheet.guards and sheet.guards.casefold() not in names:
             sheets[who] = sheet.model_copy(update={"guards": None})
     return [
-        replace(side, members=tuple(sheets[who] for who in kept if fight.state.scene.members[who].side == index))
+        replace(
+            side,
+            members=tuple(sheets[who] for who in kept if fight.state.scene.members[who].side == index),
+            direction=fight.directions[index],
+        )
         for index, side in enumerate(fight.scenario.sides)
     ]
 

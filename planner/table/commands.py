@@ -72,6 +72,10 @@ class Overrule(_Command):
     goes: Literal["next", "last"] | None = None
     note: Text | None = None
     run_by: Text | None = None
+    temperament: Text | None = None
+    """Empty for its side's."""
+    order: Text | None = None
+    """For this member alone, such as "must defend"."""
 
 
 class Note(_Command):
@@ -103,4 +107,18 @@ class Arrange(_Command):
     shows_odds: bool | None = None
 
 
-Command = Answer | Usual | Delegate | Next | Undo | Redo | Veto | Overrule | Note | Add | Finish | Arrange
+class Direct(_Command):
+    """Change how the AI runs a side. What is left out stays as it is."""
+
+    do: Literal["direct"] = "direct"
+    side: Text
+    temperament: Text | None = None
+    morale: Text | None = None
+    leader: Text | None = None
+    """Empty for nobody."""
+    order: Text | None = None
+    cancel: Text | None = None
+    """An order's number, or "all"."""
+
+
+Command = Answer | Usual | Delegate | Next | Undo | Redo | Veto | Overrule | Note | Add | Finish | Arrange | Direct

@@ -8,8 +8,9 @@ from typing import Any
 from planner.errors import AntagonistError, find_name
 from planner.files.members import read_entries, with_free_names
 from planner.rules import overruling, words
+from planner.rules.orders import read_order
 from planner.rules.policy import policy_names
-from planner.table.commands import Add, Arrange, Finish, Note, Overrule
+from planner.table.commands import Add, Arrange, Direct, Finish, Note, Overrule
 from planner.table.play import Play, afresh
 from planner.table.position import PERSON, Line
 
@@ -24,6 +25,11 @@ def overrule(play: Play, command: Overrule) -> None:
         told.append(Line("note", fight.turn, f"Note on {name}: {note or 'none'}"))
     if command.run_by is not None:
         _seat(play, [name], fight.view(who).side, command.run_by)
+    if command.temperament is not None:
+        overruling.temper(fight, name, command.temperament)
+    if command.order:
+        order = read_order(command.order).model_copy(update={"member": name})
+        overruling.direct(fight, fight.view(who).side, orders=[order])
     for gauge, value in command.gauges.items():
         overruling.set_gauge(fight, name, gauge, value)
     if command.x is not None or command.y is not None:
@@ -79,6 +85,13 @@ def arrange(play: Play, command: Arrange) -> None:
     if command.shows_odds is not None:
         play.position = replace(play.position, shows_odds=command.shows_odds)
     play.record({"command": command.model_dump()})
+
+
+def direct(play: Play, command: Direct) -> None:
+    keys = command.model_dump(include={"temperament", "morale", "leader"})
+    overruling.direct(play.fight, command.side, [command.order] if command.order else [], command.cancel, **keys)
+    play.recast()
+    play.record_fight({"command": command.model_dump()})
 
 
 def _members_of(play: Play, side: str) -> list[str]:

@@ -112,6 +112,8 @@ class Table:
                 rulings.finish(play, command)
             case commands.Arrange():
                 rulings.arrange(play, command)
+            case commands.Direct():
+                rulings.direct(play, command)
         _go_on(play)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from planner.rules import machine
+from planner.rules.directions import Direction
 from planner.rules.events import MemberView
 from planner.rules.questions import Question
 from planner.table.asking import question_at
@@ -52,6 +53,7 @@ class SideView:
     name: str
     seats: list[Seat]
     policy: str = ""
+    direction: Direction | None = None
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class TableView(PlayersView):
 def table_view(play: Play) -> TableView:
     fight, position, history, question = play.fight, play.position, play.history, play.question
     pending, scene, recent = fight.pending, fight.state.scene, _recent(play.history.head)
-    up = _who_is_up(play, question)
+    up, muster = _who_is_up(play, question), fight.muster()
     seats = {
         view.name: Seat(
             *(view.name, view.status, view.at, view.name == up, _looks(view), view),
@@ -98,9 +100,12 @@ def table_view(play: Play) -> TableView:
     }
     sides = [
         SideView(
-            side, [seat for seat in seats.values() if seat.sheet and seat.sheet.side == side], position.policies[side]
+            side,
+            [seat for seat in seats.values() if seat.sheet and seat.sheet.side == side],
+            position.policies[side],
+            muster.present(index, fight.directions[index]),
         )
-        for side in fight.names.sides
+        for index, side in enumerate(fight.names.sides)
     ]
     told = [
         Told(line.type, line.text, is_fresh, line.reason, _vetoable(line, step), step.number)

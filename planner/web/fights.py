@@ -9,8 +9,11 @@ from pydantic import BaseModel, Field
 from planner.errors import AntagonistError
 from planner.files import library
 from planner.files.writing import as_toml, scenario_document
+from planner.rules.directions import BREAKS_AT
 from planner.rules.limits import MAX_MEMBERS
+from planner.rules.orders import PHRASES
 from planner.rules.policy import policy_names
+from planner.rules.temperaments import temperament_names
 from planner.table import aftermath
 from planner.table.commands import Command
 from planner.table.play import Play
@@ -87,6 +90,8 @@ def member(request: Request, name: str, called: str) -> HTMLResponse:
             is_person=view.name in position.people,
             policy=position.policies[view.side],
             has_order=fight.referee.has_order,
+            temperament=fight.sheets[who].temperament,
+            temperaments=temperament_names(fight.scenario.temperaments),
         )
 
 
@@ -96,6 +101,22 @@ def arrange(request: Request, name: str) -> HTMLResponse:
         blocks = sorted(library.stat_blocks(play.history.scenario.rules))
         view, dice = table_view(play), play.position.dice
         return page(request, "_arrange.html", name=name, view=view, dice=dice, blocks=blocks, policies=policy_names())
+
+
+@router.get("/fights/{name}/direct")
+def direct(request: Request, name: str, side: str) -> HTMLResponse:
+    with shelf_of(request).named(name).looking() as play:
+        scenario, sides = play.history.scenario, table_view(play).sides
+        index, teams = scenario.side_index(side), scenario.teams()
+        return page(
+            request,
+            "_direct.html",
+            side=sides[index],
+            enemies=[seat for n, each in enumerate(sides) if teams[n] != teams[index] for seat in each.seats],
+            temperaments=temperament_names(scenario.temperaments),
+            morales=list(BREAKS_AT),
+            phrases=PHRASES,
+        )
 
 
 @router.post("/fights/{name}/split")

@@ -4,6 +4,7 @@ from planner.rules.boosts import POOLS, UNLIMITED, WILLPOWER, stat
 from planner.rules.briefs import brief_of
 from planner.rules.collective import declaring, effects, obeying, stats
 from planner.rules.collective.state import (
+    AGGRAVATED,
     DAMAGE,
     DODGE,
     IDLE,
@@ -21,7 +22,7 @@ from planner.rules.collective.state import (
     Scene,
 )
 from planner.rules.records import assign, part, record, reserve, rows, rule
-from policies.collective.appraisal import Appraisal, Mark
+from policies.collective.appraisal import US, Appraisal, Mark
 from policies.collective.chances import DIE_MEAN
 from policies.collective.objective import TURN, price_of, price_of_cost, threat
 from policies.moods import duty_of, stake_in
@@ -73,7 +74,9 @@ def _does_all_that(scene: Scene, appraisal: Appraisal, mark: Mark, action: Actio
     foes = appraisal.camps[1 - mark.camp].members
     for place in range(foes.count):
         foe = scene.members[foes.members[place]]
-        if effects.effect_on(action, foe) < effects.effect_on(other, foe):
+        effect, other_effect = effects.effect_on(action, foe), effects.effect_on(other, foe)
+        must_live = mark.camp == US and (appraisal.mood.mercy > 0 or obeying.is_spared(scene, foes.members[place]))
+        if effect < other_effect or (must_live and effect == AGGRAVATED != other_effect):
             return False
     return True
 

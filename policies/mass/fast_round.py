@@ -95,7 +95,7 @@ def make_use_of_the_lull(scene: Scene, appraisal: Appraisal, who: int, deed: Dee
     reach = member.actions[action].reach if action != NOBODY else 1
     if closes_in(scene, who, deed, obeying.quarry_of(scene, appraisal, who), reach):
         return
-    if brief_of(scene, who).duty != ATTACKING and not (may_hold and _could_assist_later(scene, who)):
+    if duty_of(scene, appraisal.mood, who) != ATTACKING and not (may_hold and _could_assist_later(scene, who)):
         tries(scene, who, deed, DEFEND, 0, NOBODY)
 
 
@@ -115,7 +115,7 @@ def _is_too_wary(scene: Scene, appraisal: Appraisal, scales: Scales, option: Opt
     """Whether a member with more at stake than winning would save more by defending than it gains by this option."""
     who, foes, saving = option.member, appraisal.camps[THEM].members, 0
     more = stake_in(appraisal.mood, who) - 1
-    if more <= 0 or brief_of(scene, who).duty == ATTACKING or has(brief_of(scene, who).focus, option.target):
+    if more <= 0 or duty_of(scene, appraisal.mood, who) == ATTACKING or has(brief_of(scene, who).focus, option.target):
         return False
     for place in range(foes.count):
         enemy, action = foes.members[place], main_action(scene, foes.members[place])

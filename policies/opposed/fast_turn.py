@@ -131,7 +131,7 @@ def start_declaration(scene: Scene, appraisal: Appraisal, choice: Choice, place:
     """An action that the plan has no use for is spent guarding, unless orders say otherwise."""
     who, declaration = scene.sides[scene.ask.side].roster[place], intents.blank_declaration(choice, place)
     declaration.boosts = new_boosts(scene.members[who], appraisal.marks[who])
-    duty, declaration.pulls = duty_of(scene, appraisal.mood, who), appraisal.mood.is_directed
+    duty, declaration.pulls = duty_of(scene, appraisal.mood, who), 1
     if duty != ATTACKING and not permits.is_caught_unawares(scene, scene.members[who]):
         declaration.first.do = declaration.second.do = WITHDRAW if duty == WITHDRAWING else GUARD
     return declaration

@@ -5,6 +5,7 @@ from planner.rules.briefs import ATTACKING, brief_of, has, may_harm, may_use
 from planner.rules.opposed import ground, intents
 from planner.rules.opposed.state import DONE, DRAW, GUARD, READY, THROW, Deed, Scene
 from planner.rules.records import rule
+from policies.moods import duty_of
 from policies.opposed.appraisal import Appraisal, new_boosts
 
 
@@ -34,7 +35,7 @@ def may_do(scene: Scene, appraisal: Appraisal, who: int, deed: Deed) -> bool:
     if not appraisal.mood.is_directed:
         return True
     if deed.do == GUARD:
-        return brief_of(scene, who).duty != ATTACKING
+        return duty_of(scene, appraisal.mood, who) != ATTACKING
     if deed.do == DRAW or THROW <= deed.do <= READY:
         boosts = new_boosts(scene.members[who], appraisal.marks[who])
         if not may_use(scene, who, deed.action, willpower_due(scene, who, deed.action, boosts)):

@@ -71,7 +71,7 @@ class Reasons:
         ):
             return bound
         if deed.do == state.HOLD and not permits.is_caught_unawares(self.scene, self.scene.members[option.member]):
-            return "It has no attack to make, and its orders are not to guard."
+            return "It has no attack to make, and it will not guard."
         if deed.do == state.THROW:
             caught = words.listed(self.names[blow.target] for blow in blows)
             return f"The blast catches {caught or 'no enemy'}" + (

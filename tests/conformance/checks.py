@@ -53,3 +53,30 @@ def keeps_secrets(loaded, policy):
             assert (other.decision(), other.decision().view()) == (fight.decision(), fight.decision().view())
             pairs += 1
     return pairs
+
+
+def cannot_peek(loaded, policy, turns=2):
+    """Each choice is made again in a twin fight with other dice and other sealed choices. Returns how many had some.
+
+    The twin is handed the same whim, which is the policy's own randomness.
+    """
+    casts, mischief, differing = [Cast(loaded, policy, "") for _ in range(2)], Cast(loaded, contrary, ""), 0
+    fight = lay_out(loaded, 3)
+    fight.begin()
+    others = {}
+    while (pending := fight.pending) and fight.turn <= turns:
+        if pending.by_dice:
+            fight.roll()
+            continue
+        decision, twin = fight.decision(), lay_out(loaded, 4)
+        twin.state = deepcopy(fight.state)
+        hidden = others.setdefault((fight.turn, pending.step), {}) if pending.step in fight.SEALED_STEPS else {}
+        for side, choice in hidden.items():
+            twin.state.sealed[side] = choice
+        assert twin.decision().whim != decision.whim
+        advice, again = casts[0].decide(decision), casts[1].decide(replace(twin.decision(), whim=decision.whim))
+        assert (advice.choice, advice.alternatives) == (again.choice, again.alternatives)
+        differing += twin.state.sealed != fight.state.sealed
+        hidden[decision.scene.ask.side] = mischief.decide(decision).choice
+        fight.apply(advice)
+    return differing

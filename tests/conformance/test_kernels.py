@@ -1,4 +1,4 @@
-"""Every rule set with every policy that compiles. One worker runs a rule set, so that it is compiled once."""
+"""Every rule set with every policy that compiles."""
 
 import random
 from dataclasses import replace
@@ -7,20 +7,16 @@ from math import sqrt
 import pytest
 
 import planner
-from planner.rules.rule_set import rule_set_names
 from tests.benchmarks.strength import exact, value
 from tests.building import FIGHTS
-from tests.compiling import same_plain_and_compiled
+from tests.compiling import every_compiled_rule_set, same_plain_and_compiled
 from tests.conformance.cases import CASES
 from tests.mirroring import mirrors
 
-every_rule_set = pytest.mark.parametrize(
-    "rules", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in rule_set_names()]
-)
 every_policy = pytest.mark.parametrize("policy", ["random", "weakest", "fast"])
 
 
-@every_rule_set
+@every_compiled_rule_set
 def test_weakest_reproduces_the_exact_values(rules):
     paths, fights = sorted(FIGHTS.glob(f"{rules}-*.toml")), 150_000
     assert paths
@@ -32,7 +28,7 @@ def test_weakest_reproduces_the_exact_values(rules):
         assert found == pytest.approx(expected, abs=3.3 * sqrt(expected * (1 - expected) / fights))
 
 
-@every_rule_set
+@every_compiled_rule_set
 @every_policy
 def test_the_same_events_plain_and_compiled(rules, policy):
     rng, case = random.Random(1), CASES[rules]
@@ -40,7 +36,7 @@ def test_the_same_events_plain_and_compiled(rules, policy):
     assert set(case.events.split()) - same_plain_and_compiled(fights, policy) == set()
 
 
-@every_rule_set
+@every_compiled_rule_set
 @every_policy
 def test_mirror_matches_are_even(rules, policy):
     _, mirror = next(each for each in mirrors(rules) if len(each[1].sides[0].members) in (3, 4))
@@ -48,7 +44,7 @@ def test_mirror_matches_are_even(rules, policy):
     assert value(planner.simulate(mirror, fights, policies=policy), "A") == pytest.approx(0.5, abs=1.75 / sqrt(fights))
 
 
-@every_rule_set
+@every_compiled_rule_set
 def test_fast_beats_weakest_in_every_bundled_mirror(rules):
     values = [
         value(planner.simulate(each, 60, policies={"A": "fast", "B": "weakest"}), "A") for _, each in mirrors(rules)
@@ -57,7 +53,7 @@ def test_fast_beats_weakest_in_every_bundled_mirror(rules):
     assert min(values) >= (0.5 if rules == "collective" else 0.65)
 
 
-@every_rule_set
+@every_compiled_rule_set
 @every_policy
 def test_neither_the_order_of_sides_nor_the_number_of_jobs_changes_the_odds(rules, policy):
     loaded = planner.load(CASES[rules].encounter, options={"max_turns": 6})
@@ -68,7 +64,7 @@ def test_neither_the_order_of_sides_nor_the_number_of_jobs_changes_the_odds(rule
     assert replace(one, seconds=0) == replace(other, seconds=0)
 
 
-@every_rule_set
+@every_compiled_rule_set
 @every_policy
 def test_a_fight_at_every_limit_stays_within_its_records(rules, policy):
     case = CASES[rules]
@@ -77,7 +73,7 @@ def test_a_fight_at_every_limit_stays_within_its_records(rules, policy):
     assert planner.simulate(case.build(*sides, max_turns=1), 1, policies=policy).fights == 1
 
 
-@every_rule_set
+@every_compiled_rule_set
 def test_each_skirmish_gets_its_odds(rules):
     split = planner.split(CASES[rules].encounter, 6, fights=30)
     assert len(split.skirmishes) > 1

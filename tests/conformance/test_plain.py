@@ -14,9 +14,10 @@ from planner.rules.rule_set import lay_out, rule_set_names
 from tests.building import antagonist, encounters, read
 from tests.conformance import checks
 from tests.conformance.cases import CASES
+from tests.encounters import any_encounter
 
-# `perfect` takes only fights that can be solved, and is tested with the solver.
-ANY_FIGHT = [name for name in policy_names() if name != "perfect"]
+# `perfect` takes only fights that can be solved, and `master` needs compiled ones, so each has its own tests.
+ANY_FIGHT = [name for name in policy_names() if name not in ("perfect", "master")]
 
 every_rule_set = pytest.mark.parametrize("rules", rule_set_names())
 every_policy = pytest.mark.parametrize("policy", [*ANY_FIGHT, pytest.param(checks.contrary, id="own")])
@@ -48,6 +49,12 @@ def test_a_seed_repeats_a_fight_whichever_side_is_listed_first(rules, policy):
 @every_policy
 def test_a_policy_is_shown_nothing_sealed_and_changes_nothing(rules, policy):
     assert checks.keeps_secrets(planner.load(CASES[rules].encounter), policy) >= 1
+
+
+@every_rule_set
+@every_policy
+def test_no_choice_changes_with_hidden_choices_or_the_coming_dice(rules, policy):
+    assert checks.cannot_peek(any_encounter(rules, (2, 2), 1), policy) >= 1
 
 
 @every_rule_set

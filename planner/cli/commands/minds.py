@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from planner.cli.directing import Effort, Orders, Temperaments, directed
 from planner.cli.options import (
     Jobs,
     Json,
@@ -32,10 +33,14 @@ def plan(
         typer.Option(metavar="MEMBER=CAP", help="Pin a member to a cap, dodge or withdraw. Repeatable."),
     ] = None,
     mishaps: Annotated[int, typer.Option(help="The dramatic failures in that roll.")] = 0,
-    order: Annotated[
+    spend_order: Annotated[
         str | None, typer.Option(metavar="A,B,C", help="The spending order that the table rolled.")
     ] = None,
     graph: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the orders, as .svg or .png.")] = None,
+    temperament: Temperaments = None,
+    order: Orders = None,
+    no_costs: Annotated[bool, typer.Option("--no-costs", help="Do not work out what each order costs.")] = False,
+    effort: Effort = None,
     seed: Seed = 1,
     policy: Policies = None,
     party: Party = None,
@@ -47,14 +52,15 @@ def plan(
     from planner.api import minds
     from planner.cli import narration, output
 
-    loaded = open_scenario(scenario, party, option, verbose)
+    loaded = directed(open_scenario(scenario, party, option, verbose), temperament, order, effort, side)
     planned = minds.plan(
         loaded,
         side,
         successes=successes,
         declare=pairs("--declare", declare, "MEMBER=CAP or MEMBER=dodge"),
         mishaps=mishaps,
-        order=order.split(",") if order else (),
+        spend_order=spend_order.split(",") if spend_order else (),
+        costs=not no_costs,
         seed=seed,
         policies=policies_for(loaded, policy),
     )
@@ -74,6 +80,7 @@ def solve(
     policy: Annotated[
         list[str] | None, typer.Option(metavar="[SIDE=]NAME", help="Hold a side to a policy, and find the best reply.")
     ] = None,
+    order: Orders = None,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -82,7 +89,7 @@ def solve(
     """Give the exact value of a small collective fight under perfect play."""
     from planner.cli import strength
 
-    loaded = open_scenario(scenario, party, option, verbose)
+    loaded = directed(open_scenario(scenario, party, option, verbose), orders=order)
     strength.solve(loaded, policies_for(loaded, policy), as_json)
 
 
@@ -96,6 +103,7 @@ def arena(
     fights: Annotated[
         int | None, typer.Option(help="On each side of each scenario. As in simulate by default.")
     ] = None,
+    effort: Effort = None,
     jobs: Jobs = None,
     seed: Seed = 1,
     party: Party = None,
@@ -107,5 +115,5 @@ def arena(
     from planner.api.minds import USUAL_ENTRANTS
     from planner.cli import strength
 
-    loaded = [open_scenario(each, party, option, verbose) for each in scenarios]
+    loaded = [directed(open_scenario(each, party, option, verbose), effort=effort) for each in scenarios]
     strength.arena(loaded, policy or list(USUAL_ENTRANTS), fights, seed, jobs, as_json)

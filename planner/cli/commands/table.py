@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from planner.cli.directing import Effort, Orders, Temperaments, directed
 from planner.cli.options import (
     Jobs,
     Json,
@@ -60,6 +61,9 @@ def play(
     member: Annotated[list[str] | None, typer.Option(help="A single member that you run. Repeatable.")] = None,
     typed: Annotated[bool, typer.Option("--typed", help="Roll real dice, and type the successes.")] = False,
     no_odds: NoOdds = False,
+    temperament: Temperaments = None,
+    order: Orders = None,
+    effort: Effort = None,
     seed: NewSeed = None,
     policy: Policies = None,
     party: Party = None,
@@ -70,12 +74,13 @@ def play(
     from planner.cli import terminal
     from planner.table.shelf import Seating
 
-    if resume and (scenario or side or member or typed or policy or party or option or seed is not None):
+    settings = (scenario, side, member, typed, policy, party, option, temperament, order, effort, seed is not None)
+    if resume and any(settings):
         raise AntagonistError('A saved fight has its own scenario and settings. Change them in it: see its "help".')
     if resume:
         terminal.resume(resume, not no_odds)
     elif scenario:
-        loaded = open_scenario(scenario, party, option, verbose)
+        loaded = directed(open_scenario(scenario, party, option, verbose), temperament, order, effort)
         people = terminal.people_in(loaded, side or [], member or [])
         terminal.start(
             loaded, Seating(people, policies_for(loaded, policy), "typed" if typed else "rolled"), seed, not no_odds

@@ -13,11 +13,11 @@ export class Refusal extends Error {
   }
 }
 
-export async function ask(path, body) {
+export async function ask(path, body, patience = PATIENCE_MS) {
   const sent = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   let response, text;
   try {
-    response = await fetch(base + path, { ...sent, signal: AbortSignal.timeout(PATIENCE_MS) });
+    response = await fetch(base + path, { ...sent, signal: AbortSignal.timeout(patience) });
     text = await response.text();
   } catch {
     throw new Refusal(OFFLINE, 0);

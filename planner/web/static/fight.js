@@ -6,6 +6,8 @@ const table = document.getElementById("table");
 const dialog = document.getElementById("dialog");
 const address = table.dataset.address;
 const DOUBLE_TAP = { ms: 350, px: 24 };
+const THOUGHT = { ms: 6000, longest: 600000 };
+const THINKING = "The AI is thinking. The first time that master plays a rule set, it compiles for a minute or two.";
 const ARROWS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
 const shown = () => table.firstElementChild.dataset;
@@ -56,10 +58,16 @@ async function send(command) {
   isBusy = true;
   table.setAttribute("aria-busy", "true");
   let hasMoved = false;
+  let isSlow = false;
+  const waiting = setTimeout(() => {
+    isSlow = true;
+    tell(THINKING);
+  }, THOUGHT.ms);
   try {
-    const html = await ask(`${address}/do`, { revision: Number(dialog.open ? dialogMark : shown().mark), command });
+    const revision = Number(dialog.open ? dialogMark : shown().mark);
+    const html = await ask(`${address}/do`, { revision, command }, THOUGHT.longest);
     if (!command.automatic) dialog.close();
-    if (!command.automatic) tell("");
+    if (!command.automatic || isSlow) tell("");
     show(html, true);
     if (!command.automatic && document.getElementById("asked").getBoundingClientRect().top < 0) scrollTo(0, 0);
     hasMoved = true;
@@ -70,6 +78,7 @@ async function send(command) {
     }
     if (!(command.automatic && error.status === 409)) tell(error.message);
   }
+  clearTimeout(waiting);
   isBusy = false;
   table.removeAttribute("aria-busy");
   if (hasMoved) goOnIfFree();

@@ -37,7 +37,7 @@ def test_lethal_goes_before_bashing(policy):
 def test_in_a_rolled_order_an_early_spender_leaves_successes_for_a_better_use(policy):
     own = [member("fist", attack(8, "bashing")), member("sword")]
     enemies = [member("b1", kind="vampire", vitae=0, wounds={"lethal": 6, "bashing": 1}), member("b2")]
-    planned = plan(policy, own, enemies, options={"order": "initiative"}, successes=8, order=["fist", "sword"])
+    planned = plan(policy, own, enemies, options={"order": "initiative"}, successes=8, spend_order=["fist", "sword"])
     assert spends(planned) == [("fist", "Blade", "b1", 1), ("sword", "Blade", "b2", 7)]
     assert "for sword, later in the order" in planned.spend[0].reason
 

@@ -1,0 +1,36 @@
+"""What temperaments change, and whether orders hold."""
+
+import random
+from collections import Counter
+from math import sqrt
+from statistics import mean, stdev
+
+import planner
+from planner.rules.rule_set import rule_set_names
+from tests import obedience, tempering
+from tests.conformance.cases import CASES
+from tests.encounters import HELD_OUT, even_encounters
+
+
+def report_temperaments():
+    print("| Rules | Temperament | Figure | Ruthless | Tempered | Change, in points |\n|---|---|---|---|---|---|")
+    for rules in rule_set_names():
+        encounters = even_encounters(rules, 20, HELD_OUT, 3, 4)
+        for temperament, (figure, _) in tempering.FIGURES.items():
+            usual, tempered = tempering.with_and_without(encounters, temperament, 50)
+            changes = [100 * (after - before) for before, after in zip(usual, tempered, strict=True)]
+            change = f"{mean(changes):+.1f} ± {1.96 * stdev(changes) / sqrt(len(changes)):.1f}"
+            cells = (rules, temperament, figure, f"{mean(usual):.1%}", f"{mean(tempered):.1%}", change)
+            print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def report_orders():
+    print("| Rules | Policy | Fights | Orders checked |\n|---|---|---|---|")
+    for rules in rule_set_names():
+        for policy, scenarios, fights in (("fast", 1000, 4), ("solver", 300, 1), ("master", 40, 1)):
+            rng, seen = random.Random(11), Counter()
+            for _ in range(scenarios):
+                loaded = planner.direct(obedience.with_any_orders(rng, CASES[rules].generate(rng)), "A", effort=0.1)
+                for events, fight in obedience.fights_of(loaded, policy, fights):
+                    seen += obedience.audit(loaded, events, fight)
+            print(f"| {rules} | `{policy}` | {scenarios * fights:,} | {seen.total():,} |", flush=True)

@@ -1,0 +1,57 @@
+"""Each policy against the one below it, and the time that `master` takes."""
+
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from statistics import mean
+
+import planner
+from planner.analysis.intervals import wilson
+from planner.analysis.simulation import all_cores
+from planner.rules.rule_set import lay_out, rule_set_names
+from planner.sim.playing import Cast
+from tests.encounters import HELD_OUT, any_encounter, even_encounters
+
+ENCOUNTERS = 40
+# Each with its fights on each side of each encounter.
+RUNGS = (("weakest", "random", 200), ("fast", "weakest", 200), ("solver", "weakest", 2), ("solver", "fast", 5))
+TOP_RUNG = ("master", "solver", 4)
+
+
+def _match(policy, against, fights, loaded):
+    seed = int(loaded.name.split()[-1])
+    return planner.arena([loaded], [policy, against], fights=fights, seed=seed, jobs=1).matches[0]
+
+
+def report(rules, rungs=(*RUNGS, TOP_RUNG)):
+    encounters = even_encounters(rules, ENCOUNTERS, HELD_OUT, 2, 3)
+    print("| Rules | Policy | Against | Value | Fights |\n|---|---|---|---|---|")
+    with ProcessPoolExecutor(all_cores()) as pool:
+        for policy, against, fights in rungs:
+            matches = list(pool.map(partial(_match, policy, against, fights), encounters))
+            value, total = mean(each.value for each in matches), sum(each.fights for each in matches)
+            low, high = wilson(value * total, total)
+            cells = (rules, f"`{policy}`", f"`{against}`", f"{value:.3f} ({low:.3f} to {high:.3f})", f"{total:,}")
+            print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def _decisions(loaded, seed):
+    """The seconds for each that is played out, in the first two turns."""
+    fight, cast = lay_out(loaded, seed), Cast(loaded, {"A": "master", "B": "fast"}, "")
+    fight.begin()
+    while (pending := fight.pending) and fight.turn <= 2:
+        if pending.by_dice:
+            fight.roll()
+            continue
+        started = time.perf_counter()
+        advice = cast.decide(fight.decision())
+        yield from [time.perf_counter() - started] * bool(advice.alternatives)
+        fight.apply(advice)
+
+
+def report_time():
+    print("| Rules | Decisions | Mean | Slowest |\n|---|---|---|---|")
+    for rules in rule_set_names():
+        list(_decisions(any_encounter(rules, (4, 4), 0), 0))  # loads the kernels
+        times = [each for seed in range(1, 16) for each in _decisions(any_encounter(rules, (4, 4), seed), seed)]
+        print(f"| {rules} | {len(times)} | {mean(times):.2f} s | {max(times):.2f} s |", flush=True)

@@ -1,0 +1,98 @@
+"""`master`, in every rule set."""
+
+import json
+import random
+
+import pytest
+
+import planner
+from planner.rules.rule_set import lay_out
+from planner.sim.exact import Solution
+from planner.sim.look_ahead import Contender, LookAhead
+from planner.sim.playing import Cast
+from tests import obedience
+from tests.benchmarks.exploiting import fight_of, regret
+from tests.building import antagonist
+from tests.compiling import every_compiled_rule_set
+from tests.conformance import checks
+from tests.conformance.cases import CASES
+from tests.encounters import any_encounter
+
+collective = pytest.mark.xdist_group("collective")
+
+
+def briefly(loaded, effort=0.02):
+    for side in loaded.sides:
+        loaded = planner.direct(loaded, side.name, effort=effort)
+    return loaded
+
+
+@every_compiled_rule_set
+def test_its_choices_are_legal_and_within_orders(rules):
+    rng, played_out = random.Random(3), 0
+    for _ in range(6):
+        checks.plays_to_an_end(briefly(CASES[rules].generate(rng)), {"B": "master", "A": "weakest"}, 1)
+        loaded = briefly(obedience.with_any_orders(rng, CASES[rules].generate(rng)))
+        for events, fight in obedience.fights_of(loaded, "master", 1):
+            obedience.audit(loaded, events, fight)
+            played_out += sum(getattr(event, "status", "") == "best when played out" for event in events)
+    assert played_out > 0
+
+
+@every_compiled_rule_set
+def test_it_cannot_peek(rules):
+    assert checks.cannot_peek(briefly(any_encounter(rules, (2, 2), 1)), "master", turns=1) >= 1
+
+
+@every_compiled_rule_set
+def test_a_plan_repeats_and_shows_its_alternatives_and_more_effort_is_more_fights(rules):
+    def alternatives(effort):
+        planned = planner.plan(briefly(any_encounter(rules, (3, 3), 2), effort), "A", policies="master")
+        return next(iter(planned.alternatives.values()))
+
+    few, many = alternatives(0.2), alternatives(0.6)
+    assert few == alternatives(0.2)
+    assert [each.chosen for each in many] == [True, *[False] * (len(many) - 1)]
+    assert sum(each.share for each in many) == pytest.approx(1)
+    assert len({each.says for each in many}) == len(many) > 1
+    assert many[0].fights > few[0].fights
+
+
+@collective
+def test_the_command_shows_each_chance_to_win():
+    arguments = ("plan", "coterie-vs-hunters", "--policy", "master", "--successes", 6, "--effort", 0.2)
+    assert "to win (±" in antagonist(*arguments).out
+    alternatives = json.loads(antagonist(*arguments, "--json").out)["alternatives"]
+    assert alternatives.keys() == {"declare", "spend"}
+    assert all(0 <= each["win"] <= each["value"] <= 1 for each in alternatives["spend"])
+    assert "Effort is from" in antagonist("plan", "street-brawl", "--effort", 0).err
+
+
+@collective
+def test_its_chances_are_the_exact_ones_and_close_contenders_get_more_fights():
+    loaded = fight_of([(9, 2, 3), (3, 5, 2)], [(9, 2, 4)])
+    fight = lay_out(loaded)
+    fight.begin()
+    decision, fast = fight.decision(), Cast(loaded, "fast", "").policies[0]
+    usual, timid = fast.decide(decision).choice, fast.decide(decision).choice
+    for declaration in timid.declarations:
+        declaration.action = -1
+    ahead = LookAhead(*decision.imagine(decision.scene), fast.kernel, 1, Contender(0, [usual, timid, usual]), None)
+    first, dodging, twin = ahead.prospects(200_000)
+    assert first.value == pytest.approx(planner.solve(loaded, policies="fast").value["A"], abs=0.02)
+    assert (first.share, dodging.share) == (1, 0)
+    assert dodging.value < first.value == twin.value or twin.fights < first.fights
+    assert dodging.fights <= first.fights
+
+
+@collective
+def test_it_mends_a_choice_that_the_objective_gets_wrong():
+    loaded = fight_of([(10, 5, 5), (9, 4, 1)], [(12, 6, 1), (4, 5, 5)])
+    fight, solution = lay_out(loaded), Solution(lay_out(loaded).unfold())
+    fight.begin()
+    fight.apply(Cast(loaded, "weakest", "").decide(fight.decision()))
+    solver, master = (
+        regret(solution, fight.state.scene, Cast(loaded, name, "").decide(fight.decision()).choice)
+        for name in ("solver", "master")
+    )
+    assert master < 0.01 < solver
