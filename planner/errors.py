@@ -31,9 +31,9 @@ class StaleError(AntagonistError):
     """A command meant for a moment that has passed, as from a double tap or an old tab."""
 
 
-def closest(word: str, known: Iterable[str]) -> str | None:
+def closest(word: str, known: Iterable[str], likeness: float = 0.65) -> str | None:
     by_folded = {name.casefold(): name for name in known}
-    matches = get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=0.65)
+    matches = get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=likeness)
     return by_folded[matches[0]] if matches else None
 
 

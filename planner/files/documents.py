@@ -1,81 +1,145 @@
-"""From a file's bytes to its table of keys, as TOML or JSON."""
+"""From a file's bytes to its text, and to its table of keys as TOML or JSON."""
 
 import codecs
 import json
+import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from planner.errors import ScenarioError
+from planner.files.mending import read_toml
 from planner.rules.limits import MAX_FILE_BYTES
 
 _MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
-_DEEPEST = 12
+_DEEPEST = 40
+_LARGEST = 10**100
+_SIGNATURES = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\xd0\xcf\x11\xe0": "an old or locked Excel or Word file",
+    b"PK\x03\x04": "a workbook or an archive",
+    b"\x1f\x8b": "an archive",
+    b"{\\rtf": "rich text",
+}
+
+
+class StrangeFileError(ValueError):
+    """It is some other kind of file, not one of ours with a mistake."""
+
+
+class PastLimitError(ValueError):
+    """It is too large in some way."""
+
+
+@contextmanager
+def refusing(path: Path) -> Iterator[None]:
+    """Whatever makes a file unreadable becomes our own error, which names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise ScenarioError([f"{path}: cannot be read: {error.strerror}."]) from None
+    except RecursionError:
+        raise ScenarioError([f"{path}: is nested far too deeply."]) from None
+    except ValueError as error:
+        raise ScenarioError([f"{path}: {error}"]) from None
+
+
+def read_bytes(path: Path) -> bytes:
+    """One byte past the limit is enough to refuse it."""
+    with refusing(path), path.open("rb") as file:
+        return file.read(MAX_FILE_BYTES + 1)
 
 
 def read_document(path: Path) -> dict[str, Any]:
+    with refusing(path):
+        return parse_text(decode(read_bytes(path)), path)
+
+
+def check_size(data: bytes) -> None:
+    if len(data) > MAX_FILE_BYTES:
+        raise PastLimitError(f"is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
+
+
+def decode(data: bytes) -> str:
+    check_size(data)
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise StrangeFileError(f"is not a text file: it seems to be {kind}.")
+    encoding = _encoding_of(data)
+    text = data.decode(encoding, "replace")
+    if "\0" in text or (encoding == "cp1252" and "\ufffd" in text):
+        raise StrangeFileError("is not a text file, or not in UTF-8, UTF-16 or Windows-1252.")
     try:
-        with path.open("rb") as file:
-            return parse_document(file.read(MAX_FILE_BYTES + 1), path)
-    except OSError as error:
-        raise ScenarioError([f"{path}: cannot be read: {error.strerror}."]) from None
-    except ValueError as error:
-        raise ScenarioError([f"{path}: {error}"]) from None
+        data.decode(encoding)
+    except UnicodeDecodeError:
+        line = text.partition("\ufffd")[0].count("\n") + 1
+        raise ValueError(f"is cut short or mixes encodings, at line {line}. Save it again as UTF-8.") from None
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
-def parse_document(data: bytes, path: Path) -> dict[str, Any]:
-    """The path only names it."""
-    try:
-        if len(data) > MAX_FILE_BYTES:
-            raise ValueError(f"is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
-        document = _parse(_decode(data), path)
-        if not isinstance(document, dict):
-            raise ValueError("must hold a table of keys, such as name and sides.")
-        _check_depth(document, 0)
-    except RecursionError:
-        raise ScenarioError([f"{path}: is nested far too deeply to be a scenario."]) from None
-    except ValueError as error:
-        raise ScenarioError([f"{path}: {error}"]) from None
-    return document
+def _encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    for encoding, letters in (("utf-16-le", rb"(?:[\t-~]\0){3}"), ("utf-16-be", rb"(?:\0[\t-~]){3}")):
+        if re.match(letters, data):
+            return encoding
+    # Windows-1252 is seldom valid UTF-8 by chance, so a file that mostly is has been damaged.
+    beyond_ascii = re.sub(r"[\0-\x7f]+", "", data.decode(errors="replace"))
+    return "cp1252" if 2 * beyond_ascii.count("\ufffd") > len(beyond_ascii) and not _is_utf8(data) else "utf-8"
 
 
-def _decode(data: bytes) -> str:
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    raise ValueError("is not a text file. Save it as UTF-8 text, in TOML or JSON.")
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
 
 
-def _parse(text: str, path: Path) -> Any:
+def is_json(text: str) -> bool:
+    return bool(re.match(r"\s*(\{|\[\s*\{)", text))
+
+
+def parse_text(text: str, path: Path) -> dict[str, Any]:
     if not text.strip():
         raise ValueError('is empty. "antagonist new" writes a file to start from.')
+    if text.lstrip().startswith("<"):
+        raise StrangeFileError("seems to be a web page or XML.")
     try:
-        if text.lstrip().startswith("{") or path.suffix.lower() == ".json":
-            return json.loads(text, object_pairs_hook=_without_repeats)
-        return tomllib.loads(text)
+        document = json.loads(text, object_pairs_hook=_without_repeats) if is_json(text) else read_toml(text)[1]
     except json.JSONDecodeError as error:
-        raise ValueError(f"is not valid JSON: {error.msg} (at line {error.lineno}, column {error.colno}).") from None
+        is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        hint = " It seems to be cut short." if is_cut else ""
+        where = f"at line {error.lineno}, column {error.colno}"
+        raise ValueError(f"is not valid JSON: {error.msg} ({where}).{hint}") from None
     except tomllib.TOMLDecodeError as error:
+        if "=" not in text and path.suffix.lower() != ".toml":
+            raise StrangeFileError('seems to be plain text: not TOML, JSON or a table with a "name" column.') from None
         hint = ' Use straight quotes (") around text.' if {"\u201c", "\u201d"} & set(text) else ""
         raise ValueError(f"is not valid TOML: {error}.{hint}") from None
+    if not isinstance(document, dict):
+        raise StrangeFileError("seems to be a list in JSON, where one table of keys is needed.")
+    check_values(document)
+    # It only tells an editor where the schema is.
+    document.pop("$schema", None)
+    return document
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
-            raise ValueError(f'gives "{key}" twice in one table. Keep one.')
+            raise ValueError(f'gives "{key[:80]}" twice in one table. Keep one.')
         table[key] = value
     return {key: value for key, value in table.items() if value is not None}
 
 
-def _check_depth(value: Any, depth: int) -> None:
+def check_values(holder: dict[str, Any] | list[Any], depth: int = 0) -> None:
     if depth > _DEEPEST:
         raise RecursionError
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        _check_depth(inner, depth + 1)
+    for value in holder.values() if isinstance(holder, dict) else holder:
+        if isinstance(value, (dict, list)):
+            check_values(value, depth + 1)
+        elif isinstance(value, int) and abs(value) > _LARGEST:
+            raise PastLimitError("holds a number that is past every limit.")

@@ -49,6 +49,10 @@ def starter_file(rules: str) -> Path:
     return _bundle(rules) / "starter" / "scenario.toml"
 
 
+def starter_roster(rules: str) -> Path:
+    return _bundle(rules) / "starter" / "roster.csv"
+
+
 def bundled_blocks(rules: str) -> dict[str, Path]:
     return files_in(_bundle(rules) / "blocks")
 

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from planner.errors import ScenarioError, suggestion
-from planner.files.documents import read_document
+from planner.files.documents import read_bytes
+from planner.files.importers.detection import recognise, strangeness
+from planner.files.importers.results import Imported, Recognised, Row
 from planner.files.library import bundled_blocks, slug, stat_blocks
 from planner.files.tables import Place, known_keys, plain_keys, read_table
-from planner.rules.limits import MAX_NAME
+from planner.rules.limits import MAX_MEMBERS, MAX_NAME
 from planner.rules.rule_set import RuleSet, find_rule_set
 from planner.rules.sheets import Count, Name, Sheet, Table
+from planner.rules.words import plain
 
 _MERGED_BY_KEY = ("traits", "resources")
 _LONGEST_CHAIN = 10
@@ -23,15 +27,29 @@ class Source(Table):
     count: Count = 1
 
 
-def read_members(written: Mapping[str, Any], rule_set: RuleSet, folder: Path | None, place: Place) -> list[Sheet]:
+class Entry(NamedTuple):
+    """A member's keys laid over those of what it is based on."""
+
+    table: dict[str, Any]
+    how_many: int
+    place: Place
+
+
+def read_members(
+    written: Mapping[str, Any], rule_set: RuleSet, folder: Path | None, place: Place, side: str = ""
+) -> list[Sheet]:
     """The sheets that one entry stands for. Empty if its problems leave none. With no folder, it may name no file."""
-    gathered = _gather(written, rule_set, folder, place, ())
-    if gathered is None:
-        return []
-    table, count, based_on = gathered
-    sheet = read_table(rule_set.sheet, table, place.at(f"from {based_on}") if based_on else place)
-    if sheet is None:
-        return []
+    entries = _gather(written, rule_set, folder, place, (), side)
+    sheets = (each for sheet, count in _read(entries, rule_set) for each in numbered(sheet, count))
+    return list(islice(sheets, MAX_MEMBERS + 1))
+
+
+def read_row(row: Row, rule_set: RuleSet, path: Path, folder: Path | None, place: Place) -> list[tuple[Sheet, int]]:
+    """The sheet and the count of one member that was imported from this path."""
+    return _read(_gather(row.written, rule_set, folder, place.at(*row.steps), (path.absolute(),)), rule_set)
+
+
+def numbered(sheet: Sheet, count: int) -> list[Sheet]:
     return [sheet] if count == 1 else [renamed(sheet, f"{sheet.name} {n + 1}") for n in range(count)]
 
 
@@ -39,8 +57,7 @@ def read_entries(entries: Iterable[Mapping[str, Any]], rules: str) -> list[Sheet
     """The sheets of entries that were typed, and belong to no file. All their problems are raised together."""
     rule_set, place = find_rule_set(rules), Place("", [])
     sheets = [sheet for written in entries for sheet in read_members(written, rule_set, None, place)]
-    if place.problems:
-        raise ScenarioError(place.problems)
+    place.raise_problems()
     return sheets
 
 
@@ -70,36 +87,78 @@ def included_path(folder: Path | None, file: object, place: Place) -> Path | Non
     return folder and folder / str(file)
 
 
-def read_included(path: Path, place: Place) -> dict[str, Any] | None:
-    try:
-        return read_document(path)
-    except ScenarioError as error:
-        place.report(str(error))
-        return None
+def read_included(path: Path, rule_set: RuleSet, place: Place) -> Imported | dict[str, Any] | None:
+    """Its own keys, or what is imported from it. None if it has a problem."""
+    if path not in place.opened:
+        place.opened[path] = None
+        try:
+            found = recognise(read_bytes(path), path)
+        except ScenarioError as error:
+            place.report(str(error))
+            return None
+        if isinstance(found, Recognised):
+            imported = found.read(rule_set, place.in_file(path))
+            place.opened[path] = imported if imported.rows else None
+        elif strange := strangeness(found, rule_set):
+            place.report(f"{path}: {strange}")
+        else:
+            place.opened[path] = found
+    opened: Imported | dict[str, Any] | None = place.opened[path]
+    return opened
+
+
+def _read(entries: list[Entry], rule_set: RuleSet) -> list[tuple[Sheet, int]]:
+    read = ((read_table(rule_set.sheet, entry.table, entry.place), entry.how_many) for entry in entries)
+    return [(sheet, count) for sheet, count in read if sheet]
 
 
 def _gather(
-    written: Mapping[str, Any], rule_set: RuleSet, folder: Path | None, place: Place, chain: tuple[Path, ...]
-) -> tuple[dict[str, Any], int, str] | None:
-    """An entry's keys laid over those of what it is based on, its count, and the name of that file."""
+    written: Mapping[str, Any],
+    rule_set: RuleSet,
+    folder: Path | None,
+    place: Place,
+    chain: tuple[Path, ...],
+    side: str = "",
+) -> list[Entry]:
+    """Only a roster gives more than one."""
     known = [*rule_set.sheet.model_fields, *Source.model_fields]
     table = known_keys(written, known, place, rule_set.sheet.misplaced_keys())
     source = read_table(Source, {key: table.pop(key) for key in Source.model_fields if key in table}, place)
     if source is None or (source.use is None and source.file is None):
-        return table, source.count if source else 1, ""
+        return [Entry(table, source.count if source else 1, place)]
     path = _path_of(source, rule_set, folder, place, chain)
     if path is None:
-        return None
+        return []
     if path.absolute() in chain or len(chain) >= _LONGEST_CHAIN:
         place.report(f"{path.name} is based on itself, through use or file. Break the loop.")
-        return None
-    document = read_included(path, place.at("file" if source.file else "use"))
-    if document is None:
-        return None
-    base = _gather(document, rule_set, path.parent, place.in_file(path), (*chain, path.absolute()))
-    if base is None:
-        return None
-    return _laid_over({"name": path.stem} | base[0], table, place), source.count, path.name
+        return []
+    found, entries = read_included(path, rule_set, place.at("file" if source.file else "use")), []
+    for row in _rows_of(found, table.get("name"), None if chain else side, place.at("file")):
+        inside = place.in_file(path).at(*row.steps)
+        for base in _gather(row.written, rule_set, path.parent, inside, (*chain, path.absolute())):
+            is_row = isinstance(found, Imported)
+            count = base.how_many if is_row and "count" not in source.model_fields_set else source.count
+            here = base.place if is_row and not table else place.at(f"from {path.name}")
+            entries.append(Entry(_laid_over({"name": path.stem} | base.table, table, place), count, here))
+    return entries
+
+
+def _rows_of(found: Imported | dict[str, Any] | None, name: object, side: str | None, place: Place) -> list[Row]:
+    """Of a roster, the row with this name or else the rows of this side. With no side, only one will do."""
+    if not isinstance(found, Imported):
+        return [] if found is None else [Row(found)]
+    if len(found.rows) == 1:
+        return found.rows
+    if name is None and side is not None:
+        rows = [row for row in found.rows if len(found.sides) < 2 or plain(row.side or "") == plain(side)]
+        fix = f'has no side "{side}". Name this side after one of its own. {suggestion(side, found.sides)}'
+    else:
+        names = [str(row.written.get("name", "")) for row in found.rows]
+        rows = [row for row, own in zip(found.rows, names, strict=True) if plain(own) == plain(str(name))][:1]
+        fix = f"has several members. Give the name of one. {suggestion(str(name or ''), names)}"
+    if not rows:
+        place.report(f"{found.report.file} {fix}")
+    return rows
 
 
 def _path_of(

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from planner.errors import ScenarioError, suggestion
-from planner.files.documents import read_document
+from planner.files.documents import read_bytes
+from planner.files.importers.detection import recognise
+from planner.files.importers.results import Imported, Recognised, Report
 from planner.files.library import bundled_encounters, slug
 from planner.files.members import included_path, read_included, read_members
-from planner.files.tables import Place, known_keys, label, plain_keys, read_table
+from planner.files.positions import placed
+from planner.files.tables import Place, is_yes, known_keys, label, plain_keys, read_table
 from planner.rules import limits
 from planner.rules.directions import Direction
 from planner.rules.policy import policy_names
@@ -18,6 +21,7 @@ from planner.rules.rule_set import RuleSet, find_rule_set, rule_set_names
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheets import Goal, Name, Options, Sheet, Table, Tag, Turns, missing_ward, too_many_tags
 from planner.rules.temperaments import Temperament
+from planner.rules.words import numeral
 
 FORMAT = 1
 
@@ -42,23 +46,42 @@ class SideTable(Direction):
     members: list[Any]
 
 
+class Loaded(NamedTuple):
+    scenario: Scenario
+    reports: list[Report]
+    """Of the files that it imports."""
+
+
 def load_scenario(
     source: str | Path, party: str | Path | None = None, options: Mapping[str, Any] | None = None
 ) -> Scenario:
+    return load_with_reports(source, party, options).scenario
+
+
+def load_with_reports(source: str | Path, party: str | Path | None, options: Mapping[str, Any] | None) -> Loaded:
     path = _find(source)
     place = Place(str(path), [])
-    scenario = read_scenario(
-        read_document(path), path.stem, path.parent, place, Path(party) if party else None, options or {}
-    )
+    document = scenario_keys(read_bytes(path), path)
+    scenario = read_scenario(document, path.stem, path.parent, place, Path(party) if party else None, options or {})
     if scenario is None or place.problems:
         raise ScenarioError(place.problems)
-    return scenario
+    return Loaded(scenario, [found.report for found in place.opened.values() if isinstance(found, Imported)])
 
 
-def scenario_from(document: Mapping[str, Any], name: str) -> Scenario:
-    """Read a scenario that did not come from the user's own disk, and so may name no file."""
+def scenario_keys(data: bytes, path: Path) -> dict[str, Any]:
+    found = recognise(data, path)
+    if isinstance(found, Recognised):
+        fix = f'"antagonist import {path} --into SCENARIO" adds it to one.'
+        raise ScenarioError([f"{path}: is {found.format}, not a scenario. {fix}"])
+    return found
+
+
+def scenario_from(
+    document: Mapping[str, Any], name: str, folder: Path | None = None, is_finished: bool = True
+) -> Scenario:
+    """With no folder it did not come from the user's own disk, and so may name no file."""
     place = Place(name, [])
-    scenario = read_scenario(document, Path(name).stem or "Fight", None, place, None, {})
+    scenario = read_scenario(document, Path(name).stem or "Fight", folder, place, None, {}, is_finished)
     if scenario is None or place.problems:
         raise ScenarioError(place.problems)
     return scenario
@@ -71,7 +94,9 @@ def read_scenario(
     place: Place,
     party: Path | None,
     options: Mapping[str, Any],
+    is_finished: bool = True,
 ) -> Scenario | None:
+    """One that is not finished may lack sides, and its sides may lack members."""
     _refuse_newer_format(document, place)
     table = read_table(ScenarioTable, document, place)
     if table is None:
@@ -81,17 +106,18 @@ def read_scenario(
         return None
     rule_set = find_rule_set(table.rules)
     chosen = _read_options(rule_set, table.options, options, place)
-    if not 2 <= len(table.sides) <= limits.MAX_SIDES:
+    if not 2 * is_finished <= len(table.sides) <= limits.MAX_SIDES:
         place.at("sides").report(f"a fight has from 2 sides to a limit of {limits.MAX_SIDES}, not {len(table.sides)}.")
     sides = [
         _read_side(written, rule_set, folder, place.at(label("side", written, index)))
         for index, written in enumerate(table.sides[: limits.MAX_SIDES])
+        if is_finished or not _is_empty(written, place)
     ]
     whole = [side for side in sides if side]
     if party:
         whole = _with_party(whole, party, rule_set, place)
     scenario = Scenario(table.name or name, rule_set.name, chosen, tuple(whole), table.description, table.temperaments)
-    _check_across_sides(scenario, place, all(sides))
+    _check_across_sides(scenario, place, all(sides), is_finished)
     return scenario
 
 
@@ -113,7 +139,7 @@ def _find(source: str | Path) -> Path:
 
 def _refuse_newer_format(document: Mapping[str, Any], place: Place) -> None:
     """A newer file's keys would only give misleading problems, so it gets this one alone."""
-    written = str(plain_keys(document, place).get("format", FORMAT)).strip().removesuffix(".0")
+    written = numeral(str(plain_keys(document, place).get("format", FORMAT))).removesuffix(".0")
     if written.isdecimal() and (len(written) > 9 or int(written) > FORMAT):
         place.at("format").report(f"{written[:20]} is newer than this version reads ({FORMAT}). Update Antagonist.")
         raise ScenarioError(place.problems)
@@ -125,7 +151,12 @@ def _read_options(rule_set: RuleSet, written: Mapping[str, Any], changes: Mappin
     return own.model_copy(update=changed.model_dump(exclude_unset=True))
 
 
-def _read_side(written: Any, rule_set: RuleSet, folder: Path | None, place: Place) -> Side | None:
+def _is_empty(side: Any, place: Place) -> bool:
+    return isinstance(side, Mapping) and not any(map(plain_keys(side, place).get, ("members", "file")))
+
+
+def _read_side(written: Any, rule_set: RuleSet, folder: Path | None, place: Place, seat: str = "") -> Side | None:
+    """`seat` is the side to take from a roster of several, if this one has no name."""
     if not isinstance(written, Mapping):
         place.report("must be a table. Start it with [[sides]].")
         return None
@@ -133,7 +164,7 @@ def _read_side(written: Any, rule_set: RuleSet, folder: Path | None, place: Plac
     members_place = place
     if "file" in keys:
         path = included_path(folder, keys.pop("file"), place)
-        included = _read_side_file(path, place.at("file")) if path else None
+        included = _read_side_file(path, rule_set, place.at("file"), seat) if path else None
         if path is None or included is None:
             return None
         if "members" not in keys:
@@ -141,7 +172,7 @@ def _read_side(written: Any, rule_set: RuleSet, folder: Path | None, place: Plac
         place = place if keys else members_place
         keys = {"name": path.stem} | included | keys
     table = read_table(SideTable, keys, place)
-    members = _read_roster(keys.get("members"), rule_set, folder, members_place)
+    members = _read_roster(keys.get("members"), rule_set, folder, members_place, str(keys.get("name", "")))
     if table is None:
         return None
     if table.goal and not rule_set.has_goals:
@@ -151,17 +182,20 @@ def _read_side(written: Any, rule_set: RuleSet, folder: Path | None, place: Plac
     return Side(table.name, members, table.players, table.policy, table.team, table.goal, table.survive, table.alone())
 
 
-def _read_side_file(path: Path, place: Place) -> dict[str, Any] | None:
-    """A side's own file, or the players' side of a whole scenario."""
-    document = read_included(path, place)
+def _read_side_file(path: Path, rule_set: RuleSet, place: Place, seat: str) -> dict[str, Any] | None:
+    """A side's own file, the players' side of a whole scenario, or a file to import."""
+    document = read_included(path, rule_set, place)
     if document is None:
         return None
+    if isinstance(document, Imported):
+        name = document.sides[0] if len(document.sides) == 1 else seat if document.sides else ""
+        return {"name": name or path.stem, "members": [{"file": path.name}]}
     inside = place.in_file(path)
     _refuse_newer_format(document, inside)
     keys = plain_keys(document, inside)
     if isinstance(keys.get("sides"), list):
         sides = [plain_keys(side, inside) for side in keys["sides"] if isinstance(side, Mapping)]
-        players = [side for side in sides if side.get("players") is True or len(sides) == 1]
+        players = [side for side in sides if is_yes(side.get("players")) or len(sides) == 1]
         if len(players) != 1:
             inside.report("has several sides. Mark just one of them with players = true.")
             return None
@@ -172,7 +206,7 @@ def _read_side_file(path: Path, place: Place) -> dict[str, Any] | None:
     return known_keys(keys, list(SideTable.model_fields), inside, hints)
 
 
-def _read_roster(written: Any, rule_set: RuleSet, folder: Path | None, place: Place) -> tuple[Sheet, ...]:
+def _read_roster(written: Any, rule_set: RuleSet, folder: Path | None, place: Place, side: str) -> tuple[Sheet, ...]:
     if not isinstance(written, list):
         return ()
     if not 0 < len(written) <= limits.MAX_MEMBERS:
@@ -182,7 +216,7 @@ def _read_roster(written: Any, rule_set: RuleSet, folder: Path | None, place: Pl
     for index, entry in enumerate(written):
         here = place.at(label("member", entry, index))
         if isinstance(entry, Mapping):
-            sheets += read_members(entry, rule_set, folder, here)
+            sheets += read_members(entry, rule_set, folder, here, side)
             if len(sheets) > 2 * limits.MAX_MEMBERS:
                 break
         else:
@@ -190,23 +224,26 @@ def _read_roster(written: Any, rule_set: RuleSet, folder: Path | None, place: Pl
     return tuple(sheets)
 
 
-def read_party(path: Path, rule_set: RuleSet, place: Place) -> Side | None:
-    return _read_side({"file": str(path)}, rule_set, Path(), place.in_file("").at("party"))
+def read_party(path: Path, rule_set: RuleSet, place: Place, seat: str = "") -> Side | None:
+    return _read_side({"file": str(path)}, rule_set, Path(), place.in_file("").at("party"), seat)
 
 
 def _with_party(sides: list[Side], path: Path, rule_set: RuleSet, place: Place) -> list[Side]:
     """The party takes over the players' place, team and aim."""
-    party = read_party(path, rule_set, place)
     players = [side for side in sides if side.players]
+    party = read_party(path, rule_set, place, players[0].name if players else "")
     if not players and not place.problems:
         place.report("has no players for the party to replace. Mark a side with players = true.")
     if party is None or not players:
         return sides
-    seat = replace(players[0], name=party.name, members=party.members, policy=party.policy, direction=party.direction)
+    members = party.members
+    if players[0].members and (start := players[0].members[0].position):
+        members = placed(members, start)
+    seat = replace(players[0], name=party.name, members=members, policy=party.policy, direction=party.direction)
     return [seat if side is players[0] else side for side in sides if side is players[0] or not side.players]
 
 
-def _check_across_sides(scenario: Scenario, place: Place, all_read: bool) -> None:
+def _check_across_sides(scenario: Scenario, place: Place, all_read: bool, is_finished: bool) -> None:
     sheets = [sheet for side in scenario.sides for sheet in side.members]
     if len(sheets) > limits.MAX_MEMBERS:
         place.report(f"has {len(sheets)} members or more, and the limit is {limits.MAX_MEMBERS}.")
@@ -216,7 +253,7 @@ def _check_across_sides(scenario: Scenario, place: Place, all_read: bool) -> Non
         counts = Counter(holder.name.casefold() for holder in holders)
         for name in dict.fromkeys(holder.name for holder in holders if counts[holder.name.casefold()] > 1):
             place.at(f'{noun} "{name}"', "name").report(f"more than one {noun} has this name. Give each its own.")
-    if all_read and len(scenario.sides) > 1 and len(set(scenario.teams())) == 1:
+    if all_read and is_finished and len(scenario.sides) > 1 and len(set(scenario.teams())) == 1:
         place.at("team").report("every side is on one team, so nobody has an enemy. Change a side's team.")
     for sheet in sheets if not place.problems else ():
         for where, message in sheet.problems_among(sheets):
@@ -225,7 +262,7 @@ def _check_across_sides(scenario: Scenario, place: Place, all_read: bool) -> Non
         place.report(problem)
     if all_read:
         _check_wards(scenario, place)
-    for where, message in scenario.direction_problems() if not place.problems else ():
+    for where, message in scenario.direction_problems() if is_finished and not place.problems else ():
         place.at(*where).report(message)
 
 

@@ -1,19 +1,25 @@
 """Checking a written table against its model, and carrying on past each mistake to find the rest."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from planner.errors import closest, suggestion
+from planner.errors import ScenarioError, closest, suggestion
 from planner.rules.sheets import Table
-from planner.rules.words import plain
+from planner.rules.words import numeral, plain
 
 Model = TypeVar("Model", bound=Table)
 
+_MOST_PROBLEMS = 200
+_MOST_ENTRIES = 1000
+_FLAG = TypeAdapter(bool)
 _EXPECTED = {
     "int": "must be a whole number",
     "finite": "must be a whole number",
@@ -29,22 +35,31 @@ _EXPECTED = {
 
 @dataclass(frozen=True)
 class Place:
-    """Where in a user's files something stands. Every place of one reading shares its list of problems."""
+    """Where in a user's files something stands. Every place of one reading shares its problems and its files."""
 
     file: str
     problems: list[str]
     path: tuple[str, ...] = ()
+    opened: dict[Path, Any] = field(default_factory=dict)
+    """What each file that was named holds, so that none is read twice."""
 
     def at(self, *steps: str) -> "Place":
-        return Place(self.file, self.problems, self.path + steps)
+        return Place(self.file, self.problems, self.path + steps, self.opened)
 
     def in_file(self, file: object) -> "Place":
-        return Place(str(file), self.problems)
+        return Place(str(file), self.problems, (), self.opened)
 
     def report(self, message: str) -> None:
         problem = ": ".join(part for part in (self.file, ", ".join(self.path), message) if part)
         if problem not in self.problems[-50:]:
             self.problems.append(problem)
+        if len(self.problems) >= _MOST_PROBLEMS:
+            # Each suggestion takes time, and a large file can hold a million mistakes.
+            raise ScenarioError(self.problems)
+
+    def raise_problems(self) -> None:
+        if self.problems:
+            raise ScenarioError(self.problems)
 
 
 def label(noun: str, written: Any, index: int) -> str:
@@ -106,28 +121,55 @@ def read_table(model: type[Model], written: Mapping[str, Any], place: Place) -> 
     return read
 
 
-def _bare(annotation: Any) -> Any:
-    """An annotation without its constraints or its `| None`."""
-    while get_origin(annotation) in (Annotated, Union, UnionType):
-        annotation = get_args(annotation)[0]
-    return annotation
+@cache
+def kinds_of(annotation: Any) -> dict[Any, tuple[Any, ...]]:
+    """The types that a key takes, without their constraints, each with its arguments."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return kinds_of(arguments[0])
+    if origin in (Union, UnionType):
+        return {kind: inner for each in arguments for kind, inner in kinds_of(each).items()}
+    return {origin or annotation: arguments}
+
+
+def is_yes(written: Any) -> bool:
+    with suppress(ValidationError):
+        return _FLAG.validate_python(written.strip() if isinstance(written, str) else written)
+    return False
 
 
 def _tidy(annotation: Any, written: Any, place: Place) -> Any:
-    """A copy in which keys and fixed values have their one spelling."""
-    kind = _bare(annotation)
-    if get_origin(kind) is Literal and isinstance(written, str):
-        return next((value for value in get_args(kind) if plain(value) == plain(written).replace("_+_", "+")), written)
-    if get_origin(kind) is dict and isinstance(written, Mapping):
-        if (inner := get_args(kind)[1]) is Any:
+    """A copy in which keys, fixed values and numbers have their one spelling."""
+    kinds = kinds_of(annotation)
+    if isinstance(written, str):
+        return _tidy_text(kinds, written)
+    if isinstance(written, Mapping | list) and len(written) > _MOST_ENTRIES:
+        place.report(f"has {len(written)} entries, which is past every limit.")
+        place.raise_problems()
+    if isinstance(written, Mapping):
+        return _tidy_table(kinds, written, place)
+    if isinstance(written, list) and tuple in kinds:
+        noun, outer = place.path[-1].removesuffix("s"), replace(place, path=place.path[:-1])
+        return [_tidy(kinds[tuple][0], each, outer.at(label(noun, each, i))) for i, each in enumerate(written)]
+    return written
+
+
+def _tidy_text(kinds: Mapping[Any, tuple[Any, ...]], written: str) -> Any:
+    for value in kinds.get(Literal, ()):
+        if plain(str(value)) == plain(written).replace("_+_", "+"):
+            return value
+    return numeral(written) if str not in kinds and kinds.keys() & {int, float, bool} else written
+
+
+def _tidy_table(kinds: Mapping[Any, tuple[Any, ...]], written: Mapping[str, Any], place: Place) -> Any:
+    if dict in kinds:
+        if (inner := kinds[dict][1]) is Any:
             return dict(written)
         return {key: _tidy(inner, value, place.at(key)) for key, value in plain_keys(written, place).items()}
-    if get_origin(kind) is tuple and isinstance(written, list):
-        noun, outer = place.path[-1].removesuffix("s"), Place(place.file, place.problems, place.path[:-1])
-        return [_tidy(get_args(kind)[0], each, outer.at(label(noun, each, i))) for i, each in enumerate(written)]
-    if isinstance(kind, type) and issubclass(kind, Table) and isinstance(written, Mapping):
-        table = known_keys(written, list(kind.model_fields), place, kind.misplaced_keys())
-        return {key: _tidy(kind.model_fields[key].annotation, value, place.at(key)) for key, value in table.items()}
+    for kind in kinds:
+        if isinstance(kind, type) and issubclass(kind, Table):
+            table = known_keys(written, list(kind.model_fields), place, kind.misplaced_keys())
+            return {key: _tidy(kind.model_fields[key].annotation, each, place.at(key)) for key, each in table.items()}
     return written
 
 
@@ -137,7 +179,7 @@ def _where(table: Any, location: tuple[int | str, ...]) -> tuple[str, ...]:
         if isinstance(step, int):
             table = table[step]
             steps[-1] = label(steps[-1].removesuffix("s"), table, step)
-        elif step != "[key]":
+        elif step != "[key]" and isinstance(table, Mapping):
             table = table.get(step)
             steps.append(step[:80])
     return tuple(steps)

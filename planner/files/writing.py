@@ -1,6 +1,11 @@
 """Writing a scenario out, whole: it needs no stat block or other file to be read again."""
 
-from collections.abc import Mapping
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -42,17 +47,41 @@ def make_folder(folder: Path) -> None:
         raise AntagonistError(f"The folder {folder} cannot be made: {error.strerror}.") from None
 
 
-def write_new(files: Mapping[Path, str]) -> None:
+def write_new(files: Mapping[Path, str | bytes]) -> None:
     """Write all of these files or, if one exists already, none."""
     for path in files:
         if path.exists():
             raise AntagonistError(f"{path} exists already, and is untouched. Choose another name.")
-    for path, text in files.items():
+    for path, content in files.items():
+        with _writing(path), path.open("xb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """The file holds either what it did or all of this, whenever the writing stops."""
+    with _writing(path):
+        real = path.resolve()
+        if real.exists() and not os.access(real, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        spare = real.with_name(f".{real.name[:100]}.{secrets.token_hex(4)}.tmp")
         try:
-            with path.open("x", encoding="utf-8") as file:
-                file.write(text)
-        except OSError as error:
-            raise AntagonistError(f"{path} cannot be written: {error.strerror}.") from None
+            with spare.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if real.exists():
+                shutil.copymode(real, spare)
+            spare.replace(real)
+        finally:
+            spare.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise AntagonistError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def _given(keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -66,17 +95,17 @@ def _laid_out(table: Mapping[str, Any]) -> dict[str, Any]:
         if key in ("sides", "members"):
             laid_out[key] = list(map(_laid_out, value))
         elif key != "options":
-            laid_out[key] = _inline(value)
+            laid_out[key] = inline(value)
     return laid_out
 
 
-def _inline(value: Any) -> Any:
+def inline(value: Any) -> Any:
     if isinstance(value, Mapping):
         table = tomlkit.inline_table()
-        table.update({key: _inline(each) for key, each in value.items()})
+        table.update({key: inline(each) for key, each in value.items()})
         return table
     if isinstance(value, list):
         array = tomlkit.array()
-        array.extend(map(_inline, value))
+        array.extend(map(inline, value))
         return array.multiline(any(isinstance(each, Mapping) for each in value))
     return value

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from planner.rules.words import plain
+from planner.rules.words import numeral, plain
 
 _TRAIT = re.compile(r"[^\W\d_]\w*")
 _NUMBER = re.compile(r"([0-9]{1,6})(\.0+)?")
@@ -38,11 +38,11 @@ def parse_pool(written: object) -> Pool:
     text = str(written)
     if isinstance(written, bool) or not isinstance(written, int | float | str) or len(text) > _LONGEST:
         raise _not_a_pool(text)
-    pieces = re.split(r"([+-])", text)
+    pieces = re.split(r"([+-])", numeral(text))
     constant, traits = 0, []
     for sign, term in zip(["+", *pieces[1::2]], pieces[::2], strict=True):
         factor = 1 if sign == "+" else -1
-        if number := _NUMBER.fullmatch(term.strip()):
+        if number := _NUMBER.fullmatch(numeral(term)):
             constant += factor * int(number[1])
         elif _TRAIT.fullmatch(plain(term)):
             traits.append((plain(term), factor))

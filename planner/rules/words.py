@@ -6,12 +6,33 @@ from collections.abc import Iterable, Mapping
 
 _MOST_BOXES_DRAWN = 16
 _SPELLINGS = {"defence": "defense", "armour": "armor"}
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufe0f\ufeff"))
+_DASHES = dict.fromkeys(map(ord, "\u2212\u2013"), "-")
+FULL_DOTS, EMPTY_DOTS = "●•⬤⚫", "○◦◯⚪"
+_DOTS = re.compile(f"(?=.)([{FULL_DOTS}]*+)[{EMPTY_DOTS}]*+")
 
 
 def plain(word: str) -> str:
     """The one spelling of a key, trait or fixed value: "Blood Potency" is `blood_potency`."""
-    folded = re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", word).strip().casefold())
-    return _SPELLINGS.get(folded, folded)
+    return "_".join(_SPELLINGS.get(part, part) for part in re.split(r"[\s_-]+", _as_typed(word).casefold()))
+
+
+def squashed(word: str) -> str:
+    """For comparing words that may be run together: "bloodPotency" and "Blood Potency" are alike."""
+    return plain(word).replace("_", "")
+
+
+def numeral(text: str) -> str:
+    """A number as people type it, in its usual digits: "●●●○○" is 3, and "2,5" is 2.5. Other text is only tidied."""
+    typed = _as_typed(text).translate(_DASHES)
+    if dots := _DOTS.fullmatch(typed.replace(" ", "")):
+        return str(len(dots[1]))
+    # With three digits after it, a comma could mark thousands.
+    return typed.replace(",", ".") if re.fullmatch(r"[+-]?\d+,\d\d?", typed) else typed
+
+
+def _as_typed(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(_INVISIBLE).strip()
 
 
 def is_control(character: str) -> bool:

@@ -1,0 +1,118 @@
+"""A member that is being put together from an export, with the account of it."""
+
+from collections.abc import Iterable, Mapping
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from planner.files.importers.exports import Export
+from planner.files.importers.results import Report, Row, named, one_line
+from planner.rules import limits
+from planner.rules.pools import Pool
+from planner.rules.rule_set import RuleSet
+from planner.rules.sheets import Boost
+from planner.rules.words import counted, listed, title
+
+# As the bundled stat blocks have them.
+_BANES = {"vampire": "fire", "werewolf": "silver"}
+
+
+class Character:
+    def __init__(self, export: Export, rule_set: RuleSet, report: Report) -> None:
+        self.sheet, self.report = rule_set.sheet, report
+        self.keys: dict[str, Any] = {"name": export["name"].text}
+        self.traits: dict[str, int] = {}
+        self.actions: list[dict[str, Any]] = []
+        self.boosts: list[dict[str, Any]] = []
+        if not self.keys["name"]:
+            self.keys["name"] = one_line(Path(report.file).stem) or "Unnamed"
+            self.assume("the file's name, as the sheet has none")
+
+    def take(self, what: str) -> None:
+        self.report.took.append(what)
+
+    def assume(self, what: str) -> None:
+        self.report.assumed.append(what)
+
+    def leave_out(self, what: str, names: Iterable[str]) -> None:
+        if unique := list(dict.fromkeys(names)):
+            self.report.left_out.append(f"{what}: {named(unique)}")
+
+    def set_kind(self, kind: str) -> None:
+        self.keys["kind"] = kind
+        self.take(f"{self.keys['name']}, a {kind}")
+        if kind in _BANES:
+            self.keys["weak_to"] = [_BANES[kind]]
+            self.assume(f"a {kind} is weak to {_BANES[kind]}")
+
+    def take_traits(self, attributes: Iterable[Export], skills: Iterable[Export]) -> None:
+        """From the tables that hold them. An attribute that is absent has its free dot."""
+        given = ratings_in(attributes, self.sheet.ATTRIBUTES)
+        rated = {name: dots for name, dots in ratings_in(skills, self.sheet.OTHER_TRAITS).items() if dots}
+        self.traits |= dict.fromkeys(self.sheet.ATTRIBUTES, 1) | given | rated
+        self.take(f"{counted(len(given), 'attribute')} and {counted(len(rated), 'skill')}")
+        if absent := [title(name) for name in self.sheet.ATTRIBUTES if name not in given]:
+            self.assume(f"1 in {listed(absent)}, which the sheet lacks")
+
+    def take_rating(self, trait: str, dots: int) -> None:
+        if dots:
+            self.traits[trait] = dots
+            self.take(f"{title(trait)} {dots}")
+
+    def take_wounds(self, wounds: Mapping[str, int], health: int) -> None:
+        """They come worst first, and the mildest are the ones that do not fit."""
+        marked: dict[str, int] = {}
+        for kind, given in wounds.items():
+            if (fitting := min(given, health - sum(marked.values()))) > 0:
+                marked[kind] = fitting
+            if given > max(fitting, 0):
+                self.leave_out(f"wounds that do not fit in {health} boxes", [f"{given - max(fitting, 0)} {kind}"])
+        if marked:
+            self.keys["wounds"] = marked
+            self.take("wounds: " + listed(f"{number} {kind}" for kind, number in marked.items()))
+
+    def take_willpower(self, left: int, derived: int | None) -> None:
+        if left != derived:
+            self.keys["willpower"] = max(left, 0)
+            self.take(f"Willpower {max(left, 0)}")
+
+    def take_armor(self, armor: int) -> None:
+        if armor > 0:
+            self.keys["armor"] = armor
+            self.take(f"armor {armor}")
+
+    def add_action(self, name: str, traits: Iterable[str], dice: int, **keys: Any) -> None:
+        pool = Pool(dice, tuple((trait, 1) for trait in traits))
+        written = pool.written if pool.traits else max(dice, 1)
+        if len(self.actions) == limits.MAX_ACTIONS:
+            self.leave_out(f"past the limit of {limits.MAX_ACTIONS} actions", [name])
+            return
+        self.actions.append({"name": _free_name(name or "Attack", self.actions), "pool": written, **keys})
+        bonus = f", {keys['bonus']:+} damage" if keys.get("bonus") else ""
+        self.take(f"{self.actions[-1]['name']} ({written}{bonus})")
+
+    def add_boost(self, name: str, adds: Mapping[str, int], **keys: Any) -> None:
+        adds = {what: amount for what, amount in adds.items() if amount}
+        if adds and len(self.boosts) == limits.MAX_BOOSTS:
+            self.leave_out(f"past the limit of {limits.MAX_BOOSTS} boosts", [name])
+        elif adds:
+            self.boosts.append({"name": _free_name(name or "Boost", self.boosts), "adds": adds, **keys})
+            self.assume(f"{name} is a boost: {Boost.model_construct(**self.boosts[-1]).described}")
+
+    def rows(self) -> list[Row]:
+        if not self.actions:
+            self.assume("it fights unarmed, as the sheet has no weapon")
+        parts = {"traits": self.traits, "actions": self.actions, "boosts": self.boosts}
+        return [Row(self.keys | {key: part for key, part in parts.items() if part})]
+
+
+def ratings_in(tables: Iterable[Export], traits: Iterable[str]) -> dict[str, int]:
+    """Those of these traits that are there."""
+    found = ((name, table[name]) for table in tables for name in traits)
+    return {name: rating.number() for name, rating in found if rating.number(-1) != -1}
+
+
+def _free_name(name: str, others: list[dict[str, Any]]) -> str:
+    taken = {other["name"].casefold() for other in others}
+    names = (f"{name[: limits.MAX_NAME - 4]} {number}" if number > 1 else name for number in count(1))
+    return next(each for each in names if each.casefold() not in taken)

@@ -1,0 +1,150 @@
+"""Actors of Foundry VTT's Chronicles of Darkness system, `mta`, for collective combat."""
+
+from planner.files.importers import chronicles_items
+from planner.files.importers.characters import Character, ratings_in
+from planner.files.importers.exports import Export
+from planner.files.importers.foundry import items_of, system_of
+from planner.rules.words import title
+
+_GROUPS = ("physical", "mental", "social")
+_OWN_KEYS = (
+    "attributes_physical",
+    "skills_physical",
+    "characterType",
+    "derivedTraits",
+    "eph_physical",
+    "best_dice_pool",
+)
+_USUAL_SIZE = 5
+_DISCIPLINES = ("disciplines_common", "disciplines_unique")
+# Each creature's kind here, its power trait here, where the sheet has that, and the tables of its powers.
+_CREATURES = {
+    "vampire": ("vampire", "blood_potency", "vampire_traits.bloodPotency", _DISCIPLINES),
+    "ghoul": ("mortal", "", "", _DISCIPLINES),
+    "werewolf": ("werewolf", "primal_urge", "werewolf_traits.primalUrge", ("werewolf_renown",)),
+    "mage": ("mage", "gnosis", "mage_traits.gnosis", ("arcana_gross", "arcana_subtle")),
+    "changeling": ("changeling", "wyrd", "changeling_traits.wyrd", ()),
+    "demon": ("mortal", "power", "demon_traits.primum", ()),
+    "sineater": ("mortal", "power", "sineater_traits.synergy", ()),
+    "mortal": ("mortal", "", "", ()),
+}
+_VARIANTS = {"ghoul": "ghoul", "scelesti": "mage"} | dict.fromkeys(
+    ("sleepwalker", "proximi", "wolfblooded", "faetouched", "dhampir", "stigmatic"), "mortal"
+)
+# As the first edition has them, which collective combat follows. Each costs one Vitae.
+_PHYSICAL = {"vigor": ("strength", None), "resilience": ("stamina", None), "celerity": ("defense", 1)}
+
+
+def is_chronicles(actor: Export) -> bool:
+    return bool(system_of(actor).first(*_OWN_KEYS)) or actor["type"].word in ("simpleantagonist", "briefnightmare")
+
+
+def read_actor(actor: Export, character: Character) -> None:
+    system, items = system_of(actor), items_of(actor)
+    if actor["type"].word in ("ephemeral", "briefnightmare"):
+        health = (_take_spirit if actor["type"].word == "ephemeral" else _take_nightmare)(system, character)
+        chronicles_items.take_items(items, system, character)
+    else:
+        powers = _take_sheet(system, character)
+        chronicles_items.take_items(items, system, character)
+        _take_powers(powers, character)
+        health = character.traits["stamina"] + character.keys.get("size", _USUAL_SIZE)
+    character.add_boost("Sheet modifiers", {key: _mod(system, key) for key in ("health", "defense")})
+    _take_track(system["health"], health + _standing_health(character), character)
+
+
+def _mod(system: Export, trait: str) -> int:
+    """A derived trait's own value is saved as 0."""
+    return system[f"derivedTraits.{trait}.mod"].number()
+
+
+def _creature_of(system: Export, character: Character) -> str:
+    """Every actor carries every creature's fields, so only its stated type counts."""
+    stated, variant = system.first("characterType", "antagonistType"), system["characterVariant"]
+    creature = _VARIANTS.get(variant.word) or _VARIANTS.get(stated.word) or stated.word
+    if creature not in _CREATURES or _CREATURES[creature][1] == "power":
+        character.assume(f'it takes wounds as a mortal does, as its type is "{stated.text or "not given"}"')
+    return creature if creature in _CREATURES else "mortal"
+
+
+def _take_sheet(system: Export, character: Character) -> dict[str, int]:
+    """Returns the ratings of its powers."""
+    creature = _creature_of(system, character)
+    kind, power, path, tables = _CREATURES[creature]
+    character.set_kind(kind)
+    character.take_traits(*([system[f"{table}_{group}"] for group in _GROUPS] for table in ("attributes", "skills")))
+    traits = character.traits
+    if power:
+        character.take_rating(power, system[path].number(1))
+    if size := _mod(system, "size"):
+        character.keys["size"] = _USUAL_SIZE + size
+        character.take(f"Size {_USUAL_SIZE + size}")
+    if faster := _mod(system, "initiativeMod"):
+        character.keys["initiative"] = max(traits["dexterity"] + traits["composure"] + faster, 0)
+    derived, most = traits["resolve"] + traits["composure"], system["willpower.max"].number()
+    spent = max(most - system["willpower.value"].number(most), 0)
+    character.take_willpower(derived + _mod(system, "willpower") - spent, derived)
+    if creature in ("vampire", "ghoul") and (vitae := system["vitae"].number(-1)) >= 0:
+        character.keys["vitae"] = vitae
+        character.take(f"Vitae {vitae}")
+    ratings = ratings_in((system[table] for table in tables), character.sheet.OTHER_TRAITS)
+    return {name: dots for name, dots in ratings.items() if dots}
+
+
+def _take_powers(ratings: dict[str, int], character: Character) -> None:
+    character.traits |= ratings
+    from_items = " ".join(boost["name"].casefold() for boost in character.boosts)
+    for name, (raised, lasts) in _PHYSICAL.items():
+        if name in ratings and name not in from_items:
+            character.add_boost(title(name), {raised: ratings[name]}, cost={"vitae": 1}, lasts=lasts)
+    others = (f"{title(name)} {dots}" for name, dots in ratings.items() if name not in _PHYSICAL)
+    character.leave_out("the effects of", others)
+
+
+def _take_spirit(system: Export, character: Character) -> int:
+    """Returns its Health."""
+    paths = ("eph_physical.power", "eph_social.finesse", "eph_mental.resistance", "eph_general.rank")
+    power, finesse, resistance, rank = (system[path].number(1) for path in paths)
+    health = resistance + _USUAL_SIZE + _mod(system, "size")
+    defense = (min if rank > 1 else max)(power, finesse)
+    character.keys |= {"health": health, "defense": defense, "initiative": finesse + resistance, "ignores_wounds": True}
+    character.take(f"{character.keys['name']}, an ephemeral being")
+    character.add_action("Strike", (), power + finesse, damage="bashing")
+    character.assume(f"it is solid, strikes for bashing damage, and has Defense {defense}")
+    return health
+
+
+def _take_nightmare(system: Export, character: Character) -> int:
+    """Returns its Health."""
+    best, others = system["best_dice_pool"].number(1), system["all_other_dicepools"].number(1)
+    character.keys |= {"health": 2 + best, "defense": others, "initiative": max(best, others)}
+    character.take(f"{character.keys['name']}, a brief nightmare with Defense {others}")
+    character.add_action("Attack", (), best, damage="lethal")
+    character.assume("it attacks with its best pool, for lethal damage")
+    return 2 + best
+
+
+def _standing_health(character: Character) -> int:
+    raisers = ("health",) if "health" in character.keys else ("health", "stamina", "size")
+    return sum(boost["adds"].get(key, 0) for boost in character.boosts if "cost" not in boost for key in raisers)
+
+
+def _take_track(track: Export, health: int, character: Character) -> None:
+    """Each figure counts down from the one before. The first may be stale, but the gaps between them hold."""
+    most = track["max"].number(health)
+    above_aggravated = track["aggravated"].number(most)
+    above_lethal = track["lethal"].number(above_aggravated)
+    unmarked = track["value"].number(above_lethal)
+    if most == health:
+        character.take(f"Health {health}")
+    else:
+        character.assume(f"Health {health}, recomputed: the sheet has {most}")
+    wounds = {
+        "aggravated": most - above_aggravated,
+        "lethal": above_aggravated - above_lethal,
+        "bashing": above_lethal - unmarked,
+    }
+    if min(wounds.values()) < 0:
+        character.assume("it is unhurt, as the figures of its health track contradict each other")
+    else:
+        character.take_wounds(wounds, health)

@@ -1,0 +1,89 @@
+"""What a roster's headings mean under a rule set. The keys come from its sheet, so a new one is a column at once."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+from planner.errors import closest
+from planner.files.tables import kinds_of
+from planner.rules.rule_set import find_rule_set, rule_set_names
+from planner.rules.words import plain, squashed
+
+_OTHER_NAMES = {"hp": "health", "wp": "willpower", "notes": "description", "action": "attack", "dmg": "damage"}
+_SHORTEST_NAME = 3
+
+
+class Column(NamedTuple):
+    holder: Literal["member", "action", "trait", "either"]
+    """`either` is a key of the member that is a trait as well."""
+    key: str
+    annotation: Any = str
+    part: str = ""
+    """Which action, or which entry of a table such as `wounds`."""
+
+
+def column_for(heading: str, rules: str) -> Column | None:
+    columns, name = _columns(rules), squashed(heading)
+    if name in columns:
+        return columns[name]
+    # "pool 2", and "attack 2 pool"
+    if numbered := re.fullmatch(r"(?:attack|action)([0-9]{1,3})(\D+)|(\D+)([0-9]{1,3})", name.replace("#", "")):
+        key, number = (numbered[2], numbered[1]) if numbered[1] else (numbered[3], numbered[4])
+        column = _action_columns(rules).get("attack" if key == "name" else _OTHER_NAMES.get(key, key))
+        return column and column._replace(part=str(int(number)))
+    # "wounds lethal", "resources.essence" and "lethal wounds"
+    words = plain(heading.replace(".", " ")).split("_")
+    for table, *entry in (words, words[-1:] + words[:-1]):
+        if (
+            entry
+            and (column := columns.get(table))
+            and column.holder == "member"
+            and dict in kinds_of(column.annotation)
+        ):
+            return column._replace(part="_".join(entry))
+    return None
+
+
+def doubt_about(heading: str, rules: str) -> str | None:
+    """Why a heading that means nothing here should not just be passed over."""
+    if others := [other for other in rule_set_names() if other != rules and column_for(heading, other)]:
+        return f"belongs to {' or '.join(others)} rules, and these are {rules}."
+    name, number = re.split(r"(?<![0-9])(?=[0-9]*$)", squashed(heading[:80]), maxsplit=1)
+    columns = _columns(rules)
+    slips = (known for known in columns if sorted(known) == sorted(name) or _is_short_for(name, known))
+    if meant := closest(name, columns, 0.8) or next(slips, None):
+        column = columns[meant]
+        key = "attack" if column[:2] == ("action", "name") else column.key
+        return f'unknown column. Did you mean "{f"{key} {number}".strip()}"?'
+    return None
+
+
+def _is_short_for(name: str, known: str) -> bool:
+    return len(name) >= _SHORTEST_NAME and known.startswith(name)
+
+
+@cache
+def _action_columns(rules: str) -> dict[str, Column]:
+    actions: Any = find_rule_set(rules).sheet.model_fields["actions"].annotation
+    action = kinds_of(actions)[tuple][0]
+    columns = _by_key(Column("action", key, field.annotation, "1") for key, field in action.model_fields.items())
+    columns["attack"] = columns.pop("name")
+    return columns
+
+
+@cache
+def _columns(rules: str) -> dict[str, Column]:
+    sheet = find_rule_set(rules).sheet
+    traits = sheet.ATTRIBUTES + sheet.OTHER_TRAITS
+    keys = {key: field.annotation for key, field in sheet.model_fields.items()}
+    keys |= dict.fromkeys(("side", "count", "use", "file"), str)
+    columns = _action_columns(rules) | _by_key(Column("trait", trait) for trait in traits)
+    columns |= _by_key(Column("either" if key in traits else "member", key, kind) for key, kind in keys.items())
+    other_names = _OTHER_NAMES | {attribute[:_SHORTEST_NAME]: attribute for attribute in sheet.ATTRIBUTES}
+    outright = {f"{key}pool": Column("member", key) for key in keys if key in traits}
+    return {name: columns[key] for name, key in other_names.items()} | outright | columns
+
+
+def _by_key(columns: Iterable[Column]) -> dict[str, Column]:
+    return {squashed(column.key): column for column in columns}

@@ -1,0 +1,87 @@
+"""Looking things up in another tool's JSON, where any key may be absent and a number may be text."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from planner.files.importers.results import one_line
+from planner.files.tables import Place, is_yes
+from planner.rules.words import numeral, squashed
+
+_MOST_ENTRIES = 2000
+
+
+class Export:
+    """One value of an export. Keys match in any letter case, with or without their spaces."""
+
+    def __init__(self, value: Any, place: Place, path: str = "") -> None:
+        self.value, self.place, self.path = value, place, path
+        self._found: dict[str, Export] = {}
+
+    def __bool__(self) -> bool:
+        return self.value not in (None, "", {}, [])
+
+    def __getitem__(self, path: str) -> "Export":
+        key, _, rest = path.partition(".")
+        if key not in self._found:
+            self._found[key] = Export(self._value_of(key), self.place, f"{self.path}.{key}".lstrip("."))
+        return self._found[key][rest] if rest else self._found[key]
+
+    def first(self, *paths: str) -> "Export":
+        """The first of these that is there."""
+        return next(filter(None, map(self.__getitem__, paths)), self[paths[0]])
+
+    def entries(self) -> list["Export"]:
+        """Those of a list, or the values of a table."""
+        if self and not isinstance(self.value, Mapping | list):
+            self._refuse("a list")
+            return []
+        values = list(self.value.values()) if isinstance(self.value, Mapping) else self.value or []
+        if len(values) > _MOST_ENTRIES:
+            self.place.at(self.path).report(f"has {len(values)} entries, and the limit is {_MOST_ENTRIES}.")
+            self.place.raise_problems()
+        return [Export(value, self.place, f"{self.path}.{index}") for index, value in enumerate(values) if value]
+
+    def number(self, default: int = 0) -> int:
+        """A number by itself, or the `value` of a table."""
+        if isinstance(self.value, Mapping):
+            return self["value"].number(default)
+        if not (typed := numeral(str(self.value)) if self else ""):
+            return default
+        if whole := re.fullmatch(r"([+-]?[0-9]{1,6})(\.0*)?", typed):
+            return int(whole[1])
+        self._refuse("a whole number")
+        return default
+
+    @property
+    def text(self) -> str:
+        return one_line(str(self.value)) if isinstance(self.value, str | int) else ""
+
+    @property
+    def word(self) -> str:
+        return squashed(self.text)
+
+    @property
+    def is_on(self) -> bool:
+        return is_yes(self.value)
+
+    def _value_of(self, key: str) -> Any:
+        if not isinstance(self.value, Mapping):
+            return None
+        if key in self.value:
+            return self.value[key]
+        first, *others = self._by_spelling.get(squashed(key), [None])
+        if any(other != first for other in others):
+            self.place.at(f"{self.path}.{key}".lstrip(".")).report("is given twice, in two spellings. Keep one.")
+        return first
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[Any]]:
+        found: dict[str, list[Any]] = {}
+        for key, value in self.value.items():
+            found.setdefault(squashed(key), []).append(value)
+        return found
+
+    def _refuse(self, wanted: str) -> None:
+        self.place.at(self.path).report(f'must be {wanted}, not "{one_line(str(self.value), 40)}".')

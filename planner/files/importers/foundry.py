@@ -1,0 +1,36 @@
+"""What Foundry VTT's actors have in common, whatever their game."""
+
+from typing import NamedTuple
+
+from planner.files.importers.characters import Character
+from planner.files.importers.exports import Export
+from planner.rules.words import plain
+
+
+class Item(NamedTuple):
+    name: str
+    type: str
+    system: Export
+
+
+def system_of(document: Export) -> Export:
+    """It was `data` before Foundry 10."""
+    return document.first("system", "data")
+
+
+def is_foundry(document: Export) -> bool:
+    return isinstance(system_of(document).value, dict) and bool(document.first("type", "items", "name"))
+
+
+def game_of(actor: Export) -> str:
+    """The id of its game system, if the export gives it."""
+    return actor.first("_stats.systemId", "flags.exportSource.system").text
+
+
+def items_of(actor: Export) -> list[Item]:
+    return [Item(each["name"].text, plain(each["type"].text), system_of(each)) for each in actor["items"].entries()]
+
+
+def leave_out_items(character: Character, items: list[Item]) -> None:
+    for kind in dict.fromkeys(item.type for item in items):
+        character.leave_out(kind.replace("_", " ") or "item", (item.name for item in items if item.type == kind))

@@ -1,0 +1,84 @@
+"""What an importer gives: members as they could be written, and an account of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from planner.files.tables import Place
+from planner.rules.rule_set import RuleSet
+from planner.rules.words import printable
+
+SUPPORTED = (
+    "Antagonist imports Foundry VTT actors (Chronicles of Darkness for collective rules, World of Darkness 5e for "
+    "opposed), Progeny characters (opposed), and rosters in CSV, TSV or xlsx (any rules)."
+)
+_MOST_NAMED = 12
+
+
+@dataclass
+class Report:
+    file: str
+    format: str
+    took: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+    def parts(self) -> dict[str, list[str]]:
+        parts = {"Took": self.took, "Assumed": self.assumed, "Left out": self.left_out}
+        return {heading: notes for heading, notes in parts.items() if notes}
+
+    def lines(self) -> list[str]:
+        lines = [f"From {one_line(self.file, 200)}, {self.format}"]
+        for heading, notes in self.parts().items():
+            in_one = len(notes) == 1 or notes is self.took
+            lines += [f"{heading}: {'; '.join(notes)}"] if in_one else [f"{heading}:", *(f"- {each}" for each in notes)]
+        return lines
+
+
+class Row(NamedTuple):
+    written: dict[str, Any]
+    side: str | None = None
+    where: str = ""
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        return (self.where,) if self.where else ()
+
+
+@dataclass(frozen=True)
+class Imported:
+    rows: list[Row]
+    report: Report
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(row.side for row in self.rows if row.side))
+
+
+@dataclass(frozen=True)
+class Recognised:
+    """A file whose format is known, not yet read."""
+
+    format: str
+    rules: str | None
+    """None if it could be for any."""
+    convert: Callable[[RuleSet, Place, Report], list[Row]]
+
+    def read(self, rule_set: RuleSet, place: Place) -> Imported:
+        report = Report(place.file, self.format)
+        if self.rules not in (None, rule_set.name):
+            place.report(
+                f"is {self.format}, which needs {self.rules} rules, and this fight has {rule_set.name}. {SUPPORTED}"
+            )
+            return Imported([], report)
+        return Imported(self.convert(rule_set, place, report), report)
+
+
+def one_line(text: str, longest: int = 80) -> str:
+    """Text from a file, fit to be a name or to stand in a note."""
+    return printable(" ".join(text[: 10 * longest].split()))[:longest].strip()
+
+
+def named(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(map(one_line, names[:_MOST_NAMED])) + more

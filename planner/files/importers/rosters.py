@@ -1,0 +1,126 @@
+"""A roster from a spreadsheet, a member a row, for any rule set."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from planner.files.importers.cells import cell_value
+from planner.files.importers.columns import Column, column_for, doubt_about
+from planner.files.importers.grids import Grid
+from planner.files.importers.results import SUPPORTED, Report, Row, named, one_line
+from planner.files.tables import Place
+from planner.rules.rule_set import RuleSet
+from planner.rules.words import counted, plain, title
+
+
+def read_roster(grid: Grid, rule_set: RuleSet, place: Place, report: Report) -> list[Row]:
+    columns = {index: column_for(heading, rule_set.name) for index, heading in enumerate(grid.headings)}
+    known = {index: column for index, column in columns.items() if column}
+    if len(known) < 2:
+        place.report(f"is a table, but a roster has a member a row, and keys or traits as headings. {SUPPORTED}")
+        return []
+    roster = _Roster(grid, known, rule_set, place, report)
+    before = len(place.problems)
+    roster.check_headings()
+    return roster.rows() if len(place.problems) == before else []
+
+
+class _Roster:
+    def __init__(self, grid: Grid, columns: dict[int, Column], rule_set: RuleSet, place: Place, report: Report) -> None:
+        self.headings, self.columns = grid.headings, columns
+        self.rule_set, self.place, self.report = rule_set, place, report
+        self.lines = [(number, cells) for number, cells in grid.lines if not cells[0].startswith("# ")]
+        report.left_out += grid.left_out
+        if comments := [str(number) for number, cells in grid.lines if cells[0].startswith("# ")]:
+            report.left_out.append(f"rows that start with #: {named(comments)}")
+        in_pools = {trait for _, cells in self.lines for trait in self._pool_words(cells)}
+        unknown = {index: plain(heading) for index, heading in enumerate(self.headings) if index not in columns}
+        self.own_traits = {index: name for index, name in unknown.items() if name and name in in_pools}
+
+    def check_headings(self) -> None:
+        meanings, skipped = dict[object, str](), []
+        for index, heading in enumerate(self.headings):
+            here = self.place.at(f'column "{one_line(heading)}"')
+            if meaning := self.columns.get(index) or self.own_traits.get(index):
+                if meaning in meanings:
+                    here.report(f'repeats "{one_line(meanings[meaning])}". Keep one, or number them: "pool 2".')
+                meanings[meaning] = heading
+            elif any(any(cells[index : index + 1]) for _, cells in self.lines):
+                if heading[:1] not in ("", "#") and (doubt := doubt_about(heading, self.rule_set.name)):
+                    here.report(f"{doubt} To skip it, start its heading with #.")
+                skipped.append(heading or f"column {index + 1}, which has no heading")
+        if skipped:
+            self.report.left_out.append(f"columns: {named(skipped)}")
+        if not self.lines:
+            self.place.report("has headings, and no members under them.")
+
+    def rows(self) -> list[Row]:
+        rows = [self._row(number, cells) for number, cells in self.lines]
+        spellings = {row.side.casefold(): row.side for row in reversed(rows) if row.side}
+        first_rows: dict[str, str] = {}
+        for row in rows:
+            name = one_line(row.written.get("name", "")).casefold()
+            if spellings and not row.side:
+                self.place.at(row.where, "side").report("is empty. Give every row a side, or none.")
+            if name and "count" not in row.written and first_rows.setdefault(name, row.where) != row.where:
+                self.place.at(row.where, "name").report(f"more than one member has this name: see {first_rows[name]}.")
+        self.report.took.append(f"{counted(len(rows), 'row')}: {named([_title(row.written) for row in rows])}")
+        return [row._replace(side=row.side and spellings[row.side.casefold()]) for row in rows]
+
+    def _given(self, cells: list[str]) -> Iterable[tuple[int, Column, str]]:
+        return (
+            (index, self.columns[index], text) for index, text in enumerate(cells) if text and index in self.columns
+        )
+
+    def _pool_words(self, cells: list[str]) -> set[str]:
+        pools = (text[:1000] for _, column, text in self._given(cells) if column.key == "pool")
+        return {plain(term) for pool in pools for term in re.split(r"[+-]", pool)}
+
+    def _row(self, number: int, cells: list[str]) -> Row:
+        names = [f' "{one_line(text)}"' for _, column, text in self._given(cells) if column[:2] == ("member", "name")]
+        where = f"row {number}{''.join(names)}"
+        if len(cells) > len(self.headings):
+            self.place.at(where).report("has more cells than there are headings. Put quotes around text with a comma.")
+        elif sum(map(bool, cells)) == 1 and names:
+            self.place.at(where).report('has only a name. Fill it in, or start it with "# " if it is a note.')
+        written = self._member(cells, self.place.at(where))
+        return Row(written, one_line(written.pop("side", "")) or None, where)
+
+    def _member(self, cells: list[str], place: Place) -> dict[str, Any]:
+        written: dict[str, Any] = {}
+        tables, actions = defaultdict[str, dict[str, Any]](dict), defaultdict[int, dict[str, Any]](dict)
+        has_attributes = any(column.key in self.rule_set.sheet.ATTRIBUTES for _, column, _ in self._given(cells))
+        for index, column, text in self._given(cells):
+            if column.holder == "trait" or (column.holder == "either" and has_attributes):
+                tables["traits"][column.key] = text
+                self._note_reading(column)
+            elif column.holder == "member" and column.part:
+                tables[column.key][column.part] = text
+            else:
+                try:
+                    holder = actions[int(column.part)] if column.holder == "action" else written
+                    holder[column.key] = cell_value(text, column.annotation)
+                except ValueError as error:
+                    place.at(one_line(self.headings[index])).report(str(error))
+        # A trait of the user's own may be given only to a member whose pool uses it.
+        for index, name in self.own_traits.items():
+            if name in self._pool_words(cells):
+                tables["traits"][name] = "".join(cells[index : index + 1]) or 0
+        parts = {**tables, "actions": [_named(actions[number], number) for number in sorted(actions)]}
+        for key in (key for key in parts if parts[key] and key in written):
+            place.at(key).report("is given in one cell and in columns of its own. Keep one of the two.")
+        return written | {key: part for key, part in parts.items() if part}
+
+    def _note_reading(self, column: Column) -> None:
+        note = f"{title(column.key)} is the trait, in rows that give attributes"
+        if column.holder == "either" and note not in self.report.assumed:
+            self.report.assumed.append(note)
+
+
+def _named(action: dict[str, Any], number: int) -> dict[str, Any]:
+    return {"name": "Attack" if number == 1 else f"Attack {number}"} | action
+
+
+def _title(written: dict[str, Any]) -> str:
+    return str(written.get("name") or written.get("use") or written.get("file", ""))

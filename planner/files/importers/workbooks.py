@@ -1,0 +1,90 @@
+"""Reading a roster's cells from an xlsx workbook, and writing them to one."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+from openpyxl import Workbook, load_workbook
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+
+from planner.files.documents import PastLimitError, StrangeFileError
+from planner.files.importers.grids import Grid, grid_of
+from planner.files.importers.results import named
+from planner.rules.limits import MAX_UNPACKED_BYTES
+
+_MOST_CELLS = 2_000_000
+_MOST_SHEETS = 50
+
+
+def workbook_grid(data: bytes) -> Grid:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            _check_archive(data)
+            return _first_roster(data)
+    except (PastLimitError, StrangeFileError):
+        raise
+    except Exception as error:  # openpyxl passes on whatever a damaged part makes it meet
+        raise ValueError("is a damaged workbook, or is cut short. Save it again as xlsx or CSV.") from error
+
+
+def workbook_bytes(rows: Sequence[Sequence[str]]) -> bytes:
+    workbook, saved = Workbook(), io.BytesIO()
+    sheet = workbook.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Roster", "B2"
+    for row in rows:
+        sheet.append([int(cell) if cell.isdecimal() else cell or None for cell in row])
+    for number, column in enumerate(zip(*rows, strict=True), 1):
+        sheet.cell(1, number).font = Font(bold=True)
+        sheet.column_dimensions[get_column_letter(number)].width = max(map(len, column)) + 3
+    workbook.save(saved)
+    return saved.getvalue()
+
+
+def _check_archive(data: bytes) -> None:
+    """Unpacking stops at a part's stated size, so a false one gains nothing."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = {part.filename for part in archive.infolist()}
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise PastLimitError(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB.")
+    if not any(part.startswith("xl/") for part in parts):
+        kinds = {"content.xml": "an OpenDocument file", "word/document.xml": "a Word document"}
+        kind = next((kind for part, kind in kinds.items() if part in parts), "an archive")
+        raise StrangeFileError(f"seems to be {kind}, not an xlsx workbook.")
+
+
+def _first_roster(data: bytes) -> Grid:
+    with _opened(data, results=True) as results, _opened(data, results=False) as formulas:
+        shown = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
+        for sheet in shown[:_MOST_SHEETS]:
+            if grid := grid_of(_rows(sheet, formulas[sheet.title])):
+                others = [other.title for other in results.worksheets if other is not sheet]
+                return replace(grid, left_out=[f"other sheets: {named(others)}"] if others else [])
+    raise StrangeFileError('is a workbook, but no sheet has a row of headings with "name" among them.')
+
+
+def _opened(data: bytes, results: bool) -> closing[Workbook]:
+    return closing(load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False))
+
+
+def _rows(results: Any, formulas: Any) -> Iterator[list[str]]:
+    # Some programs state a sheet's size wrongly.
+    results.reset_dimensions()
+    formulas.reset_dimensions()
+    cells = 0
+    for row, typed in zip(results.iter_rows(), formulas.iter_rows(values_only=True), strict=True):
+        if (cells := cells + len(row) + 1) > _MOST_CELLS:
+            raise PastLimitError(f"has more cells than the limit of {_MOST_CELLS:,}.")
+        yield [_text(cell, source) for cell, source in zip(row, typed, strict=True)]
+
+
+def _text(cell: Any, typed: Any) -> str:
+    """A formula that was never worked out is given as it is, so that it cannot pass for an empty cell."""
+    value = typed if cell.value is None and cell.data_type == "n" else cell.value
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "" if value is None else str(value).replace("\xa0", " ")

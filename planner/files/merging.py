@@ -1,0 +1,121 @@
+"""Adding imported members to a scenario or a party file. The result is checked before anything is written."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from planner.errors import AntagonistError, ScenarioError, find_name
+from planner.files.documents import read_bytes
+from planner.files.editing import Edition
+from planner.files.importers.results import Report
+from planner.files.importing import Import, Newcomer, Offered, import_files
+from planner.files.members import numbered
+from planner.files.positions import SIDES_APART, behind, placed
+from planner.files.scenarios import FORMAT, scenario_from, scenario_keys
+from planner.files.tables import Place, is_yes, plain_keys
+from planner.rules.rule_set import rule_set_names
+from planner.rules.scenario import Scenario
+from planner.rules.sheets import Sheet
+from planner.rules.words import plain, point
+
+_USUAL_SIDE = "Party"
+
+
+class Merged(NamedTuple):
+    text: str
+    scenario: Scenario
+    added: list[str]
+    """The new members' names."""
+    reports: list[Report]
+
+
+def merge(files: Sequence[Path], target: Path | None, side: str | None, rules: str | None) -> Merged:
+    """With no target, or one that is not there yet, they make a new scenario."""
+    path = target or Path("import")
+    data = read_bytes(path) if target and _is_there(target) else None
+    keys = _keys(scenario_keys(data, path)) if data is not None else {}
+    brought = import_files([Offered(file, read_bytes(file), file.parent) for file in files], _rules(keys, rules, path))
+    if data is None:
+        head = {"format": FORMAT, "rules": brought.rules}
+        edition, keys = Edition.new(head, path), head
+    else:
+        edition = Edition(data, path)
+    added = _add(edition, keys, brought, side)
+    text = edition.text()
+    try:
+        scenario = _read(_keys(scenario_keys(text.encode(), path)), brought.rules, path)
+    except ScenarioError as error:
+        raise ScenarioError(problem.removeprefix("" if target else f"{path}: ") for problem in error.problems) from None
+    return Merged(text, scenario, added, brought.reports)
+
+
+def _is_there(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError as error:
+        raise AntagonistError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _keys(table: Any) -> dict[str, Any]:
+    """A key that is given twice is reported when the whole is read."""
+    return plain_keys(table, Place("", [])) if isinstance(table, dict) else {}
+
+
+def _rules(keys: dict[str, Any], asked: str | None, path: Path) -> str | None:
+    own, asked = (name and find_name(str(name), rule_set_names(), "rule set") for name in (keys.get("rules"), asked))
+    if own and asked and own != asked:
+        raise AntagonistError(f"{path} has {own} rules, not {asked}. Leave out --rules.")
+    return own or asked
+
+
+def _as_scenario(keys: dict[str, Any], rules: str, path: Path) -> dict[str, Any]:
+    if "members" not in keys:
+        return {"sides": []} | keys
+    party = {key: value for key, value in keys.items() if key not in ("format", "rules", "description")}
+    return {"format": keys.get("format", FORMAT), "rules": rules, "sides": [{"name": path.stem} | party]}
+
+
+def _read(keys: dict[str, Any], rules: str, path: Path) -> Scenario:
+    return scenario_from(_as_scenario(keys, rules, path), str(path), path.parent, is_finished=False)
+
+
+def _add(edition: Edition, keys: dict[str, Any], brought: Import, chosen: str | None) -> list[str]:
+    before = _read(keys, brought.rules, edition.path)
+    written = list(map(_keys, _as_scenario(keys, brought.rules, edition.path)["sides"]))
+    # A side without members is not read, and one with a file may have its name and its players there.
+    read = iter(before.sides)
+    sides = [next(read) if side.get("members") or side.get("file") else None for side in written]
+    names = [side.name if side else str(own.get("name", "")) for side, own in zip(sides, written, strict=True)]
+    players = [side.players if side else is_yes(own.get("players")) for side, own in zip(sides, written, strict=True)]
+    usual = names[players.index(True) if any(players) else 0] if names else _USUAL_SIDE
+    members = [list(side.members) if side else [] for side in sides]
+    is_mapped, added, told = any(sheet.position for side in members for sheet in side), [], list[Report]()
+    for newcomer in brought.newcomers:
+        name = chosen or newcomer.side or usual
+        if plain(name) not in map(plain, names):
+            if "members" in keys:
+                raise AntagonistError(f'{edition.path} is one party, with no side "{name}". Give --side "{usual}".')
+            edition.add_side({"name": name} | ({} if names else {"players": True}))
+            names, members = [*names, name], [*members, []]
+        index = list(map(plain, names)).index(plain(name))
+        sheet = _positioned(newcomer, members[index], index) if is_mapped else newcomer.sheet
+        notes = [] if any(report is newcomer.report for report in told) else newcomer.report.lines()
+        edition.add_member(index, _written(sheet, newcomer.count), notes)
+        told.append(newcomer.report)
+        members[index].append(sheet)
+        added += [each.name for each in numbered(sheet, newcomer.count)]
+    return added
+
+
+def _written(sheet: Sheet, count: int) -> dict[str, Any]:
+    """The short keys first."""
+    keys = {"name": sheet.name} | ({"count": count} if count > 1 else {}) | sheet.given()
+    return dict(sorted(keys.items(), key=lambda pair: isinstance(pair[1], dict | list)))
+
+
+def _positioned(newcomer: Newcomer, side: list[Sheet], index: int) -> Sheet:
+    last = side[-1].position if side else None
+    (sheet,) = placed([newcomer.sheet], behind(last) if last else (SIDES_APART * index, 0))
+    if sheet.position and not newcomer.sheet.position:
+        newcomer.report.assumed.append(f"{sheet.name} stands at {point((sheet.position[0], sheet.position[1]))}")
+    return sheet
