@@ -1,12 +1,18 @@
 """`list` and `new`: what comes with the product."""
 
+import csv
+import io
 from pathlib import Path
 
 from planner.cli.output import print_json, say, table
+from planner.errors import AntagonistError
 from planner.files import library
 from planner.files.writing import write_new
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import find_rule_set, rule_set_names
+from planner.rules.words import listed
+
+_ROSTER_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 def show(as_json: bool) -> None:
@@ -30,10 +36,29 @@ def show(as_json: bool) -> None:
     say(f"Policies: {', '.join(policy_names())}.")
 
 
-def write_starter(file: Path | None, rules: str) -> None:
-    text = library.starter_file(find_rule_set(rules).name).read_text(encoding="utf-8")
+def write_starter(file: Path | None, rules: str, is_roster: bool) -> None:
+    rules, suffix = find_rule_set(rules).name, file.suffix.lower() if file else ""
+    is_roster = is_roster or suffix in _ROSTER_SUFFIXES
+    text = (library.starter_roster if is_roster else library.starter_file)(rules).read_text(encoding="utf-8")
     if file is None:
         print(text, end="")
-        return
-    write_new({file: text})
-    say(f'Wrote {file}. Edit it, then run "antagonist check {file}".')
+    elif is_roster:
+        write_new({file: _roster_as(suffix, text)})
+        say(f'Wrote {file}. Fill it in, then run "antagonist import {file} --rules {rules} --into fight.toml".')
+    else:
+        write_new({file: text})
+        say(f'Wrote {file}. Edit it, then run "antagonist check {file}".')
+
+
+def _roster_as(suffix: str, text: str) -> bytes:
+    if suffix not in _ROSTER_SUFFIXES:
+        raise AntagonistError(f"A roster's name must end in {listed(_ROSTER_SUFFIXES, 'or')}.")
+    rows = list(csv.reader(text.splitlines()))
+    if suffix == ".xlsx":
+        from planner.files.importers.workbooks import workbook_bytes
+
+        return workbook_bytes(rows)
+    saved = io.StringIO()
+    csv.writer(saved, "excel-tab" if suffix == ".tsv" else "excel").writerows(rows)
+    # Without the mark, Excel would save other scripts' letters as question marks.
+    return saved.getvalue().encode("utf-8-sig")

@@ -1,8 +1,11 @@
 """`check`: what a scenario's sheets come to."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from planner.cli.output import print_json, say
+from planner.files.importers.results import Report
 from planner.rules import words
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario, Side
@@ -11,39 +14,53 @@ from planner.version import __version__
 _NOT_FIGURES = ("name", "side", "actions", "wounds")
 
 
-def show(scenario: Scenario, as_json: bool) -> None:
-    fight = lay_out(scenario)
-    members = [
-        {"name": view.name, "side": view.side, **fight.derived(who), "wounds": view.wounds}
-        for who, view in enumerate(fight.members())
-    ]
+def show(scenario: Scenario, reports: Sequence[Report], as_json: bool) -> None:
+    members = members_of(scenario)
     if as_json:
-        options = scenario.options.model_dump()
-        print_json(
-            {
-                "name": scenario.name,
-                "rules": scenario.rules,
-                "options": options,
-                "version": __version__,
-                "members": members,
-            }
-        )
+        head = {"name": scenario.name, "rules": scenario.rules, "options": scenario.options.model_dump()}
+        print_json(head | {"version": __version__, "members": members, "imports": list(map(asdict, reports))})
         return
     say(f"{scenario.name} ({scenario.rules} rules)", "bold")
     if scenario.description:
         say(scenario.description)
+    show_sides(scenario, members)
+    show_reports(reports)
+    say()
+    say("No problems found.")
+
+
+def members_of(scenario: Scenario) -> list[dict[str, Any]]:
+    fight = lay_out(scenario)
+    return [
+        {"name": view.name, "side": view.side, **fight.derived(who), "wounds": view.wounds}
+        for who, view in enumerate(fight.members())
+    ]
+
+
+def show_sides(scenario: Scenario, members: Sequence[dict[str, Any]]) -> None:
+    """Only these members."""
     for side in scenario.sides:
-        say()
-        say(_heading(side), "cyan")
-        for member, sheet in zip((m for m in members if m["side"] == side.name), side.members, strict=True):
+        sheets = {sheet.name: sheet for sheet in side.members}
+        if own := [member for member in members if member["side"] == side.name]:
+            say()
+            say(_heading(side), "cyan")
+        for member in own:
+            sheet = sheets[member["name"]]
             extras = [f"arrives on turn {sheet.arrives}"] * (sheet.arrives > 1) + ["surprised"] * sheet.surprised
             say(f"{member['name']}: {', '.join(_figures(member) + extras)}", indent=2)
             for action in member["actions"]:
                 say(f"{action['name']}: pool {action['pool']}, {action['does']}", "dim", indent=6)
             for boost in sheet.boosts:
                 say(f"{boost.name}: {boost.described}", "dim", indent=6)
-    say()
-    say("No problems found.")
+
+
+def show_reports(reports: Sequence[Report]) -> None:
+    for report in reports:
+        heading, *lines = report.lines()
+        say()
+        say(heading, "cyan")
+        for line in lines:
+            say(line, indent=2)
 
 
 def _heading(side: Side) -> str:

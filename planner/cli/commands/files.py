@@ -11,7 +11,7 @@ from planner.cli.options import (
     Rulings,
     Source,
     Verbose,
-    open_scenario,
+    pairs,
 )
 
 commands = typer.Typer()
@@ -29,11 +29,35 @@ def list_(as_json: Json = False) -> None:
 def new(
     file: Annotated[Path | None, typer.Argument(help="Where to write it. Printed if left out.")] = None,
     rules: Annotated[str, typer.Option(help="The rule set.")] = "collective",
+    roster: Annotated[bool, typer.Option("--roster", help="A spreadsheet of members: CSV, TSV or xlsx.")] = False,
 ) -> None:
-    """Write a commented scenario to start from."""
+    """Write a commented scenario to start from, or a roster to fill in."""
     from planner.cli import catalogue
 
-    catalogue.write_starter(file, rules)
+    catalogue.write_starter(file, rules, roster)
+
+
+@commands.command("import")
+def import_(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Foundry VTT, Progeny, CSV, TSV or xlsx.")],
+    into: Annotated[
+        Path | None, typer.Option(metavar="SCENARIO", help="A scenario or party file to add them to, or to start.")
+    ] = None,
+    side: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Their side. By default the roster's own, or the players'.")
+    ] = None,
+    rules: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The rule set, if the files could be for several.")
+    ] = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Turn character files and rosters into scenario members."""
+    from planner.cli import imports
+    from planner.diagnostics import set_verbose
+
+    set_verbose(verbose)
+    imports.run(files, into, side, rules, as_json)
 
 
 @commands.command()
@@ -46,5 +70,17 @@ def check(
 ) -> None:
     """Check a scenario, and show what its sheets come to."""
     from planner.cli import sheets
+    from planner.diagnostics import set_verbose
+    from planner.files.scenarios import load_with_reports
 
-    sheets.show(open_scenario(scenario, party, option, verbose), as_json)
+    set_verbose(verbose)
+    sheets.show(*load_with_reports(scenario, party, pairs("--option", option, "KEY=VALUE")), as_json)
+
+
+@commands.command()
+def schema() -> None:
+    """Print the JSON Schema of a scenario, for an editor to complete and check one."""
+    from planner.cli.output import print_json
+    from planner.files.schema import scenario_schema
+
+    print_json(scenario_schema())
