@@ -6,18 +6,22 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from planner.errors import AntagonistError, ScenarioError
-from planner.files.members import read_entries, with_free_names
+from planner.files.importers.results import Report
+from planner.files.importing import Import
+from planner.files.members import numbered, read_entries, with_free_names
 from planner.files.parties import load_party
+from planner.files.positions import SIDES_APART, behind
 from planner.files.scenarios import scenario_from
+from planner.files.writing import scenario_document
 from planner.rules import limits
 from planner.rules.rule_set import find_rule_set
 from planner.rules.scenario import Scenario, Side
+from planner.rules.sheets import Sheet
+from planner.rules.words import plain
 from planner.table.position import PERSON, Dice
 from planner.table.shelf import Seating
 
 Text = Annotated[str, Field(max_length=200)]
-_SIDES_APART = 10
-_MEMBERS_APART = 2
 
 
 class _Part(BaseModel):
@@ -36,6 +40,7 @@ class DraftSide(_Part):
     team: Text | None = None
     goal: int | None = None
     survive: int | None = None
+    direction: dict[str, Any] = Field(default_factory=dict)
     members: list[DraftMember] = Field(default_factory=list, max_length=limits.MAX_MEMBERS)
 
     @classmethod
@@ -49,21 +54,22 @@ class DraftSide(_Part):
             team=side.team,
             goal=side.goal,
             survive=side.survive,
+            direction=side.direction.given(),
             members=members,
         )
 
     def written(self) -> dict[str, Any]:
         keys = {
             key: value
-            for key, value in self.model_dump(exclude={"run_by", "members"}).items()
+            for key, value in self.model_dump(exclude={"run_by", "members", "direction"}).items()
             if value or key == "name"
         }
         policy = {} if self.run_by == PERSON else {"policy": self.run_by}
-        return keys | policy | {"members": [member.sheet for member in self.members]}
+        return self.direction | keys | policy | {"members": [member.sheet for member in self.members]}
 
 
 class Edit(_Part):
-    do: Literal["add_side", "remove_side", "add", "remove", "party", "positions"]
+    do: Literal["add_side", "remove_side", "add", "remove", "party", "positions", "dismiss"]
     side: int = Field(0, ge=0)
     member: int = Field(0, ge=0)
     name: Text = ""
@@ -75,17 +81,24 @@ class Draft(_Part):
     rules: Text
     description: str = ""
     options: dict[str, Any] = Field(default_factory=dict)
+    temperaments: dict[str, Any] = Field(default_factory=dict)
     sides: list[DraftSide] = Field(max_length=limits.MAX_SIDES)
     dice: Dice = "rolled"
     seed: int | None = None
+    reports: list[Report] = Field(default_factory=list)
+    """Of the files that were imported, until they are dismissed."""
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Draft":
         has_players = any(side.players for side in scenario.sides)
         sides = [DraftSide.of(side, side.players or not (has_players or n)) for n, side in enumerate(scenario.sides)]
-        options = scenario.options.given()
         return cls(
-            name=scenario.name, rules=scenario.rules, description=scenario.description, options=options, sides=sides
+            name=scenario.name,
+            rules=scenario.rules,
+            description=scenario.description,
+            options=scenario.options.given(),
+            temperaments={name: each.given() for name, each in scenario.temperaments.items()},
+            sides=sides,
         )
 
     @classmethod
@@ -104,8 +117,12 @@ class Draft(_Part):
     def scenario(self) -> Scenario:
         if empty := [f"{side.name} has nobody yet. Add a member." for side in self.sides if not side.members]:
             raise ScenarioError(empty)
-        head = self.model_dump(include={"name", "rules", "description", "options"})
-        return scenario_from(head | {"sides": [side.written() for side in self.sides]}, "")
+        head = self.model_dump(include={"name", "rules", "description", "options", "temperaments"})
+        written = head | {"sides": [side.written() for side in self.sides]}
+        if any(side.direction for side in self.sides):
+            # The form cannot edit orders, so one that names a member who has gone is dropped.
+            written = scenario_document(scenario_from(written, "", is_finished=False))
+        return scenario_from(written, "")
 
     def side(self, index: int) -> Side:
         """One side by itself, which can be whole while the rest is not."""
@@ -127,10 +144,10 @@ class Draft(_Part):
     def apply(self, edit: Edit) -> None:
         is_mapped = self.is_mapped
         match edit.do:
-            case "add_side" if len(self.sides) >= limits.MAX_SIDES:
-                raise AntagonistError(f"A fight has at most {limits.MAX_SIDES} sides.")
             case "add_side":
-                self.sides.append(DraftSide(name=f"Side {len(self.sides) + 1}"))
+                self._add_side(f"Side {len(self.sides) + 1}")
+            case "dismiss":
+                self.reports = []
             case "remove_side":
                 self.sides.remove(self._side_at(edit.side))
             case "remove":
@@ -146,17 +163,43 @@ class Draft(_Part):
                 is_mapped = self.can_be_mapped and not is_mapped
         self._set_positions(is_mapped)
 
+    def take(self, brought: Import, index: int | None) -> None:
+        """Onto this side, unless a roster has several of its own. With no side given, the first is the usual one."""
+        is_mapped, usual = self.is_mapped, self._side_at(index or 0)
+        named = list(dict.fromkeys(newcomer.side for newcomer in brought.newcomers if newcomer.side))
+        sides = {name: self._side_for(name, named) for name in named if index is None or len(named) > 1}
+        for newcomer in brought.newcomers:
+            self._enlist(sides.get(newcomer.side or "", usual), numbered(newcomer.sheet, newcomer.count))
+        self.reports += brought.reports
+        self._set_positions(is_mapped or self.is_mapped)
+
+    def _side_for(self, name: str, wanted: list[str]) -> DraftSide:
+        """The side of this name, or else an empty one that nobody wants, or else a new one."""
+        own = [side for side in self.sides if plain(side.name) == plain(name)]
+        spare = [side for side in self.sides if not side.members and plain(side.name) not in map(plain, wanted)]
+        side = (own or spare or [self._add_side(name)])[0]
+        side.name = side.name if own else name
+        return side
+
     def _side_at(self, index: int) -> DraftSide:
         if index >= len(self.sides):
             raise AntagonistError("There is no such side.")
         return self.sides[index]
 
+    def _add_side(self, name: str) -> DraftSide:
+        if len(self.sides) >= limits.MAX_SIDES:
+            raise AntagonistError(f"A fight has at most {limits.MAX_SIDES} sides.")
+        self.sides.append(DraftSide(name=name))
+        return self.sides[-1]
+
     def _add(self, side: DraftSide, block: str, count: int) -> None:
         names = [str(member.sheet.get("name")) for each in self.sides for member in each.members]
-        sheets = read_entries([{"use": block, "count": count}], self.rules)
-        if len(names) + len(sheets) > limits.MAX_MEMBERS:
+        self._enlist(side, with_free_names(read_entries([{"use": block, "count": count}], self.rules), names))
+
+    def _enlist(self, side: DraftSide, sheets: list[Sheet]) -> None:
+        if sum(len(each.members) for each in self.sides) + len(sheets) > limits.MAX_MEMBERS:
             raise AntagonistError(f"A fight holds at most {limits.MAX_MEMBERS} members.")
-        side.members += [DraftMember(sheet=sheet.given()) for sheet in with_free_names(sheets, names)]
+        side.members += [DraftMember(sheet=sheet.given()) for sheet in sheets]
 
     @staticmethod
     def _remove(side: DraftSide, index: int) -> None:
@@ -168,11 +211,11 @@ class Draft(_Part):
     def _set_positions(self, is_mapped: bool) -> None:
         """Those who have none line up behind the rest of their side."""
         for index, side in enumerate(self.sides):
-            x, y = _SIDES_APART * index, -_MEMBERS_APART
+            free = [SIDES_APART * index, 0]
             for sheet in (member.sheet for member in side.members):
                 if not is_mapped:
                     sheet.pop("at", None)
                     continue
-                match sheet.setdefault("at", [x, y + _MEMBERS_APART]):
+                match sheet.setdefault("at", free):
                     case [int() | float() as across, int() | float() as along]:
-                        x, y = round(across), round(along)
+                        free = behind((across, along))

@@ -9,7 +9,8 @@ from pydantic import Base64Bytes, BaseModel, Field
 
 from planner.errors import AntagonistError, ScenarioError, find_name
 from planner.files import library
-from planner.files.documents import parse_document
+from planner.files.importers.detection import recognise
+from planner.files.importing import Offered, import_files, is_scenario
 from planner.files.parties import save_party, saved_parties
 from planner.files.scenarios import load_scenario, scenario_from
 from planner.rules.policy import policy_names
@@ -31,6 +32,9 @@ class Drafted(BaseModel):
 class Upload(BaseModel):
     name: Text
     data: Base64Bytes
+    draft: Draft | None = None
+    """To add the file's members to."""
+    side: int | None = Field(None, ge=0)
 
 
 @router.get("/new")
@@ -47,8 +51,15 @@ def new(request: Request, encounter: str = "", survivors: str = "", rules: str =
 
 @router.post("/upload")
 def upload(file: Upload) -> Draft:
-    name = Path(file.name).name
-    return Draft.of(scenario_from(parse_document(file.data, Path(name)), name))
+    """A scenario makes a draft by itself. Anything else is imported."""
+    path = Path(Path(file.name).name)
+    content = recognise(file.data, path)
+    if file.draft is None and isinstance(content, dict) and is_scenario(content):
+        return Draft.of(scenario_from(content, path.name))
+    brought = import_files([Offered(path, file.data, None)], file.draft.rules if file.draft else None)
+    draft = file.draft or Draft.blank(brought.rules)
+    draft.take(brought, file.side)
+    return draft
 
 
 @router.post("/draft")

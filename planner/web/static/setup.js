@@ -40,6 +40,7 @@ function set(path, value) {
 }
 
 async function onChange({ target }) {
+  if (target.dataset.imports) return onImport(target);
   if (!target.dataset.path) return;
   set(JSON.parse(target.dataset.path), valueOf(target));
   if (target.dataset.titles) document.querySelector(`#${target.dataset.titles} strong`).textContent = target.value;
@@ -73,19 +74,41 @@ async function onSubmit(submit) {
   await render(withFields(JSON.parse(submit.target.dataset.edit), submit.target));
 }
 
-async function onUpload({ target }) {
-  const [file] = target.files;
-  if (!file) return;
-  const reader = new FileReader();
-  await new Promise((done, failed) => {
-    reader.onload = done;
+function contentOf(file) {
+  return new Promise((done, failed) => {
+    const reader = new FileReader();
+    reader.onload = () => done(reader.result.split(",")[1] ?? "");
     reader.onerror = () => failed(new Error(`${file.name} cannot be read.`));
     // One byte past the limit is enough for the server to say so.
     reader.readAsDataURL(file.slice(0, 5_000_001));
   });
-  target.value = "";
-  const uploaded = await ask("/upload", { name: file.name.slice(-200), data: reader.result.split(",")[1] ?? "" });
-  for (const key of ["?uploaded", "?uploaded as uploaded"]) sessionStorage.setItem(keptAs(key), uploaded);
+}
+
+// The draft with every chosen file in it. If one is refused, none is taken.
+async function withFiles(input, start, side) {
+  let grown = start;
+  try {
+    for (const file of input.files) {
+      const upload = { name: file.name.slice(-200), data: await contentOf(file), draft: grown, side };
+      grown = JSON.parse(await ask("/upload", upload));
+    }
+  } finally {
+    input.value = "";
+  }
+  return grown;
+}
+
+async function onImport(input) {
+  tell("");
+  draft = await withFiles(input, draft, Number(input.dataset.imports));
+  await render();
+  document.getElementById("reports")?.lastElementChild.scrollIntoView({ block: "nearest" });
+}
+
+async function onUpload({ target }) {
+  const uploaded = await withFiles(target, null, null);
+  if (!uploaded) return;
+  for (const key of ["?uploaded", "?uploaded as uploaded"]) sessionStorage.setItem(keptAs(key), JSON.stringify(uploaded));
   location.assign(`${base}/new?uploaded`);
 }
 
