@@ -10,6 +10,7 @@ from planner import ScenarioError
 from planner.files.documents import read_document
 from planner.rules.rule_set import lay_out
 from tests.building import FIGHTS, attack, document, member, power, read
+from tests.files.fuzzing import slots
 from tests.staging import sheet, stock, weapon
 
 TRAITS = {"strength": 3, "dexterity": 3, "stamina": 3, "wits": 2, "composure": 2}
@@ -159,12 +160,6 @@ def test_a_party_needs_players_to_replace(tmp_path):
     (tmp_path / "party.toml").write_text('members = [{ use = "thug" }]')
     with pytest.raises(ScenarioError, match="players = true"):
         planner.load(FIGHTS / "collective-duel.toml", party=tmp_path / "party.toml")
-
-
-def slots(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from slots(value[key])
 
 
 SAMPLES = [read_document(path) for path in sorted(FIGHTS.glob("format-*.toml"))]

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from planner.rules.pools import parse_pool
+from tests.files.fuzzing import is_pool, odd_pool
 
 
 @pytest.mark.parametrize(
@@ -19,10 +20,14 @@ def test_anything_else_is_refused(written):
         parse_pool(written)
 
 
-@given(st.text())
-def test_any_text_is_a_pool_or_a_clear_error(text):
-    try:
-        outcome = parse_pool(text).dice({})
-    except ValueError as error:
-        outcome = str(error)
-    assert isinstance(outcome, int) or "is not a pool" in outcome
+@pytest.mark.parametrize(
+    ("typed", "clean"), [("●●●○", 3), ("brawl + ●●", "brawl + 2"), ("brawl \u2212 1", "brawl - 1")]
+)
+def test_dots_and_a_typeset_minus(typed, clean):
+    assert parse_pool(typed) == parse_pool(clean)
+
+
+@given(st.text() | st.randoms(use_true_random=False).map(odd_pool))
+def test_any_text_is_a_pool_that_can_be_written_out_or_a_clear_error(text):
+    if is_pool(text):
+        assert isinstance(parse_pool(text).dice({}), int)

@@ -52,7 +52,7 @@ def doubt_about(heading: str, rules: str) -> str | None:
     name, number = re.split(r"(?<![0-9])(?=[0-9]*$)", squashed(heading[:80]), maxsplit=1)
     columns = _columns(rules)
     slips = (known for known in columns if sorted(known) == sorted(name) or _is_short_for(name, known))
-    if meant := closest(name, columns, 0.8) or next(slips, None):
+    if meant := next(slips, None) or closest(name, columns, 0.8):
         column = columns[meant]
         key = "attack" if column[:2] == ("action", "name") else column.key
         return f'unknown column. Did you mean "{f"{key} {number}".strip()}"?'
