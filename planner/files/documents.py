@@ -1,6 +1,5 @@
 """From a file's bytes to its text, and to its table of keys as TOML or JSON."""
 
-import codecs
 import json
 import re
 import tomllib
@@ -13,8 +12,16 @@ from planner.errors import ScenarioError
 from planner.files.mending import read_toml
 from planner.rules.limits import MAX_FILE_BYTES
 
-_MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+_STARTS = {
+    "utf-8": rb"\xef\xbb\xbf",
+    "utf-16-le": rb"\xff\xfe|(?:[\t-~]\0){3}",
+    "utf-16-be": rb"\xfe\xff|(?:\0[\t-~]){3}",
+}
+# How a Russian or a Greek word comes out in Windows-1252.
+_ONLY_ACCENTS = re.compile(r"(?<!\w)[\xc0-\xd6\xd8-\xff]{4,}+(?!\w)")
+_NOT_TEXT = "is not a text file, or not in UTF-8, UTF-16 or Windows-1252."
 _DEEPEST = 40
+_MOST_KEYS = 10_000
 _LARGEST = 10**100
 _SIGNATURES = {
     b"%PDF": "a PDF",
@@ -70,31 +77,28 @@ def decode(data: bytes) -> str:
         if data.startswith(signature):
             raise StrangeFileError(f"is not a text file: it seems to be {kind}.")
     encoding = _encoding_of(data)
-    text = data.decode(encoding, "replace")
-    if "\0" in text or (encoding == "cp1252" and "\ufffd" in text):
-        raise StrangeFileError("is not a text file, or not in UTF-8, UTF-16 or Windows-1252.")
     try:
-        data.decode(encoding)
-    except UnicodeDecodeError:
-        line = text.partition("\ufffd")[0].count("\n") + 1
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding == "cp1252" or (encoding == "utf-8" and b"\0" in data):
+            raise StrangeFileError(_NOT_TEXT) from None
+        line = data[: error.start].count(b"\n") + 1
         raise ValueError(f"is cut short or mixes encodings, at line {line}. Save it again as UTF-8.") from None
+    if "\0" in text:
+        raise StrangeFileError(_NOT_TEXT)
+    if encoding == "cp1252" and (word := _ONLY_ACCENTS.search(text)):
+        raise ValueError(f'seems to be in an old encoding of another script ("{word[0][:20]}"). Save it as UTF-8.')
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    for encoding, letters in (("utf-16-le", rb"(?:[\t-~]\0){3}"), ("utf-16-be", rb"(?:\0[\t-~]){3}")):
-        if re.match(letters, data):
+    for encoding, start in _STARTS.items():
+        if re.match(start, data):
             return encoding
     # Windows-1252 is seldom valid UTF-8 by chance, so a file that mostly is has been damaged.
-    beyond_ascii = re.sub(r"[\0-\x7f]+", "", data.decode(errors="replace"))
-    return "cp1252" if 2 * beyond_ascii.count("\ufffd") > len(beyond_ascii) and not _is_utf8(data) else "utf-8"
-
-
-def _is_utf8(data: bytes) -> bool:
-    return data.decode(errors="ignore").encode() == data
+    readable = data.decode(errors="ignore")
+    stray_bytes, letters = len(data) - len(readable.encode()), len(readable) - len(readable.encode("ascii", "ignore"))
+    return "cp1252" if stray_bytes > letters else "utf-8"
 
 
 def is_json(text: str) -> bool:
@@ -114,6 +118,8 @@ def parse_text(text: str, path: Path) -> dict[str, Any]:
         where = f"at line {error.lineno}, column {error.colno}"
         raise ValueError(f"is not valid JSON: {error.msg} ({where}).{hint}") from None
     except tomllib.TOMLDecodeError as error:
+        if path.suffix.lower() == ".json":
+            raise ValueError("is not valid JSON: it must start with {.") from None
         if "=" not in text and path.suffix.lower() != ".toml":
             raise StrangeFileError('seems to be plain text: not TOML, JSON or a table with a "name" column.') from None
         hint = ' Use straight quotes (") around text.' if {"\u201c", "\u201d"} & set(text) else ""
@@ -138,6 +144,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def check_values(holder: dict[str, Any] | list[Any], depth: int = 0) -> None:
     if depth > _DEEPEST:
         raise RecursionError
+    if isinstance(holder, dict) and len(holder) > _MOST_KEYS:
+        raise PastLimitError(f"has a table of {len(holder)} keys, which is past every limit.")
     for value in holder.values() if isinstance(holder, dict) else holder:
         if isinstance(value, (dict, list)):
             check_values(value, depth + 1)

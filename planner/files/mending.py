@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-from contextlib import suppress
 from typing import Any
 
 from planner.rules.words import EMPTY_DOTS, FULL_DOTS
 
+_LONGEST_TYPED = 500_000
 _WORD = r"[A-Za-z0-9_-]++"
 _ONE_LINE = r""""(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?"""
 _MANY_LINES = r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}' + r"|'''(?:[^']++|'(?!''))*+'{0,5}"
@@ -27,8 +27,11 @@ _ENDLESS_KEY = re.compile(rf"""(?:^|[\[{{,])(?:[ \t]*+{_WORD}[ \t]*+\.){{20}}"""
 def read_toml(text: str) -> tuple[str, dict[str, Any]]:
     """The text that was read, mended only if it had to be, and its keys."""
     if not _CAPITAL_HEADING.search(text):
-        with suppress(tomllib.TOMLDecodeError):
+        try:
             return text, _parse(text)
+        except tomllib.TOMLDecodeError:
+            if len(text) > _LONGEST_TYPED:
+                raise
     mended = _TOKEN.sub(_mend, text)
     return mended, _parse(mended)
 

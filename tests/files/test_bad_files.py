@@ -49,6 +49,7 @@ BAD = {
     "seems to be cut short": as_bytes(progeny())[:-20],
     "cut short or mixes encodings, at line 2": as_csv(ROSTER).encode("utf-16")[:199],
     "mixes encodings, at line 3": "name,health\nZoë Müller,7\n".encode() + "Inés,7\n".encode("cp1252"),
+    "old encoding of another script": "name,health\n{},7\n".format("Ольга").encode("cp1251"),
     "nested far too": b'{"a":' * 100_000,
     "too deeply": b"a." * 100_000 + b"a = 1",
     "more rows than the limit of 200": as_csv([ROSTER[0], *[ROSTER[1]] * 201]),

@@ -20,7 +20,7 @@ def cell_value(text: str, annotation: Any) -> Any:
     if bool in kinds:
         return text.casefold() in _TICKS or text
     if not kinds.keys() & {tuple, dict} or (int in kinds and re.fullmatch(_AMOUNT, numeral(text))):
-        return text
+        return " ".join(text.split())
     if len(text) > _LONGEST:
         raise ValueError(f"is longer than the limit of {_LONGEST} characters.")
     if text.startswith("{") or re.match(r"""\[\s*[{"']""", text):

@@ -61,7 +61,9 @@ class _Roster:
         first_rows: dict[str, str] = {}
         for row in rows:
             name = one_line(row.written.get("name", "")).casefold()
-            if spellings and not row.side:
+            if name in ("total", "totals"):
+                self.place.at(row.where).report('seems to be a sum, not a member. Remove it, or start it with "# ".')
+            elif spellings and not row.side:
                 self.place.at(row.where, "side").report("is empty. Give every row a side, or none.")
             if name and "count" not in row.written and first_rows.setdefault(name, row.where) != row.where:
                 self.place.at(row.where, "name").report(f"more than one member has this name: see {first_rows[name]}.")

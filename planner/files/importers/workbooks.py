@@ -3,6 +3,7 @@
 import io
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -17,8 +18,8 @@ from planner.files.importers.grids import Grid, grid_of
 from planner.files.importers.results import named
 from planner.rules.limits import MAX_UNPACKED_BYTES
 
-_MOST_CELLS = 2_000_000
-_MOST_SHEETS = 50
+# Empty ones count too, as each takes time. The rows are all that a sheet can have.
+_MOST = {"cells": 200_000, "rows": 1_048_576}
 
 
 def workbook_grid(data: bytes) -> Grid:
@@ -60,8 +61,9 @@ def _check_archive(data: bytes) -> None:
 def _first_roster(data: bytes) -> Grid:
     with _opened(data, results=True) as results, _opened(data, results=False) as formulas:
         shown = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
-        for sheet in shown[:_MOST_SHEETS]:
-            if grid := grid_of(_rows(sheet, formulas[sheet.title])):
+        seen: Counter[str] = Counter()
+        for sheet in shown:
+            if grid := grid_of(_rows(sheet, formulas[sheet.title], seen)):
                 others = [other.title for other in results.worksheets if other is not sheet]
                 return replace(grid, left_out=[f"other sheets: {named(others)}"] if others else [])
     raise StrangeFileError('is a workbook, but no sheet has a row of headings with "name" among them.')
@@ -71,14 +73,16 @@ def _opened(data: bytes, results: bool) -> closing[Workbook]:
     return closing(load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False))
 
 
-def _rows(results: Any, formulas: Any) -> Iterator[list[str]]:
+def _rows(results: Any, formulas: Any, seen: Counter[str]) -> Iterator[list[str]]:
     # Some programs state a sheet's size wrongly.
     results.reset_dimensions()
     formulas.reset_dimensions()
-    cells = 0
     for row, typed in zip(results.iter_rows(), formulas.iter_rows(values_only=True), strict=True):
-        if (cells := cells + len(row) + 1) > _MOST_CELLS:
-            raise PastLimitError(f"has more cells than the limit of {_MOST_CELLS:,}.")
+        seen["rows"] += 1
+        seen["cells"] += len(row)
+        for what, most in _MOST.items():
+            if seen[what] > most:
+                raise PastLimitError(f"has more {what} than the limit of {most:,}. Copy the roster to a new workbook.")
         yield [_text(cell, source) for cell, source in zip(row, typed, strict=True)]
 
 

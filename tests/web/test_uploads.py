@@ -1,0 +1,50 @@
+"""Importing by upload, in real Chromium."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from planner.web.drafts import Draft
+from tests.building import member, scenario
+from tests.files.exports import ROSTER, as_bytes, as_workbook, chronicles, item, progeny
+from tests.web import test_browser
+from tests.web.test_browser import PHONE, fits
+
+pytestmark = pytest.mark.xdist_group("browser")
+browser, open_page = test_browser.browser, test_browser.open_page
+
+
+def choose(page, selector, **files):
+    chosen = [{"name": name, "mimeType": "text/plain", "buffer": as_bytes(content)} for name, content in files.items()]
+    page.set_input_files(selector, chosen)
+
+
+def test_characters_join_a_side_with_their_account_as_text(open_page):
+    page = open_page("/new?encounter=street-brawl", PHONE)
+    ines = chronicles(item("merit", "<b>Giant</b>"), health={"max": 6})
+    choose(page, "#import-0", ines=ines, renee=progeny())
+    expect(page.locator("#notice")).to_contain_text("renee: is a Progeny character, which needs opposed rules")
+    expect(page.locator("main")).not_to_contain_text("Inés")
+    choose(page, "#import-0", bo=chronicles() | {"name": "Bo"}, ines=ines)
+    expect(page.locator("#reports")).to_contain_text("Health 8, recomputed")
+    expect(page.locator("#reports")).to_contain_text("merit: <b>Giant</b>")
+    assert fits(page)
+    page.click("#dismiss")
+    expect(page.locator("#reports")).to_have_count(0)
+    page.click("#start")
+    expect(page.locator(".seat", has_text="Inés Okafor")).to_have_count(1)
+
+
+def test_a_roster_of_two_sides_makes_a_whole_fight(open_page):
+    page = open_page()
+    choose(page, "#upload", roster=as_workbook(ROSTER))
+    expect(page.locator("#side-1")).to_have_value("Gang")
+    page.click("#start")
+    expect(page.locator(".seat")).to_have_count(3)
+
+
+def test_a_draft_keeps_a_sides_direction():
+    directed = scenario([member("a")], {"temperament": "cautious", "members": [member("b")]})
+    draft = Draft(**json.loads(Draft.of(directed).model_dump_json()))
+    assert draft.scenario().sides[1].direction == directed.sides[1].direction
