@@ -137,7 +137,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         if key in table:
             raise ValueError(f'gives "{key[:80]}" twice in one table. Keep one.')
-        table[key] = value
+        # JSON can hold half of a character, which no file or page could then be written with.
+        table[key] = value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
     return {key: value for key, value in table.items() if value is not None}
 
 

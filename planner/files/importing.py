@@ -86,8 +86,9 @@ def is_scenario(document: dict[str, Any]) -> bool:
 def _one_of_ours(document: dict[str, Any], path: Path) -> Recognised:
     if is_scenario(document):
         raise ScenarioError([f"{path}: is a whole scenario already, so there is nothing to import. Open it as one."])
-    is_party = "members" in map(plain, document)
-    return Recognised("a party" if is_party else "a stat block", None, partial(_own_rows, document))
+    keys = plain_keys(document, Place(str(path), []))
+    rules = next((name for name in rule_set_names() if name == plain(str(keys.get("rules")))), None)
+    return Recognised("a party" if "members" in keys else "a stat block", rules, partial(_own_rows, document))
 
 
 def _own_rows(document: dict[str, Any], rule_set: RuleSet, place: Place, report: Report) -> list[Row]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from planner.errors import AntagonistError, ScenarioError
+from planner.files.importers.cells import cell_value
 from planner.files.importers.results import Report
 from planner.files.importing import Import
 from planner.files.members import numbered, read_entries, with_free_names
@@ -69,11 +70,14 @@ class DraftSide(_Part):
 
 
 class Edit(_Part):
-    do: Literal["add_side", "remove_side", "add", "remove", "party", "positions", "dismiss"]
+    do: Literal["add_side", "remove_side", "add", "remove", "party", "positions", "dismiss", "equip", "unequip"]
     side: int = Field(0, ge=0)
     member: int = Field(0, ge=0)
     name: Text = ""
     count: int = 1
+    gear: Literal["actions", "boosts"] = "actions"
+    keys: dict[Text, Text] = Field(default_factory=dict, max_length=10)
+    """Of a new action or boost, as they were typed."""
 
 
 class Draft(_Part):
@@ -154,6 +158,9 @@ class Draft(_Part):
                 self._remove(self._side_at(edit.side), edit.member)
             case "add":
                 self._add(self._side_at(edit.side), edit.name, edit.count)
+            case "equip" | "unequip":
+                for member in self._side_at(edit.side).members[edit.member : edit.member + 1]:
+                    member.sheet = _regeared(member.sheet, edit, self.rules)
             case "party":
                 side, party = self._side_at(edit.side), load_party(self.rules, edit.name)
                 side.name, side.members = party.name, DraftSide.of(replace(party, policy=None), False).members
@@ -219,3 +226,16 @@ class Draft(_Part):
                 match sheet.setdefault("at", free):
                     case [int() | float() as across, int() | float() as along]:
                         free = behind((across, along))
+
+
+def _regeared(sheet: dict[str, Any], edit: Edit, rules: str) -> dict[str, Any]:
+    """With one action or boost more, or without the one of this name."""
+    gear = read_entries([sheet], rules)[0].given().get(edit.gear, [])
+    if edit.do == "unequip":
+        return sheet | {edit.gear: [each for each in gear if each["name"] != edit.name]}
+    typed = {key: text.strip() for key, text in edit.keys.items() if text.strip()}
+    try:
+        new = {key: cell_value(text, dict if key in ("adds", "cost") else str) for key, text in typed.items()}
+    except ValueError as error:
+        raise AntagonistError(str(error)) from None
+    return read_entries([sheet | {edit.gear: [*gear, new]}], rules)[0].given()

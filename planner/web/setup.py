@@ -15,6 +15,7 @@ from planner.files.parties import save_party, saved_parties
 from planner.files.scenarios import load_scenario, scenario_from
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import find_rule_set
+from planner.rules.sheets import BaseAction
 from planner.sim.playing import Cast
 from planner.table.aftermath import survivors as survivors_of
 from planner.web.drafts import Draft, Edit, Text
@@ -76,6 +77,7 @@ def form(request: Request, body: Drafted) -> HTMLResponse:
         policies=policy_names(),
         has_goals=rule_set.has_goals,
         damage_types=rule_set.sheet.DAMAGE_TYPES,
+        weapons=get_args(BaseAction.model_fields["weapon"].annotation),
         options={name: _option(field) for name, field in rule_set.options.model_fields.items()},
     )
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import astuple
 from pathlib import Path
 
 from openpyxl import Workbook
@@ -118,8 +119,8 @@ class Member:
 
     def __init__(self, content, rules=None):
         brought = imported(content, rules)
-        self.sheet, (report,) = brought.newcomers[0].sheet, brought.reports
-        self.took, self.assumed, self.left_out = map("\n".join, (report.took, report.assumed, report.left_out))
+        self.sheet, self.report = brought.newcomers[0].sheet, brought.reports[0]
+        self.took, self.assumed, self.left_out = map("\n".join, astuple(self.report)[2:5])
         written = {"rules": brought.rules, "sides": [{"name": "A", "members": [self.sheet.given()]}]}
         self.derived = lay_out(scenario_from(written, "", is_finished=False)).derived(0)
         self.pools = {action["name"]: action["pool"] for action in self.derived["actions"]}

@@ -3,6 +3,7 @@
 The tests try a few hundred. For more: python -m tests.files.fuzzing SECONDS [FIRST_SEED]
 """
 
+import base64
 import io
 import json
 import random
@@ -12,16 +13,17 @@ import time
 import traceback
 import zipfile
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import planner
 from planner.cli.sheets import members_of
 from planner.files import library
+from planner.files.documents import decode
 from planner.files.merging import merge
 from planner.rules.pools import parse_pool
 from planner.rules.rule_set import rule_set_names
+from planner.web.setup import Upload, upload
 from tests.files.exports import (
     ROSTER,
     as_bytes,
@@ -102,19 +104,28 @@ _GEAR = [
     item("armor", "Vest", rating=1),
     item("combat_dice_pool", "Kick", value=4),
 ]
-CHARACTERS = [
+DOCUMENTS = [
     chronicles(*_GEAR, characterType="Werewolf", willpower={"max": 5, "value": 4}),
     chronicles(*_GEAR, characterType="Vampire", disciplines_common=valued(vigor=2), vitae={"value": 3}),
     chronicles(*_GEAR, type="ephemeral", eph_physical=valued(power=3)),
     wod5e(_GUN, item("power", "Resilience", discipline="fortitude"), disciplines=valued(fortitude=2, potence=2)),
     spc(_GUN, spcType="werewolf", exceptionaldicepools={"melee": {"value": 6, "active": True}}),
+    {"name": "Block", "description": "Plain.", "health": 5, "dodge": 3, "at": [1, 2], "weak_to": ["fire"]},
+    {
+        "rules": "opposed",
+        "description": "Bare.",
+        "sides": [{"name": "A", "members": [{"use": "gunman"}]}, {"name": "B"}],
+    },
     progeny(("Feral Weapons", "protean"), ephemeral={"hunger": 2, "aggravatedDamage": 1}),
 ]
 STARTERS = [library.starter_file(rules).read_bytes() for rules in rule_set_names()]
 TEXTS = [
+    b'rules = "opposed"\n[[sides]]\nname = "A"\n# one\n'
+    b'[options]\nmax_turns = 9\n# two\n[[sides.members]]\nuse = "gunman"\n'
+    b'# three\n[[sides]]\nname = "B"\nmembers = [\n# four\n]\n',
     *STARTERS,
     *(library.starter_roster(rules).read_bytes() for rules in rule_set_names()),
-    *map(as_bytes, CHARACTERS),
+    *map(as_bytes, DOCUMENTS),
     as_csv(ROSTER, ";").encode("utf-16"),
     b'name,health,dodge,at,boosts\nAda,5,3,"1,2","{ name = \'Hide\', adds = { armor = 1 } }"\n',
     b'name = "Crew"\nmembers = [{ use = "thug", count = 2 }, { file = "other", name = "Ada" }]\n',
@@ -139,8 +150,8 @@ def slots(value):
         yield from slots(value[key])
 
 
-def _with_odd_values(character, rng):
-    copy = json.loads(json.dumps(character))
+def _with_odd_values(document, rng):
+    copy = json.loads(json.dumps(document))
     for holder, key in rng.sample(list(slots(copy)), rng.randint(1, 4)):
         holder[key] = rng.choice(VALUES)
     return json.dumps(copy).encode()
@@ -158,31 +169,40 @@ def _with_a_damaged_part(workbook, rng):
 def odd_file(rng):
     choice = rng.random()
     if choice < 0.3:
-        return _with_odd_values(rng.choice(CHARACTERS), rng)
+        return _with_odd_values(rng.choice(DOCUMENTS), rng)
     if choice < 0.4:
         return rng.choice((damaged, _with_a_damaged_part))(WORKBOOK, rng)
     return damaged(rng.choice(TEXTS), rng)
 
 
-def read_every_way(data, folder):
-    """How many of four readers took it. Anything but our own error is raised."""
+def _add_to(path, other):
+    text = merge([other], path, None, None).text
+    comments = re.findall(r"^#.*\S", decode(path.read_bytes()), re.MULTILINE)
+    assert all(comment in text for comment in comments)
+    return text
+
+
+def refusals_of(data, folder):
+    """What each reader said, or nothing if one of them took it. Anything but our own error is raised."""
     path, other, outer = folder / "odd", folder / "other", folder / "outer"
     path.write_bytes(data)
     other.write_text('name = "Newcomer"\nhealth = 5\ndodge = 3\n')
-    outer.write_text(
-        'rules = "collective"\nsides = [{ name = "Party", file = "odd" }, { name = "Gang", members = [{ file = "odd" }] }]'
-    )
+    sides = [{"name": "Party", "file": "odd"}, {"name": "Gang", "members": [{"file": "odd", "name": "Thug"}]}]
+    outer.write_text(json.dumps({"rules": "collective", "sides": sides}))
     readers = (
-        lambda: planner.load(path),
-        lambda: planner.load(outer),
-        lambda: merge([path], None, None, None).scenario,
-        lambda: merge([other], path, None, None).scenario,
+        lambda: members_of(planner.load(path)),
+        lambda: members_of(planner.load(outer)),
+        lambda: members_of(merge([path], None, None, None).scenario),
+        lambda: _add_to(path, other),
+        lambda: upload(Upload(name="odd", data=base64.b64encode(data))).model_dump_json(),
     )
-    taken = 0
+    refusals = []
     for reader in readers:
-        with suppress(planner.AntagonistError):
-            taken += bool(members_of(reader()))
-    return taken
+        try:
+            reader()
+        except planner.AntagonistError as error:
+            refusals.append(str(error))
+    return refusals if len(refusals) == len(readers) else []
 
 
 def odd_pool(rng):
@@ -208,7 +228,7 @@ def main(seconds, seed=0):
         while time.monotonic() < stop:
             rng = random.Random(seed)
             try:
-                tally["files taken" if read_every_way(odd_file(rng), Path(folder)) else "files refused"] += 1
+                tally["files refused" if refusals_of(odd_file(rng), Path(folder)) else "files taken"] += 1
                 tally.update("pools taken" if is_pool(odd_pool(rng)) else "pools refused" for _ in range(20))
             except Exception:
                 tally["failures"] += 1

@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 import zipfile
 
 import pytest
@@ -81,9 +82,14 @@ def test_reading_stops_after_200_problems():
 @settings(max_examples=100)
 @given(st.sampled_from([b"", b"{", b"PK\x03\x04", b"\xff\xfe", b"name,health\n"]), st.binary(max_size=60))
 def test_any_bytes_give_a_result_or_our_own_error(tmp_path, start, rest):
-    assert fuzzing.read_every_way(start + rest, tmp_path) <= 3
+    assert all(re.search("odd|outer", said) for said in fuzzing.refusals_of(start + rest, tmp_path))
 
 
 def test_damaged_files_give_a_result_or_our_own_error(tmp_path):
-    taken = [fuzzing.read_every_way(fuzzing.odd_file(random.Random(seed)), tmp_path) for seed in range(200)]
-    assert 40 < sum(map(bool, taken)) < 160
+    refused = [fuzzing.refusals_of(fuzzing.odd_file(random.Random(seed)), tmp_path) for seed in range(120)]
+    assert 30 < sum(map(bool, refused)) < 110
+
+
+@pytest.mark.parametrize("found", [b'{"name": "Ada", "description": "\\ud800", "health": 5, "dodge": 3}'])
+def test_what_longer_fuzzing_has_found(tmp_path, found):
+    assert fuzzing.refusals_of(found, tmp_path) == []

@@ -126,7 +126,8 @@ def test_physical_disciplines_become_boosts_and_the_rest_are_left_out():
     disciplines = {"disciplines_common": valued(vigor=2, celerity=1, resilience=0, animalism=3), "vitae": {"value": 4}}
     member = Member(chronicles(item("devotion", "Quick step"), characterType="Vampire", **disciplines))
     assert (member.boosts, member["vitae"]) == ({"Vigor": {"strength": 2}, "Celerity": {"defense": 1}}, 4)
-    assert all(said in member.left_out for said in ("Animalism 3", "Quick step", "as a boost"))
+    assert all(said in member.left_out for said in ("Animalism 3", "Quick step"))
+    assert "as a boost" in member.report.advice
     assert Member(chronicles(**disciplines)).boosts == {}
 
 

@@ -44,6 +44,27 @@ def test_a_roster_of_two_sides_makes_a_whole_fight(open_page):
     expect(page.locator(".seat")).to_have_count(3)
 
 
+def test_a_weapon_and_a_boost_can_be_added_to_what_was_imported(open_page):
+    page = open_page("/new?rules=opposed")
+    choose(page, "#import-0", renee=progeny())
+    page.click("#m-0-0 summary")
+    for gear, typed in {
+        "actions": {"name": "Axe", "pool": "brawl + 4"},
+        "boosts": {"name": "Hide", "adds": "armr 2"},
+    }.items():
+        page.click(f"#m-0-0-{gear} summary")
+        for key, text in typed.items():
+            page.fill(f"#m-0-0-{gear} [name='keys.{key}']", text)
+        page.click(f"#m-0-0-{gear} form button")
+        expect(page.locator(".gear")).to_contain_text("Axe")
+    expect(page.locator("#notice")).to_contain_text('Did you mean "armor"?')
+    page.fill("[name='keys.adds']", "armor 2")
+    page.click("#m-0-0-boosts form button")
+    expect(page.locator(".gear")).to_contain_text("+2 Armor")
+    page.click("[aria-label='Remove Axe']")
+    expect(page.locator(".gear li")).to_have_count(1)
+
+
 def test_a_draft_keeps_a_sides_direction():
     directed = scenario([member("a")], {"temperament": "cautious", "members": [member("b")]})
     draft = Draft(**json.loads(Draft.of(directed).model_dump_json()))

@@ -48,6 +48,8 @@ def _amounts(entries: list[str]) -> dict[str, str]:
         numbers = [word for word in (words[0], words[-1]) if re.fullmatch(_AMOUNT, numeral(word))]
         name = " ".join(word for word in words if word not in numbers)
         if len(numbers) != 1 or not name or name in amounts:
-            raise ValueError(f'"{entry[:40]}" must be one name and one number, as in "2 lethal, 1 aggravated".')
+            raise ValueError(
+                f'"{entry[:40]}" must be one name and one number, as in "lethal 2" or "strength 1, armor 2".'
+            )
         amounts[name] = numbers[0]
     return amounts

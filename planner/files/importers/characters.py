@@ -102,6 +102,8 @@ class Character:
     def rows(self) -> list[Row]:
         if not self.actions:
             self.assume("it fights unarmed, as the sheet has no weapon")
+        if self.report.left_out:
+            self.report.advice = "A power that matters in a fight can be added as a boost or an action."
         parts = {"traits": self.traits, "actions": self.actions, "boosts": self.boosts}
         return [Row(self.keys | {key: part for key, part in parts.items() if part})]
 

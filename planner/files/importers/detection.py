@@ -77,8 +77,6 @@ def _character(
         export, before = Export(document, place), len(place.problems)
         character = Character(export, rule_set, report)
         read(export, character)
-        if report.left_out:
-            report.left_out.append("(a power that matters in a fight can be added as a boost or an action)")
         return character.rows() if len(place.problems) == before else []
 
     return Recognised(form, rules, convert)

@@ -22,6 +22,7 @@ class Report:
     took: list[str] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    advice: str = ""
 
     def parts(self) -> dict[str, list[str]]:
         parts = {"Took": self.took, "Assumed": self.assumed, "Left out": self.left_out}
@@ -32,7 +33,7 @@ class Report:
         for heading, notes in self.parts().items():
             in_one = len(notes) == 1 or notes is self.took
             lines += [f"{heading}: {'; '.join(notes)}"] if in_one else [f"{heading}:", *(f"- {each}" for each in notes)]
-        return lines
+        return [*lines, self.advice] if self.advice else lines
 
 
 class Row(NamedTuple):
