@@ -35,6 +35,10 @@ class Edition:
     def new(cls, head: Mapping[str, Any], path: Path) -> "Edition":
         return cls((json.dumps if path.suffix.lower() == ".json" else tomlkit.dumps)(head).encode(), path)
 
+    @property
+    def is_party(self) -> bool:
+        return "members" in map(plain, self._document)
+
     def text(self) -> str:
         if self._is_json:
             text = json.dumps(self._document, indent=2, ensure_ascii=False).encode(errors="backslashreplace").decode()
@@ -46,8 +50,7 @@ class Edition:
         self._append(self._document, "sides", side, ())
 
     def add_member(self, side: int, member: Mapping[str, Any], notes: Sequence[str]) -> None:
-        is_party = "members" in map(plain, self._document)
-        holder = self._document if is_party else self._document[_spelling(self._document, "sides")][side]
+        holder = self._document if self.is_party else self._document[_spelling(self._document, "sides")][side]
         if (file := holder.get(_spelling(holder, "file"))) and not holder.get(_spelling(holder, "members")):
             raise AntagonistError(f"{self.path} takes that side from {file}. Import into that file, or give --side.")
         self._append(holder, "members", member, notes)

@@ -8,7 +8,7 @@ from planner.errors import AntagonistError, ScenarioError, find_name
 from planner.files.documents import read_bytes
 from planner.files.editing import Edition
 from planner.files.importers.results import Report
-from planner.files.importing import Import, Newcomer, Offered, import_files
+from planner.files.importing import Newcomer, Offered, import_files
 from planner.files.members import numbered
 from planner.files.positions import SIDES_APART, behind, placed
 from planner.files.scenarios import FORMAT, scenario_from, scenario_keys
@@ -29,6 +29,14 @@ class Merged(NamedTuple):
     reports: list[Report]
 
 
+class _Seat(NamedTuple):
+    """A side of the file, as it grows."""
+
+    name: str
+    players: bool
+    members: list[Sheet]
+
+
 def merge(files: Sequence[Path], target: Path | None, side: str | None, rules: str | None) -> Merged:
     """With no target, or one that is not there yet, they make a new scenario."""
     path = target or Path("import")
@@ -40,12 +48,13 @@ def merge(files: Sequence[Path], target: Path | None, side: str | None, rules: s
         edition, keys = Edition.new(head, path), head
     else:
         edition = Edition(data, path)
-    added = _add(edition, keys, brought, side)
+    _add(edition, _seats(keys, brought.rules, path), brought.newcomers, side)
     text = edition.text()
     try:
         scenario = _read(_keys(scenario_keys(text.encode(), path)), brought.rules, path)
     except ScenarioError as error:
         raise ScenarioError(problem.removeprefix("" if target else f"{path}: ") for problem in error.problems) from None
+    added = [sheet.name for each in brought.newcomers for sheet in numbered(each.sheet, each.count)]
     return Merged(text, scenario, added, brought.reports)
 
 
@@ -79,32 +88,41 @@ def _read(keys: dict[str, Any], rules: str, path: Path) -> Scenario:
     return scenario_from(_as_scenario(keys, rules, path), str(path), path.parent, is_finished=False)
 
 
-def _add(edition: Edition, keys: dict[str, Any], brought: Import, chosen: str | None) -> list[str]:
-    before = _read(keys, brought.rules, edition.path)
-    written = list(map(_keys, _as_scenario(keys, brought.rules, edition.path)["sides"]))
-    # A side without members is not read, and one with a file may have its name and its players there.
-    read = iter(before.sides)
-    sides = [next(read) if side.get("members") or side.get("file") else None for side in written]
-    names = [side.name if side else str(own.get("name", "")) for side, own in zip(sides, written, strict=True)]
-    players = [side.players if side else is_yes(own.get("players")) for side, own in zip(sides, written, strict=True)]
-    usual = names[players.index(True) if any(players) else 0] if names else _USUAL_SIDE
-    members = [list(side.members) if side else [] for side in sides]
-    is_mapped, added, told = any(sheet.position for side in members for sheet in side), [], list[Report]()
-    for newcomer in brought.newcomers:
-        name = chosen or newcomer.side or usual
-        if plain(name) not in map(plain, names):
-            if "members" in keys:
-                raise AntagonistError(f'{edition.path} is one party, with no side "{name}". Give --side "{usual}".')
-            edition.add_side({"name": name} | ({} if names else {"players": True}))
-            names, members = [*names, name], [*members, []]
-        index = list(map(plain, names)).index(plain(name))
-        sheet = _positioned(newcomer, members[index], index) if is_mapped else newcomer.sheet
-        notes = [] if any(report is newcomer.report for report in told) else newcomer.report.lines()
+def _seats(keys: dict[str, Any], rules: str, path: Path) -> list[_Seat]:
+    """A side without members is not read, and one with a file may have its name and its players there."""
+    read, seats = iter(_read(keys, rules, path).sides), []
+    for written in map(_keys, _as_scenario(keys, rules, path)["sides"]):
+        if written.get("members") or written.get("file"):
+            side = next(read)
+            seats.append(_Seat(side.name, side.players, list(side.members)))
+        else:
+            seats.append(_Seat(str(written.get("name", "")), is_yes(written.get("players")), []))
+    return seats
+
+
+def _seat_for(name: str, seats: list[_Seat], edition: Edition) -> int:
+    """The side of this name, which is added if it is new. The first of a new file is the players'."""
+    for index, seat in enumerate(seats):
+        if plain(seat.name) == plain(name):
+            return index
+    if edition.is_party:
+        raise AntagonistError(f'{edition.path} is one party, with no side "{name}". Give --side "{seats[0].name}".')
+    edition.add_side({"name": name} | ({} if seats else {"players": True}))
+    seats.append(_Seat(name, not seats, []))
+    return len(seats) - 1
+
+
+def _add(edition: Edition, seats: list[_Seat], newcomers: list[Newcomer], chosen: str | None) -> None:
+    usual = max(seats, key=lambda seat: seat.players).name if seats else _USUAL_SIDE
+    is_mapped = any(sheet.position for seat in seats for sheet in seat.members)
+    told = None
+    for newcomer in newcomers:
+        index = _seat_for(chosen or newcomer.side or usual, seats, edition)
+        sheet = _positioned(newcomer, seats[index].members, index) if is_mapped else newcomer.sheet
+        seats[index].members.append(sheet)
+        notes = [] if newcomer.report is told else newcomer.report.lines()
         edition.add_member(index, _written(sheet, newcomer.count), notes)
-        told.append(newcomer.report)
-        members[index].append(sheet)
-        added += [each.name for each in numbered(sheet, newcomer.count)]
-    return added
+        told = newcomer.report
 
 
 def _written(sheet: Sheet, count: int) -> dict[str, Any]:

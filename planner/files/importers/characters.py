@@ -1,6 +1,6 @@
 """A member that is being put together from an export, with the account of it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -108,10 +108,9 @@ class Character:
         return [Row(self.keys | {key: part for key, part in parts.items() if part})]
 
 
-def ratings_in(tables: Iterable[Export], traits: Iterable[str]) -> dict[str, int]:
+def ratings_in(tables: Iterable[Export], traits: Sequence[str]) -> dict[str, int]:
     """Those of these traits that are there."""
-    found = ((name, table[name]) for table in tables for name in traits)
-    return {name: rating.number() for name, rating in found if rating.number(-1) != -1}
+    return {name: dots for table in tables for name in traits if (dots := table[name].rating) is not None}
 
 
 def _free_name(name: str, others: list[dict[str, Any]]) -> str:

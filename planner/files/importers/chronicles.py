@@ -84,7 +84,7 @@ def _take_sheet(system: Export, character: Character) -> dict[str, int]:
     derived, most = traits["resolve"] + traits["composure"], system["willpower.max"].number()
     spent = max(most - system["willpower.value"].number(most), 0)
     character.take_willpower(derived + _mod(system, "willpower") - spent, derived)
-    if creature in ("vampire", "ghoul") and (vitae := system["vitae"].number(-1)) >= 0:
+    if creature in ("vampire", "ghoul") and (vitae := system["vitae"].rating) is not None:
         character.keys["vitae"] = vitae
         character.take(f"Vitae {vitae}")
     ratings = ratings_in((system[table] for table in tables), character.sheet.OTHER_TRAITS)

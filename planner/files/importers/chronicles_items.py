@@ -4,8 +4,7 @@ from collections import Counter
 
 from planner.files.importers.characters import Character
 from planner.files.importers.exports import Export
-from planner.files.importers.foundry import Item, leave_out_items
-from planner.rules.words import squashed
+from planner.files.importers.foundry import Item, leave_out_items, traits_in_pool
 
 _STYLES = {
     "firearm": ("firearm", ("dexterity", "firearms")),
@@ -67,19 +66,12 @@ def _take_attack(item: Item, character: Character) -> None:
         dice += system["value"].number()
     else:
         dice += system["diceBonus"].number() + system["dicePool.value"].number()
-        traits = _own_traits(item, character) or list(usual)
+        traits = traits_in_pool(item, system["dicePool.attributes"].entries(), character) or list(usual)
     damage = system["damageType"].word
     if damage not in character.sheet.DAMAGE_TYPES:
         damage = "bashing" if weapon == "brawl" else "lethal"
         character.assume(f"{item.name} deals {damage} damage")
     character.add_action(item.name, traits if character.traits else (), dice, damage=damage, weapon=weapon)
-
-
-def _own_traits(item: Item, character: Character) -> list[str]:
-    known = {squashed(name): name for name in character.sheet.ATTRIBUTES + character.sheet.OTHER_TRAITS}
-    paths = [each.word.rpartition(".")[2] for each in item.system["dicePool.attributes"].entries()]
-    character.leave_out(f"from the pool of {item.name}", (path for path in paths if path not in known))
-    return [known[path] for path in paths if path in known]
 
 
 def _adds_of(item: Item) -> Counter[str]:

@@ -43,16 +43,20 @@ class Export:
             self.place.raise_problems()
         return [Export(value, self.place, f"{self.path}.{index}") for index, value in enumerate(values) if value]
 
-    def number(self, default: int = 0) -> int:
-        """A number by itself, or the `value` of a table."""
+    @cached_property
+    def rating(self) -> int | None:
+        """A number by itself, or the `value` of a table. None if there is none."""
         if isinstance(self.value, Mapping):
-            return self["value"].number(default)
-        if not (typed := numeral(str(self.value)) if self else ""):
-            return default
+            return self["value"].rating
+        typed = numeral(str(self.value)) if self else ""
         if whole := re.fullmatch(r"([+-]?[0-9]{1,6})(\.0*)?", typed):
             return int(whole[1])
-        self._refuse("a whole number")
-        return default
+        if typed:
+            self._refuse("a whole number")
+        return None
+
+    def number(self, default: int = 0) -> int:
+        return default if self.rating is None else self.rating
 
     @property
     def text(self) -> str:

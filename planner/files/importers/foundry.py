@@ -1,10 +1,11 @@
 """What Foundry VTT's actors have in common, whatever their game."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from planner.files.importers.characters import Character
 from planner.files.importers.exports import Export
-from planner.rules.words import plain
+from planner.rules.words import plain, squashed
 
 
 class Item(NamedTuple):
@@ -29,6 +30,14 @@ def game_of(actor: Export) -> str:
 
 def items_of(actor: Export) -> list[Item]:
     return [Item(each["name"].text, plain(each["type"].text), system_of(each)) for each in actor["items"].entries()]
+
+
+def traits_in_pool(item: Item, paths: Iterable[Export], character: Character) -> list[str]:
+    """Each path is like `skills.firearms`."""
+    known = {squashed(name): name for name in character.sheet.ATTRIBUTES + character.sheet.OTHER_TRAITS}
+    words = [path.word.rpartition(".")[2] for path in paths if path]
+    character.leave_out(f"from the pool of {item.name}", (word for word in words if word not in known))
+    return [known[word] for word in words if word in known]
 
 
 def leave_out_items(character: Character, items: list[Item]) -> None:

@@ -4,7 +4,7 @@ from planner.files.importers import fifth_edition
 from planner.files.importers.characters import Character, ratings_in
 from planner.files.importers.exports import Export
 from planner.files.importers.fifth_edition import Power
-from planner.files.importers.foundry import Item, game_of, items_of, leave_out_items, system_of
+from planner.files.importers.foundry import Item, game_of, items_of, leave_out_items, system_of, traits_in_pool
 from planner.rules.words import plain, squashed, title
 
 _KINDS = {
@@ -16,6 +16,7 @@ _KINDS = {
     "werewolf": "werewolf",
     "spirit": "supernatural",
 }
+_BACKGROUND = ("clan", "predatortype", "resonance", "tribe", "auspice", "creed", "drive", "boon")
 _UNTOUCHED_TRACK = 5
 _ORDINARY_POOL = 4
 _CRINOS = 4
@@ -40,29 +41,30 @@ def is_wod5e(actor: Export) -> bool:
 
 def read_actor(actor: Export, character: Character) -> None:
     system, items, is_short = system_of(actor), items_of(actor), actor["type"].word == "spc"
-    stated = system["spcType"] if is_short else actor["type"]
-    if stated and stated.word not in _KINDS and not is_short:
-        actor.place.report(f'is a Foundry VTT "{stated.text}", not a character. Export each actor by itself.')
+    if actor["type"] and actor["type"].word not in _KINDS and not is_short:
+        actor.place.report(f'is a Foundry VTT "{actor["type"].text}", not a character. Export each actor by itself.')
         return
-    if stated.word not in _KINDS:
-        character.assume(f'it is a mortal, as its type is "{stated.text or "not given"}"')
-    # Every actor carries every creature's fields, so only its stated type counts.
-    kind = _KINDS.get(stated.word, "mortal")
-    character.set_kind(kind)
+    kind = _take_kind(system["spcType"] if is_short else actor["type"], character)
     ratings, powers = _disciplines_of(system, items, character) if kind in ("vampire", "ghoul") else ({}, [])
-    pools = _take_short_sheet(system, character) if is_short else {}
-    if not is_short:
-        _take_full_sheet(system, character, ratings, powers)
-    for item in (item for item in items if item.type == "weapon"):
-        _take_weapon(item, pools, character)
     if is_short:
-        _take_skilled_attacks(pools, character)
+        pools = _take_short_sheet(system, character)
+    else:
+        pools = {}
+        _take_full_sheet(system, character, ratings, powers)
+    _take_equipment(items, pools, character)
     fifth_edition.take_powers(character, ratings, powers, system["hunger"].number(1), pools.get("brawl", 0))
     if kind == "werewolf":
         _take_crinos(system, pools, character)
-    character.take_armor(max((item.system["armorvalue"].number() for item in items if item.type == "armor"), default=0))
-    taken = ("weapon", "armor", "clan", "predatortype", "resonance", "tribe", "auspice", "creed", "drive", "boon")
-    leave_out_items(character, [item for item in items if item.type not in taken + ("power",) * bool(powers)])
+    accounted = ("weapon", "armor", *_BACKGROUND, *(["power"] if powers else []))
+    leave_out_items(character, [item for item in items if item.type not in accounted])
+
+
+def _take_kind(stated: Export, character: Character) -> str:
+    """Every actor carries every creature's fields, so only its stated type counts."""
+    if stated.word not in _KINDS:
+        character.assume(f'it is a mortal, as its type is "{stated.text or "not given"}"')
+    character.set_kind(kind := _KINDS.get(stated.word, "mortal"))
+    return kind
 
 
 def _disciplines_of(system: Export, items: list[Item], character: Character) -> tuple[dict[str, int], list[Power]]:
@@ -117,11 +119,16 @@ def _take_short_sheet(system: Export, character: Character) -> dict[str, int]:
     return pools
 
 
+def _take_equipment(items: list[Item], pools: dict[str, int], character: Character) -> None:
+    for item in (item for item in items if item.type == "weapon"):
+        _take_weapon(item, pools, character)
+    if pools:
+        _take_skilled_attacks(pools, character)
+    character.take_armor(max((item.system["armorvalue"].number() for item in items if item.type == "armor"), default=0))
+
+
 def _take_weapon(item: Item, pools: dict[str, int], character: Character) -> None:
-    known = {squashed(name): name for name in character.sheet.ATTRIBUTES + character.sheet.OTHER_TRAITS}
-    paths = [each["path"].word.rpartition(".")[2] for each in item.system["dicepool"].entries()]
-    character.leave_out(f"from the pool of {item.name}", (path for path in paths if path not in (*known, *pools, "")))
-    traits = [known[path] for path in paths if path in known]
+    traits = traits_in_pool(item, (each["path"] for each in item.system["dicepool"].entries()), character)
     if item.system["weaponType"].word == "ranged" or "firearms" in traits:
         weapon = "thrown" if "athletics" in traits else "firearm"
     else:
@@ -152,6 +159,8 @@ def _take_crinos(system: Export, pools: dict[str, int], character: Character) ->
     raised = ("pool", "dodge", "health") if pools else ("strength", "dexterity", "health")
     if system["activeForm"].word == "crinos":
         character.add_boost("Crinos", dict.fromkeys(raised, _CRINOS))
+        marks = _marks_on(system["crinosHealth"])
+        character.leave_out("wounds on the Crinos track", (f"{marks[kind]} {kind}" for kind in marks if marks[kind]))
     else:
         character.keys["resources"] = {"rage": system["rage"].number(1)}
         character.add_boost("Crinos", dict.fromkeys(raised, _CRINOS), cost={"rage": 1})
