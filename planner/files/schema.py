@@ -22,6 +22,13 @@ class _ForEditors(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
+    def generate_inner(self, schema: Any) -> JsonSchemaValue:
+        """A limit that tightens a checked number comes out under pydantic's own name for it."""
+        made = super().generate_inner(schema)
+        if "le" in made:
+            made["maximum"] = made.pop("le")
+        return made
+
     def nullable_schema(self, schema: Any) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])
 

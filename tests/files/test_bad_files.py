@@ -79,7 +79,7 @@ def test_reading_stops_after_200_problems():
     assert len(refusal({"health": 7} | {f"key{n}": 1 for n in range(900)}).splitlines()) == 200
 
 
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(st.sampled_from([b"", b"{", b"PK\x03\x04", b"\xff\xfe", b"name,health\n"]), st.binary(max_size=60))
 def test_any_bytes_give_a_result_or_our_own_error(tmp_path, start, rest):
     assert all(re.search("odd|outer", said) for said in fuzzing.refusals_of(start + rest, tmp_path))

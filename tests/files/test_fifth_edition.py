@@ -27,7 +27,7 @@ def test_an_actor_is_its_stated_type_whatever_fields_it_carries(stated, kind):
 
 def test_a_group_is_not_a_character():
     with pytest.raises(ScenarioError, match='"group", not a character'):
-        Member(wod5e(type="group"))
+        Member({"name": "Crew", "type": "group", "system": {"members": ["a"]}})
 
 
 def test_the_oldest_shape_has_data_abilities_and_a_space_in_animal_ken():

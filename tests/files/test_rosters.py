@@ -65,8 +65,8 @@ def test_dodge_is_the_skill_beside_attributes_and_otherwise_the_pool():
 
 
 def test_what_is_passed_over_is_said():
-    member = Member(f"{HEAD},Player,Humanity,#helth\nAda,2,7,Sam,7,1\n# Bo,2,7\n")
-    assert member.left_out == "rows that start with #: 3\ncolumns: Player, Humanity, #helth"
+    member = Member(f"{HEAD},Player name,Humanity,#helth\nAda,2,7,Sam,7,1\n# Bo,2,7\n")
+    assert member.left_out == "rows that start with #: 3\ncolumns: Player name, Humanity, #helth"
     assert "other sheets: Sheet" in Member(as_workbook([["Notes"]], ROSTER)).left_out
 
 
@@ -83,6 +83,7 @@ def test_the_rules_are_those_that_it_suits():
         (f"{HEAD},strenght\nAda,2,7,3\n", 'column "strenght": unknown column. Did you mean "strength"?'),
         (f"{HEAD},atack 2\nAda,2,7,Bat\n", 'Did you mean "attack 2"?'),
         (f"{HEAD},Init\nAda,2,7,3\n", 'Did you mean "initiative"?'),
+        ("name,defense,stamina,Max health\nAda,2,2,9\n", 'Did you mean "health"?'),
         (f"{HEAD},physical\nAda,2,7,3\n", "belongs to mass rules"),
         (f"{HEAD},Defence\nAda,2,7,3\n", 'repeats "defense"'),
         (f"{HEAD},side\nAda,2,7,Party\nBo,2,7,\n", 'row 3 "Bo", side: is empty'),

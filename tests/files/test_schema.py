@@ -43,6 +43,11 @@ def test_a_mistake_fails(mistake):
     assert not SCHEMA.is_valid(document([member("a") | mistake], [member("b")]))
 
 
+def test_each_rule_set_has_its_own_keys_and_limits():
+    fights = (document([{"name": "a", "stock": rating}], [{"use": "neonate"}]) | {"rules": "mass"} for rating in (5, 6))
+    assert list(map(SCHEMA.is_valid, fights)) == [True, False]
+
+
 def test_a_scenario_may_point_to_its_schema(tmp_path):
     written = document([member("a")], [member("b")]) | {"$schema": "scenario.schema.json"}
     (tmp_path / "fight.json").write_text(json.dumps(written))

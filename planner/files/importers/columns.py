@@ -12,6 +12,8 @@ from planner.rules.words import plain, squashed
 
 _OTHER_NAMES = {"hp": "health", "wp": "willpower", "notes": "description", "action": "attack", "dmg": "damage"}
 _SHORTEST_NAME = 3
+# "Player name" is not a slip, as "Max health" may be.
+_TEXTS = ("name", "notes", "description")
 
 
 class Column(NamedTuple):
@@ -52,7 +54,8 @@ def doubt_about(heading: str, rules: str) -> str | None:
     name, number = re.split(r"(?<![0-9])(?=[0-9]*$)", squashed(heading[:80]), maxsplit=1)
     columns = _columns(rules)
     slips = (known for known in columns if sorted(known) == sorted(name) or _is_short_for(name, known))
-    if meant := next(slips, None) or closest(name, columns, 0.8):
+    within = (word for word in re.findall(r"[a-z]+", plain(heading[:80])) if word in columns and word not in _TEXTS)
+    if meant := next(slips, None) or closest(name, columns, 0.8) or next(within, None):
         column = columns[meant]
         key = "attack" if column[:2] == ("action", "name") else column.key
         return f'unknown column. Did you mean "{f"{key} {number}".strip()}"?'

@@ -106,8 +106,9 @@ class _Roster:
                 except ValueError as error:
                     place.at(one_line(self.headings[index])).report(str(error))
         # A trait of the user's own may be given only to a member whose pool uses it.
+        in_pools = self._pool_words(cells)
         for index, name in self.own_traits.items():
-            if name in self._pool_words(cells):
+            if name in in_pools:
                 tables["traits"][name] = "".join(cells[index : index + 1]) or 0
         parts = {**tables, "actions": [_named(actions[number], number) for number in sorted(actions)]}
         for key in (key for key in parts if parts[key] and key in written):

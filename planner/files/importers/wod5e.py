@@ -36,7 +36,7 @@ def is_wod5e(actor: Export) -> bool:
     has_own_keys = system.first("standarddicepools", "exceptionaldicepools", "blood.potency", "health.superficial")
     # Earlier editions have these attributes too, and Appearance.
     has_attributes = attributes.first("stamina", "composure") and not attributes["appearance"]
-    return bool(has_own_keys or has_attributes) or actor["type"].word == "spc"
+    return bool(has_own_keys or has_attributes) or actor["type"].word in ("spc", "group", "coterie", "cell")
 
 
 def read_actor(actor: Export, character: Character) -> None:
