@@ -262,7 +262,16 @@ def _check_across_sides(scenario: Scenario, place: Place, all_read: bool, is_fin
         place.report(problem)
     if all_read:
         _check_wards(scenario, place)
-    for where, message in scenario.direction_problems() if is_finished and not place.problems else ():
+    if not place.problems:
+        _check_directions(scenario, place, is_finished)
+
+
+def _check_directions(scenario: Scenario, place: Place, is_finished: bool) -> None:
+    if not is_finished:
+        # An order may name a member who is yet to come.
+        sides = (replace(side, direction=scenario.direction_of(side)) for side in scenario.sides)
+        scenario = replace(scenario, sides=tuple(sides))
+    for where, message in scenario.direction_problems():
         place.at(*where).report(message)
 
 

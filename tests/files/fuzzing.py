@@ -128,6 +128,9 @@ TEXTS = [
     *map(as_bytes, DOCUMENTS),
     as_csv(ROSTER, ";").encode("utf-16"),
     b'name,health,dodge,at,boosts\nAda,5,3,"1,2","{ name = \'Hide\', adds = { armor = 1 } }"\n',
+    b"name,use,temperament\nAda,thug,cautious\n",
+    b'rules = "collective"\ntemperaments.sly = { like = "cautious" }\n[[sides]]\nname = "A"\ntemperament = "sly"\n'
+    b'leader = "Thug"\norders = [{ member = "Thug", must = "dodge" }]\nmembers = [{ use = "thug" }]\n',
     b'name = "Crew"\nmembers = [{ use = "thug", count = 2 }, { file = "other", name = "Ada" }]\n',
 ]
 WORKBOOK = as_workbook(ROSTER)

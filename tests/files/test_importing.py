@@ -113,6 +113,7 @@ def test_into_a_fight_with_positions_gives_one(write):
         (HEADED, ["ines.json", "renee.json"], "is a Progeny character, which needs opposed rules"),
         (HEADED, ["ines.json", "nowhere.csv"], "cannot be read"),
         (HEADED, ["roster.csv", "--rules", "mass"], "has collective rules, not mass"),
+        (HEADED, ["sly.csv"], '"sly" is not a temperament'),
         (HEADED, ["fight.toml"], "is a whole scenario already"),
         (HEADED + "x = ", ["ines.json"], "is not valid TOML"),
         (HEADED.replace("bouncer", "bouncr"), ["ines.json"], 'Did you mean "bouncer"?'),
@@ -123,10 +124,11 @@ def test_into_a_fight_with_positions_gives_one(write):
         ),
         (as_csv(ROSTER), ["ines.json"], "is a roster, not a scenario"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_refusal_leaves_the_file_as_it_was(write, text, arguments, said):
     path = write("fight.toml", text)
+    write("sly.csv", "name,use,temperament\nAda,thug,sly\n")
     ran = antagonist("import", *arguments, "--into", path)
     assert (ran.code, ran.out, path.read_bytes()) == (2, "", text.encode())
     assert said in ran.err

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from planner.web.drafts import Draft
+from planner.web.drafts import Draft, Edit
 from tests.building import member, scenario
 from tests.files.exports import ROSTER, as_bytes, as_workbook, chronicles, item, progeny
 from tests.web import test_browser
@@ -34,10 +34,8 @@ def test_characters_join_a_side_with_their_account_as_text(open_page):
     expect(page.locator("#reports")).to_have_count(0)
     page.click("#start")
     expect(page.locator(".seat", has_text="Inés Okafor")).to_have_count(1)
-
-
-def test_a_roster_of_two_sides_makes_a_whole_fight(open_page):
-    page = open_page()
+    # On the first page, a roster of two sides makes a whole fight.
+    page.goto("/")
     choose(page, "#upload", roster=as_workbook(ROSTER))
     expect(page.locator("#side-1")).to_have_value("Gang")
     page.click("#start")
@@ -69,3 +67,10 @@ def test_a_draft_keeps_a_sides_direction():
     directed = scenario([member("a")], {"temperament": "cautious", "members": [member("b")]})
     draft = Draft(**json.loads(Draft.of(directed).model_dump_json()))
     assert draft.scenario().sides[1].direction == directed.sides[1].direction
+
+
+def test_a_draft_drops_an_order_about_a_member_who_is_removed():
+    orders = [{"never_kill": "Ada"}, {"focus": "c"}]
+    draft = Draft.of(scenario([member("Ada"), member("c")], {"orders": orders, "members": [member("b")]}))
+    draft.apply(Edit(do="remove", side=0, member=0))
+    assert draft.scenario().sides[1].direction.given() == {"orders": [{"focus": "c"}]}
