@@ -24,7 +24,7 @@ class Direction(Table):
     """The keys of a side that direct it."""
 
     temperament: Tag | None = None
-    morale: Annotated[Morale | None, BeforeValidator(_on_or_off)] = None
+    morale: Annotated[Morale | None, BeforeValidator(_on_or_off, json_schema_input_type=Morale | bool)] = None
     leader: Name | None = None
     orders: tuple[Order, ...] = Field(default=(), max_length=MOST_ORDERS)
     effort: Effort | None = None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ValidationError
 
@@ -40,7 +40,9 @@ class Order(Table):
     take_alive: Name | None = None
     focus: Name | None = None
     protect: Name | None = None
-    keep_willpower: Annotated[Rating | None, BeforeValidator(_all_of_it)] = None
+    keep_willpower: Annotated[
+        Rating | None, BeforeValidator(_all_of_it, json_schema_input_type=Rating | Literal["all", True])
+    ] = None
     must: Name | None = None
     must_not: Name | None = None
 

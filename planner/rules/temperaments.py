@@ -1,6 +1,6 @@
 """A temperament: the weights that a member's character puts on the objective."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -38,10 +38,10 @@ TEMPERAMENTS = {
 }
 
 
-def temperament_names(own: Mapping[str, Temperament]) -> list[str]:
+def temperament_names(own: Iterable[str]) -> list[str]:
     return [*TEMPERAMENTS, *own]
 
 
-def unknown_temperament(name: str | None, own: Mapping[str, Temperament]) -> str | None:
+def unknown_temperament(name: str | None, own: Iterable[str]) -> str | None:
     known = temperament_names(own)
     return f'"{name}" is not a temperament. {suggestion(name, known)}' if name and name not in known else None

@@ -13,9 +13,11 @@ from planner.files.importers.detection import recognise
 from planner.files.importing import Offered, import_files, is_scenario
 from planner.files.parties import save_party, saved_parties
 from planner.files.scenarios import load_scenario, scenario_from
+from planner.rules.directions import BREAKS_AT
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import find_rule_set
 from planner.rules.sheets import BaseAction
+from planner.rules.temperaments import temperament_names
 from planner.sim.playing import Cast
 from planner.table.aftermath import survivors as survivors_of
 from planner.web.drafts import Draft, Edit, Text
@@ -75,6 +77,8 @@ def form(request: Request, body: Drafted) -> HTMLResponse:
         blocks=library.describe_blocks(rule_set.name),
         parties=list(saved_parties(rule_set.name)),
         policies=policy_names(),
+        temperaments=temperament_names(draft.temperaments),
+        morales=list(BREAKS_AT),
         has_goals=rule_set.has_goals,
         damage_types=rule_set.sheet.DAMAGE_TYPES,
         weapons=get_args(BaseAction.model_fields["weapon"].annotation),
