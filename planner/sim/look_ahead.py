@@ -12,7 +12,7 @@ from planner.rules.machine import MUTUAL, STALEMATE, Machine
 from planner.rules.policy import Kernel
 from planner.sim.compiled import CompiledFights
 from planner.sim.layout import dtype_of, pack
-from planner.sim.matrix_games import Equilibrium, Floats, equilibrium
+from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.tally import Tally
 
 _STAGES = 3
@@ -22,6 +22,8 @@ _MOST_FIGHTS = 200_000
 _CONVINCING, _HOPELESS = 0.6, 2.5
 _LEAST_GAIN = 0.001
 _USUAL_SIZE = 8
+
+Cell = tuple[int, int]
 
 
 class Contender(NamedTuple):
@@ -52,52 +54,68 @@ class LookAhead:
         self._fights = CompiledFights(machine, state, [kernel] * state.scene.side_count, announce_compiling)
         packed = [[{side: pack(choice)[0]} for choice in choices] for side, choices in contenders]
         self._rows, self._columns = packed[0], packed[1] if enemy else [{}]
-        self._wins, self._points = np.zeros((2, len(self._rows), len(self._columns)))
-        self._played = self._turns = 0
+        self._wins, self._points, self._played = np.zeros((3, len(self._rows), len(self._columns)))
+        self._turns = 0
 
     def prospects(self, work: float) -> list[Prospect]:
         """`work` is in members' turns. The first choice is kept unless another shows itself better."""
         size = sum(side.count for side in self._scene.sides)
         turns = work / (size * max(size / _USUAL_SIZE, 1))
-        rows, columns, found = list(range(len(self._rows))), list(range(len(self._columns))), dict[int, Prospect]()
-        self._play(rows, columns, _FIRST_FIGHTS)
-        turns_a_fight = self._turns / (len(rows) * len(columns) * _FIRST_FIGHTS)
-        for stages_left in range(_STAGES, 0, -1):
-            more = (turns - self._turns) / stages_left / (len(rows) * len(columns) * turns_a_fight)
-            self._play(rows, columns, int(min(max(more, 0), _MOST_FIGHTS)))
-            wins, values = (each[np.ix_(rows, columns)] / self._played for each in (self._wins, self._points))
-            error = float(np.sqrt(np.mean(values * (1 - values)) / self._played))
-            favoured = values + (_LEAST_GAIN + _CONVINCING * error) * (np.arange(len(rows)) == 0)[:, None]
-            mix = equilibrium(favoured)
-            found = {row: each._replace(share=0.0) for row, each in found.items()} | self._read(rows, wins, values, mix)
-            rows = _closest(rows, favoured @ mix.columns, mix.rows, error)
-            columns = _closest(columns, -mix.rows @ favoured, mix.columns, error)
+        rows, columns = list(range(len(self._rows))), list(range(len(self._columns)))
+        # At first each choice meets only the other side's first.
+        cross = sorted({*product(rows, [0]), *product([0], columns)})
+        self._play(cross, _FIRST_FIGHTS)
+        self._share_out(cross, turns / _STAGES)
+        found, rows, _ = self._judge(rows, [0])
+        columns = self._judge([0], columns)[2]
+        for stages_left in range(_STAGES - 1, 0, -1):
+            self._share_out(list(product(rows, columns)), (turns - self._turns) / stages_left)
+            latest, rows, columns = self._judge(rows, columns)
+            found = {row: each._replace(share=0.0) for row, each in found.items()} | latest
             if len(rows) == 1:
                 break
         return [found[row] for row in sorted(found)]
 
-    def _read(self, rows: list[int], wins: Floats, values: Floats, mix: Equilibrium) -> dict[int, Prospect]:
-        figures = zip(
-            rows, (wins @ mix.columns).tolist(), (values @ mix.columns).tolist(), mix.rows.tolist(), strict=True
+    def _judge(self, rows: list[int], columns: list[int]) -> tuple[dict[int, Prospect], list[int], list[int]]:
+        """Each row's prospect, and the rows and columns that are still in contention."""
+        fights = int(self._played[rows[0], columns[0]])
+        wins, points = (each[np.ix_(rows, columns)] for each in (self._wins, self._points))
+        # One more win and one more loss keep a short run of either from looking certain.
+        steadied = (points + 1) / (fights + 2)
+        error = float(np.sqrt(np.mean(steadied * (1 - steadied)) / fights))
+        favoured = points / fights + (_LEAST_GAIN + _CONVINCING * error) * (np.arange(len(rows)) == 0)[:, None]
+        mix = equilibrium(favoured)
+        figures = np.column_stack([np.minimum(each @ mix.columns / fights, 1) for each in (wins, points)]).tolist()
+        return (
+            {
+                row: Prospect(win, value, fights, float(mix.rows[n]))
+                for n, (row, (win, value)) in enumerate(zip(rows, figures, strict=True))
+            },
+            _closest(rows, favoured @ mix.columns, mix.rows, error),
+            _closest(columns, -mix.rows @ favoured, mix.columns, error),
         )
-        return {
-            row: Prospect(min(win, 1.0), min(value, 1.0), self._played, share) for row, win, value, share in figures
-        }
 
-    def _play(self, rows: list[int], columns: list[int], count: int) -> None:
-        for row, column in product(rows, columns) if count else ():
-            words = self._fights.tally_after(self._rows[row] | self._columns[column], self._seed, self._played, count)
-            tally = words.view(dtype_of(Tally))[0]
+    def _share_out(self, cells: list[Cell], turns: float) -> None:
+        """Bring every pair up to the same fights, as many as these turns will pay for."""
+        played = [self._played[cell] for cell in cells]
+        fights = (sum(played) + turns * self._played.sum() / self._turns) / len(cells)
+        self._play(cells, int(max(min(fights, _MOST_FIGHTS), *played)))
+
+    def _play(self, cells: list[Cell], fights: int) -> None:
+        for row, column in cells:
+            first = int(self._played[row, column])
+            words = self._fights.tally_after(self._rows[row] | self._columns[column], self._seed, first, fights - first)
+            tally, self._played[row, column] = words.view(dtype_of(Tally))[0], fights
             self._wins[row, column] += (wins := tally["team_wins"][self._team])
             self._points[row, column] += wins + (tally["outcomes"][MUTUAL] + tally["outcomes"][STALEMATE]) / 2
-            self._turns += int(tally["lengths"] @ np.arange(len(tally["lengths"]))) - count * (self._scene.turn - 1)
-        self._played += count
+            turns = tally["lengths"] @ np.arange(len(tally["lengths"]))
+            self._turns += int(turns - tally["fights"] * (self._scene.turn - 1))
 
 
 def _closest(places: list[int], scores: Floats, chances: Floats, error: float) -> list[int]:
     """The first, those in the mix, and the better half of those that may yet be."""
     bar = max(float(np.median(scores)), scores.max() - _HOPELESS * error)
-    return [each for n, each in enumerate(places) if n == 0 or chances[n] > 0 or scores[n] > bar]
+    return [each for n, each in enumerate(places) if n == 0 or chances[n] > 0 or scores[n] >= bar]
 
 
 def _widest(choices: Sequence[Any]) -> Any:

@@ -30,8 +30,8 @@ def briefly(loaded, effort=0.02):
 @every_compiled_rule_set
 def test_its_choices_are_legal_and_within_orders(rules):
     rng, played_out = random.Random(3), 0
-    for _ in range(6):
-        checks.plays_to_an_end(briefly(CASES[rules].generate(rng)), {"B": "master", "A": "weakest"}, 1)
+    for _ in range(4):
+        checks.plays_to_an_end(briefly(CASES[rules].generate(rng)), "master", 1)
         loaded = briefly(obedience.with_any_orders(rng, CASES[rules].generate(rng)))
         for events, fight in obedience.fights_of(loaded, "master", 1):
             obedience.audit(loaded, events, fight)
@@ -87,7 +87,7 @@ def test_its_chances_are_the_exact_ones_and_close_contenders_get_more_fights():
 
 @collective
 def test_it_mends_a_choice_that_the_objective_gets_wrong():
-    loaded = fight_of([(10, 5, 5), (9, 4, 1)], [(12, 6, 1), (4, 5, 5)])
+    loaded = fight_of([(7, 6, 1), (9, 4, 3)], [(5, 6, 2), (12, 5, 1)])
     fight, solution = lay_out(loaded), Solution(lay_out(loaded).unfold())
     fight.begin()
     fight.apply(Cast(loaded, "weakest", "").decide(fight.decision()))

@@ -8,6 +8,8 @@ from planner.rules import words
 from planner.rules.boosts import POOLS
 from planner.rules.collective import declaring, events, state, stats
 from planner.rules.collective.legality import check_declaration
+from planner.rules.collective.roll_chances import rolls_of
+from planner.rules.collective.rolling import side_roll
 from planner.rules.collective.state import Choice, Declaration, Member, Scene, Throw
 from planner.rules.events import Decided, Event
 from planner.rules.fight import Fight
@@ -110,12 +112,20 @@ def _spend(fight: Fight[Any], side: int, decide: Decide, given: Given) -> None:
     while fight.turn == 1 and fight.pending:
         if scene.ask.step == state.ROLL:
             mine = scene.ask.side == side
-            fight.settle(Throw(given.successes or 0, given.mishaps) if mine else Throw())
+            fight.settle(Throw(given.successes or 0, given.mishaps) if mine else Throw(_usual_successes(scene)))
+        elif scene.ask.step == state.SPEND and scene.ask.side != side:
+            fight.apply(Advice(Choice()))
         elif scene.ask.step == state.SPEND:
             _set_order(fight, side, given)
             fight.apply(decide(fight.decision()))
         else:
             fight.roll()
+
+
+def _usual_successes(scene: Scene) -> int:
+    """Another side spends nothing in the plan, but a policy that looks ahead must expect it to."""
+    rolls = rolls_of(scene, *side_roll(scene, scene.ask.side), scene.sides[scene.ask.side].caps)
+    return round(sum(count * chance for roll in rolls for count, chance in enumerate(roll.chances)))
 
 
 def _set_order(fight: Fight[Any], index: int, given: Given) -> None:
