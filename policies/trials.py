@@ -63,6 +63,13 @@ def each_target(scene: Any) -> Iterator[Any]:
             yield _briefed(scene, members, focus=focus, wanted=focus)
 
 
+def each_target_in_person(scene: Any) -> Iterator[Any]:
+    """The asked member makes an attack of its own, where it might have kept its action to assist."""
+    is_free = brief_of(scene, scene.ask.member).duty == FREE
+    for each in list(each_target(scene)) or [scene]:
+        yield _briefed(each, [scene.ask.member], duty=ATTACKING) if is_free else each
+
+
 def _undutiful(scene: Any) -> list[int]:
     is_free = _are_free(scene, "caution", "loyalty", "wards", "focus")
     return [who for who in _choosers(scene) if is_free and brief_of(scene, who).duty == FREE]

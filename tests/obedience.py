@@ -61,7 +61,7 @@ def blows(events):
                 yield from [(event.target, event.answer, event.attacker)] * event.merged
 
 
-def _stances(events):
+def stances(events):
     """(member, "attack", "defend" or "withdraw") for each that is chosen."""
     for event in events:
         match event.type, vars(event):
@@ -92,7 +92,7 @@ def audit(loaded, events, fight):
     for order in side.direction.orders:
         bound = {order.member} if order.member else set(own)
         struck = [(action, target) for member, action, target in blows(events) if member in bound]
-        stances = {stance for member, stance in _stances(events) if member in bound}
+        taken = {stance for member, stance in stances(events) if member in bound}
         has_harmed = bool(enemies & {target for _, target in struck})
         if order.never_kill or order.take_alive:
             assert not _was_killed_by(events, order.never_kill or order.take_alive, own), order
@@ -104,14 +104,14 @@ def audit(loaded, events, fight):
                 assert left >= min(order.keep_willpower, own[name].purse["willpower"]), order
         elif order.must_not == "attack" or order.must in ("defend", "withdraw"):
             assert not has_harmed, order
-            assert not (order.must and "attack" in stances), order
+            assert not (order.must and "attack" in taken), order
         elif order.must_not == "withdraw":
-            assert "withdraw" not in stances, order
+            assert "withdraw" not in taken, order
         elif order.must == "attack" or order.must_not == "defend":
             can_run_out = any(action.uses or action.cost for action in own[order.member].usable_actions)
             is_barred = any(each.must_not and not each.deed for each in side.direction.orders)
             is_fleeing = side.direction.breaks_at is not None and order.must_not
-            assert "defend" not in stances or can_run_out or is_barred or is_fleeing, order
+            assert "defend" not in taken or can_run_out or is_barred or is_fleeing, order
         elif order.must or order.must_not:
             used = {action for action, _ in struck if action}
             assert used <= {order.must} if order.must else order.must_not not in used, order

@@ -6,6 +6,7 @@ from statistics import mean
 import planner
 from planner.rules.rule_set import lay_out
 from tests.compiling import compiled_fights
+from tests.obedience import stances
 
 TURNS = 2
 
@@ -14,11 +15,18 @@ def _hurt(views):
     return mean(1.0 if view.status in ("down", "dead") else sum(view.wounds.values()) / view.health for view in views)
 
 
+def _defended(own, events):
+    """The share of members' turns in which they dodged, guarded, defended or stepped in."""
+    moves = {(e.member, e.turn) for e in events if e.type == "assist_defender" or (e.member, "defend") in stances([e])}
+    return len([move for move in moves if move[0] in {view.name for view in own}]) / (TURNS * len(own))
+
+
+# Each temperament lowers its figure.
 FIGURES = {
-    "cautious": ("own Health lost", lambda own, enemies: _hurt(own)),
-    "berserk": ("enemy Health lost", lambda own, enemies: _hurt(enemies)),
-    "protective": ("the ward's Health lost", lambda own, enemies: _hurt(own[:1])),
-    "dramatic": ("enemies out", lambda own, enemies: mean(view.status in ("down", "dead") for view in enemies)),
+    "cautious": ("own Health lost", lambda own, enemies, events: _hurt(own)),
+    "berserk": ("turns with a defensive move", lambda own, enemies, events: _defended(own, events)),
+    "protective": ("the ward's Health lost", lambda own, enemies, events: _hurt(own[:1])),
+    "dramatic": ("enemies out", lambda own, enemies, events: mean(v.status in ("down", "dead") for v in enemies)),
 }
 
 
@@ -35,9 +43,11 @@ def figure_in(loaded, measure, fights):
     fight, size = lay_out(loaded), len(loaded.sides[0].members)
     compiled = compiled_fights(fight, "fast")
     for number in range(fights):
-        compiled.tally(3, number, 1)
+        events = (fight.event_for(entry) for entry in compiled.log_of(3, number))
         compiled.read_members(fight.state, range(len(fight.sheets)))
-        yield measure(fight.members()[:size], fight.members()[size:])
+        yield measure(
+            fight.members()[:size], fight.members()[size:], (each for each in events if hasattr(each, "member"))
+        )
 
 
 def with_and_without(encounters, temperament, fights):

@@ -16,7 +16,7 @@ def _trials(scene: Scene) -> Sequence[trials.Trial]:
     if scene.ask.step == state.PREPARE:
         return trials.spending_and_saving, trials.warier_and_bolder
     if scene.ask.step == state.ACT and scene.members[scene.ask.member].now.standard:
-        return trials.each_target, trials.spending_and_saving, trials.each_defending
+        return trials.each_target_in_person, trials.spending_and_saving, trials.each_defending
     return ()
 
 

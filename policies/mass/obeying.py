@@ -1,6 +1,6 @@
 """What a Storyteller's orders allow in mass combat."""
 
-from planner.rules.briefs import DEFENDING, brief_of, has, may_harm
+from planner.rules.briefs import DEFENDING, FREE, brief_of, has, may_harm
 from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.mass import ground
 from planner.rules.mass.state import PIERCE, VAMPIRE, Scene
@@ -16,7 +16,7 @@ def may_fight(scene: Scene, appraisal: Appraisal, who: int) -> bool:
 
 @rule
 def may_help(scene: Scene, appraisal: Appraisal, who: int, target: int) -> bool:
-    return may_fight(scene, appraisal, who) and may_harm(scene, who, target)
+    return duty_of(scene, appraisal.mood, who) == FREE and may_harm(scene, who, target)
 
 
 @rule

@@ -166,7 +166,7 @@ def test_each_temperament_moves_the_figure_that_it_is_named_for(rules):
     encounters = even_encounters(rules, 8, HELD_OUT, 3, 4)
     for temperament in tempering.FIGURES:
         usual, tempered = map(mean, tempering.with_and_without(encounters, temperament, 25))
-        assert tempered > usual if temperament == "berserk" else tempered < usual, temperament
+        assert tempered < usual, temperament
 
 
 @searches

@@ -46,8 +46,11 @@ def test_it_cannot_peek(rules):
 
 @every_compiled_rule_set
 def test_a_plan_repeats_and_shows_its_alternatives_and_more_effort_is_more_fights(rules):
+    case = CASES[rules]
+    loaded = case.build(*([case.member(f"{side}{n}", health=n) for n in (4, 5, 6)] for side in "ab"))
+
     def alternatives(effort):
-        planned = planner.plan(briefly(any_encounter(rules, (3, 3), 2), effort), "A", policies="master")
+        planned = planner.plan(briefly(loaded, effort), "A", policies="master")
         return next(iter(planned.alternatives.values()))
 
     few, many = alternatives(0.2), alternatives(0.6)
