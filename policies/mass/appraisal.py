@@ -24,11 +24,11 @@ _SAMPLE = 6
 class Weights:
     """The objective's constants, as tuned by play."""
 
-    felling: float = 0.6
+    felling: float = 0.96
     """Felling someone now also saves this much of a turn of its damage."""
     lost_turn: float = 0.7
     """A turn lost now counts for this much: some would have been lost to its fall anyway."""
-    retest_boxes: float = 0.7
+    retest_boxes: float = 0.44
     """What a point of Willpower is worth in retests, in boxes, while it is scarce."""
     store_boxes: float = 0.4
 
