@@ -22,6 +22,7 @@ from policies.mixing import MOST_LINES
 
 # Keeps the trade between harm done and harm taken steady when both are tiny.
 _STEADYING = 0.005 * TURN
+_NERVE = 10.0 * TURN
 
 
 @record
@@ -35,7 +36,7 @@ class Front:
     aggression: float = 1.0
     """What harm done is worth, in harm taken."""
     nerve: float = 0.0
-    """What it is worth to attack at all, so that caution does not keep a side out of the fight."""
+    """What it is worth to attack at all. A side with nothing to wait for gains nothing if all its members dodge."""
     chance_die_loss: float = 0.0
     curve: Curve = part(Curve)
 
@@ -219,7 +220,7 @@ def set_aggression(
 ) -> None:
     """Unless a side wins by waiting, a turn of such fighting leaves the odds where they were, on average.
 
-    So the harm done in it is worth the harm taken, and stalling never looks like a gain.
+    So the harm done in it is worth the harm taken.
     """
     front, camp = estimate.fronts[index], camp_of(scene, index)
     even = _lasting_part(appraisal, estimate, taken, camp) / _lasting_part(appraisal, estimate, done, 1 - camp)
@@ -228,7 +229,8 @@ def set_aggression(
     elif appraisal.camps[1 - camp].is_outlasted:
         even = min(even, 1.0)
     front.aggression = even / (appraisal.mood.care if index == scene.ask.side else 1.0)
-    front.nerve = max(even - front.aggression, 0.0) * done
+    may_wait = appraisal.camps[1 - camp].is_outlasted or estimate.hands[camp].lull > _STEADYING
+    front.nerve = 0.0 if may_wait else _NERVE
 
 
 @rule

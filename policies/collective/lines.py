@@ -22,8 +22,8 @@ from policies.collective.greedy import Greedy
 from policies.mixing import MOST_LINES, Game, cell, drawn, solve_game
 
 # The rounds of replies, times the members in the fight, that one decision may take.
-_WORK = 40
-_MOST_ROUNDS = 4
+_WORK = 24
+_MOST_ROUNDS = 5
 _REWEIGHINGS = 2
 _WORTH_A_LINE = 2.0
 
@@ -78,9 +78,8 @@ def _reweigh(scene: Scene, appraisal: Appraisal, estimate: Estimate, mixing: Mix
                 done + chance * mixing.done[cell(row, column)],
                 taken + chance * mixing.taken[cell(row, column)],
             )
-    before, nerve = front.aggression, front.nerve
+    before = front.aggression
     set_aggression(scene, appraisal, estimate, scene.ask.side, done, taken)
-    front.nerve = nerve
     for other in range(scene.side_count):
         if camp_of(scene, other) == THEM:
             estimate.fronts[other].aggression *= before / front.aggression
@@ -130,11 +129,11 @@ def _replies(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estim
 
 @rule
 def trade_replies(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate, mixing: Mixing) -> None:
-    for step in range(
-        2
-        * min(max(_WORK // (appraisal.camps[US].members.count + appraisal.camps[THEM].members.count), 1), _MOST_ROUNDS)
-    ):
-        if not _replies(scene, appraisal, greedy, estimate, mixing, US if step % 2 else THEM) and step > 0:
+    """A new line changes what harm is worth to both camps, so both must then find nothing better."""
+    size, content = appraisal.camps[US].members.count + appraisal.camps[THEM].members.count, 0
+    for step in range(2 * min(max(_WORK // size, 1), _MOST_ROUNDS)):
+        content = 0 if _replies(scene, appraisal, greedy, estimate, mixing, US if step % 2 else THEM) else content + 1
+        if content == 2:
             break
 
 
