@@ -2,12 +2,12 @@
 
 import random
 from collections import Counter
-from math import sqrt
-from statistics import mean, stdev
+from statistics import mean
 
 import planner
 from planner.rules.rule_set import rule_set_names
 from tests import obedience, tempering
+from tests.benchmarks.strength import mean_and_margin
 from tests.conformance.cases import CASES
 from tests.encounters import HELD_OUT, even_encounters
 
@@ -19,7 +19,7 @@ def report_temperaments():
         for temperament, (figure, _) in tempering.FIGURES.items():
             usual, tempered = tempering.with_and_without(encounters, temperament, 50)
             changes = [100 * (after - before) for before, after in zip(usual, tempered, strict=True)]
-            change = f"{mean(changes):+.1f} ± {1.96 * stdev(changes) / sqrt(len(changes)):.1f}"
+            change = "{:+.1f} ± {:.1f}".format(*mean_and_margin(changes))
             cells = (rules, temperament, figure, f"{mean(usual):.1%}", f"{mean(tempered):.1%}", change)
             print(f"| {' | '.join(cells)} |", flush=True)
 

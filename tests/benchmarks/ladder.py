@@ -6,33 +6,32 @@ from functools import partial
 from statistics import mean
 
 import planner
-from planner.analysis.intervals import wilson
 from planner.analysis.simulation import all_cores
 from planner.rules.rule_set import lay_out, rule_set_names
 from planner.sim.playing import Cast
+from tests.benchmarks.strength import mean_and_margin
 from tests.encounters import HELD_OUT, any_encounter, even_encounters
 
 ENCOUNTERS = 40
 # Each with its fights on each side of each encounter.
-RUNGS = (("weakest", "random", 200), ("fast", "weakest", 200), ("solver", "weakest", 2), ("solver", "fast", 5))
-TOP_RUNG = ("master", "solver", 4)
+RUNGS = (("weakest", "random", 200), ("fast", "weakest", 200), ("solver", "weakest", 1), ("solver", "fast", 2))
+MASTERS_FIGHTS = {"collective": 3, "mass": 1, "opposed": 3}
 
 
 def _match(policy, against, fights, loaded):
     seed = int(loaded.name.split()[-1])
-    return planner.arena([loaded], [policy, against], fights=fights, seed=seed, jobs=1).matches[0]
+    return planner.arena([loaded], [policy, against], fights=fights, seed=seed, jobs=1).matches[0].value
 
 
-def report(rules, rungs=(*RUNGS, TOP_RUNG)):
+def report(rules, rungs=None):
+    """An interval comes from the spread between encounters, so luck that both policies had cancels out."""
     encounters = even_encounters(rules, ENCOUNTERS, HELD_OUT, 2, 3)
     print("| Rules | Policy | Against | Value | Fights |\n|---|---|---|---|---|")
     with ProcessPoolExecutor(all_cores()) as pool:
-        for policy, against, fights in rungs:
-            matches = list(pool.map(partial(_match, policy, against, fights), encounters))
-            value, total = mean(each.value for each in matches), sum(each.fights for each in matches)
-            low, high = wilson(value * total, total)
-            cells = (rules, f"`{policy}`", f"`{against}`", f"{value:.3f} ({low:.3f} to {high:.3f})", f"{total:,}")
-            print(f"| {' | '.join(cells)} |", flush=True)
+        for policy, against, fights in rungs or (*RUNGS, ("master", "solver", MASTERS_FIGHTS[rules])):
+            value, margin = mean_and_margin(list(pool.map(partial(_match, policy, against, fights), encounters)))
+            shown = f"{value:.3f} ({value - margin:.3f} to {min(value + margin, 1):.3f})"
+            print(f"| {rules} | `{policy}` | `{against}` | {shown} | {2 * fights * ENCOUNTERS:,} |", flush=True)
 
 
 def _decisions(loaded, seed):

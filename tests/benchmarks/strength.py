@@ -1,6 +1,8 @@
 """Each policy against `weakest`. A value counts a win as 1, and a mutual result or a stalemate as a half."""
 
 import re
+from math import sqrt
+from statistics import mean, stdev
 
 import planner
 from planner.analysis.intervals import wilson
@@ -10,6 +12,11 @@ from tests.building import FIGHTS, encounters
 
 def value(odds, side):
     return odds.sides[side].win + (odds.mutual + odds.stalemate) / 2
+
+
+def mean_and_margin(figures):
+    """The margin is half a 95% interval, for thirty figures or more."""
+    return mean(figures), 2.04 * stdev(figures) / sqrt(len(figures))
 
 
 def exact(path, a, b):

@@ -2,15 +2,15 @@
 
 from dataclasses import asdict, dataclass, replace
 from importlib import import_module
-from math import sqrt
-from statistics import mean, stdev
 
 import planner
 from planner.rules.own_policy import OwnPolicy
 from planner.rules.policy import find_policy
+from tests.benchmarks.strength import mean_and_margin
 from tests.encounters import HELD_OUT, TUNED_ON, even_encounters
 
 ENCOUNTERS = 60
+FIGHTS = {"collective": 40, "mass": 15, "opposed": 40}
 STEP = 1.6
 MOST_STEPS = 3
 # Weights that are shares.
@@ -37,8 +37,7 @@ class Weighted(OwnPolicy):
 def lead(encounters, challenger, holder, fights):
     """In points of value over an even match, with its 95% margin across encounters."""
     held = (planner.arena([each], [challenger, holder], fights=fights, seed=n) for n, each in enumerate(encounters))
-    leads = [100 * (each.matches[0].value - 0.5) for each in held]
-    return mean(leads), 1.96 * stdev(leads) / sqrt(len(leads))
+    return mean_and_margin([100 * (each.matches[0].value - 0.5) for each in held])
 
 
 def tune(rules, weights, encounters, fights):
@@ -63,7 +62,8 @@ def tune(rules, weights, encounters, fights):
     return weights
 
 
-def report(rules, fights=40):
+def report(rules):
+    fights = FIGHTS[rules]
     start = import_module(f"policies.{rules}.appraisal").Weights()
     tuned = tune(rules, start, even_encounters(rules, ENCOUNTERS, TUNED_ON), fights)
     print(f"\n{tuned}")
