@@ -61,9 +61,9 @@ class Order(Table):
 
     def __str__(self) -> str:
         what = "all" if self.keep_willpower == limits.MAX_POOL else getattr(self, self.verb)
-        said, is_a_duty = PHRASES[self.verb].format(what), self.verb.startswith("must")
-        if is_a_duty:
-            return f"{self.member or 'everyone'} {said}"
+        if self.must or self.must_not:
+            return f"{self.member or 'everyone'} {PHRASES[self.verb].format(what if self.deed else f'use {what}')}"
+        said = PHRASES[self.verb].format(what)
         return f"{self.member}: {said}" if self.member else said
 
 
