@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from planner.rules.dice import mix
-from planner.rules.machine import GOING_ON, NOBODY, are_enemies
+from planner.rules.machine import GOING_ON, are_enemies
 from planner.rules.policy import PLAYED_OUT, Advice, Alternative, Decide, Decision, Policy
 from planner.rules.records import copied
 from planner.sim.look_ahead import Contender, LookAhead, Prospect
@@ -83,7 +83,7 @@ class Master:
             scene.ask.step,
         ):
             side = walked.scene.ask.side
-            theirs = replace(decision, scene=replace(state.scene, ask=replace(scene.ask, side=side, member=NOBODY)))
+            theirs = replace(decision, scene=replace(scene, ask=replace(scene.ask, side=side)))
             asked |= {side: theirs} if are_enemies(scene, scene.ask.side, side) else {}
             walked.sealed[side] = self.fast.decide(replace(theirs, explain=False)).choice
             machine.advance(walked)
