@@ -12,11 +12,13 @@ from planner.version import __version__
 if TYPE_CHECKING:
     from planner.analysis.arena import Arena
     from planner.analysis.odds import Odds
+    from planner.analysis.planning.results import Balance, Comparison, Stress
     from planner.analysis.skirmishes import Split
     from planner.analysis.solved import Solved
     from planner.api.fights import run, simulate, split
     from planner.api.loading import load
     from planner.api.minds import arena, plan, solve
+    from planner.api.planning import balance, compare, stress
     from planner.rules.events import Event
     from planner.rules.own_policy import policy
     from planner.rules.plans import Plan
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 __all__ = [
     "AntagonistError",
     "Arena",
+    "Balance",
+    "Comparison",
     "Event",
     "Odds",
     "Plan",
@@ -35,9 +39,12 @@ __all__ = [
     "ScenarioError",
     "Solved",
     "Split",
+    "Stress",
     "View",
     "__version__",
     "arena",
+    "balance",
+    "compare",
     "load",
     "plan",
     "policy",
@@ -45,16 +52,19 @@ __all__ = [
     "simulate",
     "solve",
     "split",
+    "stress",
 ]
 
 _HOMES = {
     "analysis.arena": ("Arena",),
     "analysis.odds": ("Odds",),
+    "analysis.planning.results": ("Balance", "Comparison", "Stress"),
     "analysis.skirmishes": ("Split",),
     "analysis.solved": ("Solved",),
     "api.fights": ("run", "simulate", "split"),
     "api.loading": ("load",),
     "api.minds": ("arena", "plan", "solve"),
+    "api.planning": ("balance", "compare", "stress"),
     "rules.events": ("Event",),
     "rules.own_policy": ("policy",),
     "rules.plans": ("Plan",),

@@ -10,6 +10,9 @@ Interval = tuple[float, float]
 class SideOdds:
     win: float
     interval: Interval
+    value: float
+    """As `solve` counts it: a win is 1, and a mutual result or a stalemate a half."""
+    value_interval: Interval
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from planner.analysis.intervals import wilson
+from planner.analysis.intervals import value_interval, wilson
 from planner.analysis.odds import Length, MemberOdds, Odds, SideOdds
 from planner.errors import AntagonistError
 from planner.rules.machine import DEAD, DOWN, FLED, MUTUAL, STALEMATE
 from planner.rules.scenario import Scenario
 from planner.sim.bulk import Bulk
-from planner.sim.layout import dtype_of, pack
+from planner.sim.layout import Words, dtype_of, pack
 from planner.sim.playing import Cast
 from planner.sim.tally import STATUS_COUNT, Tally
 from planner.version import __version__
@@ -34,6 +34,7 @@ class Watcher:
     def compiling(self) -> None: ...
     def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None: ...
     def progress(self, done: int, total: int) -> None: ...
+    def stage(self, doing: str, done: int, total: int) -> None: ...
 
 
 def all_cores() -> int:
@@ -49,22 +50,41 @@ def simulate_odds(
     jobs: int | None,
     watcher: Watcher,
 ) -> Odds:
-    _check(fights, precision, jobs)
+    return odds_and_endings(scenario, cast, seed, fights, precision, jobs, watcher, 0)[0]
+
+
+def odds_and_endings(
+    scenario: Scenario,
+    cast: Cast,
+    seed: int,
+    fights: int | None,
+    precision: float | None,
+    jobs: int | None,
+    watcher: Watcher,
+    most_endings: int,
+) -> tuple[Odds, Words]:
+    """With a row for each of the first fights, which says how it ended."""
+    check_run(fights, precision, jobs)
     bulk = Bulk(scenario, cast, watcher.compiling)
     # New processes run a caller's script again, so a slow policy gets them only when asked.
     jobs = jobs or (all_cores() if bulk.is_compiled else 1)
     if fights is None:
         usual = USUAL_FIGHTS if bulk.is_compiled else USUAL_SLOW_FIGHTS
         fights = _enough_for(precision) if precision else usual
+    if not precision:
+        # Even a short run gives every core a share. With a precision, the chunks decide where it stops.
+        bulk.chunk = min(bulk.chunk, max(fights // (2 * jobs), 1))
     if not bulk.is_compiled:
         each_core = fights / min(jobs, all_cores())
         watcher.slow_run(fights, lambda: _seconds_a_fight(bulk, seed) * each_core)
-    words = pack(Tally())[0]
+    words, endings = pack(Tally())[0], []
     tally = words.view(dtype_of(Tally))[0]
     stopped_by, started = "fights", time.perf_counter()
     try:
-        with closing(bulk.chunks(seed, fights, jobs)) as chunks:
+        with closing(bulk.chunks(seed, fights, jobs, most_endings)) as chunks:
             for chunk in chunks:
+                if chunk.endings is not None:
+                    endings.append(chunk.endings)
                 words += chunk.tally
                 watcher.progress(int(tally["fights"]), fights)
                 if precision and _widest(tally) <= precision:
@@ -74,10 +94,11 @@ def simulate_odds(
         if not (watcher.stops_on_interrupt and tally["fights"]):
             raise
         stopped_by = "interrupt"
-    return _odds(scenario, cast, seed, tally, time.perf_counter() - started, stopped_by)
+    odds = _odds(scenario, cast, seed, tally, time.perf_counter() - started, stopped_by)
+    return odds, np.concatenate(endings or [words[:0]])[: min(most_endings, odds.fights)]
 
 
-def _check(fights: int | None, precision: float | None, jobs: int | None) -> None:
+def check_run(fights: int | None, precision: float | None, jobs: int | None) -> None:
     if fights is not None and not 1 <= fights <= MOST_FIGHTS:
         raise AntagonistError(f"The number of fights must be from 1 to {MOST_FIGHTS:,}, not {fights}.")
     if precision is not None and not 0.0001 <= precision < 1:
@@ -116,7 +137,7 @@ def _odds(scenario: Scenario, cast: Cast, seed: int, tally: Any, seconds: float,
         scenario=scenario.name,
         fights=fights,
         sides={
-            side.name: SideOdds(won / fights, wilson(won, fights))
+            side.name: _side_odds(won, mutual + stalemate, fights)
             for side, won in zip(scenario.sides, wins, strict=True)
         },
         mutual=mutual / fights,
@@ -132,6 +153,10 @@ def _odds(scenario: Scenario, cast: Cast, seed: int, tally: Any, seconds: float,
         options=scenario.options.model_dump(),
         version=__version__,
     )
+
+
+def _side_odds(won: int, drawn: int, fights: int) -> SideOdds:
+    return SideOdds(won / fights, wilson(won, fights), (won + drawn / 2) / fights, value_interval(won, drawn, fights))
 
 
 def _length(lengths: Any) -> Length:

@@ -1,20 +1,31 @@
 """Fighting a scenario, once or many times."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from planner.analysis.odds import Odds
 from planner.analysis.skirmishes import Split
 from planner.api.loading import USUAL_SEED, as_scenario
+from planner.errors import AntagonistError
+from planner.rules.dice import MAX_SEED
 from planner.rules.events import Event
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
 from planner.sim.playing import Cast, PolicyChoice, check_seed, opening, play_out, seed_or_new
 
+if TYPE_CHECKING:
+    from planner.analysis.simulation import Watcher
 
-def run(scenario: Scenario | str | Path, *, seed: int | None = None, policies: PolicyChoice = None) -> list[Event]:
-    """Play one whole fight. The first event names the seed, which is new unless given; the last is the end."""
-    return list(run_live(as_scenario(scenario), seed, policies))
+
+def run(
+    scenario: Scenario | str | Path, *, seed: int | None = None, policies: PolicyChoice = None, fight: int | None = None
+) -> list[Event]:
+    """Play one whole fight. The first event names the seed, which is new unless given; the last is the end.
+
+    `fight` replays one of `simulate`'s, counted from 1. The seed and the policies then have `simulate`'s defaults.
+    """
+    return list(run_live(as_scenario(scenario), seed, policies, fight))
 
 
 def simulate(
@@ -25,12 +36,14 @@ def simulate(
     seed: int = USUAL_SEED,
     policies: PolicyChoice = None,
     jobs: int | None = None,
+    html: str | Path | None = None,
+    csv: str | Path | None = None,
 ) -> Odds:
     """The odds over many fights. `precision` stops the run once no outcome's interval is wider than it."""
-    from planner.analysis.simulation import Watcher, simulate_odds
+    from planner.analysis.simulation import Watcher
 
-    loaded = as_scenario(scenario)
-    return simulate_odds(loaded, Cast(loaded, policies, "fast"), check_seed(seed), fights, precision, jobs, Watcher())
+    named = scenario, as_scenario(scenario)
+    return odds_with_reports(named, fights, precision, seed, policies, jobs, html, csv, Watcher(), {})
 
 
 def split(
@@ -50,9 +63,37 @@ def split(
     return split_with_odds(loaded, max_size, Cast(loaded, policies, "fast"), check_seed(seed), fights, jobs, Watcher())
 
 
-def run_live(scenario: Scenario, seed: int | None, policies: PolicyChoice) -> Iterator[Event]:
+def run_live(
+    scenario: Scenario, seed: int | None, policies: PolicyChoice, number: int | None = None
+) -> Iterator[Event]:
     """`run`, with each event as soon as it happens."""
-    seed = seed_or_new(seed)
-    cast, fight = Cast(scenario, policies, "solver"), lay_out(scenario, seed)
+    if number is not None and not 1 <= number <= MAX_SEED:
+        raise AntagonistError(f"A simulation's fights are numbered from 1, and there is no fight {number}.")
+    seed = seed_or_new(USUAL_SEED if number and seed is None else seed)
+    cast, fight = Cast(scenario, policies, "fast" if number else "solver"), lay_out(scenario, seed, (number or 1) - 1)
     yield opening(fight, cast.names, seed)
     yield from play_out(fight, cast)
+
+
+def odds_with_reports(
+    named: tuple[Scenario | str | Path, Scenario],
+    fights: int | None,
+    precision: float | None,
+    seed: int,
+    policies: PolicyChoice,
+    jobs: int | None,
+    html: str | Path | None,
+    csv: str | Path | None,
+    watcher: "Watcher",
+    loading: Mapping[str, Any],
+) -> Odds:
+    """`simulate`, for a scenario as it was named and as it was read. With no report, nothing more is loaded or kept."""
+    from planner.analysis.simulation import simulate_odds
+
+    if html is None and csv is None:
+        cast = Cast(named[1], policies, "fast")
+        return simulate_odds(named[1], cast, check_seed(seed), fights, precision, jobs, watcher)
+    from planner.analysis.errands import Errand
+    from planner.analysis.reports.publishing import Outputs
+
+    return Errand([named], policies, None, seed, jobs, Outputs(html, csv), watcher, loading).simulate(fights, precision)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from planner.cli.commands import fights, files, minds, table
+from planner.cli.commands import fights, files, minds, planning, table
 from planner.errors import AntagonistError
 from planner.version import __version__
 
@@ -39,7 +39,7 @@ def antagonist(
     """
 
 
-for topic in (files, fights, minds, table):
+for topic in (files, fights, planning, minds, table):
     app.add_typer(topic.commands)
 
 

@@ -1,16 +1,17 @@
 """`simulate`: progress while it runs, and the odds when it is done."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from planner.analysis.odds import Interval, Odds
-from planner.analysis.simulation import Watcher, all_cores, simulate_odds
-from planner.cli.output import console, print_json, provenance, say, table
+from planner.analysis.planning.ratings import not_modelled
+from planner.analysis.simulation import Watcher
+from planner.cli.output import console, provenance, say, say_written, table
 from planner.rules import words
 from planner.rules.scenario import Scenario
 from planner.rules.words import percent
-from planner.sim.playing import Cast, check_seed
 
 
 class ProgressBar(Watcher):
@@ -18,9 +19,14 @@ class ProgressBar(Watcher):
 
     def __init__(self, doing: str = "Fighting") -> None:
         self.screen, self.has_said_compiling = console(stderr=True), False
-        columns = (doing, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        columns = (
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            MofNCompleteColumn(),
+            TimeRemainingColumn(),
+        )
         self.bar = Progress(*columns, console=self.screen, transient=True, disable=not self.screen.is_terminal)
-        self.task = self.bar.add_task("", visible=False)
+        self.task = self.bar.add_task(doing, visible=False)
 
     def compiling(self) -> None:
         if not self.has_said_compiling:
@@ -41,38 +47,16 @@ class ProgressBar(Watcher):
     def progress(self, done: int, total: int) -> None:
         self.bar.update(self.task, completed=done, total=total, visible=True)
 
-
-def simulate(
-    scenario: Scenario,
-    policies: dict[str, str],
-    seed: int,
-    fights: int | None,
-    precision: float | None,
-    jobs: int | None,
-    as_json: bool,
-) -> None:
-    cast, watcher = Cast(scenario, policies, "fast"), ProgressBar()
-    with watcher.bar:
-        odds = simulate_odds(
-            scenario,
-            cast,
-            check_seed(seed),
-            fights,
-            precision,
-            all_cores() if jobs is None else jobs,
-            watcher,
-        )
-    if as_json:
-        print_json(odds.to_json())
-    else:
-        _show(odds)
+    def stage(self, doing: str, done: int, total: int) -> None:
+        self.bar.update(self.task, description=words.printable(doing))
+        self.progress(done, total)
 
 
 def between(interval: Interval) -> str:
     return f"{percent(interval[0])} to {percent(interval[1])}"
 
 
-def _show(odds: Odds) -> None:
+def show(odds: Odds, scenario: Scenario, written: Sequence[Path | None]) -> None:
     stopped = ", stopped early" if odds.stopped_by == "interrupt" else ""
     say(f"{odds.scenario}: {odds.fights:,} {'fight' if odds.fights == 1 else 'fights'}{stopped}", "bold")
     outcomes = [(f"Win for {name}", percent(side.win), between(side.interval)) for name, side in odds.sides.items()]
@@ -87,4 +71,7 @@ def _show(odds: Odds) -> None:
     say()
     low, high = odds.turns.middle_80
     say(f"A fight takes {odds.turns.mean:.1f} turns on average; four in five take {low} to {high}.")
+    if unread := not_modelled(scenario):
+        say(f"Not modelled: {'; '.join(f'{words.listed(traits)} ({name})' for name, traits in unread.items())}.")
+    say_written(*written)
     provenance(odds.seed, odds.policies, odds.options, odds.version)

@@ -52,6 +52,11 @@ def provenance(seed: int | None, policies: Mapping[str, str], options: Mapping[s
     say(f"{dice}{minds}. Antagonist {version}.\nOptions: {rulings}", "dim")
 
 
+def say_written(*paths: object) -> None:
+    if written := [str(path) for path in paths if path]:
+        say(f"Wrote {words.listed(written)}.")
+
+
 def print_json(data: Any, indent: int | None = 2) -> None:
     print(json.dumps(data, indent=indent), flush=True)
 

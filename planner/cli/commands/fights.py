@@ -1,5 +1,6 @@
 """Commands that fight a scenario, once or many times."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,11 +22,17 @@ from planner.cli.options import (
 
 commands = typer.Typer()
 
+Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report, as one page with charts.")]
+Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report's tables, for a spreadsheet.")]
+
 
 @commands.command()
 def run(
     scenario: Source,
     seed: NewSeed = None,
+    fight: Annotated[
+        int | None, typer.Option(metavar="K", help="Replay fight K of simulate, with its usual seed and policy.")
+    ] = None,
     policy: Policies = None,
     party: Party = None,
     option: Rulings = None,
@@ -37,7 +44,7 @@ def run(
     from planner.cli import narration, output
 
     loaded = open_scenario(scenario, party, option, verbose)
-    for event in run_live(loaded, seed, policies_for(loaded, policy)):
+    for event in run_live(loaded, seed, policies_for(loaded, policy), fight):
         if as_json:
             output.print_json(event.to_json(), indent=None)
         else:
@@ -52,6 +59,8 @@ def simulate(
         str | None,
         typer.Option(metavar="WIDTH", help="Stop once every outcome's interval is this narrow: 0.02 or 2%."),
     ] = None,
+    html: Html = None,
+    csv: Csv = None,
     jobs: Jobs = None,
     seed: Seed = 1,
     policy: Policies = None,
@@ -61,7 +70,17 @@ def simulate(
     verbose: Verbose = False,
 ) -> None:
     """Fight a scenario many times, and give the odds."""
-    from planner.cli import odds
+    from planner.analysis.simulation import all_cores
+    from planner.api.fights import odds_with_reports
+    from planner.cli import odds, output
 
     loaded = open_scenario(scenario, party, option, verbose)
-    odds.simulate(loaded, policies_for(loaded, policy), seed, fights, width(precision), jobs, as_json)
+    policies, wanted = policies_for(loaded, policy), width(precision)
+    watcher, jobs = odds.ProgressBar(), all_cores() if jobs is None else jobs
+    with watcher.bar:
+        loading = {"party": party, "option": option}
+        found = odds_with_reports((scenario, loaded), fights, wanted, seed, policies, jobs, html, csv, watcher, loading)
+    if as_json:
+        output.print_json(found.to_json())
+    else:
+        odds.show(found, loaded, (html, csv))

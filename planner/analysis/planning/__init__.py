@@ -1,0 +1,1 @@
+"""Planning an encounter by simulation: `balance`, `compare` and `stress`."""

@@ -1,0 +1,171 @@
+"""`balance`: fitting the enemy to a target for the party."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from planner.analysis.planning.bounds import Brief, read_bounds
+from planner.analysis.planning.fitting import Fit, Fitter
+from planner.analysis.planning.results import Balance, Offer, PartyOdds, Target
+from planner.analysis.planning.rosters import SHAPES, Muster
+from planner.analysis.planning.samples import Sample
+from planner.analysis.planning.targets import WIN_TOLERANCE, aim_of, misses, read_target, side_miss, target_in_words
+from planner.analysis.planning.trials import Trials, affordable, check_fights
+from planner.errors import AntagonistError, find_name
+from planner.rules.words import counted, listed, percent, plain
+
+SAFER = "safer"
+
+# The chosen roster is fought to this standard error twice: to choose it, and again to confirm it.
+_ERROR, _LEAST_FIGHTS = 0.01, 1500
+_NEAR, _NEAR_ENOUGH = 0.013, 0.018
+_STEPS, _WALKS = 12, 3
+_WORTH_A_WALK = 0.2
+_OTHERS_STEPS, _OTHERS_WORK = 3, 15_000
+_MOST_NAMED = 5
+
+
+def balance_encounter(trials: Trials, brief: Brief) -> Balance:
+    check_fights(brief.fights)
+    return _Balancing(trials, brief).run()
+
+
+class _Balancing:
+    def __init__(self, trials: Trials, brief: Brief) -> None:
+        self.trials, self.brief = trials, brief
+        self.target = read_target(brief.difficulty, Target(brief.win, brief.max_death, brief.turns))
+        self.aim = aim_of(self.target)
+        self.fitter = Fitter(trials, self._muster(brief), self.target, self.aim)
+        self.shapes = (find_name(plain(brief.shape).replace("_", " "), SHAPES, "shape"),) if brief.shape else SHAPES
+        if not any(map(self.fitter.muster.lineups, self.shapes)):
+            raise AntagonistError(f'No roster of the shape "{self.shapes[0]}" fits. Loosen the bounds, or name blocks.')
+        self.fits: list[Fit] = []
+        self.confirmed: dict[Fit, Sample] = {}
+        self.offers: dict[Fit, Offer] = {}
+        self.is_loosened = False
+
+    def run(self) -> Balance:
+        stages = 2 * len(self.shapes) + 1
+        with self.trials.until_interrupted():
+            for done, shape in enumerate(self.shapes):
+                self.trials.stage(f"Sizing up: {shape}", done, stages)
+                self.fits += filter(None, [self.fitter.rough(shape)])
+            self.trials.stage("Closing in", len(self.shapes), stages)
+            best = self._best()
+            self._offer(best, self._confirmed(best), is_rough=False)
+            if self.target.win and "max_death" in self.offers[best].misses:
+                self._offer_safer(best.shape)
+            for done, shape in enumerate((each for each in self.shapes if each != best.shape), len(self.shapes) + 2):
+                self.trials.stage(f"Confirming: {shape}", done, stages)
+                self._offer_other(shape)
+        return self._result()
+
+    def _best(self) -> Fit:
+        best = self._close_in()
+        if abs(self.aim.ease(best.probe)) > _NEAR_ENOUGH and (looser := self.brief.loosened()):
+            strict, self.fitter.muster = best, self._muster(looser)
+            self.fits = [self.fitter.tuned(fit.shape, fit.lineup) for fit in self._ranked(self.fits)[:2]] + self.fits
+            best = self._close_in()
+            self.is_loosened = best != strict
+        return best
+
+    def _close_in(self) -> Fit:
+        if side_miss(self.target, self._ranked(self.fits)[0].probe.odds) > 1:
+            for fit in self._ranked(self.fits)[:2]:
+                self.fits += self.fitter.others(fit)
+        walked: list[Fit] = []
+        for _ in range(_WALKS):
+            # A lineup is walked once.
+            waiting = (fit for fit in self._ranked(self.fits) if all(fit.lineup != each.lineup for each in walked))
+            start = next(waiting, None)
+            if start is None or (walked and abs(self.aim.ease(start.probe)) > _WORTH_A_WALK):
+                break
+            for fit in self.fitter.walk(start, _NEAR, self.aim.fights_for(_ERROR), _STEPS):
+                self._confirmed(fit)
+                if abs(self.aim.ease(fit.probe)) <= _NEAR:
+                    return fit
+            self.fits += [] if walked else self.fitter.beside(start)
+            walked.append(start)
+        nearest = self.fitter.nearest(self.aim.fights_for(_ERROR), _NEAR)
+        if abs(self.aim.ease(nearest.probe)) <= _NEAR_ENOUGH:
+            self._confirmed(nearest)
+        return nearest
+
+    def _confirmed(self, fit: Fit) -> Sample:
+        """Its figures on fresh dice. The search learns from them too, so a lucky roster does not stand."""
+        if fit not in self.confirmed:
+            usual = max(round(self.aim.fights_for(_ERROR), -2), _LEAST_FIGHTS)
+            sample = self.confirmed[fit] = self.trials.final(fit.probe.scenario, self.brief.fights, usual)
+            if sample.cast.names == fit.probe.first.cast.names:
+                fit.probe.add(sample)
+        return self.confirmed[fit]
+
+    def _offer_safer(self, shape: str) -> None:
+        """When the chance to win and the risk cannot both be had, the other way to choose."""
+        target = replace(self.target, win=None)
+        fitter = Fitter(self.trials, self.fitter.muster, target, aim := aim_of(target))
+        if fit := fitter.rough(shape):
+            margin = aim.chance - 1 + (target.max_death or 0)
+            fit = next(fitter.walk(fit, margin / 2, aim.fights_for(_ERROR), _STEPS), fit)
+            sample = self.trials.quick(fit.probe.scenario, aim.fights_for(_ERROR))
+            if "max_death" not in misses(target, sample.party_odds()):
+                self._offer(replace(fit, shape=SAFER), sample, is_rough=False)
+
+    def _offer_other(self, shape: str) -> None:
+        shown = [fit.lineup for fit in self.offers]
+        for fit in self._ranked([each for each in self.fits if each.shape == shape])[:1]:
+            if fit.lineup in shown:
+                return
+            is_near = abs(self.aim.ease(fit.probe)) < _WORTH_A_WALK
+            if is_near:
+                fit = next(self.fitter.walk(fit, WIN_TOLERANCE, _few(fit), _OTHERS_STEPS), fit)
+            self._offer(fit, self.trials.quick(fit.probe.scenario, _few(fit) * (1 + is_near)), is_rough=True)
+
+    def _offer(self, fit: Fit, sample: Sample, is_rough: bool) -> None:
+        trials, scenario = self.trials, fit.probe.scenario
+        other = None if trials.interrupted else trials.quick(scenario, _few(fit), trials.other_play)
+        about = f"Balanced for {target_in_words(self.target)}, with {trials.play} play."
+        self.offers[fit] = Offer(
+            shape=fit.shape,
+            roster=self.fitter.muster.in_words(scenario),
+            misses=misses(self.target, sample.party_odds(), is_rough),
+            scenario=replace(trials.as_played(scenario), description=about),
+            **trials.by_play(sample, other),
+        )
+
+    def _result(self) -> Balance:
+        is_early = not self.offers
+        if is_early:
+            best = self.fitter.likeliest()
+            self._offer(
+                best, self.confirmed.setdefault(best, self.trials.quick(best.probe.scenario, _few(best))), False
+            )
+        (best, first), *others = self.offers.items()
+        odds = self.confirmed[best].party_odds()
+        start = "The target is out of reach within these bounds. The nearest: against" if first.misses else "Against"
+        start = "Stopped early. The nearest so far: against" if is_early else start
+        return Balance(
+            **self.trials.finding(self.confirmed[best], _verdict(start, first, odds, self.trials.play)),
+            **{name: getattr(odds, name) for name in ("win", "interval", "death", "death_interval", "turns")},
+            target=self.target,
+            reached=not first.misses,
+            loosened=self.is_loosened,
+            offers=(first, *sorted((offer for _, offer in others), key=lambda o: (o.shape != SAFER, len(o.misses)))),
+        )
+
+    def _muster(self, brief: Brief) -> Muster:
+        return Muster(self.trials.scenario, read_bounds(self.trials.scenario, brief))
+
+    def _ranked(self, fits: Sequence[Fit]) -> list[Fit]:
+        return sorted(dict.fromkeys(fits), key=self.fitter.miss)
+
+
+def _few(fit: Fit) -> int:
+    return affordable(fit.probe.first, _OTHERS_WORK, 100, 300)
+
+
+def _verdict(start: str, offer: Offer, odds: PartyOdds, play: str) -> str:
+    enemies = listed(offer.roster) if len(offer.roster) <= _MOST_NAMED else "this roster"
+    return (
+        f"{start} {enemies}, the party wins {percent(odds.win, 0)} of the time with {play} play, in about "
+        f"{counted(round(odds.turns), 'turn')}, and loses a character in {percent(odds.death, 0)} of fights."
+    )

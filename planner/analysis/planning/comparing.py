@@ -1,0 +1,87 @@
+"""`compare`: ranking builds on the same dice."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from itertools import combinations
+
+from planner.analysis.intervals import points
+from planner.analysis.planning.results import Build, Comparison, Gap
+from planner.analysis.planning.samples import Sample
+from planner.analysis.planning.trials import Trials, check_fights
+from planner.analysis.planning.variants import varied
+from planner.errors import AntagonistError
+from planner.rules.scenario import Scenario
+from planner.rules.words import listed, percent
+
+AS_WRITTEN = "As written"
+USUAL_FIGHTS = 4000
+MOST_BUILDS = 50
+
+
+def name_builds(scenarios: Sequence[tuple[str, Scenario]], vary: Sequence[str]) -> dict[str, Scenario]:
+    """Each scenario, by the name that it came with, and then each variant of the first."""
+    if not 2 <= len(scenarios) + len(vary) <= MOST_BUILDS or not scenarios:
+        raise AntagonistError(f"Give from 2 to {MOST_BUILDS} builds: scenarios, or one scenario and its variants.")
+    if vary and len(scenarios) > 1:
+        raise AntagonistError("Variants are of one scenario. Give just one, or leave the variants out.")
+    first = scenarios[0][1]
+    builds = [(AS_WRITTEN, first), *((each.strip(), varied(first, each)) for each in vary)] if vary else scenarios
+    seen, named = Counter[str](), {}
+    for name, scenario in builds:
+        seen[name] += 1
+        named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = scenario
+    return named
+
+
+def compare_builds(
+    builds: dict[str, Scenario], trials_of: Callable[[Scenario], Trials], fights: int | None
+) -> Comparison:
+    """If a run is interrupted, the builds that were finished are ranked."""
+    check_fights(fights)
+    trials = {name: trials_of(scenario) for name, scenario in builds.items()}
+    own: dict[str, Sample] = {}
+    other: dict[str, Sample] = {}
+    first = next(iter(trials.values()))
+    with first.until_interrupted():
+        for done, (name, each) in enumerate(trials.items()):
+            each.stage(name, done, len(builds) + 1)
+            own[name] = each.final(each.scenario, fights, USUAL_FIGHTS)
+        for name, each in trials.items():
+            each.stage(f"{name}, with {each.other_play} play", len(builds), len(builds) + 1)
+            other[name] = each.quick(each.scenario, max(len(own[name]) // 4, 1), each.other_play)
+    if not own:
+        raise KeyboardInterrupt
+    ranked = sorted(own, key=lambda name: -own[name].won.mean())
+    gaps = [Gap(**asdict(own[b].against(own[a])), build=b, against=a) for a, b in combinations(own, 2)]
+    return Comparison(
+        **first.finding(own[ranked[0]], _verdict(ranked, own)),
+        builds=tuple(
+            Build(
+                name, scenario=trials[name].as_played(builds[name]), **trials[name].by_play(own[name], other.get(name))
+            )
+            for name in ranked
+        ),
+        differences=tuple(gaps),
+    )
+
+
+def _verdict(ranked: Sequence[str], samples: dict[str, Sample]) -> str:
+    best, *rest = ranked
+    wins = percent(samples[best].party_odds().win)
+    if not rest:
+        return f'Stopped early, with nothing to compare: the party wins {wins} in "{best}".'
+    leads = {name: samples[best].against(samples[name]) for name in rest}
+    if level := [name for name in rest if not leads[name].is_clear]:
+        low, high = leads[level[0]].interval
+        names = listed(f'"{name}"' for name in (best, *level))
+        return (
+            f"{len(samples[best]):,} fights cannot tell apart {names}"
+            f"{' at the top' * (len(level) < len(rest))}: the first wins {wins}, "
+            f"and its lead over the second is between {points(low)} and {points(high)} points."
+        )
+    low, high = leads[rest[0]].interval
+    return (
+        f'"{best}" is best: the party wins {wins}, which is {100 * leads[rest[0]].change:.1f} points more than in '
+        f'"{rest[0]}" ({100 * low:.1f} to {100 * high:.1f}).'
+    )

@@ -1,0 +1,103 @@
+"""What one more dot is worth, and the best dots that some experience buys."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import combinations
+from typing import NamedTuple
+
+from planner.analysis.planning.party import with_members
+from planner.analysis.planning.ratings import POOL, figures_of, raised, ratings_of, record_of
+from planner.analysis.planning.results import Dot, Purchase, Spending
+from planner.analysis.planning.samples import Sample
+from planner.analysis.planning.standards import Costs
+from planner.analysis.planning.trials import Trials
+from planner.rules.scenario import Scenario
+from planner.rules.sheets import Sheet
+
+_MOST_TOGETHER = 3
+_BASKETS_KEPT = 60
+_BASKETS_FOUGHT = 3
+_FURTHER_DOT = 0.8
+"""What a dot is guessed to be worth, as a share of the one before it."""
+
+
+class Upgrade(NamedTuple):
+    traits: tuple[str, ...]
+    sheet: Sheet
+
+
+def upgrades_of(scenario: Scenario, sheet: Sheet, costs: Costs) -> list[Upgrade]:
+    """A dot in each rating that a fight reads, and the sets of them that raise a derived value only together."""
+    rated = [name for name in ratings_of(sheet) if name in sheet.traits or name in costs.prices]
+    pooled = [name for action in sheet.usable_actions for name, _ in action.pool.traits]
+    names, record = dict.fromkeys((*rated, *pooled, *costs.open_to(sheet))), record_of(scenario, sheet)
+    singles = [
+        Upgrade((name,), better)
+        for name in names
+        if (better := raised(sheet, {name: 1})) and record_of(scenario, better) != record
+    ]
+    return [*singles, *_only_together(scenario, sheet, [each.traits[0] for each in singles])]
+
+
+def worth_of(trials: Trials, base: Sample, sheet: Sheet, upgrade: Upgrade, costs: Costs) -> Dot:
+    better = trials.quick(with_members(base.scenario, [upgrade.sheet]), len(base))
+    cost = costs.of_dots(ratings_of(sheet), dict.fromkeys(upgrade.traits, 1))
+    return Dot(**asdict(better.against(base)), member=sheet.name, traits=upgrade.traits, cost=cost)
+
+
+def spend_experience(
+    trials: Trials, base: Sample, party: Sequence[Sheet], dots: Sequence[Dot], costs: Costs, experience: int
+) -> Spending:
+    """Single dots suggest a few baskets for each member. Those are fought, and the best is judged on fresh dice."""
+
+    def fought(sheets: Sequence[Sheet], fights: int, dice: int) -> Sample:
+        return trials.quick(with_members(base.scenario, sheets), fights, dice=dice)
+
+    before, purchases, bought = fought([], len(base), 2), [], []
+    for sheet in party:
+        baskets = _baskets(sheet, [dot for dot in dots if dot.member == sheet.name], costs, experience)
+        choices = [(basket, better) for basket in baskets if (better := raised(sheet, basket))][:_BASKETS_FOUGHT]
+        if len(choices) > 1:
+            choices.sort(key=lambda choice: -fought([choice[1]], max(len(base) // 2, 1), 1).won.mean())
+        for basket, better in choices[:1]:
+            gain, cost = fought([better], len(base), 2).against(before), costs.of_dots(ratings_of(sheet), basket)
+            purchases.append(Purchase(**asdict(gain), member=sheet.name, dots=dict(basket), cost=cost or 0))
+            bought.append(better)
+    return Spending(experience, tuple(purchases), fought(bought, len(base), 2).against(before))
+
+
+def _only_together(scenario: Scenario, sheet: Sheet, names: Sequence[str]) -> Iterator[Upgrade]:
+    def figures(each: Sheet) -> set[tuple[str, int]]:
+        return {figure for figure in figures_of(scenario, each).items() if figure[0] != POOL}
+
+    now, by_fewer = figures(sheet), set[str]()
+    for size in range(1, _MOST_TOGETHER + 1):
+        reached: set[str] = set()
+        for traits in combinations([name for name in names if name in sheet.ATTRIBUTES], size):
+            if better := raised(sheet, dict.fromkeys(traits, 1)):
+                changed = {key for key, _ in figures(better) - now}
+                reached |= changed
+                if size > 1 and changed - by_fewer:
+                    yield Upgrade(traits, better)
+        by_fewer |= reached
+
+
+def _baskets(sheet: Sheet, dots: Sequence[Dot], costs: Costs, experience: int) -> list[Counter[str]]:
+    """The affordable sets of dots to which nothing can be added, from the most promising."""
+    ratings, full = ratings_of(sheet), {}
+    baskets = {frozenset[tuple[str, int]](): 0.0}
+    while baskets:
+        larger: dict[frozenset[tuple[str, int]], float] = {}
+        for items, promise in baskets.items():
+            basket, is_full = Counter(dict(items)), True
+            for dot in dots:
+                more = basket + Counter(dot.traits)
+                if (cost := costs.of_dots(ratings, more)) is not None and cost <= experience:
+                    gain = dot.change * _FURTHER_DOT ** max(basket[trait] for trait in dot.traits)
+                    key, is_full = frozenset(more.items()), False
+                    larger[key] = max(larger.get(key, -1), promise + gain)
+            if is_full and items:
+                full[items] = promise
+        baskets = dict(sorted(larger.items(), key=lambda each: -each[1])[:_BASKETS_KEPT])
+    return [Counter(dict(sorted(items))) for items in sorted(full, key=lambda items: -full[items])]

@@ -1,0 +1,60 @@
+"""The advantages that an enemy has over the party, each with the same enemy stripped of it."""
+
+from collections.abc import Iterator, Sequence
+from statistics import mean
+from typing import Any, NamedTuple
+
+from planner.analysis.planning.party import party_sheets
+from planner.analysis.planning.ratings import POOL, adjusted, figures_of
+from planner.rules.scenario import Scenario
+from planner.rules.sheets import Sheet
+from planner.rules.words import listed, title
+
+
+class Blunted(NamedTuple):
+    edge: str
+    fact: str
+    enemies: Sequence[Sheet]
+
+
+def edges_of(scenario: Scenario) -> Iterator[Blunted]:
+    """Of a fight's last side."""
+    party, enemies = party_sheets(scenario), scenario.sides[-1].members
+    if len(enemies) > len(party):
+        yield Blunted("Numbers", f"It outnumbers the party {len(enemies)} to {len(party)}", enemies[: len(party)])
+    yield from _higher_figures(scenario, party, enemies)
+    weaknesses = {tag for sheet in party for tag in sheet.weak_to}
+    if used := sorted(weaknesses & {tag for sheet in enemies for action in sheet.actions for tag in action.tags}):
+        yield Blunted("A weakness", f"It brings {listed(used)}", [_untagged(each, weaknesses) for each in enemies])
+    if any(getattr(sheet, "armor", 0) for sheet in enemies):
+        yield Blunted("Armor", "It wears armor", [sheet.model_copy(update={"armor": 0}) for sheet in enemies])
+    if powers := dict.fromkeys(each.name for sheet in enemies for each in (*sheet.boosts, *_effects(sheet))):
+        yield Blunted("Powers", f"It has {listed(powers)}", list(map(_powerless, enemies)))
+    for reserve in party[0].RESERVES:
+        own, theirs = (sum(sheet.purse[reserve] for sheet in side) for side in (enemies, party))
+        if own > theirs:
+            fewer = [each.model_copy(update={reserve: each.purse[reserve] * theirs // own}) for each in enemies]
+            yield Blunted(title(reserve), f"It has {own} {title(reserve)} to the party's {theirs}", fewer)
+
+
+def _higher_figures(scenario: Scenario, party: Sequence[Sheet], enemies: Sequence[Sheet]) -> Iterator[Blunted]:
+    own, theirs = ([figures_of(scenario, sheet) for sheet in side] for side in (enemies, party))
+    for name in (POOL, "health", "defense" if "defense" in own[0] else "dodge"):
+        usual, partys = (mean(figures[name] for figures in side) for side in (own, theirs))
+        if lead := max(round(usual - partys), 0):
+            fact = f"Its average {title(name)} is {usual:.1f} to the party's {partys:.1f}"
+            yield Blunted(title(name), fact, [adjusted(sheet, {name: -lead}) or sheet for sheet in enemies])
+
+
+def _untagged(sheet: Sheet, tags: set[str]) -> Sheet:
+    actions = (each.model_copy(update={"tags": tuple(sorted(set(each.tags) - tags))}) for each in sheet.actions)
+    return sheet.model_copy(update={"actions": tuple(actions)})
+
+
+def _effects(sheet: Sheet) -> list[Any]:
+    return [action for action in sheet.actions if getattr(action, "effect", None)]
+
+
+def _powerless(sheet: Sheet) -> Sheet:
+    actions = tuple(action for action in sheet.actions if action not in _effects(sheet))
+    return sheet.model_copy(update={"boosts": (), "actions": actions})

@@ -1,0 +1,63 @@
+"""The party on open ground, and how many of each standard enemy it can take there."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from planner.analysis.planning.party import can_meet, enemy_sides, numbered, party_names, party_sides, with_each
+from planner.analysis.planning.probes import Aim, Probe, first_too_hard
+from planner.analysis.planning.results import Limit
+from planner.analysis.planning.standards import Foe, read_blocks
+from planner.analysis.planning.trials import PLAYS, Trials
+from planner.rules import limits
+from planner.rules.directions import Direction
+from planner.rules.scenario import Scenario, Side
+from planner.rules.sheets import Sheet
+
+_EVEN = Aim(0.5)
+_CIRCUMSTANCES = {"at", "cover", "arrives", "surprised"}
+
+
+def on_open_ground(scenario: Scenario, enemies: Sequence[Sheet], temperament: str | None = None) -> Scenario:
+    """The party alone against these, to the finish, with no positions, cover or surprise."""
+    party = (replace(side, goal=None, survive=None) for side in party_sides(scenario))
+    direction = Direction(temperament=temperament) if temperament else Direction()
+    enemy = Side(enemy_sides(scenario)[0].name, tuple(numbered(enemies, party_names(scenario))), direction=direction)
+    return with_each(replace(scenario, sides=(*party, enemy), description=""), _out_in_the_open)
+
+
+def most_foes(scenario: Scenario) -> int:
+    party = len(party_names(scenario))
+    return min(max(4 * party, 12), limits.MAX_MEMBERS - party - 1)
+
+
+def limit_against(trials: Trials, foe: Foe, fights: int) -> Limit | None:
+    """None if the party's sheets lack something that this enemy would test."""
+    scenario = trials.scenario
+    (sheet,), leader = (read_blocks(scenario.rules, filter(None, [name])) for name in (foe.use, foe.leader))
+    if most_foes(scenario) < 1 or not can_meet(on_open_ground(scenario, [*leader, sheet])):
+        return None
+
+    @cache
+    def probe(count: int, play: str) -> Probe:
+        return Probe(trials, on_open_ground(scenario, [*leader, *[sheet] * count], foe.temperament), play)
+
+    def most_beaten(play: str, guess: int) -> int:
+        return first_too_hard(most_foes(scenario), lambda rung: _EVEN.settle(probe(rung + 1, play), fights) < 0, guess)
+
+    most = {play: most_beaten(play, len(party_names(scenario)) // 2) for play in PLAYS}
+    count = most[trials.play]
+    return Limit(
+        enemy=sheet.name + "".join(f", led by {each.name}" for each in leader),
+        shape=foe.shape,
+        temperament=foe.temperament,
+        **most,
+        most_tried=most_foes(scenario),
+        at_limit=probe(count, trials.play).odds if count else None,
+        past_limit=probe(count + 1, trials.play).odds if count < most_foes(scenario) else None,
+    )
+
+
+def _out_in_the_open(sheet: Sheet) -> Sheet:
+    fields = type(sheet).model_fields
+    return sheet.model_copy(update={key: fields[key].default for key in _CIRCUMSTANCES & sheet.model_fields_set})

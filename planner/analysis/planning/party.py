@@ -1,0 +1,77 @@
+"""Who the party is, and scenarios that differ from one in their members."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from planner.files.members import renamed, with_free_names
+from planner.rules import limits
+from planner.rules.scenario import Scenario, Side
+from planner.rules.sheets import Sheet, missing_ward, too_many_tags
+
+
+def party_sides(scenario: Scenario) -> list[Side]:
+    """The players' sides that are allied with the first of them. With no players, the first side."""
+    teams = scenario.teams()
+    players = [index for index, side in enumerate(scenario.sides) if side.players] or [0]
+    return [scenario.sides[index] for index in players if teams[index] == teams[players[0]]]
+
+
+def party_sheets(scenario: Scenario) -> list[Sheet]:
+    return [sheet for side in party_sides(scenario) for sheet in side.members]
+
+
+def party_names(scenario: Scenario) -> list[str]:
+    return [sheet.name for sheet in party_sheets(scenario)]
+
+
+def enemy_sides(scenario: Scenario) -> list[Side]:
+    teams = scenario.teams()
+    own = teams[scenario.sides.index(party_sides(scenario)[0])]
+    return [side for side, team in zip(scenario.sides, teams, strict=True) if team != own]
+
+
+def all_sheets(scenario: Scenario) -> list[Sheet]:
+    return [sheet for side in scenario.sides for sheet in side.members]
+
+
+def with_sides(scenario: Scenario, members: Mapping[str, Iterable[Sheet]]) -> Scenario:
+    """With new members for the sides that are named."""
+    sides = (replace(side, members=tuple(members.get(side.name, side.members))) for side in scenario.sides)
+    return with_each(replace(scenario, sides=tuple(sides)), lambda sheet: sheet)
+
+
+def with_each(scenario: Scenario, change: Callable[[Sheet], Sheet | None]) -> Scenario:
+    """A member that is changed to None is left out, and so is a side that has nobody left."""
+    sides = []
+    for side in scenario.sides:
+        kept = [changed for sheet in side.members if (changed := change(sheet))]
+        members = tuple(each.model_copy(update={"guards": None}) if missing_ward(each, kept) else each for each in kept)
+        sides += [replace(side, members=members)] if members else []
+    return replace(scenario, sides=tuple(sides))
+
+
+def with_members(scenario: Scenario, changed: Iterable[Sheet]) -> Scenario:
+    """These take the place of the members of the same names."""
+    by_name = {sheet.name: sheet for sheet in changed}
+    return with_each(scenario, lambda sheet: by_name.get(sheet.name, sheet))
+
+
+def can_meet(scenario: Scenario) -> bool:
+    """Whether members that are each sound can be in one fight."""
+    sheets = all_sheets(scenario)
+    if len(sheets) > limits.MAX_MEMBERS or too_many_tags(sheets):
+        return False
+    return not any(any(sheet.problems_among(sheets)) for sheet in sheets)
+
+
+def numbered(sheets: Sequence[Sheet], taken: Iterable[str]) -> list[Sheet]:
+    """Several of one name are Thug 1, Thug 2 and so on."""
+    counts = Counter(sheet.name for sheet in sheets)
+    firsts = (renamed(each, f"{stem_of(each.name)} 1") if counts[each.name] > 1 else each for each in sheets)
+    return with_free_names(firsts, taken)
+
+
+def stem_of(name: str) -> str:
+    return re.sub(r" \d+$", "", name)

@@ -1,0 +1,226 @@
+"""What `balance`, `compare` and `stress` find. Chances are fractions, and intervals are 95% intervals."""
+
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import TYPE_CHECKING, Any
+
+from planner.analysis.odds import Interval, Odds
+from planner.rules.scenario import Scenario
+
+if TYPE_CHECKING:
+    from planner.analysis.planning.samples import Sample
+
+
+@dataclass(frozen=True)
+class PartyOdds:
+    win: float
+    interval: Interval
+    death: float
+    """The chance that at least one member of the party ends dead, or as good as dead."""
+    death_interval: Interval
+    turns: float
+    fights: int
+    policies: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """In the party's chance to win, on the same dice."""
+
+    change: float
+    interval: Interval
+    is_clear: bool
+    """False when the interval holds 0: the two cannot be told apart."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    scenario: str
+    party: str
+    verdict: str
+    play: str
+    """How the party plays in any figure that does not say: "expert" or "casual"."""
+    odds: Odds
+    """As from `simulate`, for the fight that the verdict is about."""
+    not_modelled: dict[str, tuple[str, ...]]
+    """By member: what is on its sheet and has no effect on a fight."""
+    interrupted: bool
+    seed: int
+    policies: dict[str, str]
+    options: dict[str, Any]
+    version: str
+    _sample: "Sample" = field(repr=False, compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        document: dict[str, Any] = _as_data(self)
+        return document
+
+
+@dataclass(frozen=True)
+class Target:
+    win: float | None = None
+    max_death: float | None = None
+    turns: float | None = None
+
+
+@dataclass(frozen=True)
+class Offer:
+    shape: str
+    roster: tuple[str, ...]
+    """The enemies, in words."""
+    expert: PartyOdds | None
+    casual: PartyOdds | None
+    """One of the two is None only if the run was interrupted."""
+    misses: tuple[str, ...]
+    """Which of "win", "max_death" and "turns" it does not meet."""
+    scenario: Scenario = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Balance(Finding):
+    """Its own figures are those of the first offer, which is the nearest to the target."""
+
+    target: Target
+    reached: bool
+    loosened: bool
+    """Counts and small changes to pools could not reach the target, so Health and larger changes were let in."""
+    win: float
+    interval: Interval
+    death: float
+    death_interval: Interval
+    turns: float
+    offers: tuple[Offer, ...]
+
+
+@dataclass(frozen=True)
+class Build:
+    name: str
+    expert: PartyOdds | None
+    casual: PartyOdds | None
+    """One of the two is None only if the run was interrupted."""
+    scenario: Scenario = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Gap(Difference):
+    build: str
+    against: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Finding):
+    builds: tuple[Build, ...]
+    """From the best."""
+    differences: tuple[Gap, ...]
+    """Each build against each that was given before it."""
+
+
+@dataclass(frozen=True)
+class Limit:
+    """How many of one enemy the party can take."""
+
+    enemy: str
+    shape: str
+    temperament: str
+    expert: int
+    casual: int
+    """The most that it beats at least half of the time."""
+    most_tried: int
+    at_limit: PartyOdds | None
+    past_limit: PartyOdds | None
+
+
+@dataclass(frozen=True)
+class Edge(Difference):
+    """One advantage of the nemesis, and what the party gains when it is taken away."""
+
+    edge: str
+    fact: str
+
+
+@dataclass(frozen=True)
+class Nemesis:
+    roster: tuple[str, ...]
+    cost: int
+    party_cost: int
+    expert: PartyOdds
+    casual: PartyOdds
+    why: str
+    edges: tuple[Edge, ...]
+    rosters_tried: int
+    scenario: Scenario = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Reliance:
+    member: str
+    drops_first: float
+    """Those who drop in the same turn share the fight."""
+    down: float
+    without: Difference | None
+    """None for a party of one."""
+
+
+@dataclass(frozen=True)
+class Dot(Difference):
+    member: str
+    traits: tuple[str, ...]
+    """One, or several that raise a derived value only together."""
+    cost: int | None
+    """None if the cost table does not sell it."""
+
+
+@dataclass(frozen=True)
+class Purchase(Difference):
+    member: str
+    dots: dict[str, int]
+    cost: int
+
+
+@dataclass(frozen=True)
+class Spending:
+    experience: int
+    """For each member."""
+    purchases: tuple[Purchase, ...]
+    together: Difference
+
+
+@dataclass(frozen=True)
+class Bout:
+    """One of several fights in a row."""
+
+    number: int
+    win: float
+    """The chance of winning this fight and all before it."""
+    interval: Interval
+    death: float
+    """The chance of having lost a member by its end."""
+    left: dict[str, float]
+    """The share of Health and of each reserve that a winning party has left."""
+    runs: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stress(Finding):
+    """A part that an interrupted run did not reach is empty, or None."""
+
+    expert: PartyOdds | None
+    casual: PartyOdds | None
+    yardstick: tuple[str, ...]
+    """If the fight is too one-sided to show what a member or a dot is worth: the enemy that took its place."""
+    yardstick_odds: PartyOdds | None
+    """The odds from which `members`, `dots` and `spending` are differences."""
+    gauntlet: tuple[Limit, ...]
+    nemesis: Nemesis | None
+    members: tuple[Reliance, ...]
+    dots: tuple[Dot, ...]
+    spending: Spending | None
+    in_a_row: tuple[Bout, ...]
+
+
+def _as_data(value: Any) -> Any:
+    if is_dataclass(value):
+        given = ((each.name, getattr(value, each.name)) for each in fields(value) if each.repr)
+        return {name: _as_data(each) for name, each in given}
+    if isinstance(value, dict):
+        return {key: _as_data(each) for key, each in value.items()}
+    return list(map(_as_data, value)) if isinstance(value, tuple) else value

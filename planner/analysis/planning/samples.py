@@ -1,0 +1,87 @@
+"""A run of fights, as the party sees it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.analysis.intervals import paired, wilson
+from planner.analysis.odds import Odds
+from planner.analysis.planning.party import party_names, party_sides
+from planner.analysis.planning.results import Difference, PartyOdds
+from planner.rules.machine import DEAD, DOWN, WIN
+from planner.rules.scenario import Scenario
+from planner.sim import tally
+from planner.sim.layout import Words
+from planner.sim.playing import Cast
+
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Arrays have a row for each fight and, where they are about members, a column for each."""
+
+    scenario: Scenario
+    cast: Cast
+    odds: Odds
+    endings: Words
+
+    def __len__(self) -> int:
+        return len(self.endings)
+
+    @cached_property
+    def in_party(self) -> Flags:
+        names = party_names(self.scenario)
+        return np.array([name in names for name in self.odds.members])
+
+    @cached_property
+    def won(self) -> Flags:
+        team = self.scenario.teams()[self.scenario.sides.index(party_sides(self.scenario)[0])]
+        won: Flags = (self.endings[:, tally.OUTCOME] == WIN) & (self.endings[:, tally.WINNER] == team)
+        return won
+
+    @property
+    def turns(self) -> Words:
+        return self.endings[:, tally.TURNS]
+
+    @property
+    def is_down(self) -> Flags:
+        return np.isin(self._of_members(tally.STATUS), (DOWN, DEAD))
+
+    @property
+    def left_on(self) -> Words:
+        return self._of_members(tally.LEFT_ON)
+
+    @property
+    def losses(self) -> Words:
+        """How many of the party ended dead, or as good as dead."""
+        losses: Words = self._of_members(tally.LOST)[:, self.in_party].sum(axis=1)
+        return losses
+
+    def party_odds(self) -> PartyOdds:
+        fights, wins, deaths = len(self), int(self.won.sum()), int(np.count_nonzero(self.losses))
+        return PartyOdds(
+            *(wins / fights, wilson(wins, fights), deaths / fights, wilson(deaths, fights)),
+            *(float(self.turns.mean()), fights, self.cast.names),
+        )
+
+    def against(self, other: "Sample") -> Difference:
+        """Over the fights that both have fought."""
+        fights = min(len(self), len(other))
+        own, theirs = self.won[:fights], other.won[:fights]
+        gained, lost = int((own & ~theirs).sum()), int((theirs & ~own).sum())
+        low, high = paired(gained, lost, fights)
+        return Difference((gained - lost) / fights, (low, high), not low <= 0 <= high)
+
+    def drops_first(self) -> NDArray[Any]:
+        """For each member of the party. Those who drop in the same turn share the fight."""
+        dropped_on = np.where(self.is_down, self.left_on, np.inf)[:, self.in_party]
+        is_first = np.isfinite(dropped_on) & (dropped_on == dropped_on.min(axis=1, keepdims=True))
+        shares: NDArray[Any] = (is_first / np.maximum(is_first.sum(axis=1, keepdims=True), 1)).mean(axis=0)
+        return shares
+
+    def _of_members(self, column: int) -> Words:
+        return self.endings[:, tally.FIRST_MEMBER + column :: tally.MEMBER_WIDTH]

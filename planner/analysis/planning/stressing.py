@@ -1,0 +1,162 @@
+"""`stress`: finding a party's weak points."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from planner.analysis.planning.bounds import Brief, read_bounds
+from planner.analysis.planning.dots import spend_experience, upgrades_of, worth_of
+from planner.analysis.planning.fitting import Fitter
+from planner.analysis.planning.gauntlet import limit_against
+from planner.analysis.planning.in_a_row import fights_in_a_row
+from planner.analysis.planning.nemesis import find_nemesis
+from planner.analysis.planning.party import party_sheets, with_each
+from planner.analysis.planning.probes import Aim, Probe
+from planner.analysis.planning.results import Bout, Dot, Limit, Nemesis, Reliance, Spending, Stress, Target
+from planner.analysis.planning.rosters import WRITTEN, Muster
+from planner.analysis.planning.samples import Sample
+from planner.analysis.planning.standards import read_blocks, read_costs, standards
+from planner.analysis.planning.trials import Trials, affordable, check_fights
+from planner.errors import AntagonistError
+from planner.rules.scenario import Scenario
+from planner.rules.words import listed, percent, title
+
+USUAL_IN_A_ROW, MOST_IN_A_ROW = 3, 20
+MOST_EXPERIENCE = 1000
+
+_STAGES = ("The fight as written", "Each member", "The gauntlet", "Dots", "Experience", "The nemesis", "In a row")
+_ONE_SIDED = 0.1
+# Work, in members' turns: for all the figures on the yardstick together, and for any other one.
+_YARDSTICK_WORK, _FIGURE_WORK = 1_500_000, 20_000
+_FIGURES_A_MEMBER = 4
+_USUAL_RUNS = 200
+
+
+@dataclass(frozen=True)
+class Ordeal:
+    """What the user asks for. Its fields are the command's options."""
+
+    experience: int | None = None
+    costs: str | Path | None = None
+    in_a_row: int | None = None
+    blocks: Sequence[str] = ()
+    fights: int | None = None
+
+
+def stress_party(trials: Trials, ordeal: Ordeal) -> Stress:
+    check_fights(ordeal.fights)
+    if ordeal.in_a_row is not None and not 1 <= ordeal.in_a_row <= MOST_IN_A_ROW:
+        raise AntagonistError(f"Fights in a row are from 1 to {MOST_IN_A_ROW}, not {ordeal.in_a_row}.")
+    if not 0 <= (ordeal.experience or 0) <= MOST_EXPERIENCE:
+        raise AntagonistError(f"Experience to spend is from 0 to {MOST_EXPERIENCE}, not {ordeal.experience}.")
+    stressing = _Stressing(trials, ordeal)
+    with trials.until_interrupted():
+        stressing.run()
+    return stressing.result()
+
+
+class _Stressing:
+    """Each part is kept as soon as it is found, for a run that is interrupted."""
+
+    def __init__(self, trials: Trials, ordeal: Ordeal) -> None:
+        self.trials, self.ordeal, self.scenario = trials, ordeal, trials.scenario
+        self.party = party_sheets(self.scenario)
+        self.costs = read_costs(self.scenario.rules, ordeal.costs, self.party)
+        self.blocks = read_blocks(self.scenario.rules, ordeal.blocks or ["all"])
+        self.own: Sample | None = None
+        self.other: Sample | None = None
+        self.base: Sample | None = None
+        self.yardstick: tuple[str, ...] = ()
+        self.members: list[Reliance] = []
+        self.gauntlet: list[Limit] = []
+        self.dots: list[Dot] = []
+        self.spending: Spending | None = None
+        self.nemesis: Nemesis | None = None
+        self.in_a_row: list[Bout] = []
+
+    def run(self) -> None:
+        trials, ordeal, stages = self.trials, self.ordeal, iter(enumerate(_STAGES))
+
+        def next_stage() -> None:
+            done, doing = next(stages)
+            trials.stage(doing, done, len(_STAGES))
+
+        next_stage()
+        pilot = Probe(trials, self.scenario).first
+        few = ordeal.fights or affordable(pilot, _FIGURE_WORK, 100, 300)
+        own = self.own = trials.final(self.scenario, ordeal.fights, 5 * few)
+        self.other = trials.quick(self.scenario, ordeal.fights or 2 * few, trials.other_play)
+        next_stage()
+        upgrades = [(sheet, each) for sheet in self.party for each in upgrades_of(self.scenario, sheet, self.costs)]
+        base = self.base = self._base(own, len(upgrades) + _FIGURES_A_MEMBER * len(self.party))
+        self.members.extend(self._reliances(base))
+        next_stage()
+        self.gauntlet.extend(
+            filter(None, (limit_against(trials, foe, few) for foe in standards(self.scenario.rules).gauntlet))
+        )
+        next_stage()
+        self.dots.extend(worth_of(trials, base, sheet, each, self.costs) for sheet, each in upgrades)
+        next_stage()
+        if experience := self.costs.usual_experience if ordeal.experience is None else ordeal.experience:
+            self.spending = spend_experience(trials, base, self.party, self.dots, self.costs, experience)
+        next_stage()
+        self.nemesis = find_nemesis(trials, self.blocks, self.costs, few)
+        next_stage()
+        self.in_a_row.extend(fights_in_a_row(trials, ordeal.in_a_row or USUAL_IN_A_ROW, ordeal.fights or _USUAL_RUNS))
+
+    def result(self) -> Stress:
+        if self.own is None:
+            raise KeyboardInterrupt
+        return Stress(
+            **self.trials.finding(self.own, self._verdict(self.own)),
+            **self.trials.by_play(self.own, self.other),
+            yardstick=self.yardstick,
+            yardstick_odds=self.base.party_odds() if self.base else None,
+            gauntlet=tuple(self.gauntlet),
+            nemesis=self.nemesis,
+            members=tuple(self.members),
+            dots=tuple(sorted(self.dots, key=lambda dot: -dot.change)),
+            spending=self.spending,
+            in_a_row=tuple(self.in_a_row),
+        )
+
+    def _base(self, own: Sample, figures: int) -> Sample:
+        """In a fight that is all but decided nothing makes a difference, so its enemy is first brought to even odds."""
+        scenario, pilot = self.scenario, own
+        if not _ONE_SIDED <= own.won.mean() <= 1 - _ONE_SIDED:
+            muster = Muster(scenario, read_bounds(scenario, Brief()))
+            fitter = Fitter(self.trials, muster, Target(0.5), Aim(0.5))
+            if (fit := fitter.rough(WRITTEN)) and abs(fit.probe.odds.win - 0.5) < abs(own.won.mean() - 0.5):
+                scenario, pilot = fit.probe.scenario, fit.probe.first
+                self.yardstick = muster.in_words(scenario)
+        return self.trials.quick(
+            scenario, self.ordeal.fights or affordable(pilot, _YARDSTICK_WORK // figures, 100, 2000)
+        )
+
+    def _reliances(self, base: Sample) -> Iterator[Reliance]:
+        for sheet, first in zip(self.party, base.drops_first(), strict=True):
+            without = None
+            if len(self.party) > 1:
+                without = self.trials.quick(_without(base.scenario, sheet.name), len(base)).against(base)
+            yield Reliance(sheet.name, float(first), base.odds.members[sheet.name].down, without)
+
+    def _verdict(self, own: Sample) -> str:
+        trials = self.trials
+        other = f" and {percent(self.other.party_odds().win, 0)} with {trials.other_play} play" if self.other else ""
+        findings = []
+        losses = {each.member: each.without.change for each in self.members if each.without and each.without.is_clear}
+        if losses and min(losses.values()) < 0:
+            findings.append(f"it can least spare {min(losses, key=losses.__getitem__)}")
+        dots = [dot for dot in self.dots if dot.is_clear and dot.change > 0 and len(dot.traits) == 1]
+        if best := max(dots, key=lambda dot: dot.change, default=None):
+            findings.append(f"the dot that did most was {best.member}'s {title(best.traits[0])}")
+        if self.nemesis:
+            findings.append(f"its nemesis is {listed(self.nemesis.roster)}")
+        return (
+            f"{'Stopped early. ' * trials.interrupted}The party wins {percent(own.party_odds().win, 0)} of the time "
+            f"with {trials.play} play{other}{'; ' * bool(findings)}{'; '.join(findings)}."
+        )
+
+
+def _without(scenario: Scenario, name: str) -> Scenario:
+    return with_each(scenario, lambda sheet: None if sheet.name == name else sheet)

@@ -1,0 +1,149 @@
+"""Fighting the variants of one scenario: with which policies, on which dice, and who is told how it goes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from planner.analysis.planning.party import party_sides
+from planner.analysis.planning.ratings import not_modelled
+from planner.analysis.planning.samples import Sample
+from planner.analysis.simulation import USUAL_SLOW_FIGHTS, Watcher, check_run, odds_and_endings
+from planner.errors import AntagonistError, find_name
+from planner.rules.dice import mix
+from planner.rules.own_policy import OwnPolicy
+from planner.rules.scenario import Scenario
+from planner.rules.words import listed
+from planner.sim.playing import Cast, PolicyChoice, check_seed
+from planner.version import __version__
+
+EXPERT, CASUAL = PLAYS = ("expert", "casual")
+USUAL_POLICY, CASUAL_POLICY = "fast", "weakest"
+MOST_ENDINGS = 200_000
+
+
+class Trials:
+    def __init__(
+        self,
+        scenario: Scenario,
+        *,
+        policies: PolicyChoice = None,
+        play: str | None = None,
+        seed: int = 1,
+        jobs: int | None = None,
+        watcher: Watcher | None = None,
+    ) -> None:
+        check_run(None, None, jobs)
+        self.scenario, self.seed, self.jobs = scenario, check_seed(seed), jobs
+        self.party = [side.name for side in party_sides(scenario)]
+        self.interrupted = False
+        self.relay = _Relay(watcher or Watcher())
+        cast = Cast(scenario, policies, USUAL_POLICY)
+        self._chosen = cast.chosen
+        self._slow = {side for side, policy in zip(cast.chosen, cast.policies, strict=True) if not policy.kernel}
+        usual_play = CASUAL if cast.names[self.party[0]] == CASUAL_POLICY else EXPERT
+        self.play = find_name(play or usual_play, PLAYS, "kind of play")
+
+    @property
+    def other_play(self) -> str:
+        return CASUAL if self.play == EXPERT else EXPERT
+
+    def cast(self, scenario: Scenario, play: str | None = None, is_quick: bool = True) -> Cast:
+        """In a quick cast, `fast` stands in for any policy that is not compiled."""
+        policies = {side.name: self._policy(side.name, play or self.play, is_quick) for side in scenario.sides}
+        return Cast(scenario, policies, "")
+
+    def quick(self, scenario: Scenario, fights: int, play: str | None = None, *, dice: int = 0) -> Sample:
+        """`dice` above 0 are for a search, which must not choose on the dice that will judge its choice."""
+        return self._fight(scenario, self.cast(scenario, play), mix(self.seed, dice) if dice else self.seed, fights)
+
+    def final(self, scenario: Scenario, fights: int | None, usual: int, play: str | None = None) -> Sample:
+        """As `simulate` would fight it, with the policies that were asked for, however slow."""
+        cast = self.cast(scenario, play, is_quick=False)
+        is_compiled = all(policy.kernel for policy in cast.policies)
+        return self._fight(scenario, cast, self.seed, fights or (usual if is_compiled else USUAL_SLOW_FIGHTS))
+
+    def by_play(self, own: Sample, other: Sample | None) -> dict[str, Any]:
+        """The `expert` and `casual` fields of a result."""
+        return {self.play: own.party_odds(), self.other_play: other.party_odds() if other else None}
+
+    def as_played(self, scenario: Scenario) -> Scenario:
+        """With each policy written in that `simulate` would not choose by itself."""
+        chosen = self.cast(scenario, is_quick=False).chosen
+        sides = []
+        for side in scenario.sides:
+            policy = chosen[side.name]
+            is_new = isinstance(policy, str) and policy != (side.policy or USUAL_POLICY)
+            sides.append(replace(side, policy=str(policy)) if is_new else side)
+        return replace(scenario, sides=tuple(sides))
+
+    def stage(self, doing: str, done: int, total: int) -> None:
+        self.relay.now = doing, done, total
+        self.relay.progress(0, 0)
+
+    @contextmanager
+    def until_interrupted(self) -> Iterator[None]:
+        """Ctrl-C ends the block, if the watcher wants what has been found so far."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            if not self.relay.watcher.stops_on_interrupt:
+                raise
+            self.interrupted = True
+
+    def finding(self, sample: Sample, verdict: str) -> dict[str, Any]:
+        """The fields that every result has."""
+        return {
+            "scenario": self.scenario.name,
+            "party": listed(side.name for side in party_sides(sample.scenario)),
+            "verdict": verdict,
+            "play": self.play,
+            "odds": sample.odds,
+            "not_modelled": not_modelled(sample.scenario),
+            "interrupted": self.interrupted,
+            "seed": self.seed,
+            "policies": sample.cast.names,
+            "options": sample.odds.options,
+            "version": __version__,
+            "_sample": sample,
+        }
+
+    def _policy(self, side: str, play: str, is_quick: bool) -> str | OwnPolicy:
+        chosen = self._chosen[side]
+        if side in self.party and play == CASUAL:
+            return CASUAL_POLICY
+        is_replaced = (is_quick and side in self._slow) or (side in self.party and chosen == CASUAL_POLICY)
+        return USUAL_POLICY if is_replaced else chosen
+
+    def _fight(self, scenario: Scenario, cast: Cast, seed: int, fights: int) -> Sample:
+        odds, endings = odds_and_endings(scenario, cast, seed, fights, None, self.jobs, self.relay, MOST_ENDINGS)
+        self.relay.fought += odds.fights
+        return Sample(scenario, cast, odds, endings)
+
+
+def check_fights(fights: int | None) -> None:
+    if fights is not None and not 1 <= fights <= MOST_ENDINGS:
+        raise AntagonistError(f"The number of fights must be from 1 to {MOST_ENDINGS:,}, not {fights}.")
+
+
+def affordable(sample: Sample, work: int, least: int, most: int) -> int:
+    """How many such fights some work buys. Work is counted in members' turns, so no result depends on the clock."""
+    each = len(sample.odds.members) * max(sample.odds.turns.mean, 1)
+    return min(max(int(round(work / each, -1)), least), most)
+
+
+class _Relay(Watcher):
+    """Tells a watcher of many short runs as one long one."""
+
+    def __init__(self, watcher: Watcher) -> None:
+        self.watcher, self.fought, self.now = watcher, 0, ("Fighting", 0, 1)
+
+    def compiling(self) -> None:
+        self.watcher.compiling()
+
+    def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None:
+        self.watcher.slow_run(fights, estimate_seconds)
+
+    def progress(self, done: int, total: int) -> None:
+        doing, stages_done, stages = self.now
+        self.watcher.stage(f"{doing} ({self.fought + done:,} fights)", stages_done, stages)

@@ -1,0 +1,51 @@
+"""The command that gives a result again."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from planner.files.library import file_stem
+from planner.rules.own_policy import OwnPolicy
+from planner.rules.scenario import Scenario
+
+Source = Scenario | str | Path
+
+
+@dataclass(frozen=True)
+class Call:
+    command: str
+    sources: Sequence[Source]
+    options: Mapping[str, Any]
+    """By the option's name in Python. One that is None is left out, and a sequence is repeated."""
+    loading: Mapping[str, Any] = field(default_factory=dict)
+    """Those that change what a source holds, which any other command needs too."""
+
+    @property
+    def names(self) -> list[str]:
+        """A scenario that has no file is given one."""
+        several = len(self.sources) > 1
+        return [
+            f"{file_stem(each.name)}{f'-{number}' * several}.toml" if isinstance(each, Scenario) else str(each)
+            for number, each in enumerate(self.sources, 1)
+        ]
+
+    @property
+    def files(self) -> dict[str, Scenario]:
+        return {name: each for name, each in zip(self.names, self.sources, strict=True) if isinstance(each, Scenario)}
+
+    def __str__(self) -> str:
+        words = ["antagonist", self.command, *(f"./{name}" if name.startswith("-") else name for name in self.names)]
+        for name, given in {**self.loading, **self.options}.items():
+            for value in _values(given):
+                words += [f"--{name.replace('_', '-')}", value]
+        return shlex.join(words)
+
+
+def _values(given: Any) -> list[str]:
+    if isinstance(given, Mapping):
+        return [f"{key}={value}" for key, each in given.items() for value in _values(each)]
+    if isinstance(given, list | tuple):
+        return list(map(str, given))
+    return [] if given is None else [given.__name__ if isinstance(given, OwnPolicy) else str(given)]

@@ -1,0 +1,146 @@
+"""The parts of a report that are about one fight: its odds, its risks, its length, and two fights told in full."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from planner.analysis.planning.party import party_sides
+from planner.analysis.planning.ratings import not_modelled
+from planner.analysis.planning.results import PartyOdds
+from planner.analysis.planning.samples import Sample
+from planner.analysis.planning.trials import PLAYS, Trials
+from planner.analysis.reports.parts import Chance, Report, Section, basis_of, death_of, played_by, win_of
+from planner.rules.events import Event
+from planner.rules.rule_set import lay_out
+from planner.rules.words import counted, listed, percent
+from planner.sim.playing import Cast, play_out
+
+_MOST_LINES = 8
+_MOST_COLUMNS = 30
+_OTHER_PLAY_FIGHTS = 2000
+
+
+@dataclass(frozen=True)
+class Telling:
+    heading: str
+    number: int
+    """As `run --fight` counts, from 1."""
+    events: list[Event]
+
+
+def odds_report(trials: Trials, sample: Sample) -> Report:
+    """For `simulate`, with the other kind of play beside the one that was asked for."""
+    other = None
+    if sample.odds.stopped_by != "interrupt":
+        with trials.until_interrupted():
+            other = trials.quick(sample.scenario, min(len(sample), _OTHER_PLAY_FIGHTS), trials.other_play)
+    party, odds = party_sides(sample.scenario)[0].name, sample.odds
+    low, high = odds.sides[party].interval
+    verdict = (
+        f"The party ({party}) wins {percent(odds.sides[party].win)} of the time ({percent(low)} to {percent(high)}), "
+        f"in about {counted(round(odds.turns.mean), 'turn')}, "
+        f"and loses a character in {percent(sample.party_odds().death, 0)} of fights."
+    )
+    return Report(odds.scenario, verdict, [by_play(trials.by_play(sample, other))], sample)
+
+
+def by_play(odds: Mapping[str, PartyOdds | None]) -> Section:
+    known = {play: each for play in PLAYS if (each := odds[play])}
+    return Section(
+        "Expert and casual play",
+        "Casual players hit the weakest enemy, and leave their powers and Willpower unused. Most tables lie between.",
+        ("Play", "Wins", "Loses a character", "Turns"),
+        [(play.title(), win_of(each), death_of(each), each.turns) for play, each in known.items()],
+        bars="Wins",
+        basis=basis_of(*known.values()),
+    )
+
+
+def fight_sections(sample: Sample) -> list[Section]:
+    odds = sample.odds
+    basis = f"{odds.fights:,} fights with {played_by(odds.policies)}."
+    outcomes = [(f"Win for {name}", Chance(side.win, side.interval)) for name, side in odds.sides.items()]
+    outcomes += [("Mutual", Chance(odds.mutual, odds.mutual_interval))]
+    outcomes += [("Stalemate", Chance(odds.stalemate, odds.stalemate_interval))]
+    risks = [
+        (name, each.side, Chance(each.down, each.down_interval), Chance(each.dead), Chance(each.as_good_as_dead))
+        for name, each in odds.members.items()
+    ]
+    low, high = odds.turns.middle_80
+    return [
+        Section("The odds", "", ("Outcome", "Chance"), outcomes, bars="Chance", basis=basis),
+        Section(
+            "Each member's risk",
+            "As good as dead is down, on a side that lost.",
+            ("Member", "Side", "Down or dead", "Dead", "As good as dead"),
+            risks,
+            bars="Down or dead",
+            basis=basis,
+        ),
+        Section(
+            "The fight's length",
+            f"It takes {odds.turns.mean:.1f} turns on average, and four in five take {low} to {high}.",
+            ("Turns", "Share of fights"),
+            _lengths(sample),
+            chart="columns",
+            basis=basis_of(sample.party_odds()),
+        ),
+        _survival(sample),
+    ]
+
+
+def unmodelled_section(sample: Sample) -> Iterator[Section]:
+    if unread := not_modelled(sample.scenario):
+        rows = [(name, listed(traits)) for name, traits in unread.items()]
+        yield Section("Not modelled", "These are on a sheet, and count in no figure.", ("Member", "Has"), rows)
+
+
+def tellings(sample: Sample) -> list[Telling]:
+    """A typical fight has the likelier result, with its usual losses and length. The worst is the party's."""
+    usual = sample.won == (sample.won.mean() >= 0.5)
+    down, felled = (sample.is_down[:, among].sum(axis=1) for among in (sample.in_party, ~sample.in_party))
+    oddness = [abs(each - np.median(each[usual])) for each in (sample.turns, down, sample.losses)]
+    chosen = {
+        "A typical fight": np.lexsort((*oddness, ~usual))[0],
+        "The worst fight": np.lexsort((sample.turns, felled, -down, sample.won, -sample.losses))[0],
+    }
+    return [Telling(heading, int(place) + 1, _replayed(sample, int(place))) for heading, place in chosen.items()]
+
+
+def _replayed(sample: Sample, place: int) -> list[Event]:
+    cast = Cast(sample.scenario, sample.cast.chosen, "")
+    return list(play_out(lay_out(sample.scenario, sample.odds.seed, place), cast, explain=False))
+
+
+def _lengths(sample: Sample) -> list[tuple[str | int, Chance]]:
+    """Long fights are counted several turns to a column."""
+    first, last = int(sample.turns.min()), int(sample.turns.max())
+    step = (last - first) // _MOST_COLUMNS + 1
+    counts = np.bincount((sample.turns - first) // step)
+    starts = range(first, last + 1, step)
+    return [
+        (start if step == 1 else f"{start} to {start + step - 1}", Chance(int(count) / len(sample)))
+        for start, count in zip(starts, counts, strict=True)
+    ]
+
+
+def _survival(sample: Sample) -> Section:
+    """A line for each member of the party and one for each other side, or just for the sides if that is too many."""
+    members = sample.odds.members
+    lines = [
+        name if is_own else each.side for (name, each), is_own in zip(members.items(), sample.in_party, strict=True)
+    ]
+    if len(set(lines)) > _MOST_LINES:
+        lines = [each.side for each in members.values()]
+    names, dropped_on = list(dict.fromkeys(lines)), np.where(sample.is_down, sample.left_on, np.inf)
+    columns = [dropped_on[:, [line == name for line in lines]] for name in names]
+    turns = range(max(int(np.quantile(sample.turns, 0.99)), 1) + 1)
+    return Section(
+        "Survival by turn",
+        "The chance of being neither down nor dead at the end of each turn. For a side, the share of its members.",
+        ("Turn", *names),
+        [(turn, *(Chance(float((each > turn).mean())) for each in columns)) for turn in turns],
+        chart="lines",
+        basis=basis_of(sample.party_odds()),
+    )

@@ -1,0 +1,92 @@
+"""What a report is made of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from planner.analysis.intervals import points
+from planner.analysis.odds import Interval
+from planner.analysis.planning.results import Difference, PartyOdds
+from planner.analysis.planning.samples import Sample
+from planner.rules.scenario import Scenario
+from planner.rules.words import percent
+
+
+@dataclass(frozen=True)
+class Chance:
+    value: float
+    interval: Interval | None = None
+
+
+Cell = str | int | float | Chance | Difference | None
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    about: str = ""
+    headers: Sequence[str] = ()
+    rows: Sequence[Sequence[Cell]] = ()
+    bars: str = ""
+    """The header of the column that is drawn as well."""
+    chart: Literal["columns", "lines"] | None = None
+    """Drawn in place of the table, against its first column."""
+    basis: str = ""
+    """The fights and the policies behind its figures."""
+    most_in_brief: int | None = None
+    """How many rows a terminal shows."""
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    verdict: str
+    sections: Sequence[Section]
+    sample: Sample
+    """The fight whose odds are shown in full, and from which fights are narrated."""
+    subject: str = ""
+    """Which fight that is, if there are several."""
+    files: Mapping[str, Scenario] = field(default_factory=dict)
+    """Scenarios that the reader may want to run, by file name. The first is the sample's, if that is a new one."""
+
+
+def figure_of(cell: Cell) -> str:
+    match cell:
+        case Chance():
+            return percent(cell.value, 1 if cell.interval and cell.interval[1] - cell.interval[0] < 0.05 else 0)
+        case Difference():
+            return points(cell.change)
+        case float():
+            return f"{cell:.1f}"
+    return "" if cell is None else str(cell)
+
+
+def interval_of(cell: Cell) -> str:
+    match cell:
+        case Chance(_, (low, high)):
+            digits = 1 if high - low < 0.05 else 0
+            return f"{100 * low:.{digits}f} to {100 * high:.{digits}f}"
+        case Difference(_, (low, high)):
+            return f"{points(low)} to {points(high)}"
+    return ""
+
+
+def win_of(odds: PartyOdds | None) -> Chance | None:
+    return Chance(odds.win, odds.interval) if odds else None
+
+
+def death_of(odds: PartyOdds) -> Chance:
+    return Chance(odds.death, odds.death_interval)
+
+
+def played_by(policies: Mapping[str, str]) -> str:
+    return ", ".join(f"{side}: {name}" for side, name in policies.items())
+
+
+def basis_of(*all_odds: PartyOdds | None) -> str:
+    """Such as "400 to 2,500 fights. Coterie: fast, Hunters: fast." for each casting among these figures."""
+    counts: dict[str, list[int]] = {}
+    for odds in filter(None, all_odds):
+        counts.setdefault(played_by(odds.policies), []).append(odds.fights)
+    spans = {cast: " to ".join(f"{n:,}" for n in sorted({min(each), max(each)})) for cast, each in counts.items()}
+    return " ".join(f"{span} fights with {cast}." for cast, span in spans.items())

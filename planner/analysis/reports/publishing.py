@@ -1,0 +1,124 @@
+"""A report as one page that needs nothing else, and as a spreadsheet."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from planner.analysis.reports import drawing
+from planner.analysis.reports.calls import Call
+from planner.analysis.reports.fights import fight_sections, tellings, unmodelled_section
+from planner.analysis.reports.parts import Report, figure_of, interval_of, played_by
+from planner.analysis.reports.spreadsheet import SIGNATURE, as_csv
+from planner.errors import AntagonistError
+from planner.files.writing import as_toml, scenario_document, write_new
+from planner.rules.scenario import Scenario
+from planner.rules.words import printable
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+_PAGE_SIGNATURE = "<!doctype html>\n<!-- Antagonist report -->"
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Checked when they are named, so that no long run is wasted."""
+
+    html: str | Path | None = None
+    csv: str | Path | None = None
+    scenario: str | Path | None = None
+
+    def __post_init__(self) -> None:
+        named = ((self.html, _PAGE_SIGNATURE), (self.csv, SIGNATURE), (self.scenario, None))
+        paths = [_writable(Path(path), signature) for path, signature in named if path is not None]
+        if len(set(paths)) < len(paths):
+            raise AntagonistError("Each output needs a file of its own.")
+
+    def write_scenario(self, scenario: Scenario) -> None:
+        if self.scenario:
+            write_new({Path(self.scenario): as_toml(scenario_document(scenario))})
+
+    def write_report(self, report: Report, call: Call) -> None:
+        for path, render in ((self.html, as_page), (self.csv, as_spreadsheet)):
+            if path:
+                text = render(report, call).encode(errors="replace")
+                try:
+                    Path(path).write_bytes(text)
+                except OSError as error:
+                    raise AntagonistError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def as_page(report: Report, call: Call) -> str:
+    sample, odds = report.sample, report.sample.odds
+    own_file = [name for name, each in report.files.items() if _is_same_fight(each, sample.scenario)][:1]
+    files = {**call.files, **report.files}
+    sources, loading = (own_file, {}) if own_file else (call.names[:1], call.loading)
+    return _template().render(
+        report=report,
+        fight=fight_sections(sample),
+        unmodelled=list(unmodelled_section(sample)),
+        tellings=[
+            (each, Call("run", sources, {"fight": each.number, "seed": odds.seed, "policy": odds.policies}, loading))
+            for each in tellings(sample)
+        ],
+        command=str(call),
+        files={
+            name: b64encode(as_toml(scenario_document(each)).encode(errors="replace")).decode()
+            for name, each in files.items()
+        },
+        facts=_facts(report)[1:],
+    )
+
+
+def as_spreadsheet(report: Report, call: Call) -> str:
+    facts = [("Verdict", report.verdict), *_facts(report), ("Command", str(call))]
+    return as_csv(facts, [*report.sections, *fight_sections(report.sample), *unmodelled_section(report.sample)])
+
+
+def _is_same_fight(one: Scenario, other: Scenario) -> bool:
+    return [side.members for side in one.sides] == [side.members for side in other.sides]
+
+
+def _facts(report: Report) -> list[tuple[str, str | int]]:
+    odds = report.sample.odds
+    return [
+        ("Title", report.title),
+        ("Rules", report.sample.scenario.rules),
+        ("Seed", odds.seed),
+        ("Policies", played_by(odds.policies)),
+        ("Options", " ".join(f"{key}={str(value).lower()}" for key, value in odds.options.items())),
+        ("Made with", f"Antagonist {odds.version}"),
+    ]
+
+
+def _writable(path: Path, signature: str | None) -> Path:
+    """An earlier report may be replaced. Nothing else is."""
+    try:
+        if not path.parent.is_dir():
+            raise AntagonistError(f"{path} cannot be written: there is no folder {path.parent}.")
+        if path.exists():
+            with path.open("rb") as file:
+                start = file.read(100)
+            if signature is None or (start and not start.startswith(signature.encode())):
+                raise AntagonistError(f"{path} exists already, and is untouched. Choose another name.")
+        return path.resolve()
+    except OSError as error:
+        raise AntagonistError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    pages = Environment(
+        loader=PackageLoader("planner.analysis.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    pages.filters |= {"figure": figure_of, "interval": interval_of}
+    return pages.get_template("report.html", globals={"drawing": drawing})

@@ -1,0 +1,93 @@
+"""Planning an encounter, and testing a party."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from planner.analysis.planning.results import Balance, Comparison, Stress
+from planner.api.loading import USUAL_SEED, as_scenario
+from planner.rules.scenario import Scenario
+from planner.sim.playing import PolicyChoice
+
+
+def balance(
+    scenario: Scenario | str | Path,
+    *,
+    win: float | None = None,
+    max_death: float | None = None,
+    turns: float | None = None,
+    difficulty: str | None = None,
+    side: str | None = None,
+    pin: Sequence[str] = (),
+    vary: Sequence[str] = (),
+    blocks: Sequence[str] = (),
+    shape: str | None = None,
+    max_change: int | None = None,
+    max_enemies: int | None = None,
+    play: str | None = None,
+    fights: int | None = None,
+    seed: int = USUAL_SEED,
+    policies: PolicyChoice = None,
+    jobs: int | None = None,
+    out: str | Path | None = None,
+    html: str | Path | None = None,
+    csv: str | Path | None = None,
+) -> Balance:
+    """Fit the enemy to a target for the party. `out` is a new file for the first offer's scenario."""
+    from planner.analysis.errands import Errand
+    from planner.analysis.planning.bounds import Brief
+    from planner.analysis.reports.publishing import Outputs
+
+    names = (_several(pin), _several(vary), _several(blocks))
+    brief = Brief(win, max_death, turns, difficulty, side, *names, shape, max_change, max_enemies, fights)
+    errand = Errand([(scenario, as_scenario(scenario))], policies, play, seed, jobs, Outputs(html, csv, out))
+    return errand.balance(brief)[0]
+
+
+def compare(
+    scenarios: Sequence[Scenario | str | Path] | Scenario | str | Path,
+    *,
+    vary: Sequence[str] = (),
+    play: str | None = None,
+    fights: int | None = None,
+    seed: int = USUAL_SEED,
+    policies: PolicyChoice = None,
+    jobs: int | None = None,
+    html: str | Path | None = None,
+    csv: str | Path | None = None,
+) -> Comparison:
+    """Rank scenarios, or one and its variants such as "Wren.composure+1", by the party's odds on the same dice."""
+    from planner.analysis.errands import Errand
+    from planner.analysis.reports.publishing import Outputs
+
+    loaded = [(each, as_scenario(each)) for each in _several(scenarios)]
+    return Errand(loaded, policies, play, seed, jobs, Outputs(html, csv)).compare(_several(vary), fights)[0]
+
+
+def stress(
+    scenario: Scenario | str | Path,
+    *,
+    experience: int | None = None,
+    costs: str | Path | None = None,
+    in_a_row: int | None = None,
+    blocks: Sequence[str] = (),
+    play: str | None = None,
+    fights: int | None = None,
+    seed: int = USUAL_SEED,
+    policies: PolicyChoice = None,
+    jobs: int | None = None,
+    html: str | Path | None = None,
+    csv: str | Path | None = None,
+) -> Stress:
+    """Find the party's weak points. `experience` is for each member to spend, at the prices in the file `costs`."""
+    from planner.analysis.errands import Errand
+    from planner.analysis.planning.stressing import Ordeal
+    from planner.analysis.reports.publishing import Outputs
+
+    errand = Errand([(scenario, as_scenario(scenario))], policies, play, seed, jobs, Outputs(html, csv))
+    return errand.stress(Ordeal(experience, costs, in_a_row, _several(blocks), fights))[0]
+
+
+def _several(given: Any) -> list[Any]:
+    """One name is not a sequence of letters."""
+    return [given] if isinstance(given, str | Path | Scenario) else list(given)

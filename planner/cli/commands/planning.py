@@ -1,0 +1,151 @@
+"""Commands that plan an encounter, or test a party."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from planner.cli.commands.fights import Csv, Html
+from planner.cli.options import (
+    Jobs,
+    Json,
+    Party,
+    Policies,
+    Rulings,
+    Seed,
+    Source,
+    Verbose,
+    open_scenario,
+    width,
+)
+from planner.errors import AntagonistError
+
+commands = typer.Typer()
+
+
+def _option(metavar: str, about: str) -> Any:
+    return typer.Option(metavar=metavar, help=about)
+
+
+Names = list[str] | None
+Play = Annotated[str | None, _option("expert|casual", "How the party plays: as fast (the default) or as weakest.")]
+Fights = Annotated[int | None, _option("N", "The fights behind each main figure. More give narrower intervals.")]
+
+
+@commands.command()
+def balance(
+    scenario: Source,
+    win: Annotated[str | None, _option("CHANCE", "How often the party should win: 0.8 or 80%.")] = None,
+    max_death: Annotated[
+        str | None, _option("CHANCE", "The most risk of a character ending dead, or as good as dead.")
+    ] = None,
+    turns: Annotated[float | None, _option("N", "About how long it should take.")] = None,
+    difficulty: Annotated[
+        str | None,
+        _option(
+            "NAME",
+            "easy (wins 95%, risk under 15%), fair (80%, 35%), hard (60%, 60%) or deadly (40%, any risk). "
+            "fair if no chance is given.",
+        ),
+    ] = None,
+    out: Annotated[Path | None, _option("FILE", "Write the balanced scenario. Never overwrites.")] = None,
+    pin: Annotated[Names, _option("MEMBER", "An enemy to keep just as it is. Repeatable.")] = None,
+    vary: Annotated[Names, _option("LIST", "Any of counts, pools and health. counts,pools by default.")] = None,
+    blocks: Annotated[Names, _option("LIST", 'Stat blocks to draw on, such as "thug,hunter-*", or all.')] = None,
+    shape: Annotated[
+        str | None, _option("NAME", "Just one: as-written, boss, boss-with-minions, equals or mob.")
+    ] = None,
+    max_change: Annotated[int | None, _option("N", "The largest change to a pool or Health. 4 by default.")] = None,
+    max_enemies: Annotated[int | None, _option("N", "Three for each member of the party by default.")] = None,
+    side: Annotated[str | None, _option("NAME", "The only enemy side to change. All of them by default.")] = None,
+    play: Play = None,
+    fights: Fights = None,
+    html: Html = None,
+    csv: Csv = None,
+    jobs: Jobs = None,
+    seed: Seed = 1,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Fit the enemy to a target risk for the party."""
+    from planner.analysis.planning.bounds import Brief
+    from planner.analysis.reports.publishing import Outputs
+    from planner.cli.planning import Shared, carry_out
+
+    target = (_chance("--win", win), _chance("--max-death", max_death), turns, difficulty)
+    brief = Brief(*target, side, pin or (), _split(vary), _split(blocks), shape, max_change, max_enemies, fights)
+    shared = Shared(play, jobs, seed, policy, party, option, as_json, verbose)
+    carry_out([scenario], shared, Outputs(html, csv, out), lambda errand: errand.balance(brief))
+
+
+@commands.command()
+def compare(
+    scenarios: Annotated[list[str], typer.Argument(metavar="SCENARIO...", help="Files, or bundled encounters.")],
+    vary: Annotated[
+        Names, _option("CHANGES", 'A variant, such as "Wren.composure+1" or "Wren.armor=2, Thug.count+1". Repeatable.')
+    ] = None,
+    play: Play = None,
+    fights: Fights = None,
+    html: Html = None,
+    csv: Csv = None,
+    jobs: Jobs = None,
+    seed: Seed = 1,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Rank scenarios, or variants of one, on the same dice."""
+    from planner.analysis.reports.publishing import Outputs
+    from planner.cli.planning import Shared, carry_out
+
+    shared = Shared(play, jobs, seed, policy, party, option, as_json, verbose)
+    carry_out(scenarios, shared, Outputs(html, csv), lambda errand: errand.compare(vary or (), fights))
+
+
+@commands.command()
+def stress(
+    scenario: Source,
+    experience: Annotated[int | None, _option("N", "For each member to spend. The cost table has a default.")] = None,
+    costs: Annotated[Path | None, _option("FILE", "Your own table of experience costs.")] = None,
+    new_costs: Annotated[Path | None, _option("FILE", "Only write the usual cost table, for you to edit.")] = None,
+    in_a_row: Annotated[int | None, _option("N", "How many fights with no rest. 3 by default.")] = None,
+    blocks: Annotated[Names, _option("LIST", "Stat blocks for the nemesis to draw on. All by default.")] = None,
+    play: Play = None,
+    fights: Fights = None,
+    html: Html = None,
+    csv: Csv = None,
+    jobs: Jobs = None,
+    seed: Seed = 1,
+    policy: Policies = None,
+    party: Party = None,
+    option: Rulings = None,
+    as_json: Json = False,
+    verbose: Verbose = False,
+) -> None:
+    """Find a party's weak points, and what would mend them."""
+    from planner.analysis.planning.stressing import Ordeal
+    from planner.analysis.reports.publishing import Outputs
+    from planner.cli.planning import Shared, carry_out, write_costs
+
+    if new_costs:
+        write_costs(open_scenario(scenario, party, option, verbose).rules, new_costs, as_json)
+        return
+    ordeal = Ordeal(experience, costs, in_a_row, _split(blocks), fights)
+    shared = Shared(play, jobs, seed, policy, party, option, as_json, verbose)
+    carry_out([scenario], shared, Outputs(html, csv), lambda errand: errand.stress(ordeal))
+
+
+def _chance(option: str, written: str | None) -> float | None:
+    try:
+        return width(written)
+    except AntagonistError:
+        raise AntagonistError(f'{option} takes a chance such as 0.8 or 80%, not "{written}".') from None
+
+
+def _split(written: Names) -> list[str]:
+    return [name.strip() for each in written or () for name in each.split(",") if name.strip()]

@@ -1,0 +1,81 @@
+"""`balance`, `compare` and `stress`: their progress, and their reports in a terminal."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from planner.analysis.errands import Errand
+from planner.analysis.planning.results import Finding
+from planner.analysis.planning.standards import costs_file
+from planner.analysis.reports.fights import unmodelled_section
+from planner.analysis.reports.parts import Cell, Report, Section, figure_of, interval_of
+from planner.analysis.reports.publishing import Outputs
+from planner.analysis.simulation import all_cores
+from planner.cli.odds import ProgressBar
+from planner.cli.options import open_scenario, policies_for
+from planner.cli.output import print_json, provenance, say, say_written, table
+from planner.files.writing import write_new
+
+
+@dataclass(frozen=True)
+class Shared:
+    """The options that all three commands take."""
+
+    play: str | None
+    jobs: int | None
+    seed: int
+    policy: list[str] | None
+    party: Path | None
+    option: list[str] | None
+    as_json: bool
+    verbose: bool
+
+
+def carry_out(
+    sources: Sequence[str], shared: Shared, outputs: Outputs, work: Callable[[Errand], tuple[Finding, Report]]
+) -> None:
+    loaded = [(each, open_scenario(each, shared.party, shared.option, shared.verbose)) for each in sources]
+    # One bare name suits scenarios whose sides have different names.
+    is_bare = len(shared.policy or ()) == 1 and "=" not in "".join(shared.policy or ())
+    policies = "".join(shared.policy or ()).strip() if is_bare else policies_for(loaded[0][1], shared.policy)
+    watcher, jobs = ProgressBar(), all_cores() if shared.jobs is None else shared.jobs
+    loading = {"party": shared.party, "option": shared.option}
+    with watcher.bar:
+        found, report = work(Errand(loaded, policies, shared.play, shared.seed, jobs, outputs, watcher, loading))
+    if shared.as_json:
+        print_json(found.to_json())
+        return
+    say(report.title, "cyan")
+    say(report.verdict, "bold")
+    for section in (*report.sections, *unmodelled_section(report.sample)):
+        _show(section)
+    say()
+    say_written(outputs.scenario, outputs.html, outputs.csv)
+    provenance(found.seed, found.policies, found.options, found.version)
+
+
+def write_costs(rules: str, path: Path, as_json: bool) -> None:
+    write_new({path: costs_file(rules).read_text(encoding="utf-8")})
+    if as_json:
+        print_json({"files": [str(path)]})
+    else:
+        say(f"Wrote {path}. Edit it, then give it to stress with --costs.")
+
+
+def _show(section: Section) -> None:
+    say()
+    say(section.heading, "cyan")
+    say(section.about, indent=2)
+    rows = section.rows[: section.most_in_brief]
+    drawn = [header == section.bars for header in section.headers]
+    if rows:
+        table(section.headers, ([*map(_in_words, row, drawn)] for row in rows))
+    if len(rows) < len(section.rows):
+        say(f"... and {len(section.rows) - len(rows)} more, which --html, --csv and --json give.", indent=2)
+    if section.basis:
+        say(section.basis, "dim", indent=2)
+
+
+def _in_words(cell: Cell, is_main: bool) -> str:
+    """A terminal has room for the intervals of one column."""
+    return figure_of(cell) + f" ({interval_of(cell)})" * bool(is_main and interval_of(cell))
