@@ -36,14 +36,14 @@ class Errand:
     loading: Mapping[str, Any] = field(default_factory=dict)
     """The options with which the scenarios were read."""
 
-    def simulate(self, fights: int | None, precision: float | None) -> Odds:
+    def simulate(self, fights: int | None, precision: float | None) -> tuple[Odds, Report]:
         trials = self._trials(scenario := self.scenarios[0][1])
         cast = Cast(scenario, self.policies, USUAL_POLICY)
         odds, endings = odds_and_endings(
             scenario, cast, self.seed, fights, precision, self.jobs, self.watcher, MOST_ENDINGS
         )
-        self._publish(odds_report(trials, Sample(scenario, cast, odds, endings)), "simulate", {"fights": odds.fights})
-        return odds
+        report = odds_report(trials, Sample(scenario, cast, odds, endings))
+        return odds, self._publish(report, "simulate", {"fights": odds.fights})
 
     def balance(self, brief: Brief) -> tuple[Balance, Report]:
         found = balance_encounter(self._trials(self.scenarios[0][1]), brief)

@@ -96,4 +96,5 @@ def odds_with_reports(
     from planner.analysis.errands import Errand
     from planner.analysis.reports.publishing import Outputs
 
-    return Errand([named], policies, None, seed, jobs, Outputs(html, csv), watcher, loading).simulate(fights, precision)
+    errand = Errand([named], policies, None, seed, jobs, Outputs(html, csv), watcher, loading)
+    return errand.simulate(fights, precision)[0]

@@ -8,12 +8,12 @@ from planner.analysis.errands import Errand
 from planner.analysis.planning.results import Finding
 from planner.analysis.planning.standards import costs_file
 from planner.analysis.reports.fights import unmodelled_section
-from planner.analysis.reports.parts import Cell, Report, Section, figure_of, interval_of
+from planner.analysis.reports.parts import Cell, Report, Section
 from planner.analysis.reports.publishing import Outputs
 from planner.analysis.simulation import all_cores
 from planner.cli.odds import ProgressBar
 from planner.cli.options import open_scenario, policies_for
-from planner.cli.output import print_json, provenance, say, say_written, table
+from planner.cli.output import console, print_json, provenance, say, say_written, table
 from planner.files.writing import write_new
 
 
@@ -66,16 +66,29 @@ def _show(section: Section) -> None:
     say()
     say(section.heading, "cyan")
     say(section.about, indent=2)
-    rows = section.rows[: section.most_in_brief]
-    drawn = [header == section.bars for header in section.headers]
-    if rows:
-        table(section.headers, ([*map(_in_words, row, drawn)] for row in rows))
+    rows = [
+        [_in_words(section, header, cell) for header, cell in zip(section.headers, row, strict=True)]
+        for row in section.rows[: section.most_in_brief]
+    ]
+    width = sum(max(map(len, column)) + 2 for column in zip(section.headers, *rows, strict=True))
+    if rows and width <= console().width:
+        table(section.headers, rows)
+    else:
+        _show_stacked(section.headers, rows)
     if len(rows) < len(section.rows):
         say(f"... and {len(section.rows) - len(rows)} more, which --html, --csv and --json give.", indent=2)
     if section.basis:
         say(section.basis, "dim", indent=2)
 
 
-def _in_words(cell: Cell, is_main: bool) -> str:
+def _show_stacked(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """For a table that is wider than the terminal."""
+    for first, *rest in rows:
+        say(first, "bold", indent=2)
+        say(" · ".join(f"{header}: {cell}" for header, cell in zip(headers[1:], rest, strict=True) if cell), indent=4)
+
+
+def _in_words(section: Section, header: str, cell: Cell) -> str:
     """A terminal has room for the intervals of one column."""
-    return figure_of(cell) + f" ({interval_of(cell)})" * bool(is_main and interval_of(cell))
+    interval = section.interval(cell) if header == section.bars else ""
+    return section.figure(cell) + f" ({interval})" * bool(interval)

@@ -13,8 +13,9 @@ from planner.rules.rule_set import rule_set_names
 from planner.rules.words import printable
 from planner.table.odds import Oracle
 from planner.table.shelf import Shelf
-from planner.web import fights, setup
+from planner.web import fights, planning, setup
 from planner.web.access import Access, Gate
+from planner.web.jobs import Jobs
 from planner.web.pages import page, shelf_of
 
 _MOST_SAID = 3000
@@ -23,10 +24,12 @@ _MOST_SAID = 3000
 def create_app(access: Access, oracle: Oracle) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.access, app.state.oracle, app.state.shelf = access, oracle, Shelf()
+    app.state.jobs = Jobs()
     app.add_middleware(Gate, access=access)
     app.add_api_route("/", _home)
     app.add_api_route("/links", _links)
     app.include_router(setup.router)
+    app.include_router(planning.router)
     app.include_router(fights.router)
     app.mount("/static", StaticFiles(packages=[("planner.web", "static")]))
     for kind in (AntagonistError, RequestValidationError, HTTPException):

@@ -39,7 +39,7 @@ _TEMPLATES.globals |= {"drawing": drawing}
 
 
 def render(request: Request, template: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(template).render(base=request.scope["base"], **values)
+    return _TEMPLATES.get_template(template).render(base=request.scope["base"], query=request.url.query, **values)
 
 
 def page(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:

@@ -1,6 +1,6 @@
 """`balance`: fitting the enemy to a target for the party."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from planner.analysis.planning.bounds import Brief, read_bounds
@@ -8,7 +8,15 @@ from planner.analysis.planning.fitting import Fit, Fitter
 from planner.analysis.planning.results import Balance, Offer, PartyOdds, Target
 from planner.analysis.planning.rosters import SHAPES, Muster
 from planner.analysis.planning.samples import Sample
-from planner.analysis.planning.targets import WIN_TOLERANCE, aim_of, misses, read_target, side_miss, target_in_words
+from planner.analysis.planning.targets import (
+    WIN_TOLERANCE,
+    aim_of,
+    misses,
+    read_target,
+    side_miss,
+    target_in_words,
+    turns_miss,
+)
 from planner.analysis.planning.trials import Trials, affordable, check_fights
 from planner.errors import AntagonistError, find_name
 from planner.rules.words import counted, listed, percent, plain
@@ -41,7 +49,7 @@ class _Balancing:
         self.fits: list[Fit] = []
         self.confirmed: dict[Fit, Sample] = {}
         self.offers: dict[Fit, Offer] = {}
-        self.is_loosened = False
+        self.first_bounds = self.fitter.muster.bounds
 
     def run(self) -> Balance:
         stages = 2 * len(self.shapes) + 1
@@ -57,21 +65,32 @@ class _Balancing:
             for done, shape in enumerate((each for each in self.shapes if each != best.shape), len(self.shapes) + 2):
                 self.trials.stage(f"Confirming: {shape}", done, stages)
                 self._offer_other(shape)
+            self._promote(best)
         return self._result()
 
     def _best(self) -> Fit:
+        if side_miss(self.target, self._ranked(self.fits)[0].probe.odds) > 1:
+            self._branch_out(self.fitter.others)
+        if turns_miss(self.target, self._ranked(self.fits)[0].probe.odds) > 1:
+            if self._loosen():
+                self._branch_out(self.fitter.others)
+            self._branch_out(self.fitter.by_health)
         best = self._close_in()
-        if abs(self.aim.ease(best.probe)) > _NEAR_ENOUGH and (looser := self.brief.loosened()):
-            strict, self.fitter.muster = best, self._muster(looser)
+        if abs(self.aim.ease(best.probe)) > _NEAR_ENOUGH and self._loosen():
             self.fits = [self.fitter.tuned(fit.shape, fit.lineup) for fit in self._ranked(self.fits)[:2]] + self.fits
             best = self._close_in()
-            self.is_loosened = best != strict
         return best
 
+    def _branch_out(self, branches: Callable[[Fit], Iterable[Fit]]) -> None:
+        self.fits += branches(self._ranked(self.fits)[0])
+
+    def _loosen(self) -> bool:
+        """Whether there was anything left to loosen."""
+        if looser := self.brief.loosened():
+            self.brief, self.fitter.muster = looser, self._muster(looser)
+        return bool(looser)
+
     def _close_in(self) -> Fit:
-        if side_miss(self.target, self._ranked(self.fits)[0].probe.odds) > 1:
-            for fit in self._ranked(self.fits)[:2]:
-                self.fits += self.fitter.others(fit)
         walked: list[Fit] = []
         for _ in range(_WALKS):
             # A lineup is walked once.
@@ -79,16 +98,32 @@ class _Balancing:
             start = next(waiting, None)
             if start is None or (walked and abs(self.aim.ease(start.probe)) > _WORTH_A_WALK):
                 break
-            for fit in self.fitter.walk(start, _NEAR, self.aim.fights_for(_ERROR), _STEPS):
-                self._confirmed(fit)
-                if abs(self.aim.ease(fit.probe)) <= _NEAR:
-                    return fit
+            if fit := self._walk(start):
+                return fit
             self.fits += [] if walked else self.fitter.beside(start)
             walked.append(start)
         nearest = self.fitter.nearest(self.aim.fights_for(_ERROR), _NEAR)
         if abs(self.aim.ease(nearest.probe)) <= _NEAR_ENOUGH:
             self._confirmed(nearest)
         return nearest
+
+    def _walk(self, start: Fit) -> Fit | None:
+        for fit in self.fitter.walk(start, _NEAR, self.aim.fights_for(_ERROR), _STEPS):
+            missed = misses(
+                self.target, self._confirmed(fit).party_odds(), is_rough=len(self.confirmed[fit]) < _LEAST_FIGHTS
+            )
+            if abs(self.aim.ease(fit.probe)) <= _NEAR and "win" not in missed:
+                return fit
+        return None
+
+    def _promote(self, best: Fit) -> None:
+        """Another shape may turn out to meet more of the target. Then it is fitted closely too, and goes first."""
+        rival = min((fit for fit in self.offers if fit.shape != SAFER), key=lambda fit: len(self.offers[fit].misses))
+        if rival != best:
+            fit = self._walk(rival) or rival
+            if len(misses(self.target, self._confirmed(fit).party_odds())) < len(self.offers[best].misses):
+                self._offer(fit, self.confirmed[fit], is_rough=False)
+                self.offers = {fit: self.offers[fit]} | {each: o for each, o in self.offers.items() if each != rival}
 
     def _confirmed(self, fit: Fit) -> Sample:
         """Its figures on fresh dice. The search learns from them too, so a lucky roster does not stand."""
@@ -148,7 +183,7 @@ class _Balancing:
             **{name: getattr(odds, name) for name in ("win", "interval", "death", "death_interval", "turns")},
             target=self.target,
             reached=not first.misses,
-            loosened=self.is_loosened,
+            loosened=not all(self.first_bounds.allow(seat.changes) for seat in best.roster),
             offers=(first, *sorted((offer for _, offer in others), key=lambda o: (o.shape != SAFER, len(o.misses)))),
         )
 

@@ -52,6 +52,9 @@ class Bounds:
     def members(self) -> list[Sheet]:
         return [sheet for side in self.sides for sheet in side.members]
 
+    def allow(self, changes: Sequence[int]) -> bool:
+        return all(abs(change) <= most for change, most in zip(changes, self.knobs.values(), strict=True))
+
 
 def read_bounds(scenario: Scenario, brief: Brief) -> Bounds:
     sides = {side.name: side for side in enemy_sides(scenario)}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from planner.analysis.planning.party import with_members
 from planner.analysis.planning.ratings import POOL, figures_of, raised, ratings_of, record_of
-from planner.analysis.planning.results import Dot, Purchase, Spending
+from planner.analysis.planning.results import Difference, Dot, Purchase, Spending
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.standards import Costs
 from planner.analysis.planning.trials import Trials
@@ -40,10 +40,14 @@ def upgrades_of(scenario: Scenario, sheet: Sheet, costs: Costs) -> list[Upgrade]
     return [*singles, *_only_together(scenario, sheet, [each.traits[0] for each in singles])]
 
 
-def worth_of(trials: Trials, base: Sample, sheet: Sheet, upgrade: Upgrade, costs: Costs) -> Dot:
-    better = trials.quick(with_members(base.scenario, [upgrade.sheet]), len(base))
-    cost = costs.of_dots(ratings_of(sheet), dict.fromkeys(upgrade.traits, 1))
-    return Dot(**asdict(better.against(base)), member=sheet.name, traits=upgrade.traits, cost=cost)
+def worth_of(trials: Trials, base: Sample, sheet: Sheet, upgrades: Sequence[Upgrade], costs: Costs) -> Iterator[Dot]:
+    """Two dots that come to the same in a fight, as in a pool's attribute and its skill, are fought once."""
+    gains: dict[str, Difference] = {}
+    for traits, better in upgrades:
+        if (record := repr(record_of(base.scenario, better))) not in gains:
+            gains[record] = trials.quick(with_members(base.scenario, [better]), len(base)).against(base)
+        cost = costs.of_dots(ratings_of(sheet), dict.fromkeys(traits, 1))
+        yield Dot(**asdict(gains[record]), member=sheet.name, traits=traits, cost=cost)
 
 
 def spend_experience(

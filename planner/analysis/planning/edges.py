@@ -5,7 +5,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from planner.analysis.planning.party import party_sheets
-from planner.analysis.planning.ratings import POOL, adjusted, figures_of
+from planner.analysis.planning.ratings import POOL, adjusted, figures_of, raised
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet
 from planner.rules.words import listed, title
@@ -23,12 +23,13 @@ def edges_of(scenario: Scenario) -> Iterator[Blunted]:
     if len(enemies) > len(party):
         yield Blunted("Numbers", f"It outnumbers the party {len(enemies)} to {len(party)}", enemies[: len(party)])
     yield from _higher_figures(scenario, party, enemies)
+    yield from _higher_traits(party, enemies)
     weaknesses = {tag for sheet in party for tag in sheet.weak_to}
     if used := sorted(weaknesses & {tag for sheet in enemies for action in sheet.actions for tag in action.tags}):
         yield Blunted("A weakness", f"It brings {listed(used)}", [_untagged(each, weaknesses) for each in enemies])
     if any(getattr(sheet, "armor", 0) for sheet in enemies):
         yield Blunted("Armor", "It wears armor", [sheet.model_copy(update={"armor": 0}) for sheet in enemies])
-    if powers := dict.fromkeys(each.name for sheet in enemies for each in (*sheet.boosts, *_effects(sheet))):
+    if powers := dict.fromkeys(each.name for sheet in enemies for each in (*sheet.paid_boosts, *_effects(sheet))):
         yield Blunted("Powers", f"It has {listed(powers)}", list(map(_powerless, enemies)))
     for reserve in party[0].RESERVES:
         own, theirs = (sum(sheet.purse[reserve] for sheet in side) for side in (enemies, party))
@@ -42,8 +43,22 @@ def _higher_figures(scenario: Scenario, party: Sequence[Sheet], enemies: Sequenc
     for name in (POOL, "health", "defense" if "defense" in own[0] else "dodge"):
         usual, partys = (mean(figures[name] for figures in side) for side in (own, theirs))
         if lead := max(round(usual - partys), 0):
-            fact = f"Its average {title(name)} is {usual:.1f} to the party's {partys:.1f}"
-            yield Blunted(title(name), fact, [adjusted(sheet, {name: -lead}) or sheet for sheet in enemies])
+            lower = [adjusted(sheet, {name: -lead}) or sheet for sheet in enemies]
+            yield Blunted(title(name), _lead_in_words(name, usual, partys), lower)
+
+
+def _higher_traits(party: Sequence[Sheet], enemies: Sequence[Sheet]) -> Iterator[Blunted]:
+    """Those that work by a rule of their own, as Potence does, and not through a pool."""
+    pooled = {name for sheet in enemies for action in sheet.usable_actions for name, _ in action.pool.traits}
+    for name in dict.fromkeys(name for sheet in enemies for name in sheet.traits):
+        usual, partys = (mean(sheet.traits.get(name, 0) for sheet in side) for side in (enemies, party))
+        if name not in (*pooled, *party[0].ATTRIBUTES) and (lead := max(round(usual - partys), 0)):
+            lower = [raised(sheet, {name: -min(lead, sheet.traits.get(name, 0))}) or sheet for sheet in enemies]
+            yield Blunted(title(name), _lead_in_words(name, usual, partys), lower)
+
+
+def _lead_in_words(name: str, usual: float, partys: float) -> str:
+    return f"Its average {title(name)} is {usual:.1f} to the party's {partys:.1f}"
 
 
 def _untagged(sheet: Sheet, tags: set[str]) -> Sheet:
@@ -57,4 +72,6 @@ def _effects(sheet: Sheet) -> list[Any]:
 
 def _powerless(sheet: Sheet) -> Sheet:
     actions = tuple(action for action in sheet.actions if action not in _effects(sheet))
-    return sheet.model_copy(update={"boosts": (), "actions": actions})
+    return sheet.model_copy(
+        update={"boosts": tuple(each for each in sheet.boosts if each.always_on), "actions": actions}
+    )

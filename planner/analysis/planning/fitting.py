@@ -8,7 +8,7 @@ import numpy as np
 from planner.analysis.planning.bounds import HEALTH
 from planner.analysis.planning.probes import Aim, Probe, first_too_hard
 from planner.analysis.planning.results import Target
-from planner.analysis.planning.rosters import WRITTEN, Lineup, Muster, Roster, change_in
+from planner.analysis.planning.rosters import ORIGINAL, Lineup, Muster, Roster, change_in
 from planner.analysis.planning.targets import side_miss
 from planner.analysis.planning.trials import Trials
 
@@ -17,7 +17,7 @@ _ROUGHLY = 0.15
 """A rough fit this near to the aim is as good as any: the walk does the rest."""
 _OTHER_FORCES = (0.6, 0.8, 1.25, 1.6)
 # Against a miss of the target's risk or length, which counts 1.
-_SMALL_CHANGES, _ANOTHER_SHAPE = 0.05, 15
+_SMALL_CHANGES, _ANOTHER_SHAPE = 0.015, 15
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,23 @@ class Fitter:
         start = lineups.index(self._nearest(lineups, self.muster.force(self.muster.written)))
         plain = [self.muster.unchanged(lineup) for lineup in lineups]
         nearest = self._crossing(shape, plain, start, max(len(plain) // 10, 1), _LINEUP_FIGHTS)
-        return self.tuned(shape, nearest.lineup)
+        fit = self.tuned(shape, nearest.lineup)
+        if self.muster.bounds.blocks and abs(self.aim.ease(fit.probe)) > _ROUGHLY:
+            # Among many stat blocks, the order by strength is only roughly right.
+            return min((fit, *self.beside(fit)), key=self.miss)
+        return fit
 
     def others(self, fit: Fit) -> Iterator[Fit]:
         """Of its shape: fewer and stronger, or more and weaker, which changes a fight's length and its risk."""
         lineups, force = self.muster.lineups(fit.shape), self.muster.force(fit.lineup)
         for factor in _OTHER_FORCES:
             yield self.tuned(fit.shape, self._nearest(lineups, force * factor))
-        if health := self.muster.bounds.knobs[HEALTH]:
-            yield from (self.tuned(fit.shape, fit.lineup, change) for change in (-health, health))
+
+    def by_health(self, fit: Fit) -> Iterator[Fit]:
+        """With less Health and larger pools for a shorter fight, or the other way round."""
+        most, sign = self.muster.bounds.knobs[HEALTH], 1 if fit.probe.odds.turns < (self.target.turns or 0) else -1
+        for health in sorted({(most + 3) // 4, (most + 1) // 2} - {0}):
+            yield self.tuned(fit.shape, fit.lineup, sign * health)
 
     def beside(self, fit: Fit) -> list[Fit]:
         """The next weaker lineup of its shape, and the next stronger."""
@@ -96,7 +104,7 @@ class Fitter:
     def miss(self, fit: Fit, near: float = _ROUGHLY) -> float:
         """The aim comes first, then the rest of the target, and then staying close to what was written."""
         off = max(abs(self.aim.ease(fit.probe)) - near, 0)
-        change = change_in(fit.roster) + _ANOTHER_SHAPE * (fit.shape != WRITTEN)
+        change = change_in(fit.roster) + _ANOTHER_SHAPE * (fit.shape != ORIGINAL)
         return 1000 * off + side_miss(self.target, fit.probe.odds) + _SMALL_CHANGES * change
 
     def _step(self, fit: Fit, walked: dict[Roster, Fit]) -> Fit | None:

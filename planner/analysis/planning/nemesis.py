@@ -16,11 +16,12 @@ from planner.analysis.planning.standards import Costs
 from planner.analysis.planning.trials import Trials
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet
-from planner.rules.words import listed, percent
+from planner.rules.words import percent
 
 _MOST_BLOCKS = 80
 _MIXED_BLOCKS = 4
 _FINALISTS = 4
+_MOST_EDGES = 3
 
 
 def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: int) -> Nemesis | None:
@@ -41,7 +42,7 @@ def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: 
     lineup = worst(sorted(scores, key=scores.__getitem__)[:_FINALISTS], max(fights // 2, 1), 2)[0]
     scenario = market.against(lineup)
     sample = trials.quick(scenario, fights)
-    edges = _measured_edges(trials, sample)
+    edges = tuple(_taken_away(trials, sample))
     return Nemesis(
         roster=in_words(scenario.sides[-1].members),
         cost=market.cost(lineup),
@@ -91,24 +92,28 @@ def _comfort(sample: Sample) -> float:
     return float(sample.won.mean() + 0.2 * felled + 0.001 * sample.turns.mean())
 
 
-def _measured_edges(trials: Trials, sample: Sample) -> tuple[Edge, ...]:
-    edges = []
-    for edge, fact, blunted in edges_of(sample.scenario):
-        without = trials.quick(on_open_ground(trials.scenario, blunted), len(sample))
-        edges.append(Edge(**asdict(without.against(sample)), edge=edge, fact=fact))
-    return tuple(sorted(edges, key=lambda each: -each.change))
+def _taken_away(trials: Trials, sample: Sample) -> Iterator[Edge]:
+    """The edge that helps the party most goes, and then the next, until the party is the favourite.
+
+    A nemesis often has more than enough, so that no edge would show anything by itself.
+    """
+    for _ in range(_MOST_EDGES):
+        edges = [(each, on_open_ground(trials.scenario, each.enemies)) for each in edges_of(sample.scenario)]
+        if not edges or sample.won.mean() > 0.5:
+            return
+        edge, blunted = max(edges, key=lambda each: _comfort(trials.quick(each[1], len(sample) // 5 + 1, dice=1)))
+        before, sample = sample, trials.quick(blunted, len(sample))
+        yield Edge(**asdict(sample.against(before)), edge=edge.edge, fact=edge.fact, without=sample.party_odds())
 
 
 def _why(sample: Sample, edges: Sequence[Edge]) -> str:
-    win, telling = sample.party_odds().win, [edge for edge in edges if edge.is_clear and edge.change > 0]
-    if telling:
+    reasons = ["No edge in numbers, pools, toughness or powers clearly explains it."]
+    if telling := [edge for edge in edges if edge.is_clear and edge.change > 0]:
+        last = edges[: edges.index(telling[-1]) + 1]
         reasons = [
-            f"{edge.fact}: without that edge the party wins {percent(win + edge.change, 0)}." for edge in telling[:2]
+            *(f"{edge.fact}." for edge in last),
+            f"Without {'that' if len(last) == 1 else 'those'}, the party wins {percent(last[-1].without.win, 0)}.",
         ]
-    elif edges:
-        reasons = [f"No one edge decides it: it has {listed(edge.edge.lower() for edge in edges)} on its side at once."]
-    else:
-        reasons = ["It has no plain edge in numbers, pools, toughness or powers."]
     shares = sample.drops_first()
     if shares.max() > 0 and len(shares) > 1:
         first = party_sheets(sample.scenario)[int(shares.argmax())].name

@@ -131,10 +131,11 @@ class Limit:
 
 @dataclass(frozen=True)
 class Edge(Difference):
-    """One advantage of the nemesis, and what the party gains when it is taken away."""
+    """One advantage of the nemesis, and what the party gains when it is taken away, after those before it."""
 
     edge: str
     fact: str
+    without: PartyOdds
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet
 
-WRITTEN, BOSS, MINIONS, EQUALS, MOB = SHAPES = ("as written", "boss", "boss with minions", "equals", "mob")
+ORIGINAL, BOSS, MINIONS, EQUALS, MOB = SHAPES = ("original", "boss", "boss with minions", "equals", "mob")
 
 _LEAST_FIGURE = 2
 _MINION_FORCE = 0.9  # of its boss's
@@ -56,7 +56,7 @@ class Muster:
 
     def lineups(self, shape: str) -> list[Lineup]:
         """From the weakest."""
-        if shape != WRITTEN and not (self.bounds.counts_vary or self.bounds.blocks):
+        if shape != ORIGINAL and not (self.bounds.counts_vary or self.bounds.blocks):
             return []
         most, least = self.bounds.most_enemies - len(self.bounds.pinned), 0 if self.bounds.pinned else 1
         sizes = range(least, most + 1) if self.bounds.counts_vary else (len(self.written),)
@@ -67,11 +67,12 @@ class Muster:
         return tuple(Seat(kind, (0,) * len(self.bounds.knobs)) for kind in lineup)
 
     def ladder(self, lineup: Lineup, health: int = 0) -> tuple[list[Roster], int]:
-        """Rosters a point apart, from the weakest, and the place of the one with unchanged pools."""
-        start = self.unchanged(lineup)
+        """Rosters a point apart, from the weakest, and the place of the one with unchanged pools. `health` is held."""
+        start, names = self.unchanged(lineup), list(self.bounds.knobs)
         for _, place in product(range(abs(health)), range(len(lineup))):
-            start = self._moved(start, place, list(self.bounds.knobs).index(HEALTH), health // abs(health)) or start
-        weaker, stronger = (list(self._rungs(start, step)) for step in (-1, 1))
+            start = self._moved(start, place, names.index(HEALTH), health // abs(health)) or start
+        knobs = [knob for knob, name in enumerate(names) if not (health and name == HEALTH)]
+        weaker, stronger = (list(self._rungs(start, knobs, step)) for step in (-1, 1))
         return [*reversed(weaker), tuple(sorted(start)), *stronger], len(weaker)
 
     def neighbours(self, roster: Roster, step: int) -> list[Roster]:
@@ -105,9 +106,9 @@ class Muster:
     def _of_shape(self, shape: str, size: int) -> Iterator[Lineup]:
         party, whole, recruits = len(party_sheets(self.scenario)), size + len(self.bounds.pinned), self._recruits
         weaker_half = recruits[: ceil(len(recruits) / 2)]
-        if shape == WRITTEN and size <= len(self.written):
+        if shape == ORIGINAL and size <= len(self.written):
             yield self._last_to_go()[:size]
-        elif shape == WRITTEN:
+        elif shape == ORIGINAL:
             yield from (self.written + (kind,) * (size - len(self.written)) for kind in self._fillers)
         elif shape == BOSS and whole == 1:
             yield from ((kind,) * size for kind in recruits)
@@ -130,10 +131,9 @@ class Muster:
             rest.remove(kind)
         return (*leaders, *rest)
 
-    def _rungs(self, roster: Roster, step: int) -> Iterator[Roster]:
+    def _rungs(self, roster: Roster, knobs: Sequence[int], step: int) -> Iterator[Roster]:
         """Each member in turn gets a point of one knob, and then of the next, which keeps every change small."""
-        knobs = self.bounds.knobs
-        for _, knob, place in product(range(max(knobs.values())), range(len(knobs)), range(len(roster))):
+        for _, knob, place in product(range(max(self.bounds.knobs.values())), knobs, range(len(roster))):
             if moved := self._moved(roster, place, knob, step):
                 roster = moved
                 yield tuple(sorted(roster))

@@ -13,7 +13,7 @@ from planner.analysis.planning.nemesis import find_nemesis
 from planner.analysis.planning.party import party_sheets, with_each
 from planner.analysis.planning.probes import Aim, Probe
 from planner.analysis.planning.results import Bout, Dot, Limit, Nemesis, Reliance, Spending, Stress, Target
-from planner.analysis.planning.rosters import WRITTEN, Muster
+from planner.analysis.planning.rosters import ORIGINAL, Muster
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.standards import read_blocks, read_costs, standards
 from planner.analysis.planning.trials import Trials, affordable, check_fights
@@ -27,7 +27,7 @@ MOST_EXPERIENCE = 1000
 _STAGES = ("The fight as written", "Each member", "The gauntlet", "Dots", "Experience", "The nemesis", "In a row")
 _ONE_SIDED = 0.1
 # Work, in members' turns: for all the figures on the yardstick together, and for any other one.
-_YARDSTICK_WORK, _FIGURE_WORK = 1_500_000, 20_000
+_YARDSTICK_WORK, _FIGURE_WORK = 2_000_000, 20_000
 _FIGURES_A_MEMBER = 4
 _USUAL_RUNS = 200
 
@@ -87,15 +87,16 @@ class _Stressing:
         own = self.own = trials.final(self.scenario, ordeal.fights, 5 * few)
         self.other = trials.quick(self.scenario, ordeal.fights or 2 * few, trials.other_play)
         next_stage()
-        upgrades = [(sheet, each) for sheet in self.party for each in upgrades_of(self.scenario, sheet, self.costs)]
-        base = self.base = self._base(own, len(upgrades) + _FIGURES_A_MEMBER * len(self.party))
+        upgrades = [upgrades_of(self.scenario, sheet, self.costs) for sheet in self.party]
+        base = self.base = self._base(own, sum(map(len, upgrades)) + _FIGURES_A_MEMBER * len(self.party))
         self.members.extend(self._reliances(base))
         next_stage()
         self.gauntlet.extend(
             filter(None, (limit_against(trials, foe, few) for foe in standards(self.scenario.rules).gauntlet))
         )
         next_stage()
-        self.dots.extend(worth_of(trials, base, sheet, each, self.costs) for sheet, each in upgrades)
+        for sheet, its_upgrades in zip(self.party, upgrades, strict=True):
+            self.dots.extend(worth_of(trials, base, sheet, its_upgrades, self.costs))
         next_stage()
         if experience := self.costs.usual_experience if ordeal.experience is None else ordeal.experience:
             self.spending = spend_experience(trials, base, self.party, self.dots, self.costs, experience)
@@ -126,7 +127,7 @@ class _Stressing:
         if not _ONE_SIDED <= own.won.mean() <= 1 - _ONE_SIDED:
             muster = Muster(scenario, read_bounds(scenario, Brief()))
             fitter = Fitter(self.trials, muster, Target(0.5), Aim(0.5))
-            if (fit := fitter.rough(WRITTEN)) and abs(fit.probe.odds.win - 0.5) < abs(own.won.mean() - 0.5):
+            if (fit := fitter.rough(ORIGINAL)) and abs(fit.probe.odds.win - 0.5) < abs(own.won.mean() - 0.5):
                 scenario, pilot = fit.probe.scenario, fit.probe.first
                 self.yardstick = muster.in_words(scenario)
         return self.trials.quick(
@@ -144,9 +145,9 @@ class _Stressing:
         trials = self.trials
         other = f" and {percent(self.other.party_odds().win, 0)} with {trials.other_play} play" if self.other else ""
         findings = []
-        losses = {each.member: each.without.change for each in self.members if each.without and each.without.is_clear}
-        if losses and min(losses.values()) < 0:
-            findings.append(f"it can least spare {min(losses, key=losses.__getitem__)}")
+        losses = sorted((each.without.interval, each.member) for each in self.members if each.without)
+        if len(losses) > 1 and losses[0][0][1] < min(losses[1][0][0], 0):
+            findings.append(f"it can least spare {losses[0][1]}")
         dots = [dot for dot in self.dots if dot.is_clear and dot.change > 0 and len(dot.traits) == 1]
         if best := max(dots, key=lambda dot: dot.change, default=None):
             findings.append(f"the dot that did most was {best.member}'s {title(best.traits[0])}")

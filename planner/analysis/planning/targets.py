@@ -43,8 +43,14 @@ def aim_of(target: Target) -> Aim:
 
 def side_miss(target: Target, odds: PartyOdds) -> float:
     """How far it is from the target's risk and length. Each counts 1 where it begins to be plain to see."""
-    death = max(odds.death - target.max_death, 0) / 0.05 if target.max_death else 0
-    return death + (abs(odds.turns - target.turns) / _turns_tolerance(target.turns) if target.turns else 0)
+    # The risk is taken as it will be once the odds are on target, when the lost fights are part of it.
+    risk, lost = (odds.death + odds.win - target.win, 1 - target.win) if target.win else (odds.death, 0)
+    return (max(risk - max(target.max_death, lost), 0) / 0.05 if target.max_death else 0) + turns_miss(target, odds)
+
+
+def turns_miss(target: Target, odds: PartyOdds) -> float:
+    """Above 1 is a miss: a turn, or a fifth of a longer fight."""
+    return abs(odds.turns - target.turns) / max(1, target.turns / 5) if target.turns else 0
 
 
 def misses(target: Target, odds: PartyOdds, is_rough: bool = False) -> tuple[str, ...]:
@@ -53,7 +59,7 @@ def misses(target: Target, odds: PartyOdds, is_rough: bool = False) -> tuple[str
     missed = {
         "win": target.win and not low - WIN_TOLERANCE <= target.win <= high + WIN_TOLERANCE,
         "max_death": target.max_death and death > target.max_death,
-        "turns": target.turns and abs(odds.turns - target.turns) > _turns_tolerance(target.turns),
+        "turns": turns_miss(target, odds) > 1,
     }
     return tuple(name for name, is_missed in missed.items() if is_missed)
 
@@ -65,7 +71,3 @@ def target_in_words(target: Target) -> str:
         target.turns and f"about {target.turns:g} turns",
     )
     return listed(part for part in parts if part)
-
-
-def _turns_tolerance(turns: float) -> float:
-    return max(1, turns / 5)

@@ -49,7 +49,7 @@ def by_play(odds: Mapping[str, PartyOdds | None]) -> Section:
     known = {play: each for play in PLAYS if (each := odds[play])}
     return Section(
         "Expert and casual play",
-        "Casual players hit the weakest enemy, and leave their powers and Willpower unused. Most tables lie between.",
+        "Casual players hit the weakest enemy, and leave their powers and Willpower unused.",
         ("Play", "Wins", "Loses a character", "Turns"),
         [(play.title(), win_of(each), death_of(each), each.turns) for play, each in known.items()],
         bars="Wins",

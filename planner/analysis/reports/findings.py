@@ -7,10 +7,10 @@ from planner.analysis.planning.results import Balance, Build, Comparison, Offer,
 from planner.analysis.planning.targets import target_in_words
 from planner.analysis.reports.parts import Cell, Report, Section, basis_of, death_of, win_of
 from planner.files.library import file_stem
-from planner.rules.words import listed, percent
+from planner.rules.words import percent
 
 _FIGURES = ("Expert wins", "Casual wins", "Loses a character", "Turns")
-_MISSES = {"win": "the odds", "max_death": "the risk", "turns": "the length"}
+_MISSES = {"win": "odds", "max_death": "risk", "turns": "length"}
 
 
 def balance_report(found: Balance) -> Report:
@@ -26,7 +26,7 @@ def balance_report(found: Balance) -> Report:
         bars=f"{found.play.title()} wins",
         basis=basis_of(*(odds for each in offers for odds in (each.expert, each.casual))),
     )
-    files = {f"{stem}-{file_stem(each.shape.replace('as written', 'balanced'))}.toml": each.scenario for each in offers}
+    files = {f"{stem}-{file_stem(each.shape)}.toml": each.scenario for each in offers}
     return Report(f"{found.scenario}, balanced", found.verdict, [section], found._sample, "The first roster", files)
 
 
@@ -88,4 +88,4 @@ def _figures(entry: Offer | Build, play: str) -> tuple[Cell, ...]:
 
 
 def _missed(offer: Offer) -> str:
-    return listed(_MISSES[name] for name in offer.misses).capitalize()
+    return ", ".join(_MISSES[name] for name in offer.misses).capitalize()

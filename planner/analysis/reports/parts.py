@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from planner.analysis.intervals import points
@@ -36,6 +37,30 @@ class Section:
     most_in_brief: int | None = None
     """How many rows a terminal shows."""
 
+    def figure(self, cell: Cell) -> str:
+        match cell:
+            case Chance():
+                return percent(cell.value, self._digits)
+            case Difference():
+                return points(cell.change)
+            case float():
+                return f"{cell:.1f}"
+        return "" if cell is None else str(cell)
+
+    def interval(self, cell: Cell) -> str:
+        match cell:
+            case Chance(_, (low, high)):
+                return " to ".join(percent(end, self._digits).removesuffix("%") for end in (low, high))
+            case Difference(_, (low, high)):
+                return f"{points(low)} to {points(high)}"
+        return ""
+
+    @cached_property
+    def _digits(self) -> int:
+        """Tenths of a point are shown only where every interval is narrow."""
+        intervals = [cell.interval for row in self.rows for cell in row if isinstance(cell, Chance) and cell.interval]
+        return int(max((high - low for low, high in intervals), default=1) < 0.05)
+
 
 @dataclass(frozen=True)
 class Report:
@@ -48,27 +73,6 @@ class Report:
     """Which fight that is, if there are several."""
     files: Mapping[str, Scenario] = field(default_factory=dict)
     """Scenarios that the reader may want to run, by file name. The first is the sample's, if that is a new one."""
-
-
-def figure_of(cell: Cell) -> str:
-    match cell:
-        case Chance():
-            return percent(cell.value, 1 if cell.interval and cell.interval[1] - cell.interval[0] < 0.05 else 0)
-        case Difference():
-            return points(cell.change)
-        case float():
-            return f"{cell:.1f}"
-    return "" if cell is None else str(cell)
-
-
-def interval_of(cell: Cell) -> str:
-    match cell:
-        case Chance(_, (low, high)):
-            digits = 1 if high - low < 0.05 else 0
-            return f"{100 * low:.{digits}f} to {100 * high:.{digits}f}"
-        case Difference(_, (low, high)):
-            return f"{points(low)} to {points(high)}"
-    return ""
 
 
 def win_of(odds: PartyOdds | None) -> Chance | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from planner.analysis.reports import drawing
 from planner.analysis.reports.calls import Call
 from planner.analysis.reports.fights import fight_sections, tellings, unmodelled_section
-from planner.analysis.reports.parts import Report, figure_of, interval_of, played_by
+from planner.analysis.reports.parts import Report, played_by
 from planner.analysis.reports.spreadsheet import SIGNATURE, as_csv
 from planner.errors import AntagonistError
 from planner.files.writing import as_toml, scenario_document, write_new
@@ -120,5 +120,4 @@ def _template() -> "Template":
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    pages.filters |= {"figure": figure_of, "interval": interval_of}
     return pages.get_template("report.html", globals={"drawing": drawing})

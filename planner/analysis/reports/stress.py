@@ -73,14 +73,15 @@ def _gauntlet(found: Stress) -> Section:
 
 
 def _nemesis(nemesis: Nemesis, play: str) -> Section:
+    then = f"Then wins, with {play} play"
     return Section(
         "The nemesis",
         f"{listed(nemesis.roster)}, at {nemesis.cost:,} experience to the party's {nemesis.party_cost:,}: the worst of "
         f"{nemesis.rosters_tried} rosters tried. The party wins {percent(nemesis.expert.win, 0)} with expert play and "
         f"{percent(nemesis.casual.win, 0)} with casual play. {nemesis.why}",
-        ("Edge", "What it is", f"Party's {play} odds without it"),
-        [(each.edge, each.fact, each) for each in nemesis.edges],
-        bars=f"Party's {play} odds without it",
+        ("Taken away in turn", "What it is", "Change", then),
+        [(each.edge, each.fact, each, win_of(each.without)) for each in nemesis.edges],
+        bars=then,
         basis=basis_of(nemesis.expert, nemesis.casual),
     )
 

@@ -52,9 +52,7 @@ def balance(
     pin: Annotated[Names, _option("MEMBER", "An enemy to keep just as it is. Repeatable.")] = None,
     vary: Annotated[Names, _option("LIST", "Any of counts, pools and health. counts,pools by default.")] = None,
     blocks: Annotated[Names, _option("LIST", 'Stat blocks to draw on, such as "thug,hunter-*", or all.')] = None,
-    shape: Annotated[
-        str | None, _option("NAME", "Just one: as-written, boss, boss-with-minions, equals or mob.")
-    ] = None,
+    shape: Annotated[str | None, _option("NAME", "Just one: original, boss, boss-with-minions, equals or mob.")] = None,
     max_change: Annotated[int | None, _option("N", "The largest change to a pool or Health. 4 by default.")] = None,
     max_enemies: Annotated[int | None, _option("N", "Three for each member of the party by default.")] = None,
     side: Annotated[str | None, _option("NAME", "The only enemy side to change. All of them by default.")] = None,

@@ -1,0 +1,151 @@
+"""The routes that balance a fight that is being set up, and make reports on it."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Path, Request
+from fastapi.responses import HTMLResponse, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from planner.analysis.planning.party import enemy_sides, party_sides
+from planner.analysis.planning.targets import DIFFICULTIES, USUAL_DIFFICULTY
+from planner.analysis.planning.trials import CASUAL_POLICY
+from planner.errors import AntagonistError, ScenarioError
+from planner.files.library import file_stem
+from planner.files.scenarios import scenario_from
+from planner.files.writing import as_toml, scenario_document
+from planner.rules.scenario import Scenario
+from planner.web.drafts import Draft, Text
+from planner.web.jobs import PAGE, TABLES, Job, Jobs
+from planner.web.pages import page
+from planner.web.setup import Drafted
+
+router = APIRouter(prefix="/plan")
+
+Names = Annotated[list[Text], Field(max_length=200)]
+Place = Annotated[int, Path(ge=0)]
+_OPTIONS = {
+    "balance": ("win", "max_death", "turns", "difficulty", "pin", "vary", "blocks"),
+    "stress": ("experience", "in_a_row"),
+    "compare": ("vary",),
+    "simulate": (),
+}
+# A report holds its own styles, and no script.
+_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+
+
+class Order(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    draft: Draft
+    tool: Literal["balance", "stress", "compare", "simulate"]
+    play: Literal["expert", "casual"] | None = None
+    win: float | None = None
+    max_death: float | None = None
+    turns: float | None = None
+    difficulty: Text | None = None
+    pin: Names = []
+    vary: Names = []
+    blocks: Names = []
+    experience: int | None = None
+    in_a_row: int | None = None
+
+
+@router.post("/form")
+def form(request: Request, body: Drafted) -> HTMLResponse:
+    try:
+        scenario = body.draft.scenario()
+    except ScenarioError as error:
+        return page(request, "_planning.html", problems=error.problems[:20])
+    return page(
+        request,
+        "_planning.html",
+        problems=(),
+        scenario=scenario,
+        party=party_sides(scenario),
+        enemies=enemy_sides(scenario),
+        difficulties=DIFFICULTIES,
+        usual_difficulty=USUAL_DIFFICULTY,
+    )
+
+
+@router.get("")
+def planning(request: Request) -> HTMLResponse:
+    return page(request, "planning.html", draft=None, is_planning=True)
+
+
+@router.post("/jobs")
+def start(request: Request, order: Order) -> dict[str, str]:
+    job = _jobs_of(request).start(
+        {
+            "tool": order.tool,
+            "scenario": scenario_document(_quickly_played(order.draft.scenario())),
+            "play": order.play,
+            "seed": 1 if order.draft.seed is None else order.draft.seed,
+            "options": order.model_dump(include=set(_OPTIONS[order.tool])),
+        }
+    )
+    return {"name": job.name}
+
+
+@router.get("/jobs/{name}")
+def news(request: Request, name: str) -> HTMLResponse:
+    return page(request, "_job.html", name=name, news=_jobs_of(request).named(name).news)
+
+
+@router.post("/jobs/{name}/stop")
+def stop(request: Request, name: str) -> None:
+    _jobs_of(request).named(name).stop()
+
+
+@router.get("/jobs/{name}/report.html")
+def report(request: Request, name: str) -> HTMLResponse:
+    text = (_finished(request, name).folder / PAGE).read_bytes()
+    return HTMLResponse(text, headers={"Content-Security-Policy": _REPORT_POLICY})
+
+
+@router.get("/jobs/{name}/report.csv")
+def tables(request: Request, name: str) -> Response:
+    job = _finished(request, name)
+    return _download((job.folder / TABLES).read_bytes(), "text/csv", f"{file_stem(job.news['title'])}.csv")
+
+
+@router.get("/jobs/{name}/offers/{place}/scenario.toml")
+def offer_file(request: Request, name: str, place: Place) -> Response:
+    document = _offered(request, name, place)
+    return _download(as_toml(document).encode(), "application/toml", f"{file_stem(document['name'])}-balanced.toml")
+
+
+@router.get("/jobs/{name}/offers/{place}/draft")
+def offer_draft(request: Request, name: str, place: Place) -> Draft:
+    return Draft.of(scenario_from(_offered(request, name, place), ""))
+
+
+def _quickly_played(scenario: Scenario) -> Scenario:
+    """As in the table's odds, `fast` stands in for people and for any policy but a baseline."""
+    sides = (
+        side if side.policy in (CASUAL_POLICY, "random") else replace(side, policy=None) for side in scenario.sides
+    )
+    return replace(scenario, sides=tuple(sides))
+
+
+def _jobs_of(request: Request) -> Jobs:
+    jobs: Jobs = request.app.state.jobs
+    return jobs
+
+
+def _finished(request: Request, name: str) -> Job:
+    if "verdict" not in (job := _jobs_of(request).named(name)).news:
+        raise AntagonistError("That run has no result.")
+    return job
+
+
+def _offered(request: Request, name: str, place: int) -> dict[str, Any]:
+    scenarios: list[dict[str, Any]] = _finished(request, name).news["scenarios"]
+    if place >= len(scenarios):
+        raise AntagonistError("There is no such roster.")
+    return scenarios[place]
+
+
+def _download(data: bytes, kind: str, file_name: str) -> Response:
+    return Response(data, media_type=kind, headers={"Content-Disposition": f'attachment; filename="{file_name}"'})

@@ -1,0 +1,64 @@
+// Balancing and testing the fight that this tab is setting up.
+
+import { ask, base, everyPulse, tell } from "./common.js";
+
+const shown = document.getElementById("job");
+const jobKey = `job ${location.search}`;
+const draft = JSON.parse(sessionStorage.getItem(`draft ${location.search}`));
+
+const telling = (work) => (event) => work(event).catch((error) => tell(error.message));
+const jobPath = () => `/plan/jobs/${sessionStorage.getItem(jobKey)}`;
+
+async function refresh() {
+  const path = jobPath();
+  const fresh = document.createElement("div");
+  fresh.innerHTML = await ask(path);
+  if (path !== jobPath()) return;
+  // A Stop button that was replaced under a finger would miss its tap.
+  const isStillRunning = [shown, fresh].every((each) => each.querySelector("[data-running]"));
+  if (!isStillRunning) shown.replaceChildren(...fresh.children);
+  else for (const part of ["#doing", "progress"]) shown.querySelector(part).replaceWith(fresh.querySelector(part));
+}
+
+function orderFrom(form) {
+  const order = { draft, tool: form.dataset.tool };
+  for (const { name, value, type, checked, dataset } of form.elements) {
+    if (!name || value === "") continue;
+    if (type === "checkbox") order[name] = [...(order[name] ?? []), ...(checked ? [value] : [])];
+    else if (type === "number") order[name] = Number(value) / ("percent" in dataset ? 100 : 1);
+    else order[name] = dataset.split ? value.split(dataset.split).map((each) => each.trim()).filter(Boolean) : value;
+  }
+  return order;
+}
+
+async function onSubmit(submit) {
+  submit.preventDefault();
+  tell("");
+  sessionStorage.setItem(jobKey, JSON.parse(await ask("/plan/jobs", orderFrom(submit.target))).name);
+  await refresh();
+  shown.scrollIntoView({ block: "nearest" });
+}
+
+async function onClick({ target }) {
+  if (target.id === "stop") await ask(`${jobPath()}/stop`, {});
+  if (!target.dataset.offer) return;
+  const offered = await ask(`${jobPath()}/offers/${target.dataset.offer}/draft`);
+  // Under a name of its own, so that the fight that it came from is kept.
+  const search = `?balanced=${sessionStorage.getItem(jobKey)}-${target.dataset.offer}`;
+  for (const key of [search, `${search} as uploaded`]) sessionStorage.setItem(`draft ${key}`, offered);
+  location.assign(`${base}/new${search}`);
+}
+
+async function open() {
+  document.getElementById("planning").innerHTML = await ask("/plan/form", { draft });
+  if (sessionStorage.getItem(jobKey)) await refresh().catch(() => sessionStorage.removeItem(jobKey));
+}
+
+if (draft) {
+  document.addEventListener("submit", telling(onSubmit));
+  document.addEventListener("click", telling(onClick));
+  everyPulse(async () => shown.querySelector("[data-running]") && refresh());
+  telling(open)();
+} else {
+  location.replace(`${base}/new${location.search}`);
+}
