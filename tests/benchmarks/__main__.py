@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import decisions, mass, opposed, solving, speed, spends, splits, strength, table
+from tests.benchmarks import decisions, mass, opposed, planning, solving, speed, spends, splits, strength, table
 
 BENCHMARKS = {
     "speed": speed.report,
@@ -18,6 +18,9 @@ BENCHMARKS = {
     "exploitability": solving.report_exploitability,
     "splits": splits.report,
     "table": table.report,
+    "planning-speed": planning.report_speed,
+    "balance": planning.report_accuracy,
+    "coverage": planning.report_coverage,
 }
 
 if __name__ == "__main__":

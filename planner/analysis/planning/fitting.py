@@ -15,6 +15,8 @@ from planner.analysis.planning.trials import Trials
 _LINEUP_FIGHTS, _RUNG_FIGHTS = 48, 96
 _ROUGHLY = 0.15
 """A rough fit this near to the aim is as good as any: the walk does the rest."""
+_HASTY = 1.1
+"""In standard errors. On a walk it is cheaper to pass over a good roster than to make sure of each bad one."""
 _OTHER_FORCES = (0.6, 0.8, 1.25, 1.6)
 # Against a miss of the target's risk or length, which counts 1.
 _SMALL_CHANGES, _ANOTHER_SHAPE = 0.015, 15
@@ -80,7 +82,7 @@ class Fitter:
         """
         fit, walked = start, {start.roster: start}
         for _ in range(steps):
-            if abs(self.aim.settle(fit.probe, fights, near)) <= near:
+            if abs(self.aim.settle(fit.probe, fights, near, _HASTY)) <= near:
                 yield fit
             if not (onward := self._step(fit, walked)):
                 return

@@ -12,7 +12,7 @@ from planner.rules.scenario import Scenario
 
 FIRST_FIGHTS = 48
 _MOST_AT_ONCE = 300
-_DOUBT = 1.5  # standard errors
+_DOUBT = 2.0
 _LEAST_VARIANCE = 0.05
 
 
@@ -48,11 +48,9 @@ class Aim:
         """Those that bring the standard error down to this."""
         return round(self._variance / error**2)
 
-    def settle(self, probe: Probe, most: int, near: float = 0) -> float:
-        """Its ease, once that is clearly further from 0 than `near`, or it has had `most` fights."""
-        while probe.odds.fights < most and abs(self.ease(probe)) < near + _DOUBT * sqrt(
-            self._variance / probe.odds.fights
-        ):
+    def settle(self, probe: Probe, most: int, near: float = 0, doubt: float = _DOUBT) -> float:
+        """Its ease, once that is `doubt` standard errors further from 0 than `near`, or it has had `most` fights."""
+        while (done := probe.odds.fights) < most and abs(self.ease(probe)) < near + doubt * sqrt(self._variance / done):
             probe.grow(most)
         return self.ease(probe)
 
