@@ -20,7 +20,6 @@ Announce = Callable[[], None]
 
 _compiled: dict[Machine | Kernel, Any] = {}
 _NO_ENDINGS = np.zeros(0, np.int64)
-_dtype_of: Callable[[Any], np.dtype[Any]] = cache(dtype_of)
 
 
 class CompiledFights:
@@ -34,7 +33,7 @@ class CompiledFights:
         policies = [_compiled_policy(self._machine, kernel, announce) for kernel in kernels]
         self._policies = tuple(policies + policies[:1] * (MAX_SIDES - len(policies)))
         self._start, self._spans = pack(state)
-        self._start.view(_dtype_of(self._machine.state))["log"]["kept"] = 0
+        self._start.view(dtype_of(self._machine.state))["log"]["kept"] = 0
         self._ending_width = ending_width(state.scene)
         self._own = threading.local()
 
@@ -48,20 +47,20 @@ class CompiledFights:
 
     def read_members(self, state: Any, members: Iterable[int]) -> None:
         """Make these members of a plain state as this thread's last fight left them."""
-        packed = self._own.words.view(_dtype_of(self._machine.state))[0]["scene"]["members"]
+        packed = self._own.words.view(dtype_of(self._machine.state))[0]["scene"]["members"]
         for who in members:
             _read_into(state.scene.members[who], packed[who])
 
     def tally_after(self, choices: Mapping[int, Words], seed: int, first: int, count: int) -> Words:
         """With the next choice of some sides settled, each as a packed record. For one thread at a time."""
-        sealed = self._start.view(_dtype_of(self._machine.state))[0]["sealed"]
+        sealed = self._start.view(dtype_of(self._machine.state))[0]["sealed"]
         for side, choice in choices.items():
             sealed[side : side + 1].view(choice.dtype)[:] = choice
         return self._run(self._start, seed, first, count, sum(1 << side for side in choices))
 
     def log_of(self, seed: int, number: int) -> list[Entry]:
         """One fight's log, to hold against the same fight played plain."""
-        start, dtype = self._start.copy(), _dtype_of(self._machine.state)
+        start, dtype = self._start.copy(), dtype_of(self._machine.state)
         start.view(dtype)["log"]["kept"] = 1
         self._run(start, seed, number, 1)
         log = self._own.words.view(dtype)[0]["log"]

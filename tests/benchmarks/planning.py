@@ -11,18 +11,12 @@ from tempfile import TemporaryDirectory
 import planner
 from planner.analysis.planning.party import party_sheets, party_sides
 from planner.files.library import bundled_encounters
+from tests.benchmarks.strength import exact
 from tests.building import FIGHTS
 
 TARGETS = (0.5, 0.75, 0.9)
 FRESH_SEED = 2024
-# From backward induction, for side A with `weakest` on both sides.
-EXACT = {
-    "collective-duel": 0.3839,
-    "collective-pairs": 0.7014,
-    "mass-duel": 0.9076,
-    "mass-stock": 0.7454,
-    "opposed-duel": 0.5913,
-}
+REFERENCES = ("collective-duel", "collective-pairs", "mass-duel", "mass-stock", "opposed-duel")
 
 
 def timed(*arguments):
@@ -65,9 +59,10 @@ def report_accuracy(names=None):
 
 
 def coverage(name, seeds, **stop):
-    loaded = planner.load(FIGHTS / f"{name}.toml")
+    path = FIGHTS / f"{name}.toml"
+    loaded, truth = planner.load(path), exact(path, "weakest", "weakest")
     runs = (planner.simulate(loaded, **stop, seed=seed, policies="weakest", jobs=1) for seed in range(seeds))
-    return sum(low <= EXACT[name] <= high for low, high in (run.sides["A"].value_interval for run in runs)) / seeds
+    return sum(low <= truth <= high for low, high in (run.sides["A"].value_interval for run in runs)) / seeds
 
 
 def false_alarms(name, seeds, fights):
@@ -93,7 +88,7 @@ def renamed(scenario):
 def report_coverage(seeds=1000):
     print("| Fight | 200 fights | 2,000 fights | `--precision 5%` | `--precision 2%` |\n|---|---|---|---|---|")
     stops = ({"fights": 200}, {"fights": 2000}, {"precision": 0.05}, {"precision": 0.02})
-    for name in EXACT:
+    for name in REFERENCES:
         print(f"| {name} | {' | '.join(f'{coverage(name, seeds, **stop):.1%}' for stop in stops)} |", flush=True)
     same, other = false_alarms("collective-pairs", seeds // 2, 1000)
     print(

@@ -9,6 +9,7 @@ from planner.analysis.planning.results import Balance, Offer, PartyOdds, Target
 from planner.analysis.planning.rosters import SHAPES, Muster
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.targets import (
+    ENOUGH_FIGHTS,
     WIN_TOLERANCE,
     aim_of,
     misses,
@@ -24,11 +25,12 @@ from planner.rules.words import counted, listed, percent, plain
 SAFER = "safer"
 
 # The chosen roster is fought to this standard error twice: to choose it, and again to confirm it.
-_ERROR, _LEAST_FIGHTS = 0.01, 1500
+_ERROR = 0.01
+# A search ends at the first of these distances from the aim, and loosens its bounds only beyond the second.
 _NEAR, _NEAR_ENOUGH = 0.013, 0.018
 _STEPS, _WALKS = 12, 3
 _WORTH_A_WALK = 0.2
-_OTHERS_STEPS, _OTHERS_WORK = 3, 15_000
+_OTHERS_STEPS, _OTHERS_WORK = 3, 12_000
 _MOST_NAMED = 5
 
 
@@ -59,7 +61,7 @@ class _Balancing:
                 self.fits += filter(None, [self.fitter.rough(shape)])
             self.trials.stage("Closing in", len(self.shapes), stages)
             best = self._best()
-            self._offer(best, self._confirmed(best), is_rough=False)
+            self._offer(best, self._confirmed(best))
             if self.target.win and "max_death" in self.offers[best].misses:
                 self._offer_safer(best.shape)
             for done, shape in enumerate((each for each in self.shapes if each != best.shape), len(self.shapes) + 2):
@@ -109,9 +111,7 @@ class _Balancing:
 
     def _walk(self, start: Fit) -> Fit | None:
         for fit in self.fitter.walk(start, _NEAR, self.aim.fights_for(_ERROR), _STEPS):
-            missed = misses(
-                self.target, self._confirmed(fit).party_odds(), is_rough=len(self.confirmed[fit]) < _LEAST_FIGHTS
-            )
+            missed = misses(self.target, self._confirmed(fit).party_odds())
             if abs(self.aim.ease(fit.probe)) <= _NEAR and "win" not in missed:
                 return fit
         return None
@@ -122,13 +122,13 @@ class _Balancing:
         if rival != best:
             fit = self._walk(rival) or rival
             if len(misses(self.target, self._confirmed(fit).party_odds())) < len(self.offers[best].misses):
-                self._offer(fit, self.confirmed[fit], is_rough=False)
+                self._offer(fit, self.confirmed[fit])
                 self.offers = {fit: self.offers[fit]} | {each: o for each, o in self.offers.items() if each != rival}
 
     def _confirmed(self, fit: Fit) -> Sample:
         """Its figures on fresh dice. The search learns from them too, so a lucky roster does not stand."""
         if fit not in self.confirmed:
-            usual = max(round(self.aim.fights_for(_ERROR), -2), _LEAST_FIGHTS)
+            usual = max(round(self.aim.fights_for(_ERROR), -2), ENOUGH_FIGHTS)
             sample = self.confirmed[fit] = self.trials.final(fit.probe.scenario, self.brief.fights, usual)
             if sample.cast.names == fit.probe.first.cast.names:
                 fit.probe.add(sample)
@@ -143,7 +143,7 @@ class _Balancing:
             fit = next(fitter.walk(fit, margin / 2, aim.fights_for(_ERROR), _STEPS), fit)
             sample = self.trials.quick(fit.probe.scenario, aim.fights_for(_ERROR))
             if "max_death" not in misses(target, sample.party_odds()):
-                self._offer(replace(fit, shape=SAFER), sample, is_rough=False)
+                self._offer(replace(fit, shape=SAFER), sample)
 
     def _offer_other(self, shape: str) -> None:
         shown = [fit.lineup for fit in self.offers]
@@ -153,16 +153,16 @@ class _Balancing:
             is_near = abs(self.aim.ease(fit.probe)) < _WORTH_A_WALK
             if is_near:
                 fit = next(self.fitter.walk(fit, WIN_TOLERANCE, _few(fit), _OTHERS_STEPS), fit)
-            self._offer(fit, self.trials.quick(fit.probe.scenario, _few(fit) * (1 + is_near)), is_rough=True)
+            self._offer(fit, self.trials.quick(fit.probe.scenario, _few(fit) * (1 + is_near)))
 
-    def _offer(self, fit: Fit, sample: Sample, is_rough: bool) -> None:
+    def _offer(self, fit: Fit, sample: Sample) -> None:
         trials, scenario = self.trials, fit.probe.scenario
         other = None if trials.interrupted else trials.quick(scenario, _few(fit), trials.other_play)
         about = f"Balanced for {target_in_words(self.target)}, with {trials.play} play."
         self.offers[fit] = Offer(
             shape=fit.shape,
             roster=self.fitter.muster.in_words(scenario),
-            misses=misses(self.target, sample.party_odds(), is_rough),
+            misses=misses(self.target, sample.party_odds()),
             scenario=replace(trials.as_played(scenario), description=about),
             **trials.by_play(sample, other),
         )
@@ -171,9 +171,9 @@ class _Balancing:
         is_early = not self.offers
         if is_early:
             best = self.fitter.likeliest()
-            self._offer(
-                best, self.confirmed.setdefault(best, self.trials.quick(best.probe.scenario, _few(best))), False
-            )
+            if best not in self.confirmed:
+                self.confirmed[best] = self.trials.quick(best.probe.scenario, _few(best))
+            self._offer(best, self.confirmed[best])
         (best, first), *others = self.offers.items()
         odds = self.confirmed[best].party_odds()
         start = "The target is out of reach within these bounds. The nearest: against" if first.misses else "Against"
@@ -182,7 +182,7 @@ class _Balancing:
             **self.trials.finding(self.confirmed[best], _verdict(start, first, odds, self.trials.play)),
             **{name: getattr(odds, name) for name in ("win", "interval", "death", "death_interval", "turns")},
             target=self.target,
-            reached=not first.misses,
+            reached=not (first.misses or is_early),
             loosened=not all(self.first_bounds.allow(seat.changes) for seat in best.roster),
             offers=(first, *sorted((offer for _, offer in others), key=lambda o: (o.shape != SAFER, len(o.misses)))),
         )

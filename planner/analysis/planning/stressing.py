@@ -27,7 +27,7 @@ MOST_EXPERIENCE = 1000
 _STAGES = ("The fight as written", "Each member", "The gauntlet", "Dots", "Experience", "The nemesis", "In a row")
 _ONE_SIDED = 0.1
 # Work, in members' turns: for all the figures on the yardstick together, and for any other one.
-_YARDSTICK_WORK, _FIGURE_WORK = 2_000_000, 20_000
+_YARDSTICK_WORK, _FIGURE_WORK = 1_400_000, 20_000
 _FIGURES_A_MEMBER = 4
 _USUAL_RUNS = 200
 

@@ -16,6 +16,7 @@ DIFFICULTIES = {
 }
 USUAL_DIFFICULTY = "fair"
 WIN_TOLERANCE = 0.03
+ENOUGH_FIGHTS = 1500
 
 _DEATH_MARGIN = 0.02
 
@@ -53,12 +54,12 @@ def turns_miss(target: Target, odds: PartyOdds) -> float:
     return abs(odds.turns - target.turns) / max(1, target.turns / 5) if target.turns else 0
 
 
-def misses(target: Target, odds: PartyOdds, is_rough: bool = False) -> tuple[str, ...]:
-    """Rough figures miss only if their whole interval does."""
-    (low, high), death = (odds.interval, odds.death_interval[0]) if is_rough else ((odds.win, odds.win), odds.death)
+def misses(target: Target, odds: PartyOdds) -> tuple[str, ...]:
+    """A chance to win that rests on few fights misses only if its whole interval does."""
+    low, high = odds.interval if odds.fights < ENOUGH_FIGHTS else (odds.win, odds.win)
     missed = {
         "win": target.win and not low - WIN_TOLERANCE <= target.win <= high + WIN_TOLERANCE,
-        "max_death": target.max_death and death > target.max_death,
+        "max_death": target.max_death and odds.death > target.max_death,
         "turns": turns_miss(target, odds) > 1,
     }
     return tuple(name for name, is_missed in missed.items() if is_missed)

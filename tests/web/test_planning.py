@@ -1,0 +1,56 @@
+"""Balancing on the page, and its report, in real Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.test_browser import PHONE, browser, open_page  # noqa: F401
+
+pytestmark = pytest.mark.xdist_group("collective")
+
+_TO_COMPILE = 600_000
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_fight_is_balanced_reported_and_taken_to_the_table(open_page):  # noqa: F811
+    page = open_page("/new?encounter=street-brawl", PHONE)
+    page.select_option("#run-1", "weakest")
+    page.click("text=Balance and test")
+    page.fill("#variants", "Toe.health+1")
+    page.click("#compare")
+    expect(page.locator("#failure")).to_contain_text('Did you mean "Teo"')
+    page.select_option("#difficulty", "")
+    page.select_option("#play-balance", "casual")
+    page.fill("#win", "70")
+    page.click("#bounds summary")
+    page.check("[value=Marlo]")
+    page.click("#balance")
+    expect(page.locator("#found")).to_contain_text("with casual play", timeout=_TO_COMPILE)
+    verdict = page.inner_text("#found")
+    assert verdict.startswith("Against Marlo")
+    assert fits(page)
+    with page.expect_download() as download:
+        page.click("#tables")
+    assert verdict in download.value.path().read_text(encoding="utf-8")
+    with page.expect_popup() as popup:
+        page.click("#report")
+    report = popup.value
+    expect(report.locator("h1")).to_have_text(verdict)
+    assert "--win 0.7 --pin Marlo" in report.inner_text("pre")
+    assert fits(report)
+    assert report.locator(".bar .fill").first.bounding_box()["width"] == pytest.approx(0.7 * 343, rel=0.06)
+    page.reload()
+    page.click("[data-offer='0']")
+    page.click("#start")
+    expect(page.locator("#table")).to_contain_text("Marlo")
+
+
+def test_stop_gives_what_has_been_found(open_page):  # noqa: F811
+    page = open_page("/new?encounter=street-brawl")
+    page.click("text=Balance and test")
+    page.click("#stress")
+    page.wait_for_selector("progress[value]:not([value='0'])", timeout=_TO_COMPILE)
+    page.click("#stop")
+    expect(page.locator("#found")).to_contain_text("Stopped early. The party wins")
