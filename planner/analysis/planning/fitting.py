@@ -61,7 +61,7 @@ class Fitter:
     def by_health(self, fit: Fit) -> Iterator[Fit]:
         """With less Health and larger pools for a shorter fight, or the other way round."""
         most, sign = self.muster.bounds.knobs[HEALTH], 1 if fit.probe.odds.turns < (self.target.turns or 0) else -1
-        for health in sorted({(most + 3) // 4, (most + 1) // 2} - {0}):
+        for health in sorted({(most + 3) // 4, (most + 1) // 2, most * (sign > 0)} - {0}):
             yield self.tuned(fit.shape, fit.lineup, sign * health)
 
     def beside(self, fit: Fit) -> list[Fit]:
@@ -113,7 +113,7 @@ class Fitter:
         """On from this one or, at a dead end, from the nearest that has somewhere to go."""
         for last in (fit, *sorted(walked.values(), key=lambda each: abs(self.aim.ease(each.probe)))):
             step, roster = 1 if self.aim.ease(last.probe) > 0 else -1, last.roster
-            while fresh := [each for each in self.muster.neighbours(roster, step) if each not in walked]:
+            while fresh := [each for each in self._neighbours(roster, step) if each not in walked]:
                 roster = fresh[0]
                 onward = self._fit(last.shape, roster)
                 # Where rules turn on thresholds, many a point changes nothing at all.
@@ -122,6 +122,11 @@ class Fitter:
                 if not is_same:
                     return onward
         return None
+
+    def _neighbours(self, roster: Roster, step: int) -> list[Roster]:
+        """Health sets a fight's length, so if that is part of the target it is the last thing to move."""
+        by_pools = self.muster.neighbours(roster, step, holds_health=True) if self.target.turns else []
+        return by_pools + self.muster.neighbours(roster, step, holds_health=False)
 
     def _crossing(self, shape: str, ladder: list[Roster], start: int, stride: int, fights: int) -> Fit:
         def is_too_hard(rung: int) -> bool:

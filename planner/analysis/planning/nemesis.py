@@ -1,14 +1,14 @@
 """The roster that the party does worst against, of those that cost no more experience than it does."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from itertools import permutations
+from itertools import permutations, product
 
 from planner.analysis.planning.edges import edges_of
 from planner.analysis.planning.gauntlet import most_foes, on_open_ground
 from planner.analysis.planning.party import can_meet, party_sheets
-from planner.analysis.planning.ratings import in_words
+from planner.analysis.planning.ratings import POOL, adjusted, figures_of, in_words, ratings_of
 from planner.analysis.planning.results import Edge, Nemesis
 from planner.analysis.planning.rosters import Lineup
 from planner.analysis.planning.samples import Sample
@@ -22,30 +22,31 @@ _MOST_BLOCKS = 80
 _MIXED_BLOCKS = 4
 _FINALISTS = 4
 _MOST_EDGES = 3
+_MOST_TRAINING = 5
 
 
 def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: int) -> Nemesis | None:
-    """Each stat block fills the budget by itself, the worst of those are mixed, and the worst few fight again."""
+    """Each stat block fills the budget by itself, the worst of those are mixed, and the worst few train and fight again."""
     market = _Market(trials.scenario, blocks, costs)
     if not market.prices:
         return None
     scores: dict[Lineup, float] = {}
 
-    def worst(lineups: Sequence[Lineup], count: int, dice: int) -> list[Lineup]:
-        scores.update({each: _comfort(trials.quick(market.against(each), count, dice=dice)) for each in lineups})
-        return sorted(lineups, key=scores.__getitem__)
+    def worst_with(lineups: Iterable[Lineup]) -> list[Lineup]:
+        for lineup in (each for each in lineups if each not in scores):
+            scores[lineup] = _comfort(trials.quick(market.against(lineup), max(fights // 10, 8), dice=1))
+        return sorted(scores, key=scores.__getitem__)
 
     pure = {market.filled((), block): block for block in market.prices}
-    ranked = worst(list(pure), max(fights // 10, 8), 1)
-    mixes = dict.fromkeys(market.mixes([pure[each] for each in ranked[:_MIXED_BLOCKS]]))
-    worst([each for each in mixes if each not in scores], max(fights // 10, 8), 1)
-    lineup = worst(sorted(scores, key=scores.__getitem__)[:_FINALISTS], max(fights // 2, 1), 2)[0]
-    scenario = market.against(lineup)
+    finalists = worst_with(market.mixes([pure[each] for each in worst_with(pure)[:_MIXED_BLOCKS]]))[:_FINALISTS]
+    scenario, cost = min(
+        map(market.trained, finalists), key=lambda each: _comfort(trials.quick(each[0], fights // 2 + 1, dice=2))
+    )
     sample = trials.quick(scenario, fights)
     edges = tuple(_taken_away(trials, sample))
     return Nemesis(
         roster=in_words(scenario.sides[-1].members),
-        cost=market.cost(lineup),
+        cost=cost,
         party_cost=market.budget,
         **trials.by_play(sample, trials.quick(scenario, fights, trials.other_play)),
         why=_why(sample, edges),
@@ -57,7 +58,7 @@ def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: 
 
 class _Market:
     def __init__(self, scenario: Scenario, blocks: Sequence[Sheet], costs: Costs) -> None:
-        self.scenario, self.blocks = scenario, blocks
+        self.scenario, self.blocks, self.costs = scenario, blocks, costs
         self.budget = sum(map(costs.of_sheet, party_sheets(scenario)))
         prices = {place: costs.of_sheet(block) for place, block in enumerate(blocks[:_MOST_BLOCKS])}
         self.prices = {
@@ -78,6 +79,28 @@ class _Market:
             room = min((self.budget - self.cost(lineup)) // self.prices[each], most_foes(self.scenario) - len(lineup))
             lineup += (each,) * room
         return tuple(sorted(lineup))
+
+    def trained(self, lineup: Lineup) -> tuple[Scenario, int]:
+        """With what is left of the budget spent on dots, a member at a time. Also what it then costs."""
+        sheets, cost = [self.blocks[block] for block in lineup], self.cost(lineup)
+        ratings = list(map(ratings_of, sheets))
+        for _, place in product(range(_MOST_TRAINING), range(len(sheets))):
+            for price, name, better in self._dots_for_a_pool(sheets[place], ratings[place])[:1]:
+                if cost + price <= self.budget:
+                    sheets[place], cost = better, cost + price
+                    ratings[place][name] += 1
+        return on_open_ground(self.scenario, sheets), cost
+
+    def _dots_for_a_pool(self, sheet: Sheet, ratings: dict[str, int]) -> list[tuple[int, str, Sheet]]:
+        """Those that raise its best pool, from the cheapest."""
+        pooled = {POOL, *(name for action in sheet.usable_actions for name, _ in action.pool.traits)} & set(ratings)
+        return sorted(
+            (price, name, better)
+            for name in pooled
+            if (price := self.costs.of_dots(ratings, {name: 1})) is not None
+            and (better := adjusted(sheet, {name: 1}))
+            and figures_of(self.scenario, better)[POOL] > figures_of(self.scenario, sheet)[POOL]
+        )
 
     def mixes(self, blocks: Sequence[int]) -> Iterator[Lineup]:
         for first, second in permutations(blocks, 2):

@@ -68,16 +68,15 @@ class Muster:
 
     def ladder(self, lineup: Lineup, health: int = 0) -> tuple[list[Roster], int]:
         """Rosters a point apart, from the weakest, and the place of the one with unchanged pools. `health` is held."""
-        start, names = self.unchanged(lineup), list(self.bounds.knobs)
+        start = self.unchanged(lineup)
         for _, place in product(range(abs(health)), range(len(lineup))):
-            start = self._moved(start, place, names.index(HEALTH), health // abs(health)) or start
-        knobs = [knob for knob, name in enumerate(names) if not (health and name == HEALTH)]
-        weaker, stronger = (list(self._rungs(start, knobs, step)) for step in (-1, 1))
+            start = self._moved(start, place, list(self.bounds.knobs).index(HEALTH), health // abs(health)) or start
+        weaker, stronger = (list(self._rungs(start, self._knobs(bool(health)), step)) for step in (-1, 1))
         return [*reversed(weaker), tuple(sorted(start)), *stronger], len(weaker)
 
-    def neighbours(self, roster: Roster, step: int) -> list[Roster]:
+    def neighbours(self, roster: Roster, step: int, holds_health: bool) -> list[Roster]:
         """Those that are one point stronger, or weaker, with the least changed first."""
-        moved = (self._moved(roster, *at, step) for at in product(range(len(roster)), range(len(self.bounds.knobs))))
+        moved = (self._moved(roster, *at, step) for at in product(range(len(roster)), self._knobs(holds_health)))
         return sorted({tuple(sorted(each)) for each in moved if each}, key=lambda each: (change_in(each), each))
 
     def scenario_of(self, roster: Roster) -> Scenario:
@@ -130,6 +129,9 @@ class Muster:
         for kind in leaders:
             rest.remove(kind)
         return (*leaders, *rest)
+
+    def _knobs(self, holds_health: bool) -> list[int]:
+        return [knob for knob, name in enumerate(self.bounds.knobs) if not (holds_health and name == HEALTH)]
 
     def _rungs(self, roster: Roster, knobs: Sequence[int], step: int) -> Iterator[Roster]:
         """Each member in turn gets a point of one knob, and then of the next, which keeps every change small."""

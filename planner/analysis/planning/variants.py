@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from planner.analysis.planning.party import all_sheets, numbered, stem_of, with_members, with_sides
+from planner.analysis.planning.party import all_sheets, stem_of, with_members, with_sides
 from planner.analysis.planning.ratings import POOL, adjusted, figures_of
 from planner.errors import AntagonistError, ScenarioError, find_name, suggestion
-from planner.files.members import read_entries
+from planner.files.members import read_entries, with_free_names
 from planner.files.scenarios import scenario_from
 from planner.files.writing import scenario_document
 from planner.rules import limits
@@ -54,7 +54,9 @@ def _changed(scenario: Scenario, sheets: list[Sheet], key: str, by: int | None, 
         raise AntagonistError(f"A count must leave someone on {side.name}, and be at most {limits.MAX_MEMBERS}.")
     kept = [sheet for sheet in side.members if sheet not in sheets[count:]]
     more = [sheets[n % len(sheets)] for n in range(len(sheets), count)]
-    return with_sides(scenario, {side.name: (*kept, *numbered(more, (each.name for each in all_sheets(scenario))))})
+    return with_sides(
+        scenario, {side.name: (*kept, *with_free_names(more, (each.name for each in all_sheets(scenario))))}
+    )
 
 
 def _sheet_with(scenario: Scenario, sheet: Sheet, key: str, by: int | None, to: str | None) -> Sheet:

@@ -66,7 +66,7 @@ def test_intervals_cover_the_exact_value(stop):
         ("Wren.armor=2, Wren.armour+1", "Wren", "armor", 3),
         ("Coterie.pool-1", "Brannock", "pool", 8),
         ("Sister Maud.blood potency = 2", "Sister Maud", "defense", 4),
-        ("Denny.count=3, Denny.defense+1", "Denny 3", "defense", 3),
+        ("Denny.count=3, Denny 3.defense+1", "Denny 3", "defense", 3),
     ],
 )
 def test_a_variant_changes_what_it_names(written, name, figure, value):
@@ -97,7 +97,7 @@ def test_an_interrupt_ranks_what_was_finished():
         (("--vary", "Teo.kind+1"), "not a number"),
         (("--vary", "Teo.pool=3"), "raised or lowered"),
         (("--vary", "Gang.count=0"), "must leave someone"),
-        (("--vary", "Thug.count=199"), "limit is 200"),
+        (("--vary", "Thug.count=199"), "limit of 200"),
     ],
 )
 def test_bad_input_names_its_cause(arguments, said):

@@ -70,8 +70,9 @@ def test_the_gauntlet_stops_where_the_odds_fall_below_a_half():
 def test_the_nemesis_costs_no_more_than_the_party_and_its_edges_are_measured():
     nemesis, costs = stressed().nemesis, read_costs("collective", None)
     party, enemy = (sum(map(costs.of_sheet, side.members)) for side in nemesis.scenario.sides)
-    assert (nemesis.party_cost, nemesis.cost) == (party, enemy)
-    assert 0.6 * party < enemy <= party
+    (trained,) = nemesis.scenario.sides[1].members
+    assert (nemesis.party_cost, nemesis.cost) == (party, enemy + 10 * trained.standing_adds["pool"])
+    assert 0.85 * party < nemesis.cost <= party
     assert nemesis.casual.win == odds_of(nemesis.scenario)
 
 
