@@ -1,17 +1,18 @@
 """A whole request, from scenarios to a result and its files. The command, the page and Python all make these."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, TypeVar
 
 from planner.analysis.odds import Odds
 from planner.analysis.planning.balancing import balance_encounter
 from planner.analysis.planning.bounds import Brief
 from planner.analysis.planning.comparing import compare_builds, name_builds
-from planner.analysis.planning.results import Balance, Comparison, Stress
+from planner.analysis.planning.results import Balance, Comparison, Finding, Stress
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.stressing import Ordeal, stress_party
 from planner.analysis.planning.trials import MOST_ENDINGS, USUAL_POLICY, Trials
+from planner.analysis.planning.unmodelled import left_out, not_modelled
 from planner.analysis.reports.calls import Call, Source
 from planner.analysis.reports.fights import odds_report
 from planner.analysis.reports.findings import balance_report, compare_report
@@ -21,6 +22,8 @@ from planner.analysis.reports.stress import stress_report
 from planner.analysis.simulation import Watcher, odds_and_endings
 from planner.rules.scenario import Scenario
 from planner.sim.playing import Cast, PolicyChoice
+
+Found = TypeVar("Found", bound=Finding)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Errand:
     watcher: Watcher = field(default_factory=Watcher)
     loading: Mapping[str, Any] = field(default_factory=dict)
     """The options with which the scenarios were read."""
+    unimported: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By file, what was left out of imports that the scenarios themselves do not name."""
 
     def simulate(self, fights: int | None, precision: float | None) -> tuple[Odds, Report]:
         trials = self._trials(scenario := self.scenarios[0][1])
@@ -48,23 +53,33 @@ class Errand:
     def balance(self, brief: Brief) -> tuple[Balance, Report]:
         found = balance_encounter(self._trials(self.scenarios[0][1]), brief)
         self.outputs.write_scenario(found.offers[0].scenario)
-        return found, self._publish(balance_report(found), "balance", asdict(brief))
+        return self._finish(found, balance_report(found), "balance", asdict(brief))
 
     def compare(self, vary: Sequence[str], fights: int | None) -> tuple[Comparison, Report]:
         named = [(each.name if isinstance(source, Scenario) else str(source), each) for source, each in self.scenarios]
         found = compare_builds(name_builds(named, vary), self._trials, fights)
-        return found, self._publish(compare_report(found), "compare", {"vary": vary, "fights": fights})
+        return self._finish(found, compare_report(found), "compare", {"vary": vary, "fights": fights})
 
     def stress(self, ordeal: Ordeal) -> tuple[Stress, Report]:
         found = stress_party(self._trials(self.scenarios[0][1]), ordeal)
-        return found, self._publish(stress_report(found), "stress", asdict(ordeal))
+        return self._finish(found, stress_report(found), "stress", asdict(ordeal))
 
     def _trials(self, scenario: Scenario) -> Trials:
         return Trials(
             scenario, policies=self.policies, play=self.play, seed=self.seed, jobs=self.jobs, watcher=self.watcher
         )
 
+    def _finish(self, found: Found, report: Report, command: str, options: Mapping[str, Any]) -> tuple[Found, Report]:
+        report = self._publish(report, command, options)
+        return replace(found, not_modelled={name: tuple(each) for name, each in report.not_modelled.items()}), report
+
     def _publish(self, report: Report, command: str, options: Mapping[str, Any]) -> Report:
+        unread = {**not_modelled(report.sample.scenario), **self.unimported}
+        for source, scenario in self.scenarios:
+            unread |= left_out(source, self.loading.get("party")) | (
+                not_modelled(scenario) if self.scenarios[1:] else {}
+            )
+        report = replace(report, not_modelled=unread)
         shared = {"play": self.play, "policy": self.policies, "seed": self.seed}
         call = Call(command, [source for source, _ in self.scenarios], {**options, **shared}, self.loading)
         self.outputs.write_report(report, call)

@@ -1,16 +1,14 @@
 """`simulate`: progress while it runs, and the odds when it is done."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from planner.analysis.odds import Interval, Odds
-from planner.analysis.planning.ratings import not_modelled
 from planner.analysis.simulation import Watcher
 from planner.cli.output import console, provenance, say, say_written, table
 from planner.rules import words
-from planner.rules.scenario import Scenario
 from planner.rules.words import percent
 
 
@@ -56,7 +54,7 @@ def between(interval: Interval) -> str:
     return f"{percent(interval[0])} to {percent(interval[1])}"
 
 
-def show(odds: Odds, scenario: Scenario, written: Sequence[Path | None]) -> None:
+def show(odds: Odds, unread: Mapping[str, Sequence[str]], written: Sequence[Path | None]) -> None:
     stopped = ", stopped early" if odds.stopped_by == "interrupt" else ""
     say(f"{odds.scenario}: {odds.fights:,} {'fight' if odds.fights == 1 else 'fights'}{stopped}", "bold")
     outcomes = [(f"Win for {name}", percent(side.win), between(side.interval)) for name, side in odds.sides.items()]
@@ -71,7 +69,7 @@ def show(odds: Odds, scenario: Scenario, written: Sequence[Path | None]) -> None
     say()
     low, high = odds.turns.middle_80
     say(f"A fight takes {odds.turns.mean:.1f} turns on average; four in five take {low} to {high}.")
-    if unread := not_modelled(scenario):
+    if unread:
         say(f"Not modelled: {'; '.join(f'{words.listed(traits)} ({name})' for name, traits in unread.items())}.")
     say_written(*written)
     provenance(odds.seed, odds.policies, odds.options, odds.version)

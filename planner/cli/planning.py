@@ -7,7 +7,6 @@ from pathlib import Path
 from planner.analysis.errands import Errand
 from planner.analysis.planning.results import Finding
 from planner.analysis.planning.standards import costs_file
-from planner.analysis.reports.fights import unmodelled_section
 from planner.analysis.reports.parts import Cell, Report, Section
 from planner.analysis.reports.publishing import Outputs
 from planner.analysis.simulation import all_cores
@@ -47,7 +46,7 @@ def carry_out(
         return
     say(report.title, "cyan")
     say(report.verdict, "bold")
-    for section in (*report.sections, *unmodelled_section(report.sample)):
+    for section in (*report.sections, *report.caveats):
         _show(section)
     say()
     say_written(outputs.scenario, outputs.html, outputs.csv)

@@ -43,7 +43,10 @@ def carry_out(folder: Path) -> dict[str, Any]:
     order = json.loads((folder / ORDER).read_text(encoding="utf-8"))
     scenario, options = scenario_from(order["scenario"], ""), order["options"]
     outputs = Outputs(folder / PAGE, folder / TABLES)
-    errand = Errand([(scenario, scenario)], None, order["play"], order["seed"], None, outputs, _Teller(folder))
+    left_out = {file: tuple(notes) for file, notes in order["left_out"].items()}
+    errand = Errand(
+        [(scenario, scenario)], None, order["play"], order["seed"], None, outputs, _Teller(folder), unimported=left_out
+    )
     tools: dict[str, Callable[[], tuple[object, Report]]] = {
         "balance": lambda: errand.balance(Brief(**options)),
         "stress": lambda: errand.stress(Ordeal(**options)),

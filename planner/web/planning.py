@@ -81,6 +81,7 @@ def start(request: Request, order: Order) -> dict[str, str]:
             "tool": order.tool,
             "scenario": scenario_document(_quickly_played(order.draft.scenario())),
             "play": order.play,
+            "left_out": {each.file: each.left_out for each in order.draft.reports if each.left_out},
             "seed": 1 if order.draft.seed is None else order.draft.seed,
             "options": order.model_dump(include=set(_OPTIONS[order.tool])),
         }

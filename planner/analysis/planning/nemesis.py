@@ -26,7 +26,7 @@ _MOST_TRAINING = 5
 
 
 def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: int) -> Nemesis | None:
-    """Each stat block fills the budget by itself, the worst of those are mixed, and the worst few train and fight again."""
+    """Each stat block fills the budget alone, the worst of those are mixed, and the worst few train for a final."""
     market = _Market(trials.scenario, blocks, costs)
     if not market.prices:
         return None

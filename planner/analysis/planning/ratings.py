@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from planner.analysis.planning.party import all_sheets, stem_of
+from planner.analysis.planning.party import stem_of
 from planner.rules import limits
 from planner.rules.fight import Fight
 from planner.rules.rule_set import lay_out
@@ -88,24 +88,6 @@ def figures_of(scenario: Scenario, sheet: Sheet) -> dict[str, int]:
 def record_of(scenario: Scenario, sheet: Sheet) -> Any:
     """All that a fight knows of a member. Two sheets with equal records fight alike."""
     return _alone(scenario, sheet).state.scene.members[0]
-
-
-def not_modelled(scenario: Scenario) -> dict[str, tuple[str, ...]]:
-    """By member, the skills and powers that no action and no rule reads."""
-    found = {}
-    for sheet in all_sheets(scenario):
-        pooled = {name for action in sheet.usable_actions for name, _ in action.pool.traits}
-        rated = [name for name, dots in sheet.traits.items() if dots and name not in (*sheet.ATTRIBUTES, *pooled)]
-        record = rated and record_of(scenario, sheet)
-        if unread := [name for name in rated if _is_unread(scenario, sheet, name, record)]:
-            found[sheet.name] = tuple(f"{title(name)} {sheet.traits[name]}" for name in unread)
-    return found
-
-
-def _is_unread(scenario: Scenario, sheet: Sheet, trait: str, record: Any) -> bool:
-    """A rating that equals its default, or ties with another, is read all the same: a dot more would show."""
-    without = sheet.model_copy(update={"traits": {name: dots for name, dots in sheet.traits.items() if name != trait}})
-    return all(record_of(scenario, each) == record for each in (without, raised(sheet, {trait: 1})) if each)
 
 
 def _is_adjustment(boost: Boost) -> bool:

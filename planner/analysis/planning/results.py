@@ -41,8 +41,8 @@ class Finding:
     """How the party plays in any figure that does not say: "expert" or "casual"."""
     odds: Odds
     """As from `simulate`, for the fight that the verdict is about."""
-    not_modelled: dict[str, tuple[str, ...]]
-    """By member: what is on its sheet and has no effect on a fight."""
+    not_modelled: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By member, or by imported file: what is on a sheet and has no effect on a fight."""
     interrupted: bool
     seed: int
     policies: dict[str, str]

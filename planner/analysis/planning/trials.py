@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from planner.analysis.planning.party import party_sides
-from planner.analysis.planning.ratings import not_modelled
 from planner.analysis.planning.samples import Sample
 from planner.analysis.simulation import USUAL_SLOW_FIGHTS, Watcher, check_run, odds_and_endings
 from planner.errors import AntagonistError, find_name
@@ -99,7 +98,6 @@ class Trials:
             "verdict": verdict,
             "play": self.play,
             "odds": sample.odds,
-            "not_modelled": not_modelled(sample.scenario),
             "interrupted": self.interrupted,
             "seed": self.seed,
             "policies": sample.cast.names,

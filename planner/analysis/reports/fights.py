@@ -1,19 +1,18 @@
 """The parts of a report that are about one fight: its odds, its risks, its length, and two fights told in full."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from planner.analysis.planning.party import party_sides
-from planner.analysis.planning.ratings import not_modelled
 from planner.analysis.planning.results import PartyOdds
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.trials import PLAYS, Trials
 from planner.analysis.reports.parts import Chance, Report, Section, basis_of, death_of, played_by, win_of
 from planner.rules.events import Event
 from planner.rules.rule_set import lay_out
-from planner.rules.words import counted, listed, percent
+from planner.rules.words import counted, percent
 from planner.sim.playing import Cast, play_out
 
 _MOST_LINES = 8
@@ -88,12 +87,6 @@ def fight_sections(sample: Sample) -> list[Section]:
         ),
         _survival(sample),
     ]
-
-
-def unmodelled_section(sample: Sample) -> Iterator[Section]:
-    if unread := not_modelled(sample.scenario):
-        rows = [(name, listed(traits)) for name, traits in unread.items()]
-        yield Section("Not modelled", "These are on a sheet, and count in no figure.", ("Member", "Has"), rows)
 
 
 def tellings(sample: Sample) -> list[Telling]:

@@ -72,7 +72,14 @@ class Report:
     subject: str = ""
     """Which fight that is, if there are several."""
     files: Mapping[str, Scenario] = field(default_factory=dict)
-    """Scenarios that the reader may want to run, by file name. The first is the sample's, if that is a new one."""
+    """Scenarios that the reader may want to run, by file name."""
+    not_modelled: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    @property
+    def caveats(self) -> list[Section]:
+        rows = [(name, "; ".join(unread)) for name, unread in self.not_modelled.items()]
+        about = "These are on a sheet, and count in no figure."
+        return [Section("Not modelled", about, ("Sheet", "Has"), rows)] if rows else []
 
 
 def win_of(odds: PartyOdds | None) -> Chance | None:

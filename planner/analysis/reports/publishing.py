@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from planner.analysis.reports import drawing
 from planner.analysis.reports.calls import Call
-from planner.analysis.reports.fights import fight_sections, tellings, unmodelled_section
+from planner.analysis.reports.fights import fight_sections, tellings
 from planner.analysis.reports.parts import Report, played_by
 from planner.analysis.reports.spreadsheet import SIGNATURE, as_csv
 from planner.errors import AntagonistError
@@ -58,7 +58,6 @@ def as_page(report: Report, call: Call) -> str:
     return _template().render(
         report=report,
         fight=fight_sections(sample),
-        unmodelled=list(unmodelled_section(sample)),
         tellings=[
             (each, Call("run", sources, {"fight": each.number, "seed": odds.seed, "policy": odds.policies}, loading))
             for each in tellings(sample)
@@ -74,7 +73,7 @@ def as_page(report: Report, call: Call) -> str:
 
 def as_spreadsheet(report: Report, call: Call) -> str:
     facts = [("Verdict", report.verdict), *_facts(report), ("Command", str(call))]
-    return as_csv(facts, [*report.sections, *fight_sections(report.sample), *unmodelled_section(report.sample)])
+    return as_csv(facts, [*report.sections, *fight_sections(report.sample), *report.caveats])
 
 
 def _is_same_fight(one: Scenario, other: Scenario) -> bool:

@@ -70,6 +70,7 @@ def simulate(
     verbose: Verbose = False,
 ) -> None:
     """Fight a scenario many times, and give the odds."""
+    from planner.analysis.planning.unmodelled import left_out, not_modelled
     from planner.analysis.simulation import all_cores
     from planner.api.fights import odds_with_reports
     from planner.cli import odds, output
@@ -83,4 +84,4 @@ def simulate(
     if as_json:
         output.print_json(found.to_json())
     else:
-        odds.show(found, loaded, (html, csv))
+        odds.show(found, not_modelled(loaded) | left_out(scenario, party), (html, csv))

@@ -6,8 +6,9 @@ import pytest
 import planner
 from planner.analysis.planning.gauntlet import on_open_ground
 from planner.analysis.planning.party import with_sides
-from planner.analysis.planning.ratings import not_modelled, raised
+from planner.analysis.planning.ratings import raised
 from planner.analysis.planning.standards import read_blocks, read_costs, standards
+from planner.analysis.planning.unmodelled import not_modelled
 from planner.rules.temperaments import TEMPERAMENTS
 from tests.building import antagonist, attack, member, scenario
 from tests.planning import QUICK, party_and_gang, stopping_at

@@ -1,0 +1,35 @@
+"""What is on a sheet, and counts in no figure."""
+
+from pathlib import Path
+from typing import Any
+
+from planner.analysis.planning.party import all_sheets
+from planner.analysis.planning.ratings import raised, record_of
+from planner.files.scenarios import load_with_reports
+from planner.rules.scenario import Scenario
+from planner.rules.sheets import Sheet
+from planner.rules.words import title
+
+
+def left_out(source: Scenario | str | Path, party: Path | None) -> dict[str, tuple[str, ...]]:
+    """By file, what could not be taken from the character files that a scenario names."""
+    reports = [] if isinstance(source, Scenario) else load_with_reports(source, party, None).reports
+    return {Path(report.file).name: tuple(report.left_out) for report in reports if report.left_out}
+
+
+def not_modelled(scenario: Scenario) -> dict[str, tuple[str, ...]]:
+    """By member, the skills and powers that no action and no rule reads."""
+    found = {}
+    for sheet in all_sheets(scenario):
+        pooled = {name for action in sheet.usable_actions for name, _ in action.pool.traits}
+        rated = [name for name, dots in sheet.traits.items() if dots and name not in (*sheet.ATTRIBUTES, *pooled)]
+        record = rated and record_of(scenario, sheet)
+        if unread := [name for name in rated if _is_unread(scenario, sheet, name, record)]:
+            found[sheet.name] = tuple(f"{title(name)} {sheet.traits[name]}" for name in unread)
+    return found
+
+
+def _is_unread(scenario: Scenario, sheet: Sheet, trait: str, record: Any) -> bool:
+    """A rating that equals its default, or ties with another, is read all the same: a dot more would show."""
+    without = sheet.model_copy(update={"traits": {name: dots for name, dots in sheet.traits.items() if name != trait}})
+    return all(record_of(scenario, each) == record for each in (without, raised(sheet, {trait: 1})) if each)
