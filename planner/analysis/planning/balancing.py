@@ -26,8 +26,8 @@ SAFER = "safer"
 
 # The chosen roster is fought to this standard error twice: to choose it, and again to confirm it.
 _ERROR = 0.01
-# A search ends at the first of these distances from the aim, and loosens its bounds only beyond the second.
-_NEAR, _NEAR_ENOUGH = 0.013, 0.018
+# Distances from the aim: worth confirming; that its whole interval must keep to; and not worth looser bounds.
+_NEAR, _SURELY_WITHIN, _NEAR_ENOUGH = 0.013, 0.023, 0.016
 _STEPS, _WALKS = 12, 3
 _WORTH_A_WALK = 0.2
 _OTHERS_STEPS, _OTHERS_WORK = 3, 12_000
@@ -78,7 +78,8 @@ class _Balancing:
                 self._branch_out(self.fitter.others)
             self._branch_out(self.fitter.by_health)
         best = self._close_in()
-        if abs(self.aim.ease(best.probe)) > _NEAR_ENOUGH and self._loosen():
+        falls_short = abs(self.aim.ease(best.probe)) > _NEAR_ENOUGH or turns_miss(self.target, best.probe.odds) > 1
+        if falls_short and self._loosen():
             self.fits = [self.fitter.tuned(fit.shape, fit.lineup) for fit in self._ranked(self.fits)[:2]] + self.fits
             best = self._close_in()
         return best
@@ -104,15 +105,16 @@ class _Balancing:
                 return fit
             self.fits += [] if walked else self.fitter.beside(start)
             walked.append(start)
-        nearest = self.fitter.nearest(self.aim.fights_for(_ERROR), _NEAR)
-        if abs(self.aim.ease(nearest.probe)) <= _NEAR_ENOUGH:
+        while True:
+            nearest = self.fitter.nearest(self.aim.fights_for(_ERROR), _NEAR)
+            if nearest in self.confirmed or abs(self.aim.ease(nearest.probe)) > _NEAR_ENOUGH:
+                return nearest
             self._confirmed(nearest)
-        return nearest
 
     def _walk(self, start: Fit) -> Fit | None:
         for fit in self.fitter.walk(start, _NEAR, self.aim.fights_for(_ERROR), _STEPS):
             missed = misses(self.target, self._confirmed(fit).party_odds())
-            if abs(self.aim.ease(fit.probe)) <= _NEAR and "win" not in missed:
+            if "win" not in missed and self.aim.is_within(fit.probe, _SURELY_WITHIN, self.aim.fights_for(_ERROR / 2)):
                 return fit
         return None
 

@@ -43,14 +43,16 @@ def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: 
         map(market.trained, finalists), key=lambda each: _comfort(trials.quick(each[0], fights // 2 + 1, dice=2))
     )
     sample = trials.quick(scenario, fights)
-    edges = tuple(_taken_away(trials, sample))
+    edges = list(_taken_away(trials, sample))
+    while edges and not (edges[-1].is_clear and edges[-1].change > 0):
+        edges.pop()
     return Nemesis(
         roster=in_words(scenario.sides[-1].members),
         cost=cost,
         party_cost=market.budget,
         **trials.by_play(sample, trials.quick(scenario, fights, trials.other_play)),
         why=_why(sample, edges),
-        edges=edges,
+        edges=tuple(edges),
         rosters_tried=len(scores),
         scenario=trials.as_played(scenario),
     )
@@ -131,12 +133,9 @@ def _taken_away(trials: Trials, sample: Sample) -> Iterator[Edge]:
 
 def _why(sample: Sample, edges: Sequence[Edge]) -> str:
     reasons = ["No edge in numbers, pools, toughness or powers clearly explains it."]
-    if telling := [edge for edge in edges if edge.is_clear and edge.change > 0]:
-        last = edges[: edges.index(telling[-1]) + 1]
-        reasons = [
-            *(f"{edge.fact}." for edge in last),
-            f"Without {'that' if len(last) == 1 else 'those'}, the party wins {percent(last[-1].without.win, 0)}.",
-        ]
+    if edges:
+        without = f"Without {'those' if edges[1:] else 'that'}, the party wins {percent(edges[-1].without.win, 0)}."
+        reasons = [*(f"{edge.fact}." for edge in edges), without]
     shares = sample.drops_first()
     if shares.max() > 0 and len(shares) > 1:
         first = party_sheets(sample.scenario)[int(shares.argmax())].name

@@ -54,6 +54,14 @@ class Aim:
             probe.grow(most)
         return self.ease(probe)
 
+    def is_within(self, probe: Probe, bound: float, most: int) -> bool:
+        """Whether its whole interval is this near. It gets up to `most` fights, while they could still show that."""
+        while abs(self.ease(probe)) + _DOUBT * sqrt(self._variance / probe.odds.fights) > bound:
+            if abs(self.ease(probe)) + _DOUBT * sqrt(self._variance / most) > bound or probe.odds.fights >= most:
+                return False
+            probe.grow(most)
+        return True
+
     @property
     def _variance(self) -> float:
         return max(self.chance * (1 - self.chance), _LEAST_VARIANCE)

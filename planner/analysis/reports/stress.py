@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from planner.analysis.planning.results import Limit, Nemesis, Spending, Stress
+from planner.analysis.planning.trials import CASUAL_POLICY
 from planner.analysis.reports.fights import by_play
 from planner.analysis.reports.parts import Chance, Report, Section, basis_of, played_by, win_of
 from planner.files.library import file_stem
@@ -68,7 +69,8 @@ def _gauntlet(found: Stress) -> Section:
             )
             for each in found.gauntlet
         ],
-        basis=basis_of(*(odds for each in found.gauntlet for odds in (each.at_limit, each.past_limit))),
+        basis=basis_of(*(odds for each in found.gauntlet for odds in (each.at_limit, each.past_limit)))
+        + f" In casual play the party is {CASUAL_POLICY}.",
     )
 
 
@@ -140,4 +142,4 @@ def _in_a_row(found: Stress) -> Section:
 
 def _from_the_base(found: Stress) -> str:
     base = percent(found.yardstick_odds.win, 0) if found.yardstick_odds else ""
-    return f"Changes are in points, from a {base} chance to win."
+    return f"Changes are in points, from a chance to win of {base}."

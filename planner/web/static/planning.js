@@ -4,7 +4,7 @@ import { ask, base, everyPulse, tell } from "./common.js";
 
 const shown = document.getElementById("job");
 const jobKey = `job ${location.search}`;
-const draft = JSON.parse(sessionStorage.getItem(`draft ${location.search}`));
+let draft = JSON.parse(sessionStorage.getItem(`draft ${location.search}`));
 
 const telling = (work) => (event) => work(event).catch((error) => tell(error.message));
 const jobPath = () => `/plan/jobs/${sessionStorage.getItem(jobKey)}`;
@@ -49,16 +49,19 @@ async function onClick({ target }) {
   location.assign(`${base}/new${search}`);
 }
 
+// Until the set-up page has kept a draft, the fight is the one that it would start from.
+async function firstDraft() {
+  const setup = new DOMParser().parseFromString(await ask(`/new${location.search}`), "text/html");
+  return JSON.parse(setup.getElementById("setup").dataset.draft);
+}
+
 async function open() {
+  draft ??= await firstDraft();
   document.getElementById("planning").innerHTML = await ask("/plan/form", { draft });
   if (sessionStorage.getItem(jobKey)) await refresh().catch(() => sessionStorage.removeItem(jobKey));
 }
 
-if (draft) {
-  document.addEventListener("submit", telling(onSubmit));
-  document.addEventListener("click", telling(onClick));
-  everyPulse(async () => shown.querySelector("[data-running]") && refresh());
-  telling(open)();
-} else {
-  location.replace(`${base}/new${location.search}`);
-}
+document.addEventListener("submit", telling(onSubmit));
+document.addEventListener("click", telling(onClick));
+everyPulse(async () => shown.querySelector("[data-running]") && refresh());
+telling(open)();
