@@ -70,7 +70,7 @@ def _gauntlet(found: Stress) -> Section:
             for each in found.gauntlet
         ],
         basis=basis_of(*(odds for each in found.gauntlet for odds in (each.at_limit, each.past_limit)))
-        + f" In casual play the party is {CASUAL_POLICY}.",
+        + f" In casual play the party's policy is {CASUAL_POLICY}.",
     )
 
 

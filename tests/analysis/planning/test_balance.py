@@ -88,7 +88,7 @@ def test_health_is_let_in_only_when_counts_and_pools_fall_short():
 
 
 def test_a_risk_that_the_odds_rule_out_gets_a_safer_offer():
-    found = planner.balance(party_and_gang(), win=0.8, max_death=0.05, **QUICK)
+    found = planner.balance(party_and_gang(), win=0.8, max_death=0.05, shape="original", **QUICK)
     first, safer = found.offers[:2]
     assert (first.misses, found.win) == (("max_death",), pytest.approx(0.8, abs=0.03))
     assert found.death >= 0.15
@@ -97,7 +97,7 @@ def test_a_risk_that_the_odds_rule_out_gets_a_safer_offer():
 
 
 def test_a_risk_alone_gives_the_hardest_fight_under_it():
-    assert 0.14 < planner.balance(party_and_gang(), max_death=0.2, **QUICK).death <= 0.2
+    assert 0.14 < planner.balance(party_and_gang(), max_death=0.2, shape="original", **QUICK).death <= 0.2
 
 
 def test_the_length_moves_toward_its_target():
@@ -115,7 +115,7 @@ def test_help_states_each_difficulty_and_a_figure_outranks_it():
 
 
 def test_the_count_of_jobs_changes_nothing():
-    one, two = (planner.balance(party_and_gang(), win=0.6, jobs=jobs, **QUICK) for jobs in (1, 2))
+    one, two = (planner.balance(party_and_gang(), win=0.6, shape="original", jobs=jobs, **QUICK) for jobs in (1, 2))
     assert one.offers == two.offers
 
 

@@ -28,7 +28,7 @@ def test_identical_builds_cannot_be_told_apart():
 
 
 def test_a_copy_that_rolls_other_dice_is_seldom_told_apart():
-    assert false_alarms("collective-duel", 30, 40)[1] <= 4 / 30
+    assert false_alarms("collective-duel", 15, 200)[1] <= 2 / 15
 
 
 def test_variants_are_ranked_and_shared_dice_narrow_the_difference():

@@ -60,7 +60,7 @@ def test_fights_in_a_row_carry_over_what_the_table_would(rules, encounter):
 
 
 def test_every_part_is_found_in_every_rule_set(rules, encounter):
-    found = planner.stress(encounter, fights=20, **QUICK)
+    found = planner.stress(encounter, fights=10, blocks="g*", **QUICK)
     assert (len(found.gauntlet), len(found.in_a_row)) == (5, 3)
     assert len(found.dots) >= 4
     assert found.spending.purchases

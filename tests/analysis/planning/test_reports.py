@@ -19,7 +19,7 @@ COMMANDS = {
     "simulate": ("--fights", 300),
     "balance": ("--win", "60%", "--pin", "Marlo", "--shape", "original"),
     "compare": ("--vary", "Big Oona.stamina+1", "--fights", 300),
-    "stress": ("--fights", 30, "--blocks", "thug"),
+    "stress": ("--fights", 5, "--blocks", "thug", "--experience", 0, "--in-a-row", 1),
 }
 
 

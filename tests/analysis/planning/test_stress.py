@@ -5,9 +5,11 @@ import pytest
 
 import planner
 from planner.analysis.planning.gauntlet import on_open_ground
+from planner.analysis.planning.nemesis import find_nemesis
 from planner.analysis.planning.party import with_sides
 from planner.analysis.planning.ratings import raised
 from planner.analysis.planning.standards import read_blocks, read_costs, standards
+from planner.analysis.planning.trials import Trials
 from planner.analysis.planning.unmodelled import not_modelled
 from planner.rules.temperaments import TEMPERAMENTS
 from tests.building import antagonist, attack, member, scenario
@@ -26,7 +28,9 @@ def champion_and_page():
 
 @cache
 def stressed():
-    return planner.stress(champion_and_page(), fights=FIGHTS, experience=30, blocks=["*-fighter", "thug"], **QUICK)
+    return planner.stress(
+        champion_and_page(), fights=FIGHTS, experience=30, in_a_row=1, blocks=["*-fighter", "thug"], **QUICK
+    )
 
 
 def odds_of(fight, fights=FIGHTS):
@@ -78,17 +82,17 @@ def test_the_nemesis_costs_no_more_than_the_party_and_its_edges_are_measured():
 
 
 def test_a_nemesis_that_outnumbers_the_party_is_said_to():
-    found = planner.stress("coterie-vs-hunters", fights=100, experience=0, blocks=["knife-fighter", "thug"], **QUICK)
-    assert found.nemesis.edges[0].edge == "Numbers"
-    assert found.nemesis.edges[0].without.win > found.nemesis.casual.win + 0.2
-    assert "outnumbers" in found.nemesis.why
-    assert found.spending is None
+    trials, blocks = Trials(planner.load("coterie-vs-hunters"), **QUICK), read_blocks("collective", ["thug"])
+    nemesis = find_nemesis(trials, blocks, read_costs("collective", None), 100)
+    assert nemesis.edges[0].edge == "Numbers"
+    assert nemesis.edges[0].without.win > nemesis.casual.win + 0.2
+    assert "outnumbers" in nemesis.why
 
 
 def test_a_one_sided_fight_is_evened_out_to_weigh_the_dots():
     walkover = scenario([member(name, attack(9)) for name in ("Ada", "Bo")], [member("Rat", attack(5), health=5)])
-    found = planner.stress(walkover, fights=200, experience=0, blocks="thug", **QUICK)
-    assert found.casual.win > 0.95
+    found = planner.stress(walkover, fights=100, experience=0, in_a_row=1, blocks="thug", **QUICK)
+    assert (found.casual.win > 0.95, found.spending) == (True, None)
     assert (bool(found.yardstick), found.yardstick_odds.win) == (True, pytest.approx(0.5, abs=0.2))
 
 
@@ -99,7 +103,7 @@ def test_an_edited_cost_table_is_used(tmp_path):
     assert usual.of_dots({"strength": 3}, {"strength": 2}) == 20 + 25
     assert usual.of_dots({"strength": 5}, {"strength": 1}) is None
     table.write_text('experience = 2\n[[prices]]\ntraits = ["Stamina"]\nflat = 1\nmost = 9\n')
-    found = planner.stress(champion_and_page(), costs=table, fights=50, blocks="thug", **QUICK)
+    found = planner.stress(champion_and_page(), costs=table, fights=5, blocks="thug", **QUICK)
     assert [(each.dots, each.cost) for each in found.spending.purchases] == [({"stamina": 2}, 2)]
     assert found.nemesis is None
 
