@@ -1,8 +1,25 @@
 """`python -m tests.benchmarks [NAME...]` prints the figures in docs/measurements.md."""
 
 import sys
+from functools import partial
 
-from tests.benchmarks import decisions, mass, opposed, planning, solving, speed, spends, splits, strength, table
+from planner.rules.rule_set import rule_set_names
+from tests.benchmarks import (
+    decisions,
+    directing,
+    exploiting,
+    ladder,
+    mass,
+    opposed,
+    planning,
+    refusals,
+    solving,
+    speed,
+    spends,
+    splits,
+    strength,
+    table,
+)
 
 BENCHMARKS = {
     "speed": speed.report,
@@ -15,7 +32,12 @@ BENCHMARKS = {
     "opposed-decisions": opposed.report_decisions,
     "opposed-strength": opposed.report_strength,
     "solve": solving.report_speed,
-    "exploitability": solving.report_exploitability,
+    "exploitability": exploiting.report,
+    **{f"{rules}-ladder": partial(ladder.report, rules) for rules in rule_set_names()},
+    "ladder-time": ladder.report_time,
+    "temperaments": directing.report_temperaments,
+    "orders": directing.report_orders,
+    "refusals": refusals.report,
     "splits": splits.report,
     "table": table.report,
     "planning-speed": planning.report_speed,
