@@ -19,6 +19,7 @@ from tests.benchmarks import (
     splits,
     strength,
     table,
+    tuning,
 )
 
 BENCHMARKS = {
@@ -44,10 +45,13 @@ BENCHMARKS = {
     "balance": planning.report_accuracy,
     "coverage": planning.report_coverage,
 }
+# Only when they are named: they search for constants, and measure nothing for the docs.
+TUNINGS = {f"{rules}-tuning": partial(tuning.report, rules) for rules in rule_set_names()}
 
 if __name__ == "__main__":
+    known = BENCHMARKS | TUNINGS
     for name in sys.argv[1:] or BENCHMARKS:
-        if name not in BENCHMARKS:
-            sys.exit(f"There is no benchmark {name}. Choose from: {', '.join(BENCHMARKS)}.")
+        if name not in known:
+            sys.exit(f"There is no benchmark {name}. Choose from: {', '.join(known)}.")
         print(f"\n## {name}\n", flush=True)
-        BENCHMARKS[name]()
+        known[name]()
