@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from planner.analysis.solved import Solved
     from planner.api.fights import run, simulate, split
     from planner.api.loading import load
-    from planner.api.minds import arena, plan, solve
+    from planner.api.minds import arena, direct, plan, solve
     from planner.api.planning import balance, compare, stress
     from planner.rules.events import Event
     from planner.rules.own_policy import policy
@@ -45,6 +45,7 @@ __all__ = [
     "arena",
     "balance",
     "compare",
+    "direct",
     "load",
     "plan",
     "policy",
@@ -63,7 +64,7 @@ _HOMES = {
     "analysis.solved": ("Solved",),
     "api.fights": ("run", "simulate", "split"),
     "api.loading": ("load",),
-    "api.minds": ("arena", "plan", "solve"),
+    "api.minds": ("arena", "direct", "plan", "solve"),
     "api.planning": ("balance", "compare", "stress"),
     "rules.events": ("Event",),
     "rules.own_policy": ("policy",),

@@ -8,6 +8,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from planner.analysis.odds import Interval, Odds
 from planner.analysis.simulation import Watcher
 from planner.cli.output import console, provenance, say, say_written, table
+from planner.diagnostics import COMPILING
 from planner.rules import words
 from planner.rules.words import percent
 
@@ -28,7 +29,7 @@ class ProgressBar(Watcher):
 
     def compiling(self) -> None:
         if not self.has_said_compiling:
-            self.screen.print("Compiling the rules. This happens once, and takes a minute or two.")
+            self.screen.print(COMPILING)
         self.has_said_compiling = True
 
     def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None:

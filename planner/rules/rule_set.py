@@ -1,6 +1,7 @@
 """The rule sets, by the name that a scenario gives."""
 
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -23,7 +24,12 @@ class RuleSet:
 
 def rule_set_names() -> list[str]:
     """Each folder of `planner.rules` is a rule set."""
-    return sorted(module.name for module in iter_modules(rules.__path__) if module.ispkg)
+    return list(_folders_in(*rules.__path__))
+
+
+@cache
+def _folders_in(*paths: str) -> list[str]:
+    return sorted(module.name for module in iter_modules(paths) if module.ispkg)
 
 
 def find_rule_set(name: str) -> RuleSet:

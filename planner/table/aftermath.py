@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from planner.analysis.carrying import carried_keys
 from planner.rules import machine, words
 from planner.rules.fight import Fight
 from planner.rules.rule_set import lay_out
@@ -65,11 +66,7 @@ def _sides_of(fight: Fight[Any], is_kept: Callable[[int], bool], turns_gone: int
 
 
 def _sheet_now(fight: Fight[Any], who: int, health: int, turns_gone: int | None) -> Sheet:
-    sheet, view, wounds, room = fight.sheets[who], fight.view(who), {}, health
-    # A boost's extra boxes are gone, and the mildest wounds with them.
-    for kind, marked in reversed(view.wounds.items()):
-        wounds[kind], room = min(marked, room), max(room - marked, 0)
-    keys = fight.referee.carried_over(who, sheet) | {"wounds": {kind: count for kind, count in wounds.items() if count}}
+    sheet, view, keys = fight.sheets[who], fight.view(who), carried_keys(fight, who, health)
     if sheet.arrives > 1:
         keys["arrives"] = 1 if turns_gone is None else max(fight.state.scene.members[who].arrives - turns_gone, 1)
     if sheet.surprised and turns_gone != 0 and view.status != "waiting":

@@ -14,6 +14,7 @@ from planner.analysis.planning.stressing import Ordeal
 from planner.analysis.reports.parts import Report
 from planner.analysis.reports.publishing import Outputs
 from planner.analysis.simulation import Watcher
+from planner.diagnostics import COMPILING
 from planner.errors import AntagonistError
 from planner.files.scenarios import scenario_from
 from planner.files.writing import scenario_document
@@ -27,7 +28,7 @@ class _Teller(Watcher):
         self.stop, self.has_stopped = folder / STOP, False
 
     def compiling(self) -> None:
-        _tell(doing="Compiling the rules. This happens once, and takes a minute or two.")
+        _tell(doing=COMPILING)
 
     def progress(self, done: int, total: int) -> None:
         self.stage("Fighting", done, total)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from planner.cli.directing import Effort, Orders, Temperaments, directed
 from planner.cli.options import (
     Jobs,
     Json,
@@ -34,6 +35,9 @@ def run(
         int | None, typer.Option(metavar="K", help="Replay fight K of simulate, with its usual seed and policy.")
     ] = None,
     policy: Policies = None,
+    temperament: Temperaments = None,
+    order: Orders = None,
+    effort: Effort = None,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -43,7 +47,7 @@ def run(
     from planner.api.fights import run_live
     from planner.cli import narration, output
 
-    loaded = open_scenario(scenario, party, option, verbose)
+    loaded = directed(open_scenario(scenario, party, option, verbose), temperament, order, effort)
     for event in run_live(loaded, seed, policies_for(loaded, policy), fight):
         if as_json:
             output.print_json(event.to_json(), indent=None)
@@ -64,6 +68,9 @@ def simulate(
     jobs: Jobs = None,
     seed: Seed = 1,
     policy: Policies = None,
+    temperament: Temperaments = None,
+    order: Orders = None,
+    effort: Effort = None,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -75,11 +82,11 @@ def simulate(
     from planner.api.fights import odds_with_reports
     from planner.cli import odds, output
 
-    loaded = open_scenario(scenario, party, option, verbose)
+    loaded = directed(open_scenario(scenario, party, option, verbose), temperament, order, effort)
     policies, wanted = policies_for(loaded, policy), width(precision)
     watcher, jobs = odds.ProgressBar(), all_cores() if jobs is None else jobs
     with watcher.bar:
-        loading = {"party": party, "option": option}
+        loading = {"party": party, "option": option, "temperament": temperament, "order": order, "effort": effort}
         found = odds_with_reports((scenario, loaded), fights, wanted, seed, policies, jobs, html, csv, watcher, loading)
     if as_json:
         output.print_json(found.to_json())
