@@ -15,7 +15,7 @@ from policies.trials import Trial, in_turn
 
 # The trials, times the members in the fight, that one decision may take at the usual effort.
 _TRIAL_WORK = 48
-_FEWEST_TRIALS, _MOST_TRIALS = 2, 24
+_FEWEST_TRIALS, _MOST_TRIALS = 4, 24
 _WHIMS_TRIED = 100
 
 

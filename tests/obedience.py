@@ -114,7 +114,7 @@ def audit(loaded, events, fight):
             assert "defend" not in taken or can_run_out or is_barred or is_fleeing, order
         elif order.must or order.must_not:
             used = {action for action, _ in struck if action}
-            assert used <= {order.must} if order.must else order.must_not not in used, order
+            assert used <= {order.must} if order.must else order.must_not not in used, (order, used)
         else:
             continue
         seen[order.verb] += 1

@@ -3,7 +3,7 @@
 from planner.rules.boosts import WILLPOWER, cost_of_boosts
 from planner.rules.briefs import ATTACKING, brief_of, has, may_harm, may_use
 from planner.rules.opposed import ground, intents
-from planner.rules.opposed.state import DONE, DRAW, GUARD, READY, THROW, Deed, Scene
+from planner.rules.opposed.state import DONE, DRAW, GUARD, READY, TACKLE, THROW, Deed, Scene
 from planner.rules.records import rule
 from policies.moods import duty_of
 from policies.opposed.appraisal import Appraisal, new_boosts
@@ -36,6 +36,8 @@ def may_do(scene: Scene, appraisal: Appraisal, who: int, deed: Deed) -> bool:
         return True
     if deed.do == GUARD:
         return duty_of(scene, appraisal.mood, who) != ATTACKING
+    if deed.do == TACKLE and brief_of(scene, who).banned < 0:
+        return False  # it must use one weapon, and nothing else
     if deed.do == DRAW or THROW <= deed.do <= READY:
         boosts = new_boosts(scene.members[who], appraisal.marks[who])
         if not may_use(scene, who, deed.action, willpower_due(scene, who, deed.action, boosts)):

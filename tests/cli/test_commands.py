@@ -17,7 +17,7 @@ PAIRS, DUEL = FIGHTS / "collective-pairs.toml", FIGHTS / "collective-duel.toml"
 def test_list():
     listed = json.loads(antagonist("list", "--json").out)
     assert "street-brawl" in [each["name"] for each in listed["encounters"]]
-    assert listed["policies"] == ["fast", "perfect", "random", "solver", "weakest"]
+    assert listed["policies"] == ["fast", "master", "perfect", "random", "solver", "weakest"]
     assert "vampire-elder" in antagonist("list").out
 
 
@@ -136,8 +136,8 @@ def test_a_slow_policy_first_says_how_long_it_will_take():
         ("plan street-brawl --declare Dog=dodge", "waiting"),
         ("plan street-brawl --successes -1", "fewer than 0"),
         ("plan street-brawl --successes 1 --mishaps 9", "one for each fighting member"),
-        ("plan street-brawl --successes 1 --order Marlo", "chooses its order"),
-        ("plan three-way-fight --side Police --successes 1 --order 'Constable 1'", "each of these once"),
+        ("plan street-brawl --successes 1 --spend-order Marlo", "chooses its order"),
+        ("plan three-way-fight --side Police --successes 1 --spend-order 'Constable 1'", "each of these once"),
         ("simulate street-brawl --fights 0", "number of fights"),
         ("simulate street-brawl --jobs 0", "number of jobs"),
         ("simulate street-brawl --precision tight", "--precision takes"),

@@ -60,7 +60,8 @@ def cannot_peek(loaded, policy, turns=2):
 
     The twin is handed the same whim, which is the policy's own randomness.
     """
-    casts, mischief, differing = [Cast(loaded, policy, "") for _ in range(2)], Cast(loaded, contrary, ""), 0
+    casts, differing = [Cast(loaded, policy, "") for _ in range(2)], 0
+    mischief = Cast(loaded, "weakest" if policy is contrary else contrary, "")
     fight = lay_out(loaded, 3)
     fight.begin()
     others = {}

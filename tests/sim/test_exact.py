@@ -99,7 +99,7 @@ def test_swapping_the_sides_swaps_the_value():
         (("solve", "three-way-fight"), "two sides"),
         (("solve", "gang-up"), "Only collective"),
         (("run", "gang-up", "--policy", "perfect"), "no perfect policy"),
-        (("solve", DUEL, "--policy", "A=random"), "always makes the same choice"),
+        (("solve", DUEL, "--policy", "A=random"), "each choice of random is not known"),
         (("solve", DUEL, "--option", "split=true"), "split option"),
     ],
 )

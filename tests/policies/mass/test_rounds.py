@@ -167,7 +167,7 @@ def test_between_equals_it_steps_in_only_when_using_both_slots_stops_an_attack(p
 @pytest.mark.parametrize(("power_pool", "retests"), [(3, True), (9, False)])
 def test_it_keeps_the_willpower_that_holds_a_power_off(policy, power_pool, retests):
     foes = [sheet("b", weapon(pool=6), initiative=20), sheet("witch", gift("stun", pool=power_pool, lasts=9))]
-    stage = Stage(foes, [sheet("a", weapon(amount=3), willpower=6)]).declare("b", "a")
+    stage = Stage(foes, [sheet("a", weapon(amount=2), willpower=6)]).declare("b", "a")
     while not stage.is_at(state.TEST):
         stage.answer()
     stage.fight.settle(state.Throw(W))
