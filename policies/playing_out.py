@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from planner.rules.dice import mix
 from planner.rules.machine import GOING_ON, are_enemies
@@ -13,8 +13,10 @@ from planner.sim.look_ahead import Contender, LookAhead, Prospect
 from policies.mixing import drawn
 from policies.trials import Trial, in_turn
 
+# Past this many members the solver is too slow to ask for every trial, and each turn played out costs more.
+_SMALL_FIGHT = 6
 # The trials, times the members in the fight, that one decision may take at the usual effort.
-_TRIAL_WORK = 48
+_TRIAL_WORK, _TRIAL_WORK_IF_LARGE = 48, 32
 _FEWEST_TRIALS, _MOST_TRIALS = 4, 24
 _WHIMS_TRIED = 100
 
@@ -33,36 +35,45 @@ class Style:
     """The members' turns that a decision plays out at the usual effort."""
 
 
+class Candidate(NamedTuple):
+    decide: Decide
+    asked: Decision
+    choice: Any
+    """What the search gave for that decision."""
+
+
+def _size(scene: Any) -> int:
+    return sum(side.count for side in scene.sides)
+
+
 class Master:
     def __init__(self, style: Style, solver: Policy, fast: Policy) -> None:
         self.style, self.solver, self.fast = style, solver, fast
 
     def decide(self, decision: Decision) -> Advice:
-        scene = decision.scene
-        own = self._candidates(decision, self.solver.decide) if self.style.trials(scene) else {}
+        own = self._candidates(decision, self.solver.decide) if self.style.trials(decision.scene) else {}
         if len(own) < 2:
             return self.solver.decide(decision)
-        prospects = self._play_out(decision, [choice for _, choice in own.values()])
+        prospects = self._play_out(decision, [each.choice for each in own.values()])
         taken = drawn([each.share for each in prospects], len(prospects), mix(decision.whim, 1))
-        asked, choice = list(own.values())[taken]
-        # Asked again, the solver gives its reasons, and follows this plan through the choices that hang on it.
-        advice = self.solver.decide(replace(asked, explain=decision.explain, wants_orders=decision.wants_orders))
+        decide, asked, choice = list(own.values())[taken]
+        # Asked again, the search gives its reasons, and follows this plan through the choices that hang on it.
+        advice = decide(replace(asked, explain=decision.explain, wants_orders=decision.wants_orders))
         return replace(advice, choice=choice, status=PLAYED_OUT, mix=(), alternatives=_ranked(own, prospects, taken))
 
-    def _candidates(self, decision: Decision, decide: Decide) -> dict[str, tuple[Decision, Any]]:
-        """By description, each with the decision that gave it. The search's own choice is first."""
-        scene, quiet, found = (
-            decision.scene,
-            replace(decision, explain=False, wants_orders=False),
-            dict[str, tuple[Decision, Any]](),
-        )
-        first = decide(quiet)
-        most = _TRIAL_WORK * scene.sides[scene.ask.side].effort / sum(side.count for side in scene.sides)
-        trials = islice(in_turn(scene, self.style.trials(scene)), round(min(max(most, _FEWEST_TRIALS), _MOST_TRIALS)))
-        tried = ((asked, decide(asked).choice) for each in trials for asked in [replace(quiet, scene=each)])
-        for asked, choice in ((quiet, first.choice), *_rest_of_the_mix(quiet, first), *tried):
-            found.setdefault(self.style.describe(decision, choice), (asked, choice))
-        return found
+    def _candidates(self, decision: Decision, decide: Decide) -> dict[str, Candidate]:
+        """By description. The search's own choice is first."""
+        scene, quiet = decision.scene, replace(decision, explain=False, wants_orders=False)
+        size, first = _size(scene), decide(quiet)
+        found = [Candidate(decide, *each) for each in ((quiet, first.choice), *_rest_of_the_mix(quiet, first))]
+        work, on_trial = (_TRIAL_WORK, decide) if size <= _SMALL_FIGHT else (_TRIAL_WORK_IF_LARGE, self.fast.decide)
+        most = round(min(max(work * scene.sides[scene.ask.side].effort / size, _FEWEST_TRIALS), _MOST_TRIALS))
+        for asked in (replace(quiet, scene=each) for each in islice(in_turn(scene, self.style.trials(scene)), most)):
+            found.append(Candidate(on_trial, asked, on_trial(asked).choice))
+        distinct: dict[str, Candidate] = {}
+        for each in found:
+            distinct.setdefault(self.style.describe(decision, each.choice), each)
+        return distinct
 
     def _play_out(self, decision: Decision, choices: Sequence[Any]) -> list[Prospect]:
         scene, (machine, state) = decision.scene, decision.imagine(decision.scene)
@@ -72,7 +83,9 @@ class Master:
         enemy = self._enemy(decision, machine, state) if scene.ask.step == self.style.declares else None
         assert self.fast.kernel
         ahead = LookAhead(machine, state, self.fast.kernel, decision.whim, Contender(scene.ask.side, choices), enemy)
-        return ahead.prospects(self.style.work * scene.sides[scene.ask.side].effort)
+        size = _size(scene)
+        crowding = 1 if size <= _SMALL_FIGHT else size / 2.5
+        return ahead.prospects(self.style.work * scene.sides[scene.ask.side].effort / (size * crowding))
 
     def _enemy(self, decision: Decision, machine: Any, state: Any) -> Contender | None:
         """The largest enemy side that has this choice to make, with what it might choose."""
@@ -90,7 +103,7 @@ class Master:
         if not asked:
             return None
         side = max(asked, key=lambda side: (scene.sides[side].count, scene.sides[side].key))
-        return Contender(side, [choice for _, choice in self._candidates(asked[side], self.fast.decide).values()])
+        return Contender(side, [each.choice for each in self._candidates(asked[side], self.fast.decide).values()])
 
 
 def _rest_of_the_mix(decision: Decision, advice: Advice) -> Iterator[tuple[Decision, Any]]:

@@ -1,8 +1,9 @@
 """Playing choices out on shared dice, with more of the fights for the close contenders."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
-from itertools import product
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from planner.diagnostics import announce_compiling
 from planner.rules.machine import MUTUAL, STALEMATE, Machine
 from planner.rules.policy import Kernel
 from planner.sim.compiled import CompiledFights
-from planner.sim.layout import dtype_of, pack
+from planner.sim.layout import Words, dtype_of, pack
 from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.tally import Tally
 
@@ -21,7 +22,8 @@ _MOST_FIGHTS = 200_000
 # In standard errors: how far ahead a choice must be to displace the first, and how far behind to be dropped.
 _CONVINCING, _HOPELESS = 0.6, 2.5
 _LEAST_GAIN = 0.001
-_USUAL_SIZE = 8
+# Each lane has a thread and its own pairs, so the count of cores changes no result.
+_LANES = 2
 
 Cell = tuple[int, int]
 
@@ -51,16 +53,15 @@ class LookAhead:
         for side, choices in contenders:
             state.sealed[side] = _widest(choices)
         self._scene, self._seed, self._team = state.scene, seed, state.scene.sides[own.side].team
-        self._fights = CompiledFights(machine, state, [kernel] * state.scene.side_count, announce_compiling)
+        kernels = [kernel] * state.scene.side_count
+        self._lanes = [CompiledFights(machine, state, kernels, announce_compiling) for _ in range(_LANES)]
         packed = [[{side: pack(choice)[0]} for choice in choices] for side, choices in contenders]
         self._rows, self._columns = packed[0], packed[1] if enemy else [{}]
         self._wins, self._points, self._played = np.zeros((3, len(self._rows), len(self._columns)))
         self._turns = 0
 
-    def prospects(self, work: float) -> list[Prospect]:
-        """`work` is in members' turns. The first choice is kept unless another shows itself better."""
-        size = sum(side.count for side in self._scene.sides)
-        turns = work / (size * max(size / _USUAL_SIZE, 1))
+    def prospects(self, turns: float) -> list[Prospect]:
+        """It plays about this many turns in all. The first choice is kept unless another shows itself better."""
         rows, columns = list(range(len(self._rows))), list(range(len(self._columns)))
         # At first each choice meets only the other side's first.
         cross = sorted({*product(rows, [0]), *product([0], columns)})
@@ -102,14 +103,21 @@ class LookAhead:
         self._play(cells, int(max(min(fights, _MOST_FIGHTS), *played)))
 
     def _play(self, cells: list[Cell], fights: int) -> None:
-        for row, column in cells:
-            first = int(self._played[row, column])
-            words = self._fights.tally_after(self._rows[row] | self._columns[column], self._seed, first, fights - first)
+        def play(lane: int) -> list[tuple[Cell, Words]]:
+            return [(cell, self._more(self._lanes[lane], cell, fights)) for cell in cells[lane::_LANES]]
+
+        with ThreadPoolExecutor(_LANES) as pool:
+            played = list(chain.from_iterable(pool.map(play, range(_LANES))))
+        for (row, column), words in played:
             tally, self._played[row, column] = words.view(dtype_of(Tally))[0], fights
             self._wins[row, column] += (wins := tally["team_wins"][self._team])
             self._points[row, column] += wins + (tally["outcomes"][MUTUAL] + tally["outcomes"][STALEMATE]) / 2
             turns = tally["lengths"] @ np.arange(len(tally["lengths"]))
             self._turns += int(turns - tally["fights"] * (self._scene.turn - 1))
+
+    def _more(self, lane: CompiledFights, cell: Cell, fights: int) -> Words:
+        first = int(self._played[cell])
+        return lane.tally_after(self._rows[cell[0]] | self._columns[cell[1]], self._seed, first, fights - first)
 
 
 def _closest(places: list[int], scores: Floats, chances: Floats, error: float) -> list[int]:
