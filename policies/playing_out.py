@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from planner.rules.dice import mix
-from planner.rules.machine import GOING_ON, are_enemies
+from planner.rules.machine import GOING_ON, Machine, are_enemies
 from planner.rules.policy import PLAYED_OUT, Advice, Alternative, Decide, Decision, Policy
 from planner.rules.records import copied
 from planner.sim.look_ahead import Contender, LookAhead, Prospect
@@ -18,6 +18,7 @@ _SMALL_FIGHT = 6
 # The trials, times the members in the fight, that one decision may take at the usual effort.
 _TRIAL_WORK, _TRIAL_WORK_IF_LARGE = 48, 32
 _FEWEST_TRIALS, _MOST_TRIALS = 4, 24
+_ENEMY_TRIALS_IF_LARGE = 1
 _WHIMS_TRIED = 100
 
 
@@ -61,13 +62,14 @@ class Master:
         advice = decide(replace(asked, explain=decision.explain, wants_orders=decision.wants_orders))
         return replace(advice, choice=choice, status=PLAYED_OUT, mix=(), alternatives=_ranked(own, prospects, taken))
 
-    def _candidates(self, decision: Decision, decide: Decide) -> dict[str, Candidate]:
+    def _candidates(self, decision: Decision, decide: Decide, is_enemy: bool = False) -> dict[str, Candidate]:
         """By description. The search's own choice is first."""
         scene, quiet = decision.scene, replace(decision, explain=False, wants_orders=False)
         size, first = _size(scene), decide(quiet)
         found = [Candidate(decide, *each) for each in ((quiet, first.choice), *_rest_of_the_mix(quiet, first))]
         work, on_trial = (_TRIAL_WORK, decide) if size <= _SMALL_FIGHT else (_TRIAL_WORK_IF_LARGE, self.fast.decide)
         most = round(min(max(work * scene.sides[scene.ask.side].effort / size, _FEWEST_TRIALS), _MOST_TRIALS))
+        most = _ENEMY_TRIALS_IF_LARGE if is_enemy and size > _SMALL_FIGHT else most
         for asked in (replace(quiet, scene=each) for each in islice(in_turn(scene, self.style.trials(scene)), most)):
             found.append(Candidate(on_trial, asked, on_trial(asked).choice))
         distinct: dict[str, Candidate] = {}
@@ -80,14 +82,14 @@ class Master:
         # What the table has pinned holds for this turn's choice alone.
         for member in (member for member in state.scene.members if hasattr(member, "pinned")):
             member.pinned = 0
-        enemy = self._enemy(decision, machine, state) if scene.ask.step == self.style.declares else None
+        enemy = self._enemy(decision, machine, state, choices[0]) if scene.ask.step == self.style.declares else None
         assert self.fast.kernel
         ahead = LookAhead(machine, state, self.fast.kernel, decision.whim, Contender(scene.ask.side, choices), enemy)
         size = _size(scene)
-        crowding = 1 if size <= _SMALL_FIGHT else size / 2.5
+        crowding = 1 if size <= _SMALL_FIGHT else size / 2
         return ahead.prospects(self.style.work * scene.sides[scene.ask.side].effort / (size * crowding))
 
-    def _enemy(self, decision: Decision, machine: Any, state: Any) -> Contender | None:
+    def _enemy(self, decision: Decision, machine: Machine, state: Any, own_choice: Any) -> Contender | None:
         """The largest enemy side that has this choice to make, with what it might choose."""
         scene, walked, asked = decision.scene, copied(state), dict[int, Decision]()
         while (walked.scene.outcome, walked.scene.turn, walked.scene.ask.step) == (
@@ -96,14 +98,16 @@ class Master:
             scene.ask.step,
         ):
             side = walked.scene.ask.side
-            theirs = replace(decision, scene=replace(scene, ask=replace(scene.ask, side=side)))
+            theirs = replace(decision, scene=replace(scene, ask=replace(scene.ask, side=side)), explain=False)
             asked |= {side: theirs} if are_enemies(scene, scene.ask.side, side) else {}
-            walked.sealed[side] = self.fast.decide(replace(theirs, explain=False)).choice
+            if side == max(index for index, each in enumerate(scene.sides) if each.count):
+                break  # nobody is left to ask
+            walked.sealed[side] = own_choice if side == scene.ask.side else self.fast.decide(theirs).choice
             machine.advance(walked)
         if not asked:
             return None
         side = max(asked, key=lambda side: (scene.sides[side].count, scene.sides[side].key))
-        return Contender(side, [each.choice for each in self._candidates(asked[side], self.fast.decide).values()])
+        return Contender(side, [each.choice for each in self._candidates(asked[side], self.fast.decide, True).values()])
 
 
 def _rest_of_the_mix(decision: Decision, advice: Advice) -> Iterator[tuple[Decision, Any]]:
