@@ -86,7 +86,7 @@ class Master:
         assert self.fast.kernel
         ahead = LookAhead(machine, state, self.fast.kernel, decision.whim, Contender(scene.ask.side, choices), enemy)
         size = _size(scene)
-        crowding = 1 if size <= _SMALL_FIGHT else size / 2
+        crowding = 1 if size <= _SMALL_FIGHT else size / 1.5
         return ahead.prospects(self.style.work * scene.sides[scene.ask.side].effort / (size * crowding))
 
     def _enemy(self, decision: Decision, machine: Machine, state: Any, own_choice: Any) -> Contender | None:
