@@ -35,7 +35,7 @@ def report(rules, rungs=None):
 
 
 def _decisions(loaded, seed):
-    """The seconds for each that is played out, in the first two turns."""
+    """The members fighting and the seconds, for each that is played out in the first two turns."""
     fight, cast = lay_out(loaded, seed), Cast(loaded, {"A": "master", "B": "fast"}, "")
     fight.begin()
     while (pending := fight.pending) and fight.turn <= 2:
@@ -44,13 +44,16 @@ def _decisions(loaded, seed):
             continue
         started = time.perf_counter()
         advice = cast.decide(fight.decision())
-        yield from [time.perf_counter() - started] * bool(advice.alternatives)
+        if advice.alternatives:
+            yield sum(side.count for side in fight.state.scene.sides), time.perf_counter() - started
         fight.apply(advice)
 
 
 def report_time():
-    print("| Rules | Decisions | Mean | Slowest |\n|---|---|---|---|")
+    print("| Rules | Fighting | Decisions | Mean | Slowest |\n|---|---|---|---|---|")
     for rules in rule_set_names():
         list(_decisions(any_encounter(rules, (4, 4), 0), 0))  # loads the kernels
-        times = [each for seed in range(1, 16) for each in _decisions(any_encounter(rules, (4, 4), seed), seed)]
-        print(f"| {rules} | {len(times)} | {mean(times):.2f} s | {max(times):.2f} s |", flush=True)
+        timed = [each for seed in range(1, 16) for each in _decisions(any_encounter(rules, (4, 4), seed), seed)]
+        for label, is_whole in (("4 v 4", True), ("fewer", False)):
+            if times := [seconds for size, seconds in timed if (size == 8) == is_whole]:
+                print(f"| {rules} | {label} | {len(times)} | {mean(times):.2f} s | {max(times):.2f} s |", flush=True)
