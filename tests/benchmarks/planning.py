@@ -85,7 +85,7 @@ def renamed(scenario):
     return replace(scenario, sides=tuple(sides))
 
 
-def report_coverage(seeds=1000):
+def report_coverage(seeds=300):
     print("| Fight | 200 fights | 2,000 fights | `--precision 5%` | `--precision 2%` |\n|---|---|---|---|---|")
     stops = ({"fights": 200}, {"fights": 2000}, {"precision": 0.05}, {"precision": 0.02})
     for name in REFERENCES:
