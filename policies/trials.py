@@ -65,9 +65,8 @@ def each_target(scene: Any) -> Iterator[Any]:
 
 def each_target_in_person(scene: Any) -> Iterator[Any]:
     """The asked member makes an attack of its own, where it might have kept its action to assist."""
-    is_free = brief_of(scene, scene.ask.member).duty == FREE
     for each in list(each_target(scene)) or [scene]:
-        yield _briefed(each, [scene.ask.member], duty=ATTACKING) if is_free else each
+        yield _briefed(each, _undutiful(scene), duty=ATTACKING)
 
 
 def _undutiful(scene: Any) -> list[int]:

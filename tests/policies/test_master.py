@@ -6,10 +6,12 @@ import random
 import pytest
 
 import planner
+from planner.rules.briefs import ATTACKING, FREE, brief_of
 from planner.rules.rule_set import lay_out
 from planner.sim.exact import Solution
 from planner.sim.look_ahead import Contender, LookAhead
 from planner.sim.playing import Cast
+from policies.trials import each_target_in_person
 from tests import obedience
 from tests.benchmarks.exploiting import fight_of, regret
 from tests.building import antagonist
@@ -99,3 +101,13 @@ def test_it_mends_a_choice_that_the_objective_gets_wrong():
         for name in ("solver", "master")
     )
     assert master < 0.01 < solver
+
+
+@pytest.mark.parametrize(("temperament", "duty"), [("ruthless", ATTACKING), ("cautious", FREE)])
+def test_a_trial_does_not_make_a_cautious_member_attack(temperament, duty):
+    fight = lay_out(planner.direct(any_encounter("mass", (2, 2), 1), "A", temperament=temperament))
+    fight.begin()
+    fight.roll()
+    scene = fight.state.scene
+    scene.ask.side = scene.ask.member = 0
+    assert {brief_of(each, 0).duty for each in each_target_in_person(scene)} == {duty}
