@@ -12,9 +12,10 @@ from planner.files.importers.detection import recognise, strangeness
 from planner.files.importers.results import Imported, Recognised, Row
 from planner.files.library import bundled_blocks, slug, stat_blocks
 from planner.files.tables import Place, known_keys, plain_keys, read_table
+from planner.rules.keys import Count, Name, Table
 from planner.rules.limits import MAX_MEMBERS, MAX_NAME
 from planner.rules.rule_set import RuleSet, find_rule_set
-from planner.rules.sheets import Count, Name, Sheet, Table
+from planner.rules.sheets import Sheet
 from planner.rules.words import plain
 
 _MERGED_BY_KEY = ("traits", "resources")

@@ -16,10 +16,12 @@ from planner.files.positions import placed
 from planner.files.tables import Place, is_yes, known_keys, label, plain_keys, read_table
 from planner.rules import limits
 from planner.rules.directions import Direction
+from planner.rules.keys import Goal, Name, Table, Tag, Turns
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import RuleSet, find_rule_set, rule_set_names
 from planner.rules.scenario import Scenario, Side
-from planner.rules.sheets import Goal, Name, Options, Sheet, Table, Tag, Turns, missing_ward, too_many_tags
+from planner.rules.sheet_problems import missing_ward, too_many_tags
+from planner.rules.sheets import Options, Sheet
 from planner.rules.temperaments import Temperament
 from planner.rules.words import numeral
 

@@ -8,9 +8,10 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 from planner.files.members import Source
 from planner.files.scenarios import FORMAT, ScenarioTable, SideTable
 from planner.rules import limits
+from planner.rules.keys import Name
 from planner.rules.pools import parse_pool
 from planner.rules.rule_set import RuleSet, find_rule_set, rule_set_names
-from planner.rules.sheets import Name, Sheet
+from planner.rules.sheets import Sheet
 
 _RATING = {"type": "integer", "minimum": 0, "maximum": limits.MAX_POOL}
 _POOL = {"anyOf": [_RATING, {"type": "string"}], "description": 'A number, or a sum like "strength + brawl + 1".'}

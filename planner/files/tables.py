@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from planner.errors import ScenarioError, closest, suggestion
-from planner.rules.sheets import Table
+from planner.rules.keys import Table
 from planner.rules.words import numeral, plain
 
 Model = TypeVar("Model", bound=Table)

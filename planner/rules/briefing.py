@@ -10,9 +10,10 @@ from planner.errors import AntagonistError, suggestion
 from planner.rules import briefs
 from planner.rules.briefs import Brief, add_to
 from planner.rules.directions import Direction
+from planner.rules.keys import Problem
 from planner.rules.machine import NOBODY
 from planner.rules.orders import ATTACK, DEFEND, WITHDRAW, Order
-from planner.rules.sheets import Problem, Sheet
+from planner.rules.sheets import Sheet
 from planner.rules.temperaments import TEMPERAMENTS, USUAL, Temperament, unknown_temperament
 
 _DUTIES = {ATTACK: briefs.ATTACKING, DEFEND: briefs.DEFENDING, WITHDRAW: briefs.WITHDRAWING}

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from planner.rules.keys import NOT_A_FLAG, Name, Table, Tag
 from planner.rules.orders import Order
-from planner.rules.sheets import Name, Table, Tag, not_a_flag
 from planner.rules.temperaments import USUAL
 
 MOST_ORDERS = 50
@@ -13,7 +13,7 @@ BREAKS_AT = {"none": None, "fanatical": 0.0, "steady": 0.25, "shaky": 0.4}
 """By morale, the share of the fight's strength below which a side runs."""
 
 Morale = Literal["none", "fanatical", "steady", "shaky"]
-Effort = Annotated[float, Field(ge=0.01, le=100), BeforeValidator(not_a_flag)]
+Effort = Annotated[float, Field(ge=0.01, le=100), NOT_A_FLAG]
 
 
 def _on_or_off(value: Any) -> Any:

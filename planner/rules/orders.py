@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, ValidationError
 
 from planner.errors import AntagonistError
 from planner.rules import limits
-from planner.rules.sheets import Name, Problem, Rating, Table
+from planner.rules.keys import Name, Problem, Rating, Table
 from planner.rules.words import listed
 
 ATTACK, DEFEND, WITHDRAW = "attack", "defend", "withdraw"

@@ -9,7 +9,8 @@ from planner.rules.directing import GivenOrder, expect_sound, redirected
 from planner.rules.events import Overruled
 from planner.rules.fight import Fight
 from planner.rules.limits import MAX_MEMBERS, MAX_POSITION
-from planner.rules.sheets import Sheet, missing_ward, too_many_tags
+from planner.rules.sheet_problems import missing_ward, too_many_tags
+from planner.rules.sheets import Sheet
 from planner.rules.temperaments import unknown_temperament
 
 _SETTABLE_STATUSES = ("fighting", "down", "dead", "fled")

@@ -23,6 +23,10 @@ class Pool:
     def dice(self, traits: Mapping[str, int]) -> int:
         return self.constant + self.from_traits(traits)
 
+    def added_by(self, adds: Mapping[str, int]) -> int:
+        """The dice that a boost adds."""
+        return adds.get("pool", 0) + self.from_traits(adds)
+
     @property
     def written(self) -> int | str:
         if not self.traits and self.constant >= 0:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from planner.errors import find_name
 from planner.rules.briefing import Muster, problems_in
 from planner.rules.directions import Direction
-from planner.rules.sheets import Options, Problem, Sheet
+from planner.rules.keys import Problem
+from planner.rules.sheets import Options, Sheet
 from planner.rules.temperaments import TEMPERAMENTS, Temperament, unknown_temperament
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from planner.errors import suggestion
-from planner.rules.sheets import Table, Tag, not_a_flag
+from planner.rules.keys import NOT_A_FLAG, Table, Tag
 
-Weight = Annotated[float, Field(ge=0, le=10), BeforeValidator(not_a_flag)]
-Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(not_a_flag)]
+Weight = Annotated[float, Field(ge=0, le=10), NOT_A_FLAG]
+Share = Annotated[float, Field(ge=0, le=1), NOT_A_FLAG]
 USUAL = "ruthless"
 
 

@@ -8,7 +8,8 @@ from dataclasses import replace
 from planner.files.members import renamed, with_free_names
 from planner.rules import limits
 from planner.rules.scenario import Scenario, Side
-from planner.rules.sheets import Sheet, missing_ward, too_many_tags
+from planner.rules.sheet_problems import missing_ward, too_many_tags
+from planner.rules.sheets import Sheet
 
 
 def party_sides(scenario: Scenario) -> list[Side]:

@@ -10,8 +10,9 @@ from planner.files.members import read_entries, with_free_names
 from planner.files.scenarios import scenario_from
 from planner.files.writing import scenario_document
 from planner.rules import limits
+from planner.rules.keys import BOOSTABLE
 from planner.rules.scenario import Scenario
-from planner.rules.sheets import BOOSTABLE, Sheet
+from planner.rules.sheets import Sheet
 from planner.rules.words import plain
 
 _CHANGE = re.compile(r"(?P<name>.+?)\.(?P<key>[^.=+]+?)\s*(?:(?P<by>[+-]\s*\d{1,4})|=\s*(?P<to>[\w-]+))\s*(?:,\s*|$)")

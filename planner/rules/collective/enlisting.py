@@ -10,7 +10,6 @@ from planner.rules.collective.state import Action, Body, Member
 from planner.rules.collective.stats import health_of
 from planner.rules.dice import roller_key
 from planner.rules.enlisting import TagBits, action_fields, member_fields
-from planner.rules.sheets import added_dice
 
 _DEFENSE_STATS = (state.WITS, state.DEXTERITY, state.COMPOSURE)
 
@@ -73,5 +72,5 @@ def _added_stats(sheet: CollectiveSheet, adds: Mapping[str, int]) -> list[int]:
     stats[state.STAMINA], stats[state.HEALTH] = adds.get("stamina", 0), sheet.added_health(adds)
     stats[state.DAMAGE] = adds.get("damage", 0)
     for index, action in enumerate(sheet.usable_actions):
-        stats[POOLS + index] = added_dice(action.pool, adds)
+        stats[POOLS + index] = action.pool.added_by(adds)
     return stats

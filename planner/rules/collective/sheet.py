@@ -6,8 +6,9 @@ from typing import Literal
 from pydantic import Field
 
 from planner.rules import limits
+from planner.rules.keys import Positive, Problem, Rating, Turns
 from planner.rules.pools import parse_pool
-from planner.rules.sheets import BaseAction, Options, Positive, Problem, Rating, Sheet, Turns
+from planner.rules.sheets import BaseAction, Options, Sheet
 
 DEFENSE_TRAITS = ("wits", "dexterity", "composure")
 POWER_TRAITS = ("blood_potency", "primal_urge", "gnosis", "wyrd", "power")

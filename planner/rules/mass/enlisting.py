@@ -9,7 +9,6 @@ from planner.rules.mass import state
 from planner.rules.mass.sheet import MassAction, MassSheet
 from planner.rules.mass.state import Action, Body, Member
 from planner.rules.mass.stats import health_of
-from planner.rules.sheets import added_dice
 
 _REACHES = {"brawl": 2, "melee": 2, "thrown": 10, "firearm": 50}
 _LONG_WEAPON = 4
@@ -84,5 +83,5 @@ def _added_stats(sheet: MassSheet, adds: Mapping[str, int]) -> list[int]:
         stats[which] = adds.get(name, 0)
     stats[state.WRESTLING] = adds.get("pool", 0) + max(adds.get("brawl", 0), adds.get("melee", 0))
     for index, action in enumerate(sheet.usable_actions):
-        stats[POOLS + index] = added_dice(action.rolled, adds)
+        stats[POOLS + index] = action.rolled.added_by(adds)
     return stats

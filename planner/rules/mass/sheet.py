@@ -7,21 +7,10 @@ from pydantic import Field, PlainSerializer, PlainValidator
 
 from planner.errors import suggestion
 from planner.rules import limits
+from planner.rules.keys import Position, Positive, Problem, Rating, Stock, Tag, Turns, WrittenPool
 from planner.rules.mass.state import ARMOR_NAMES, CATEGORY_NAMES
 from planner.rules.pools import Pool
-from planner.rules.sheets import (
-    BaseAction,
-    Options,
-    Position,
-    Positive,
-    Problem,
-    Rating,
-    Sheet,
-    Stock,
-    Tag,
-    Turns,
-    WrittenPool,
-)
+from planner.rules.sheets import BaseAction, Options, Sheet
 from planner.rules.words import plain
 
 DISCIPLINES = ("celerity", "potence", "fortitude")

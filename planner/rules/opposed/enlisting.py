@@ -10,7 +10,6 @@ from planner.rules.opposed import state
 from planner.rules.opposed.sheet import UNARMED, OpposedAction, OpposedSheet
 from planner.rules.opposed.state import Action, Body, Member
 from planner.rules.opposed.stats import health_of
-from planner.rules.sheets import added_dice
 
 _KINDS = {"mortal": state.MORTAL, "enhanced": state.ENHANCED, "supernatural": state.SUPERNATURAL}
 
@@ -76,9 +75,9 @@ def _added_stats(sheet: OpposedSheet, adds: Mapping[str, int]) -> list[int]:
     stats = [0] * STAT_COUNT
     stats[state.DODGE] = _dodge_from(sheet, adds) + adds.get("dodge", 0) + adds.get("defense", 0)
     stats[state.ARMOR], stats[state.DAMAGE] = adds.get("armor", 0), adds.get("damage", 0)
-    stats[state.HEALTH], stats[state.FISTS] = sheet.added_health(adds), added_dice(UNARMED.pool, adds)
+    stats[state.HEALTH], stats[state.FISTS] = sheet.added_health(adds), UNARMED.pool.added_by(adds)
     for index, action in enumerate(sheet.usable_actions):
-        stats[POOLS + index] = added_dice(action.pool, adds)
+        stats[POOLS + index] = action.pool.added_by(adds)
     return stats
 
 

@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from planner.rules import limits
+from planner.rules.keys import NOT_A_FLAG, Change, Positive, Problem, Rating
 from planner.rules.opposed.ground import USUAL_SPEED
 from planner.rules.pools import parse_pool
-from planner.rules.sheets import BaseAction, Change, Options, Positive, Problem, Rating, Sheet, not_a_flag
+from planner.rules.sheets import BaseAction, Options, Sheet
 
 _ATTRIBUTES = "strength dexterity stamina charisma manipulation composure intelligence wits resolve"
 _SKILLS = """athletics brawl craft drive firearms larceny melee stealth survival
@@ -20,11 +21,10 @@ _POWERS = """animalism auspex blood_sorcery celerity dominate fortitude obfuscat
 _RANGES = {"brawl": 2, "melee": 2, "thrown": 20, "firearm": 50}
 _HEALTH_OVER_STAMINA = 3
 
-_NUMBER = BeforeValidator(not_a_flag)
-Metres = Annotated[float, Field(ge=0, le=limits.MAX_POSITION), _NUMBER]
-Reach = Annotated[float, Field(ge=0.1, le=limits.MAX_POSITION), _NUMBER]
+Metres = Annotated[float, Field(ge=0, le=limits.MAX_POSITION), NOT_A_FLAG]
+Reach = Annotated[float, Field(ge=0.1, le=limits.MAX_POSITION), NOT_A_FLAG]
 Point = Annotated[
-    tuple[Annotated[float, Field(ge=-limits.MAX_POSITION, le=limits.MAX_POSITION), _NUMBER], ...],
+    tuple[Annotated[float, Field(ge=-limits.MAX_POSITION, le=limits.MAX_POSITION), NOT_A_FLAG], ...],
     Field(min_length=2, max_length=2),
 ]
 
