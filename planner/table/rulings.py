@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from planner.errors import AntagonistError, find_name
+from planner.files.documents import check_values
 from planner.files.members import read_entries, with_free_names
 from planner.rules import overruling, words
 from planner.rules.orders import read_order
@@ -114,6 +115,8 @@ def _written(text: str) -> dict[str, Any]:
     if not what.startswith("{"):
         return {"use": what} | count
     try:
-        return dict(tomllib.loads(f"member = {what}")["member"]) | count
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise AntagonistError(f"That is not a member in TOML: {error}.") from None
+        member = dict(tomllib.loads(f"member = {what}")["member"])
+        check_values(member)
+    except (ValueError, RecursionError) as error:
+        raise AntagonistError(f"That is not a member in TOML: {str(error).rstrip('.')}.") from None
+    return member | count

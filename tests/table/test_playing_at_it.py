@@ -205,6 +205,8 @@ def test_a_newcomer_may_guard_one_of_its_side():
         (commands.Add(what="thugg", side="Gang"), 'Did you mean "thug"'),
         (commands.Add(what="thug x199", side="Gang"), "at most 200"),
         (commands.Add(what="{ name = }", side="Gang"), "not a member in TOML"),
+        (commands.Add(what=f"{{ health = {'9' * 4400} }}", side="Gang"), "not a member in TOML"),
+        (commands.Add(what=f"{{ health = 0x{'f' * 4400} }}", side="Gang"), "past every limit"),
         (commands.Add(what='{ file = "pyproject.toml" }', side="Gang"), "no other file is at hand"),
         (commands.Add(what='{ use = "thug", guards = "Teo" }', side="Gang"), "not another member of its side"),
         (commands.Add(what='{ name = "Rex", use = "thug", guards = "Rex" }', side="Gang"), "not another member"),
