@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
 from planner.errors import AntagonistError
+from planner.files.disk import writing_to
 from planner.rules import words
 from planner.rules.events import MemberView
 from planner.rules.plans import Order, Plan
@@ -37,10 +38,8 @@ def draw_plan(plan: Plan, path: Path) -> None:
     # Names are text, never formulas. A letter that the font lacks is drawn as a box, with no warning.
     with matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
-        try:
+        with writing_to(path):
             _Picture(plan).figure.savefig(path, dpi=110, facecolor="white")
-        except OSError as error:
-            raise AntagonistError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 class _Picture:

@@ -14,24 +14,26 @@ from planner.errors import AntagonistError
 from planner.rules import limits, words
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
-from planner.sim.playing import Cast
+from planner.sim.playing import Cast, check_seed
 from planner.version import __version__
 
 
-def split_with_odds(
-    scenario: Scenario, max_size: int, cast: Cast, seed: int, fights: int, jobs: int | None, watcher: Watcher
-) -> Split:
+def split_fight(scenario: Scenario, max_size: int, cast: Cast, seed: int) -> Split:
+    """Without the odds."""
+    skirmishes, options = tuple(split_up(scenario, max_size)), scenario.options.model_dump()
+    return Split(scenario.name, max_size, skirmishes, check_seed(seed), cast.names, options, __version__)
+
+
+def with_odds(split: Split, cast: Cast, fights: int, jobs: int | None, watcher: Watcher) -> Split:
     """With no fights, the odds are left out."""
-    skirmishes = split_up(scenario, max_size)
-    for place, skirmish in enumerate(skirmishes if fights else ()):
+    skirmishes = list(split.skirmishes)
+    for place, skirmish in enumerate(split.skirmishes if fights else ()):
         own = Cast(skirmish.scenario, {side.name: cast.chosen[side.name] for side in skirmish.scenario.sides}, "")
-        odds = simulate_odds(skirmish.scenario, own, seed, fights, None, jobs, watcher)
+        odds = simulate_odds(skirmish.scenario, own, split.seed, fights, None, jobs, watcher)
         skirmishes[place] = replace(skirmish, odds=odds)
         if odds.stopped_by == "interrupt":
             break
-    return Split(
-        scenario.name, max_size, tuple(skirmishes), seed, cast.names, scenario.options.model_dump(), __version__
-    )
+    return replace(split, skirmishes=tuple(skirmishes))
 
 
 def split_up(scenario: Scenario, max_size: int) -> list[Skirmish]:

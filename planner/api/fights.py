@@ -57,10 +57,11 @@ def split(
 ) -> Split:
     """Break a fight into skirmishes, each with its odds over `fights`, which may be 0. Raises if no split fits."""
     from planner.analysis.simulation import Watcher
-    from planner.analysis.splitting import split_with_odds
+    from planner.analysis.splitting import split_fight, with_odds
 
     loaded = as_scenario(scenario)
-    return split_with_odds(loaded, max_size, Cast(loaded, policies, "fast"), check_seed(seed), fights, jobs, Watcher())
+    cast = Cast(loaded, policies, "fast")
+    return with_odds(split_fight(loaded, max_size, cast, seed), cast, fights, jobs, Watcher())
 
 
 def run_live(

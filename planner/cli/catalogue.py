@@ -7,7 +7,7 @@ from pathlib import Path
 from planner.cli.output import print_json, say, table
 from planner.errors import AntagonistError
 from planner.files import library
-from planner.files.writing import write_new
+from planner.files.disk import write_new
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import find_rule_set, rule_set_names
 from planner.rules.words import listed

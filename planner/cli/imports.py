@@ -7,8 +7,8 @@ from pathlib import Path
 
 from planner.cli import sheets
 from planner.cli.output import print_json, say
+from planner.files.disk import write_whole
 from planner.files.merging import merge
-from planner.files.writing import write_whole
 from planner.rules.words import counted, printable
 from planner.version import __version__
 

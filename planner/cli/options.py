@@ -10,6 +10,13 @@ from planner.errors import AntagonistError
 if TYPE_CHECKING:
     from planner.rules.scenario import Scenario
 
+
+def _or_all_cores(jobs: int | None) -> int:
+    from planner.analysis.simulation import all_cores
+
+    return all_cores() if jobs is None else jobs
+
+
 Source = Annotated[str, typer.Argument(metavar="SCENARIO", help="A file, or the name of a bundled encounter.")]
 Party = Annotated[Path | None, typer.Option(metavar="FILE", help="A party file to put in place of the players.")]
 Rulings = Annotated[
@@ -21,7 +28,7 @@ Policies = Annotated[
 ]
 NewSeed = Annotated[int | None, typer.Option("--seed", help="Repeat an earlier fight. New each time by default.")]
 Seed = Annotated[int, typer.Option(help="Which dice to use.")]
-Jobs = Annotated[int | None, typer.Option(help="How many cores to use. All by default.")]
+Jobs = Annotated[int | None, typer.Option(callback=_or_all_cores, help="How many cores to use. All by default.")]
 NoOdds = Annotated[bool, typer.Option("--no-odds", help="Never work out the odds, which spares a slow machine.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Print diagnostics on standard error.")]

@@ -9,11 +9,10 @@ from planner.analysis.planning.results import Finding
 from planner.analysis.planning.standards import costs_file
 from planner.analysis.reports.parts import Cell, Report, Section
 from planner.analysis.reports.publishing import Outputs
-from planner.analysis.simulation import all_cores
 from planner.cli.odds import ProgressBar
 from planner.cli.options import open_scenario, policies_for
 from planner.cli.output import console, print_json, provenance, say, say_written, table
-from planner.files.writing import write_new
+from planner.files.disk import write_new
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,10 @@ def carry_out(
     # One bare name suits scenarios whose sides have different names.
     is_bare = len(shared.policy or ()) == 1 and "=" not in "".join(shared.policy or ())
     policies = "".join(shared.policy or ()).strip() if is_bare else policies_for(loaded[0][1], shared.policy)
-    watcher, jobs = ProgressBar(), all_cores() if shared.jobs is None else shared.jobs
+    watcher = ProgressBar()
     loading = {"party": shared.party, "option": shared.option}
     with watcher.bar:
-        found, report = work(Errand(loaded, policies, shared.play, shared.seed, jobs, outputs, watcher, loading))
+        found, report = work(Errand(loaded, policies, shared.play, shared.seed, shared.jobs, outputs, watcher, loading))
     if shared.as_json:
         print_json(found.to_json())
         return

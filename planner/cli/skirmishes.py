@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from planner.analysis.simulation import all_cores
 from planner.analysis.skirmishes import Split
-from planner.analysis.splitting import split_with_odds
+from planner.analysis.splitting import split_fight, with_odds
 from planner.cli.odds import ProgressBar, between
 from planner.cli.output import print_json, provenance, say, table
-from planner.files.writing import as_toml, make_folder, scenario_document, write_new
+from planner.files.disk import make_folder, refuse_existing, write_new
+from planner.files.writing import as_toml, scenario_document
 from planner.rules import words
 from planner.rules.scenario import Scenario
-from planner.sim.playing import Cast, check_seed
+from planner.sim.playing import Cast
 
 
 def split(
@@ -24,26 +24,27 @@ def split(
     as_json: bool,
 ) -> None:
     cast, watcher = Cast(scenario, policies, "fast"), ProgressBar()
+    found = split_fight(scenario, max_size, cast, seed)
+    files = _files_for(found, out) if out else {}
     with watcher.bar:
-        found = split_with_odds(
-            scenario, max_size, cast, check_seed(seed), fights, all_cores() if jobs is None else jobs, watcher
-        )
-    files = _write(found, out) if out else []
+        found = with_odds(found, cast, fights, jobs, watcher)
+    write_new(files)
     if as_json:
         print_json(found.to_json() | ({"files": list(map(str, files))} if files else {}))
     else:
-        _show(found, files)
+        _show(found, list(files))
 
 
-def _write(found: Split, folder: Path) -> list[Path]:
+def _files_for(found: Split, folder: Path) -> dict[Path, str]:
+    """Checked before the odds are worked out, so that no long run is wasted."""
     digits = len(str(len(found.skirmishes)))
     files = {
         folder / f"skirmish-{number:0{digits}}.toml": as_toml(scenario_document(skirmish.scenario))
         for number, skirmish in enumerate(found.skirmishes, 1)
     }
     make_folder(folder)
-    write_new(files)
-    return list(files)
+    refuse_existing(files)
+    return files
 
 
 def _show(found: Split, files: list[Path]) -> None:

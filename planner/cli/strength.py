@@ -2,7 +2,7 @@
 
 from planner.analysis.arena import hold_arena
 from planner.analysis.odds import Odds
-from planner.analysis.simulation import all_cores, simulate_odds
+from planner.analysis.simulation import simulate_odds
 from planner.analysis.solving import PERFECT, solve_exactly
 from planner.cli.odds import ProgressBar
 from planner.cli.output import print_json, provenance, say, table
@@ -39,9 +39,7 @@ def arena(
     watcher = ProgressBar()
 
     def simulate(scenario: Scenario, cast: Cast) -> Odds:
-        return simulate_odds(
-            scenario, cast, check_seed(seed), fights, None, all_cores() if jobs is None else jobs, watcher
-        )
+        return simulate_odds(scenario, cast, check_seed(seed), fights, None, jobs, watcher)
 
     with watcher.bar:
         held = hold_arena(scenarios, policies, seed, simulate)

@@ -1,5 +1,6 @@
 """`play`: the table, as questions and answers in the terminal."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 
@@ -8,7 +9,8 @@ from planner.cli.narration import say_line, show_marks, show_members
 from planner.cli.output import say
 from planner.cli.output import table as show_table
 from planner.errors import AntagonistError, SaveError
-from planner.files.writing import as_toml, scenario_document, write_new
+from planner.files.disk import write_new
+from planner.files.writing import as_toml, scenario_document
 from planner.rules import words
 from planner.rules.questions import Question
 from planner.rules.scenario import Scenario
@@ -40,7 +42,7 @@ def resume(name: str, has_odds: bool) -> None:
     shelf, path = Shelf(), Path(name)
     if name == "last" and not shelf.names():
         raise AntagonistError("No fight has been saved yet.")
-    is_a_file = path.suffix and path.is_file()
+    is_a_file = path.suffix and os.path.isfile(path)  # noqa: PTH113 (Path raises on a name that is too long)
     _sit(shelf, shelf.at(path) if is_a_file else shelf.named(shelf.names()[0] if name == "last" else name), has_odds)
 
 

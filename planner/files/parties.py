@@ -4,10 +4,11 @@ from itertools import count
 from pathlib import Path
 
 from planner.errors import ScenarioError, find_name
+from planner.files.disk import make_folder, write_new
 from planner.files.library import data_folder, file_stem, files_in
 from planner.files.scenarios import FORMAT, read_party
 from planner.files.tables import Place
-from planner.files.writing import as_toml, make_folder, side_document, write_new
+from planner.files.writing import as_toml, side_document
 from planner.rules.rule_set import find_rule_set
 from planner.rules.scenario import Side
 

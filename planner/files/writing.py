@@ -1,18 +1,11 @@
 """Writing a scenario out, whole: it needs no stat block or other file to be read again."""
 
-import errno
-import os
-import secrets
-import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from planner.errors import AntagonistError
 from planner.files.scenarios import FORMAT
 from planner.rules.scenario import Scenario, Side
 
@@ -38,50 +31,6 @@ def scenario_document(scenario: Scenario) -> dict[str, Any]:
 
 def as_toml(document: Mapping[str, Any]) -> str:
     return tomlkit.dumps(_laid_out(document))
-
-
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise AntagonistError(f"The folder {folder} cannot be made: {error.strerror}.") from None
-
-
-def write_new(files: Mapping[Path, str | bytes]) -> None:
-    """Write all of these files or, if one exists already, none."""
-    for path in files:
-        if path.exists():
-            raise AntagonistError(f"{path} exists already, and is untouched. Choose another name.")
-    for path, content in files.items():
-        with _writing(path), path.open("xb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """The file holds either what it did or all of this, whenever the writing stops."""
-    with _writing(path):
-        real = path.resolve()
-        if real.exists() and not os.access(real, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        spare = real.with_name(f".{real.name[:100]}.{secrets.token_hex(4)}.tmp")
-        try:
-            with spare.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if real.exists():
-                shutil.copymode(real, spare)
-            spare.replace(real)
-        finally:
-            spare.unlink(missing_ok=True)
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise AntagonistError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def _given(keys: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 import json
 import random
+from unittest.mock import patch
 
 import pytest
 
@@ -93,3 +94,10 @@ def test_it_writes_files_that_load_and_never_overwrites(tmp_path):
     assert written == [each["members"] for each in result["skirmishes"]]
     (tmp_path / "out" / "skirmish-1.toml").unlink()
     assert (antagonist(*command).code, len(list((tmp_path / "out").iterdir()))) == (2, 2)
+
+
+def test_a_file_in_the_way_is_refused_before_any_fight(tmp_path):
+    (tmp_path / "skirmish-2.toml").write_text("my work")
+    with patch("planner.analysis.splitting.simulate_odds") as fights:
+        ran = antagonist("split", "front-and-back", "--out", tmp_path)
+    assert (ran.code, "exists already" in ran.err, fights.called) == (2, True, False)

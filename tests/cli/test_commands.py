@@ -151,6 +151,8 @@ def test_a_slow_policy_first_says_how_long_it_will_take():
         ("plan gang-up --graph nowhere/plan.svg", "cannot be written"),
         ("plan street-brawl --graph plan.svg", "for mass or opposed combat"),
         ("new --rules chess", "no rule set"),
+        pytest.param(f"new {'x' * 300}.toml", "cannot be written", id="new, with an endless name"),
+        pytest.param(f"play --resume {'x' * 300}.fight", "no saved fight", id="resume, with an endless name"),
     ],
 )
 def test_bad_input_exits_2_with_its_cause(arguments, said):

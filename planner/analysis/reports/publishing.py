@@ -12,7 +12,8 @@ from planner.analysis.reports.fights import fight_sections, tellings
 from planner.analysis.reports.parts import Report, played_by
 from planner.analysis.reports.spreadsheet import SIGNATURE, as_csv
 from planner.errors import AntagonistError
-from planner.files.writing import as_toml, scenario_document, write_new
+from planner.files.disk import refuse_existing, write_new, writing_to
+from planner.files.writing import as_toml, scenario_document
 from planner.rules.scenario import Scenario
 from planner.rules.words import printable
 
@@ -44,10 +45,8 @@ class Outputs:
         for path, render in ((self.html, as_page), (self.csv, as_spreadsheet)):
             if path:
                 text = render(report, call).encode(errors="replace")
-                try:
+                with writing_to(Path(path)):
                     Path(path).write_bytes(text)
-                except OSError as error:
-                    raise AntagonistError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def as_page(report: Report, call: Call) -> str:
@@ -94,17 +93,20 @@ def _facts(report: Report) -> list[tuple[str, str | int]]:
 
 def _writable(path: Path, signature: str | None) -> Path:
     """An earlier report may be replaced. Nothing else is."""
-    try:
+    with writing_to(path):
         if not path.parent.is_dir():
             raise AntagonistError(f"{path} cannot be written: there is no folder {path.parent}.")
-        if path.exists():
-            with path.open("rb") as file:
-                start = file.read(100)
-            if signature is None or (start and not start.startswith(signature.encode())):
-                raise AntagonistError(f"{path} exists already, and is untouched. Choose another name.")
+        if signature is None or not _is_replaceable(path, signature):
+            refuse_existing([path])
         return path.resolve()
-    except OSError as error:
-        raise AntagonistError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _is_replaceable(path: Path, signature: str) -> bool:
+    if not path.exists():
+        return True
+    with path.open("rb") as file:
+        start = file.read(100)
+    return not start or start.startswith(signature.encode())
 
 
 @cache

@@ -78,13 +78,12 @@ def simulate(
 ) -> None:
     """Fight a scenario many times, and give the odds."""
     from planner.analysis.planning.unmodelled import left_out, not_modelled
-    from planner.analysis.simulation import all_cores
     from planner.api.fights import odds_with_reports
     from planner.cli import odds, output
 
     loaded = directed(open_scenario(scenario, party, option, verbose), temperament, order, effort)
     policies, wanted = policies_for(loaded, policy), width(precision)
-    watcher, jobs = odds.ProgressBar(), all_cores() if jobs is None else jobs
+    watcher = odds.ProgressBar()
     with watcher.bar:
         loading = {"party": party, "option": option, "temperament": temperament, "order": order, "effort": effort}
         found = odds_with_reports((scenario, loaded), fights, wanted, seed, policies, jobs, html, csv, watcher, loading)
