@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import permutations
 from typing import Any, NamedTuple
 
@@ -149,13 +150,14 @@ def _thwarts(muster: Muster, one: Bound, other: Bound) -> bool:
 
 def brief_everyone(scene: Any, muster: Muster, directions: Sequence[Direction]) -> None:
     scene.directed, scene.briefs = 0, [Brief() for _ in range(len(muster.sheets) + 1)]
+    weights_of = cache(lambda name: {**TEMPERAMENTS, **muster.temperaments}[name].weights())
     for index, direction in enumerate(directions):
         side, own = scene.sides[index], {who: scene.briefs[who + 1] for who in muster.own(index)}
         side.has_morale, side.breaks_at = int(direction.breaks_at is not None), direction.breaks_at or 0.0
         side.leader, side.effort = muster.find(index, direction.leader), direction.effort or 1.0
         for who, brief in own.items():
             name = muster.sheets[who].temperament or direction.temperament or USUAL
-            for key, weight in {**TEMPERAMENTS, **muster.temperaments}[name].weights().items():
+            for key, weight in weights_of(name).items():
                 setattr(brief, key, weight)
         for each in muster.bound(index, direction):
             for who in each.members:

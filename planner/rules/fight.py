@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
-from copy import copy, deepcopy
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, cast
 
@@ -109,7 +109,7 @@ class Fight(ABC, Generic[AnySheet]):
         self._expect(by_dice=False)
         self._check(advice.choice)
         ask = self.state.scene.ask
-        self.state.sealed[ask.side] = deepcopy(advice.choice)
+        self.state.sealed[ask.side] = copied(advice.choice)
         self._advice[ask.side, ask.step] = advice
         self._advance()
 

@@ -5,7 +5,6 @@ what Numba can compile without allocating. `planner.sim.compiler` gives both the
 here imports Numba.
 """
 
-import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast, dataclass_transform
@@ -49,8 +48,15 @@ def reserve(items: list[Any], count: int) -> None:
 
 
 def copied(original: T) -> T:
-    """A deep copy of a record, several times sooner than `deepcopy` gives one."""
-    return cast(T, pickle.loads(pickle.dumps(original)))
+    """A deep copy of a record or a list of them, many times sooner than `deepcopy` gives one."""
+    if isinstance(original, list):
+        has_rows = original and hasattr(original[0], "__dataclass_fields__")
+        return cast(T, list(map(copied, original)) if has_rows else original.copy())
+    if not (names := getattr(original, "__dataclass_fields__", None)):
+        return original
+    return type(original)(
+        *[value if type(value := getattr(original, name)) is int else copied(value) for name in names]
+    )
 
 
 def assign(target: T, source: T) -> None:

@@ -1,12 +1,12 @@
 """One side's choice, member by member: for people who share a side with NPCs, and for a Storyteller's veto."""
 
 from collections.abc import Collection, Mapping
-from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
 from planner.rules.machine import FLED, NOBODY, call_the_roll
 from planner.rules.policy import ANY_PART, Advice, Decide, Decision
+from planner.rules.records import copied
 
 Fixed = Mapping[int, Any]
 """For each member whose part is settled, a choice that holds that part."""
@@ -42,7 +42,7 @@ class Steering:
 
     def second_choice(self, who: int, vetoed: Any, spared: Collection[int], decide: Decide) -> Any:
         """What a member does if its part is vetoed: its best without the `spared` enemies, or else nothing."""
-        scene = deepcopy(self.scene)
+        scene = copied(self.scene)
         for enemy in spared:
             scene.members[enemy].body.status = FLED
         call_the_roll(scene)

@@ -1,6 +1,5 @@
 """A person's choices and dice, as a row of questions that offer only what is legal."""
 
-from copy import deepcopy
 from dataclasses import replace
 
 from planner.rules import words
@@ -15,6 +14,7 @@ from planner.rules.collective.views import describe
 from planner.rules.collective.wounds import empty_boxes
 from planner.rules.machine import NOBODY
 from planner.rules.questions import Interview, Option
+from planner.rules.records import copied
 
 _MOST_SUCCESSES_A_DIE = 10
 
@@ -100,7 +100,7 @@ class CollectiveInterview(Interview[CollectiveSheet]):
             left -= self._own_spends(choice, who, left)
 
     def _own_spends(self, choice: Choice, who: int, left: int) -> int:
-        payer, name = deepcopy(self.scene.members[who]), self.names[who]
+        payer, name = copied(self.scene.members[who]), self.names[who]
         room = most = min(left, payer.cap)
         made: set[tuple[int, int]] = set()
         while room and (self.scene.split or not made) and (uses := self._uses(payer, made)):

@@ -1,6 +1,5 @@
 """Refusing a choice, with the rule that it breaks."""
 
-from copy import deepcopy
 from itertools import groupby
 
 from planner.errors import IllegalChoiceError
@@ -11,6 +10,7 @@ from planner.rules.collective.effects import may_target
 from planner.rules.collective.state import Body, Choice, Declaration, Member, Scene, Spend
 from planner.rules.machine import NOBODY
 from planner.rules.names import Names
+from planner.rules.records import copied
 
 _FAULTS = {
     declaring.CANNOT_ACT: "is stunned or surprised, and can neither take a cap nor dodge",
@@ -79,7 +79,7 @@ def _check_own_spends(scene: Scene, names: Names, who: int, spends: list[Spend])
         raise IllegalChoiceError(f"{name} can use one action on one target only once in a turn.")
     if sum(spend.successes for spend in spends) > member.cap:
         raise IllegalChoiceError(f"{name} can spend no more than its cap of {member.cap}.")
-    payer = deepcopy(member) if len(spends) > 1 else member
+    payer = copied(member) if len(spends) > 1 else member
     for count, spend in enumerate(spends):
         if spend.successes < 1:
             raise IllegalChoiceError("A spend takes at least 1 success. To pass, make none.")

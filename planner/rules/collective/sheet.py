@@ -94,7 +94,8 @@ class CollectiveSheet(Sheet):
     def initiative_modifier(self) -> int:
         if self.initiative is not None:
             return self.initiative
-        return 0 if self.lacks("dexterity", "composure") else self.traits["dexterity"] + self.traits["composure"]
+        is_derived = "dexterity" in self.traits and "composure" in self.traits
+        return self.traits["dexterity"] + self.traits["composure"] if is_derived else 0
 
     @property
     def regeneration(self) -> int:

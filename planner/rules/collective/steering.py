@@ -1,13 +1,13 @@
 """A collective side's choice, member by member."""
 
 from collections.abc import Mapping
-from copy import deepcopy
 from dataclasses import replace
 
 from planner.rules.collective import declaring, effects, state
 from planner.rules.collective.state import Choice, Declaration, Scene, Spend
 from planner.rules.machine import NOBODY, are_enemies
 from planner.rules.policy import Advice, Decide
+from planner.rules.records import copied
 from planner.rules.steering import Fixed, Steering
 
 
@@ -42,7 +42,7 @@ class CollectiveSteering(Steering):
         return replace(advice, reasons={**advice.reasons, **own})
 
     def _declare(self, fixed: Fixed, decide: Decide) -> Advice:
-        scene, kept = deepcopy(self.scene), {who: fixed[who].declarations[self.roster.index(who)] for who in fixed}
+        scene, kept = copied(self.scene), {who: fixed[who].declarations[self.roster.index(who)] for who in fixed}
         for who, declaration in kept.items():
             scene.members[who].pinned, scene.members[who].pin = 1, declaration.action
         if len(kept) == len(self.roster):
@@ -54,7 +54,7 @@ class CollectiveSteering(Steering):
 
     def _spend(self, fixed: Fixed, decide: Decide) -> Advice:
         """Fixed members have first call on the successes, and the rest plan for what those leave."""
-        scene, kept = deepcopy(self.scene), list[Spend]()
+        scene, kept = copied(self.scene), list[Spend]()
         side = scene.sides[scene.ask.side]
         for choice in {id(choice): choice for choice in fixed.values()}.values():
             for spend in (spend for spend in _spends(choice) if fixed.get(spend.member) is choice and side.successes):

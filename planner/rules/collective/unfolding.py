@@ -1,7 +1,6 @@
 """A collective fight laid open for the exact solver. Every change of state is made by the engine, on a spare scene."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 from itertools import combinations, product
@@ -21,6 +20,7 @@ from planner.rules.collective.state import Body, Choice, Declaration, Member, Sc
 from planner.rules.collective.troops import OUT, Troop
 from planner.rules.collective.wounds import must_roll_to_stay_up
 from planner.rules.policy import Advice, Decide, Decision, Mixed
+from planner.rules.records import copied
 from planner.rules.unfolding import Move, Pair, Roll, Stance
 
 Value = TypeVar("Value", bound=Hashable)
@@ -44,7 +44,7 @@ class CollectiveUnfolding:
     def __init__(self, decision: Decision) -> None:
         """Only the decision's scene and names are used, and it need not have begun."""
         _expect_solvable(decision.scene)
-        self._decision, self._scene = decision, deepcopy(decision.scene)
+        self._decision, self._scene = decision, copied(decision.scene)
         self._state = State(scene=self._scene, sealed=[Choice(), Choice()], log=machine.Log(kept=0))
         self._state.landing[1], self._last_turn = 1, troops.last_different_turn(self._scene)
         self._members = [[who for who, each in enumerate(self._scene.members) if each.side == side] for side in (0, 1)]

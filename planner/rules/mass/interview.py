@@ -113,8 +113,9 @@ class MassInterview(Interview[MassSheet]):
             yield Option(f"Ready {action.name}"), {only: Deed(state.DRAW, action=index)}
             yield Option(f"Pick up {action.name}"), {only: Deed(state.PICK_UP, action=index)}
         plain = [(option, {only: Deed(do)}) for option, do in _PLAIN_DEEDS.items()]
+        squares = {Option(way): square for way, square in self._squares(who)} if self.scene.mapped else {}
         moves = [
-            (Option(name), {Option(way): Deed(do, x=x, y=y) for way, (x, y) in self._squares(who)})
+            (Option(name), {way: Deed(do, x=x, y=y) for way, (x, y) in squares.items()})
             for name, do in (("Move (simple action)", state.MOVE), ("Move (standard action)", state.RUN))
         ]
         # With nobody in reach, the default is to close in and not to hold.
