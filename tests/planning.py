@@ -2,7 +2,7 @@
 
 from unittest.mock import patch
 
-from planner.cli.odds import ProgressBar
+from planner.cli.progress import ProgressBar
 from tests.building import attack, member, scenario
 
 QUICK = {"policies": "weakest"}

@@ -20,6 +20,7 @@ from planner.analysis.reports.parts import Report
 from planner.analysis.reports.publishing import Outputs
 from planner.analysis.reports.stress import stress_report
 from planner.analysis.simulation import Watcher, odds_and_endings
+from planner.files.scenarios import Loaded
 from planner.rules.scenario import Scenario
 from planner.sim.playing import Cast, PolicyChoice
 
@@ -28,7 +29,7 @@ Found = TypeVar("Found", bound=Finding)
 
 @dataclass(frozen=True)
 class Errand:
-    scenarios: Sequence[tuple[Source, Scenario]]
+    scenarios: Sequence[tuple[Source, Loaded]]
     """Each as it was named, and as it was read."""
     policies: PolicyChoice
     play: str | None
@@ -38,11 +39,13 @@ class Errand:
     watcher: Watcher = field(default_factory=Watcher)
     loading: Mapping[str, Any] = field(default_factory=dict)
     """The options with which the scenarios were read."""
-    unimported: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """By file, what was left out of imports that the scenarios themselves do not name."""
+
+    @property
+    def _first(self) -> Scenario:
+        return self.scenarios[0][1].scenario
 
     def simulate(self, fights: int | None, precision: float | None) -> tuple[Odds, Report]:
-        trials = self._trials(scenario := self.scenarios[0][1])
+        trials = self._trials(scenario := self._first)
         cast = Cast(scenario, self.policies, USUAL_POLICY)
         odds, endings = odds_and_endings(
             scenario, cast, self.seed, fights, precision, self.jobs, self.watcher, MOST_ENDINGS
@@ -51,17 +54,19 @@ class Errand:
         return odds, self._publish(report, "simulate", {"fights": odds.fights})
 
     def balance(self, brief: Brief) -> tuple[Balance, Report]:
-        found = balance_encounter(self._trials(self.scenarios[0][1]), brief)
+        found = balance_encounter(self._trials(self._first), brief)
         self.outputs.write_scenario(found.offers[0].scenario)
         return self._finish(found, balance_report(found), "balance", asdict(brief))
 
     def compare(self, vary: Sequence[str], fights: int | None) -> tuple[Comparison, Report]:
-        named = [(each.name if isinstance(source, Scenario) else str(source), each) for source, each in self.scenarios]
+        named = [
+            (each.name if isinstance(source, Scenario) else str(source), each) for source, (each, _) in self.scenarios
+        ]
         found = compare_builds(name_builds(named, vary), self._trials, fights)
         return self._finish(found, compare_report(found), "compare", {"vary": vary, "fights": fights})
 
     def stress(self, ordeal: Ordeal) -> tuple[Stress, Report]:
-        found = stress_party(self._trials(self.scenarios[0][1]), ordeal)
+        found = stress_party(self._trials(self._first), ordeal)
         return self._finish(found, stress_report(found), "stress", asdict(ordeal))
 
     def _trials(self, scenario: Scenario) -> Trials:
@@ -74,11 +79,9 @@ class Errand:
         return replace(found, not_modelled={name: tuple(each) for name, each in report.not_modelled.items()}), report
 
     def _publish(self, report: Report, command: str, options: Mapping[str, Any]) -> Report:
-        unread = {**not_modelled(report.sample.scenario), **self.unimported}
-        for source, scenario in self.scenarios:
-            unread |= left_out(source, self.loading.get("party")) | (
-                not_modelled(scenario) if self.scenarios[1:] else {}
-            )
+        unread = not_modelled(report.sample.scenario)
+        for _, (scenario, imports) in self.scenarios:
+            unread |= left_out(imports) | (not_modelled(scenario) if self.scenarios[1:] else {})
         report = replace(report, not_modelled=unread)
         shared = {"play": self.play, "policy": self.policies, "seed": self.seed}
         call = Call(command, [source for source, _ in self.scenarios], {**options, **shared}, self.loading)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from planner.analysis.odds import Odds
 from planner.analysis.skirmishes import Split
-from planner.api.loading import USUAL_SEED, as_scenario
+from planner.api.loading import USUAL_SEED, as_named, as_scenario
 from planner.errors import AntagonistError
+from planner.files.scenarios import Loaded
 from planner.rules.dice import MAX_SEED
 from planner.rules.events import Event
 from planner.rules.rule_set import lay_out
@@ -42,8 +43,7 @@ def simulate(
     """The odds over many fights. `precision` stops the run once no outcome's interval is wider than it."""
     from planner.analysis.simulation import Watcher
 
-    named = scenario, as_scenario(scenario)
-    return odds_with_reports(named, fights, precision, seed, policies, jobs, html, csv, Watcher(), {})
+    return odds_with_reports(as_named(scenario), fights, precision, seed, policies, jobs, html, csv, Watcher(), {})
 
 
 def split(
@@ -77,7 +77,7 @@ def run_live(
 
 
 def odds_with_reports(
-    named: tuple[Scenario | str | Path, Scenario],
+    named: tuple[Scenario | str | Path, Loaded],
     fights: int | None,
     precision: float | None,
     seed: int,
@@ -92,8 +92,10 @@ def odds_with_reports(
     from planner.analysis.simulation import simulate_odds
 
     if html is None and csv is None:
-        cast = Cast(named[1], policies, "fast")
-        return simulate_odds(named[1], cast, check_seed(seed), fights, precision, jobs, watcher)
+        scenario = named[1].scenario
+        return simulate_odds(
+            scenario, Cast(scenario, policies, "fast"), check_seed(seed), fights, precision, jobs, watcher
+        )
     from planner.analysis.errands import Errand
     from planner.analysis.reports.publishing import Outputs
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from planner.files.scenarios import load_scenario
+from planner.files.scenarios import Loaded, load_scenario, load_with_reports
 from planner.rules.scenario import Scenario
 
 USUAL_SEED = 1
@@ -17,3 +17,8 @@ def load(source: str | Path, *, party: str | Path | None = None, options: Mappin
 
 def as_scenario(scenario: Scenario | str | Path) -> Scenario:
     return scenario if isinstance(scenario, Scenario) else load(scenario)
+
+
+def as_named(source: Scenario | str | Path) -> tuple[Scenario | str | Path, Loaded]:
+    """As an errand takes it."""
+    return source, Loaded(source, []) if isinstance(source, Scenario) else load_with_reports(source, None, None)

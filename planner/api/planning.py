@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from planner.analysis.planning.results import Balance, Comparison, Stress
-from planner.api.loading import USUAL_SEED, as_scenario
+from planner.api.loading import USUAL_SEED, as_named
 from planner.rules.scenario import Scenario
 from planner.sim.playing import PolicyChoice
 
@@ -40,7 +40,7 @@ def balance(
 
     names = (_several(pin), _several(vary), _several(blocks))
     brief = Brief(win, max_death, turns, difficulty, side, *names, shape, max_change, max_enemies, fights)
-    errand = Errand([(scenario, as_scenario(scenario))], policies, play, seed, jobs, Outputs(html, csv, out))
+    errand = Errand([as_named(scenario)], policies, play, seed, jobs, Outputs(html, csv, out))
     return errand.balance(brief)[0]
 
 
@@ -60,7 +60,7 @@ def compare(
     from planner.analysis.errands import Errand
     from planner.analysis.reports.publishing import Outputs
 
-    loaded = [(each, as_scenario(each)) for each in _several(scenarios)]
+    loaded = list(map(as_named, _several(scenarios)))
     return Errand(loaded, policies, play, seed, jobs, Outputs(html, csv)).compare(_several(vary), fights)[0]
 
 
@@ -84,7 +84,7 @@ def stress(
     from planner.analysis.planning.stressing import Ordeal
     from planner.analysis.reports.publishing import Outputs
 
-    errand = Errand([(scenario, as_scenario(scenario))], policies, play, seed, jobs, Outputs(html, csv))
+    errand = Errand([as_named(scenario)], policies, play, seed, jobs, Outputs(html, csv))
     return errand.stress(Ordeal(experience, costs, in_a_row, _several(blocks), fights))[0]
 
 

@@ -8,6 +8,7 @@ import typer
 from planner.errors import AntagonistError
 
 if TYPE_CHECKING:
+    from planner.files.scenarios import Loaded
     from planner.rules.scenario import Scenario
 
 
@@ -44,12 +45,16 @@ def pairs(option: str, written: list[str] | None, shape: str) -> dict[str, str]:
     return found
 
 
-def open_scenario(source: str, party: Path | None, rulings: list[str] | None, verbose: bool) -> "Scenario":
-    from planner.api.loading import load
+def open_with_reports(source: str, party: Path | None, rulings: list[str] | None, verbose: bool) -> "Loaded":
     from planner.diagnostics import set_verbose
+    from planner.files.scenarios import load_with_reports
 
     set_verbose(verbose)
-    return load(source, party=party, options=pairs("--option", rulings, "KEY=VALUE"))
+    return load_with_reports(source, party, pairs("--option", rulings, "KEY=VALUE"))
+
+
+def open_scenario(source: str, party: Path | None, rulings: list[str] | None, verbose: bool) -> "Scenario":
+    return open_with_reports(source, party, rulings, verbose).scenario
 
 
 def policies_for(scenario: "Scenario", written: list[str] | None) -> dict[str, str]:
@@ -60,10 +65,11 @@ def policies_for(scenario: "Scenario", written: list[str] | None) -> dict[str, s
     return for_all | {scenario.sides[scenario.side_index(side)].name: name for side, name in named.items()}
 
 
-def width(written: str | None) -> float | None:
+def fraction(option: str, written: str | None, shape: str) -> float | None:
+    """Written as it is, or as a percentage."""
     if written is None:
         return None
     try:
         return float(written.removesuffix("%")) / (100 if written.endswith("%") else 1)
     except ValueError:
-        raise AntagonistError(f'--precision takes a width such as 0.02 or 2%, not "{written}".') from None
+        raise AntagonistError(f'{option} takes {shape}, not "{written}".') from None

@@ -9,9 +9,9 @@ from planner.analysis.planning.results import Finding
 from planner.analysis.planning.standards import costs_file
 from planner.analysis.reports.parts import Cell, Report, Section
 from planner.analysis.reports.publishing import Outputs
-from planner.cli.odds import ProgressBar
-from planner.cli.options import open_scenario, policies_for
+from planner.cli.options import open_with_reports, policies_for
 from planner.cli.output import console, print_json, provenance, say, say_written, table
+from planner.cli.progress import ProgressBar
 from planner.files.disk import write_new
 
 
@@ -32,10 +32,10 @@ class Shared:
 def carry_out(
     sources: Sequence[str], shared: Shared, outputs: Outputs, work: Callable[[Errand], tuple[Finding, Report]]
 ) -> None:
-    loaded = [(each, open_scenario(each, shared.party, shared.option, shared.verbose)) for each in sources]
+    loaded = [(each, open_with_reports(each, shared.party, shared.option, shared.verbose)) for each in sources]
     # One bare name suits scenarios whose sides have different names.
     is_bare = len(shared.policy or ()) == 1 and "=" not in "".join(shared.policy or ())
-    policies = "".join(shared.policy or ()).strip() if is_bare else policies_for(loaded[0][1], shared.policy)
+    policies = "".join(shared.policy or ()).strip() if is_bare else policies_for(loaded[0][1].scenario, shared.policy)
     watcher = ProgressBar()
     loading = {"party": shared.party, "option": shared.option}
     with watcher.bar:

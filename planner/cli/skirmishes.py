@@ -4,8 +4,9 @@ from pathlib import Path
 
 from planner.analysis.skirmishes import Split
 from planner.analysis.splitting import split_fight, with_odds
-from planner.cli.odds import ProgressBar, between
+from planner.cli.odds import between
 from planner.cli.output import print_json, provenance, say, table
+from planner.cli.progress import ProgressBar
 from planner.files.disk import make_folder, refuse_existing, write_new
 from planner.files.writing import as_toml, scenario_document
 from planner.rules import words

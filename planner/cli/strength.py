@@ -4,8 +4,8 @@ from planner.analysis.arena import hold_arena
 from planner.analysis.odds import Odds
 from planner.analysis.simulation import simulate_odds
 from planner.analysis.solving import PERFECT, solve_exactly
-from planner.cli.odds import ProgressBar
 from planner.cli.output import print_json, provenance, say, table
+from planner.cli.progress import ProgressBar
 from planner.rules.scenario import Scenario
 from planner.sim.playing import Cast, check_seed
 

@@ -16,7 +16,8 @@ from planner.analysis.reports.publishing import Outputs
 from planner.analysis.simulation import Watcher
 from planner.diagnostics import COMPILING
 from planner.errors import AntagonistError
-from planner.files.scenarios import scenario_from
+from planner.files.importers import results
+from planner.files.scenarios import Loaded, scenario_from
 from planner.files.writing import scenario_document
 from planner.web.jobs import ORDER, PAGE, STOP, TABLES
 
@@ -44,10 +45,8 @@ def carry_out(folder: Path) -> dict[str, Any]:
     order = json.loads((folder / ORDER).read_text(encoding="utf-8"))
     scenario, options = scenario_from(order["scenario"], ""), order["options"]
     outputs = Outputs(folder / PAGE, folder / TABLES)
-    left_out = {file: tuple(notes) for file, notes in order["left_out"].items()}
-    errand = Errand(
-        [(scenario, scenario)], None, order["play"], order["seed"], None, outputs, _Teller(folder), unimported=left_out
-    )
+    loaded = Loaded(scenario, [results.Report(**each) for each in order["imports"]])
+    errand = Errand([(scenario, loaded)], None, order["play"], order["seed"], None, outputs, _Teller(folder))
     tools: dict[str, Callable[[], tuple[object, Report]]] = {
         "balance": lambda: errand.balance(Brief(**options)),
         "stress": lambda: errand.stress(Ordeal(**options)),

@@ -1,6 +1,6 @@
 """The routes that balance a fight that is being set up, and make reports on it."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Path, Request
@@ -81,7 +81,7 @@ def start(request: Request, order: Order) -> dict[str, str]:
             "tool": order.tool,
             "scenario": scenario_document(_quickly_played(order.draft.scenario())),
             "play": order.play,
-            "left_out": {each.file: each.left_out for each in order.draft.reports if each.left_out},
+            "imports": list(map(asdict, order.draft.reports)),
             "seed": 1 if order.draft.seed is None else order.draft.seed,
             "options": order.model_dump(include=set(_OPTIONS[order.tool])),
         }

@@ -161,6 +161,13 @@ def test_a_member_may_be_a_character_file_with_keys_that_override_it(write):
     assert "it fights unarmed" in antagonist("check", "fight.json").out
 
 
+def test_run_gives_the_account_before_the_first_turn_and_not_in_json(write):
+    write("fight.json", document([{"file": "ines.json"}], [member("b")]))
+    asked = ("run", "fight.json", "--policy", "weakest", "--seed", 1)
+    assert "it fights unarmed" in antagonist(*asked).out.partition("== Turn 1 ==")[0]
+    assert json.loads(antagonist(*asked, "--json").out.splitlines()[1])["type"] == "turn"
+
+
 def test_a_side_takes_its_own_rows_of_a_roster_and_a_member_its_own_row(write):
     write("roster.xlsx", as_workbook(ROSTER))
     sides = {"name": "gang", "file": "roster.xlsx"}, [{"file": "roster.csv", "name": "zoë müller"}]

@@ -1,19 +1,19 @@
 """What is on a sheet, and counts in no figure."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from planner.analysis.planning.party import all_sheets
 from planner.analysis.planning.ratings import raised, record_of
-from planner.files.scenarios import load_with_reports
+from planner.files.importers.results import Report
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet
 from planner.rules.words import title
 
 
-def left_out(source: Scenario | str | Path, party: Path | None) -> dict[str, tuple[str, ...]]:
-    """By file, what could not be taken from the character files that a scenario names."""
-    reports = [] if isinstance(source, Scenario) else load_with_reports(source, party, None).reports
+def left_out(reports: Iterable[Report]) -> dict[str, tuple[str, ...]]:
+    """By file, what could not be taken from the character files that were imported."""
     return {Path(report.file).name: tuple(report.left_out) for report in reports if report.left_out}
 
 

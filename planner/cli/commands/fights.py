@@ -16,9 +16,9 @@ from planner.cli.options import (
     Seed,
     Source,
     Verbose,
-    open_scenario,
+    fraction,
+    open_with_reports,
     policies_for,
-    width,
 )
 
 commands = typer.Typer()
@@ -45,14 +45,17 @@ def run(
 ) -> None:
     """Play one whole fight and narrate it, with reasons."""
     from planner.api.fights import run_live
-    from planner.cli import narration, output
+    from planner.cli import narration, output, sheets
 
-    loaded = directed(open_scenario(scenario, party, option, verbose), temperament, order, effort)
+    written, reports = open_with_reports(scenario, party, option, verbose)
+    loaded = directed(written, temperament, order, effort)
     for event in run_live(loaded, seed, policies_for(loaded, policy), fight):
         if as_json:
             output.print_json(event.to_json(), indent=None)
         else:
             narration.narrate(event)
+            if event.type == "start":
+                sheets.show_reports(reports)
 
 
 @commands.command()
@@ -80,14 +83,17 @@ def simulate(
     from planner.analysis.planning.unmodelled import left_out, not_modelled
     from planner.api.fights import odds_with_reports
     from planner.cli import odds, output
+    from planner.cli.progress import ProgressBar
+    from planner.files.scenarios import Loaded
 
-    loaded = directed(open_scenario(scenario, party, option, verbose), temperament, order, effort)
-    policies, wanted = policies_for(loaded, policy), width(precision)
-    watcher = odds.ProgressBar()
+    written, reports = open_with_reports(scenario, party, option, verbose)
+    loaded = directed(written, temperament, order, effort)
+    policies, wanted = policies_for(loaded, policy), fraction("--precision", precision, "a width such as 0.02 or 2%")
+    watcher, named = ProgressBar(), (scenario, Loaded(loaded, reports))
     with watcher.bar:
         loading = {"party": party, "option": option, "temperament": temperament, "order": order, "effort": effort}
-        found = odds_with_reports((scenario, loaded), fights, wanted, seed, policies, jobs, html, csv, watcher, loading)
+        found = odds_with_reports(named, fights, wanted, seed, policies, jobs, html, csv, watcher, loading)
     if as_json:
         output.print_json(found.to_json())
     else:
-        odds.show(found, not_modelled(loaded) | left_out(scenario, party), (html, csv))
+        odds.show(found, not_modelled(loaded) | left_out(reports), (html, csv))

@@ -11,7 +11,7 @@ from planner.cli.options import (
     Rulings,
     Source,
     Verbose,
-    pairs,
+    open_with_reports,
 )
 
 commands = typer.Typer()
@@ -70,11 +70,8 @@ def check(
 ) -> None:
     """Check a scenario, and show what its sheets come to."""
     from planner.cli import sheets
-    from planner.diagnostics import set_verbose
-    from planner.files.scenarios import load_with_reports
 
-    set_verbose(verbose)
-    sheets.show(*load_with_reports(scenario, party, pairs("--option", option, "KEY=VALUE")), as_json)
+    sheets.show(*open_with_reports(scenario, party, option, verbose), as_json)
 
 
 @commands.command()

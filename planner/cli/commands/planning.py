@@ -15,10 +15,9 @@ from planner.cli.options import (
     Seed,
     Source,
     Verbose,
+    fraction,
     open_scenario,
-    width,
 )
-from planner.errors import AntagonistError
 
 commands = typer.Typer()
 
@@ -139,10 +138,7 @@ def stress(
 
 
 def _chance(option: str, written: str | None) -> float | None:
-    try:
-        return width(written)
-    except AntagonistError:
-        raise AntagonistError(f'{option} takes a chance such as 0.8 or 80%, not "{written}".') from None
+    return fraction(option, written, "a chance such as 0.8 or 80%")
 
 
 def _split(written: Names) -> list[str]:

@@ -2,14 +2,18 @@ import csv
 import json
 import re
 import shlex
+import shutil
 from base64 import b64decode
 from html import unescape
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 import planner
 from planner.analysis.planning.trials import Trials
+from planner.cli.progress import ProgressBar
+from planner.files.library import bundled_encounters
 from tests.building import antagonist, attack, member, scenario
 from tests.planning import QUICK, party_and_gang
 
@@ -108,3 +112,12 @@ def test_a_report_replaces_only_an_earlier_report(kind, tmp_path):
     path.write_text("my roster")
     assert (antagonist(*asked, kind, path).code, path.read_text()) == (2, "my roster")
     assert antagonist(*asked, kind, tmp_path).code == 2
+
+
+@pytest.mark.parametrize("command", ["simulate", "compare"])
+def test_a_scenario_that_goes_away_during_a_run_is_still_reported(command, tmp_path):
+    """As one from a pipe does, which can be read only once."""
+    path = shutil.copyfile(bundled_encounters()["street-brawl"], tmp_path / "fight.toml")
+    with patch.object(ProgressBar, "progress", lambda *_: path.unlink(missing_ok=True)):
+        ran = antagonist(command, path, *COMMANDS[command], "--policy", "weakest")
+    assert (ran.code, ran.err.count("Error"), path.exists()) == (0, 0, False)
