@@ -1,22 +1,19 @@
 """A fight in plain Python: the one door through which drivers and front ends reach a rule set's machine."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping
+from abc import abstractmethod
+from collections.abc import Collection, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, cast
+from typing import Any, ClassVar
 
-from planner.errors import AntagonistError, IllegalChoiceError, find_name
+from planner.errors import AntagonistError, IllegalChoiceError
 from planner.rules import events, machine
-from planner.rules.briefing import Muster, brief_everyone
-from planner.rules.dice import fight_key, roller_key
-from planner.rules.directions import Direction
-from planner.rules.documents import from_document, to_document
-from planner.rules.events import Event, MemberView
+from planner.rules.dice import fight_key
+from planner.rules.events import Event
+from planner.rules.lineup import Lineup
 from planner.rules.machine import Entry, Machine
-from planner.rules.names import Names
 from planner.rules.plans import Given
-from planner.rules.policy import Advice, Decision, View
+from planner.rules.policy import Advice, Decide, Decision, View
 from planner.rules.questions import AnySheet, Asker, Interview
 from planner.rules.records import copied
 from planner.rules.referee import Referee
@@ -43,10 +40,9 @@ class Menace:
     """The turns of movement before it is in reach."""
 
 
-class Fight(ABC, Generic[AnySheet]):
+class Fight(Lineup[AnySheet]):
     """Ask `pending`, answer with `roll`, `settle`, `enter_dice` or `apply`, then read `take_events`."""
 
-    MACHINE: ClassVar[Machine]
     STEP_NAMES: ClassVar[tuple[str, ...]]
     SEALED_STEPS: ClassVar[tuple[str, ...]]
     """Those in which every side chooses before any choice is revealed."""
@@ -55,30 +51,16 @@ class Fight(ABC, Generic[AnySheet]):
     INTERVIEW: ClassVar[type[Interview[Any]]]
     STEERING: ClassVar[type[Steering]] = Steering
     REFEREE: ClassVar[type[Referee]] = Referee
-    MARKS: ClassVar[Mapping[str, str]]
-    """The sign for each damage type on a health track, from the mildest."""
     PACE: ClassVar[float] = 1
     """The ground that a member covers in a turn, in a rule set that has positions."""
     UNIT: ClassVar[str] = ""
 
     def __init__(self, scenario: Scenario, seed: int = 0, number: int = 0) -> None:
         """Lay the fight out. Nothing happens until `begin`."""
-        self.scenario = scenario
-        self.sheets: list[AnySheet] = []
-        self.names = Names(tuple(side.name for side in scenario.sides), (), (), ())
-        self.state = self.MACHINE.state()
+        super().__init__(scenario)
         self._key = fight_key(seed, number)
         self._advice: dict[tuple[int, int], Advice] = {}
         self._events: list[Event] = []
-        self._tags: dict[str, int] = {}
-        self._lay_out_sides()
-        self._set_options()
-        for index, side in enumerate(scenario.sides):
-            for sheet in side.members:
-                self._add_member(cast(AnySheet, sheet), index)
-        self.directions = [side.direction for side in scenario.sides]
-        self._tempered: dict[str, str] = {}
-        self._brief()
 
     def begin(self) -> None:
         self.MACHINE.begin(self.state)
@@ -138,13 +120,6 @@ class Fight(ABC, Generic[AnySheet]):
         taken, self._events = self._events, []
         return taken
 
-    def members(self) -> tuple[MemberView, ...]:
-        views = [self.view(who) for who in range(len(self.sheets))]
-        return tuple(sorted(views, key=lambda view: self.names.sides.index(view.side)))
-
-    def member_index(self, name: str) -> int:
-        return self.names.members.index(find_name(name, self.names.members, "member"))
-
     def resume(self, *told: Event) -> None:
         """Go on after the Storyteller has changed the state."""
         self._events += told
@@ -152,45 +127,12 @@ class Fight(ABC, Generic[AnySheet]):
         self._carry_on()
         self._read_log()
 
-    def muster(self) -> Muster:
-        sides = [member.side for member in self.state.scene.members]
-        return Muster(self.names.sides, self.scenario.teams(), sides, self.sheets, self.scenario.temperaments)
-
-    def direct(self, side: int, direction: Direction) -> None:
-        self.directions[side] = direction
-        self._brief()
-
-    def temper(self, who: int, temperament: str) -> None:
-        """An empty name leaves the member with its side's."""
-        self._tempered[self.names.members[who]] = temperament
-        self.sheets[who] = self.sheets[who].model_copy(update={"temperament": temperament or None})
-        self._brief()
-
     def snapshot(self) -> dict[str, Any]:
-        """All that has changed since it was laid out, by field name. Events must have been taken."""
-        first_newcomer = sum(len(side.members) for side in self.scenario.sides)
-        members, state = self.state.scene.members, to_document(replace(self.state, log=machine.Log()))
-        del state["log"]
-        return {
-            "state": state,
-            "newcomers": [
-                {"side": members[who].side, "sheet": self.sheets[who].given()}
-                for who in range(first_newcomer, len(self.sheets))
-            ],
-            "directions": [direction.given() for direction in self.directions],
-            "temperaments": dict(self._tempered),
-            "advice": {f"{side} {step}": advice.notes() for (side, step), advice in self._advice.items()},
-        }
+        notes = {f"{side} {step}": advice.notes() for (side, step), advice in self._advice.items()}
+        return super().snapshot() | {"advice": notes}
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Take a fight that has just been laid out to where a snapshot was made."""
-        for newcomer in snapshot["newcomers"]:
-            self._add_member(type(self.sheets[0]).model_validate(newcomer["sheet"]), newcomer["side"])
-        self.state = from_document(self.MACHINE.state, snapshot["state"])
-        self.directions = list(map(Direction.model_validate, snapshot.get("directions", ()))) or self.directions
-        for name, temperament in snapshot.get("temperaments", {}).items():
-            self.temper(self.member_index(name), temperament)
-        self._brief()
+        super().restore(snapshot)
         for key, notes in snapshot["advice"].items():
             side, step = map(int, key.split())
             self._advice[side, step] = Advice.from_notes(None, notes)
@@ -217,6 +159,10 @@ class Fight(ABC, Generic[AnySheet]):
     def phase_name(self) -> str:
         return ""
 
+    def expect_going_on(self) -> None:
+        if self.pending is None:
+            raise IllegalChoiceError("The fight is over.")
+
     def expect_a_first_turn(self, side: int) -> None:
         """Raise if there is nothing to plan for this side."""
         if self.pending is None:
@@ -241,10 +187,6 @@ class Fight(ABC, Generic[AnySheet]):
         return self._advice.get((side, step), Advice(None))
 
     @abstractmethod
-    def derived(self, who: int) -> dict[str, Any]:
-        """What `check` shows: at least `health`, and `actions`, each with `name`, `pool` and what it `does`."""
-
-    @abstractmethod
     def menace(self, who: int, target: int) -> Menace: ...
 
     def unfold(self) -> Unfolding:
@@ -253,27 +195,13 @@ class Fight(ABC, Generic[AnySheet]):
             f"Only collective combat can be solved exactly, and this is {self.scenario.rules} combat."
         )
 
-    def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+    def plan(self, side: int, decide: Decide, given: Given) -> dict[str, Any]:
         """Play one side's next decisions, and return this rule set's fields of a Plan."""
         raise AntagonistError(f"The {self.scenario.rules} rules have no plan to give. Run the fight instead.")
-
-    def _set_options(self) -> None:
-        """Copy the rule set's own options, if it has any, into the scene."""
-
-    @abstractmethod
-    def _member(self, sheet: AnySheet, side: int) -> Any:
-        """The record for a sheet, waiting to arrive."""
-
-    @abstractmethod
-    def view(self, who: int) -> MemberView: ...
 
     @abstractmethod
     def _check(self, choice: Any) -> None:
         """Raise IllegalChoiceError unless the choice answers the pending ask."""
-
-    @abstractmethod
-    def mark(self, who: int, wounds: Mapping[str, int]) -> None:
-        """Set a member's wounds. If it is out, they say whether it stays so."""
 
     @abstractmethod
     def _carry_on(self) -> None:
@@ -281,15 +209,6 @@ class Fight(ABC, Generic[AnySheet]):
 
     @abstractmethod
     def _own_event(self, entry: Entry) -> Event: ...
-
-    @property
-    def is_mapped(self) -> bool:
-        return self.scenario.sides[0].members[0].position is not None
-
-    def _set_back(self, who: int, status: int) -> None:
-        """Change the status of a member who is out. One who can fight again joins as a late arrival would."""
-        member = self.state.scene.members[who]
-        member.body.status, member.surprised = machine.WAITING if status == machine.FIGHTING else status, 0
 
     def _decision(self, whim: int, explain: bool) -> Decision:
         """A planner may put another scene of this fight in a decision, so its view and interview follow the scene."""
@@ -300,7 +219,9 @@ class Fight(ABC, Generic[AnySheet]):
             return fight
 
         return Decision(
-            *(self.state.scene, self.names, whim),
+            self.state.scene,
+            self.names,
+            whim,
             lambda scene: moved_to(scene)._side_view(),
             lambda scene, asker: moved_to(scene).interview(asker),
             self._imagine,
@@ -325,43 +246,6 @@ class Fight(ABC, Generic[AnySheet]):
         )
         return View(self.scenario.rules, self.turn, self.names.sides[scene.ask.side], views, enemies)
 
-    def _lay_out_sides(self) -> None:
-        scene = self.state.scene
-        scene.max_turns = self.scenario.options.max_turns
-        scene.side_count = len(self.scenario.sides)
-        side_record, choice_record = type(scene.sides[0]), type(self.state.sealed[0])
-        scene.sides = [
-            side_record(key=roller_key(side.name), team=team, survive=side.survive or 0, goal=side.goal or 0)
-            for side, team in zip(self.scenario.sides, self.scenario.teams(), strict=True)
-        ]
-        self.state.sealed = [choice_record() for _ in scene.sides]
-
-    def enlist(self, sheet: AnySheet, side: int) -> None:
-        self._add_member(sheet, side)
-        self._brief()
-
-    def _brief(self) -> None:
-        brief_everyone(self.state.scene, self.muster(), self.directions)
-
-    def _add_member(self, sheet: AnySheet, side: int) -> None:
-        scene, names = self.state.scene, self.names
-        member, earlier = self._member(sheet, side), scene.members[: scene.member_count]
-        if self.is_mapped != (sheet.position is not None):
-            # A newcomer with no place on the map comes in beside the first of its side.
-            member.x, member.y = next((each.x, each.y) for each in earlier if each.side == side)
-        scene.members[scene.member_count :] = [member]
-        scene.member_count += 1
-        self.sheets.append(sheet)
-        self.names = Names(
-            names.sides,
-            (*names.members, sheet.name),
-            (*names.actions, tuple(action.name for action in sheet.usable_actions)),
-            (*names.boosts, tuple(boost.name for boost in sheet.paid_boosts)),
-        )
-
-    def _tag_bits(self, tags: Iterable[str]) -> int:
-        return sum({1 << self._tags.setdefault(tag, len(self._tags)) for tag in tags})
-
     def _advance(self) -> None:
         self.MACHINE.advance(self.state)
         self._read_log()
@@ -370,10 +254,6 @@ class Fight(ABC, Generic[AnySheet]):
         log = self.state.log
         self._events += map(self.event_for, log.entries[: log.count])
         log.count = 0
-
-    def expect_going_on(self) -> None:
-        if self.pending is None:
-            raise IllegalChoiceError("The fight is over.")
 
     def _expect(self, by_dice: bool) -> None:
         self.expect_going_on()

@@ -125,7 +125,7 @@ class Kernel:
 
 @dataclass(frozen=True)
 class Policy:
-    decide: Callable[[Decision], Advice]
+    decide: Decide
     kernel: Kernel | None = None
 
 

@@ -1,6 +1,6 @@
 """The collective rule set, fitted to the shared contract."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, cast
 
 from planner.rules.collective import state, turn
@@ -19,7 +19,7 @@ from planner.rules.events import Event, MemberView
 from planner.rules.fight import Fight, Menace
 from planner.rules.machine import DEAD, DOWN, Entry
 from planner.rules.plans import Given
-from planner.rules.policy import Advice, Decision
+from planner.rules.policy import Decide
 from planner.rules.rule_set import RuleSet
 from planner.rules.unfolding import Unfolding
 
@@ -41,7 +41,7 @@ class CollectiveFight(Fight[CollectiveSheet]):
     def menace(self, who: int, target: int) -> Menace:
         return menace(self.state.scene, who, target)
 
-    def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+    def plan(self, side: int, decide: Decide, given: Given) -> dict[str, Any]:
         return plan_turn(self, side, decide, given)
 
     def unfold(self) -> Unfolding:

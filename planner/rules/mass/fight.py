@@ -1,6 +1,6 @@
 """The mass combat rule set, fitted to the shared contract."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, cast
 
 from planner.rules.events import Event, MemberView
@@ -18,7 +18,7 @@ from planner.rules.mass.sheet import MassOptions, MassSheet
 from planner.rules.mass.steering import MassSteering
 from planner.rules.mass.views import MARKS, derived_values, member_view, slots_used
 from planner.rules.plans import Given
-from planner.rules.policy import Advice, Decision
+from planner.rules.policy import Decide
 from planner.rules.records import reserve
 from planner.rules.rule_set import RuleSet
 
@@ -42,7 +42,7 @@ class MassFight(Fight[MassSheet]):
     def menace(self, who: int, target: int) -> Menace:
         return menace(self.state.scene, who, target)
 
-    def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+    def plan(self, side: int, decide: Decide, given: Given) -> dict[str, Any]:
         return plan_round(self, side, decide, given)
 
     def rollers(self) -> list[int]:

@@ -1,6 +1,6 @@
 """`plan`: one side's orders for the everyman round of a fresh fight, while its enemies do nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,10 +11,10 @@ from planner.rules.mass import events, state
 from planner.rules.mass.permits import slot_limit
 from planner.rules.mass.state import Choice, Preparation, Scene, Throw
 from planner.rules.plans import Given, Order
-from planner.rules.policy import Advice, Decision
+from planner.rules.policy import Advice, Decide
 
 
-def plan_round(fight: Fight[Any], side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+def plan_round(fight: Fight[Any], side: int, decide: Decide, given: Given) -> dict[str, Any]:
     """A policy that does not plan a whole round is walked through it, with every throw lost."""
     given.expect_nothing()
     scene: Scene = fight.state.scene

@@ -1,6 +1,6 @@
 """The opposed combat rule set, fitted to the shared contract."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, cast
 
 from planner.rules.events import Event, MemberView
@@ -19,7 +19,7 @@ from planner.rules.opposed.steering import OpposedSteering
 from planner.rules.opposed.views import MARKS, derived_values, member_view
 from planner.rules.opposed.wounds import status_of
 from planner.rules.plans import Given
-from planner.rules.policy import Advice, Decision
+from planner.rules.policy import Decide
 from planner.rules.rule_set import RuleSet
 
 
@@ -41,7 +41,7 @@ class OpposedFight(Fight[OpposedSheet]):
     def menace(self, who: int, target: int) -> Menace:
         return menace(self.state.scene, who, target)
 
-    def plan(self, side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+    def plan(self, side: int, decide: Decide, given: Given) -> dict[str, Any]:
         return plan_turn(self, side, decide, given)
 
     def standing(self, who: int) -> str:

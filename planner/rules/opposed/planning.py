@@ -1,6 +1,6 @@
 """`plan`: one side's declarations for the first turn of a fresh fight."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from planner.rules.events import Decided
@@ -8,10 +8,10 @@ from planner.rules.fight import Fight
 from planner.rules.opposed import events, state
 from planner.rules.opposed.state import Choice, Declaration, Scene
 from planner.rules.plans import Given, Order
-from planner.rules.policy import Advice, Decision
+from planner.rules.policy import Advice, Decide
 
 
-def plan_turn(fight: Fight[Any], side: int, decide: Callable[[Decision], Advice], given: Given) -> dict[str, Any]:
+def plan_turn(fight: Fight[Any], side: int, decide: Decide, given: Given) -> dict[str, Any]:
     given.expect_nothing()
     scene: Scene = fight.state.scene
     fight.begin()

@@ -1,0 +1,151 @@
+"""Who is in a fight and how each side is directed: the sheets, and the state that is laid out from them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, cast
+
+from planner.errors import find_name
+from planner.rules import machine
+from planner.rules.briefing import Muster, brief_everyone
+from planner.rules.dice import roller_key
+from planner.rules.directions import Direction
+from planner.rules.documents import from_document, to_document
+from planner.rules.events import MemberView
+from planner.rules.machine import Machine
+from planner.rules.names import Names
+from planner.rules.questions import AnySheet
+from planner.rules.scenario import Scenario
+
+
+class Lineup(ABC, Generic[AnySheet]):
+    """A `Fight` is this, with the asks and answers that move it on."""
+
+    MACHINE: ClassVar[Machine]
+    MARKS: ClassVar[Mapping[str, str]]
+    """The sign for each damage type on a health track, from the mildest."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.sheets: list[AnySheet] = []
+        self.names = Names(tuple(side.name for side in scenario.sides), (), (), ())
+        self.state = self.MACHINE.state()
+        self.directions = [side.direction for side in scenario.sides]
+        self._tags: dict[str, int] = {}
+        self._tempered: dict[str, str] = {}
+        self._lay_out_sides()
+        self._set_options()
+        for index, side in enumerate(scenario.sides):
+            for sheet in side.members:
+                self._add_member(cast(AnySheet, sheet), index)
+        self._brief()
+
+    @property
+    def is_mapped(self) -> bool:
+        return self.scenario.sides[0].members[0].position is not None
+
+    def members(self) -> tuple[MemberView, ...]:
+        views = [self.view(who) for who in range(len(self.sheets))]
+        return tuple(sorted(views, key=lambda view: self.names.sides.index(view.side)))
+
+    def member_index(self, name: str) -> int:
+        return self.names.members.index(find_name(name, self.names.members, "member"))
+
+    def muster(self) -> Muster:
+        sides = [member.side for member in self.state.scene.members]
+        return Muster(self.names.sides, self.scenario.teams(), sides, self.sheets, self.scenario.temperaments)
+
+    def enlist(self, sheet: AnySheet, side: int) -> None:
+        self._add_member(sheet, side)
+        self._brief()
+
+    def direct(self, side: int, direction: Direction) -> None:
+        self.directions[side] = direction
+        self._brief()
+
+    def temper(self, who: int, temperament: str) -> None:
+        """An empty name leaves the member with its side's."""
+        self._tempered[self.names.members[who]] = temperament
+        self.sheets[who] = self.sheets[who].model_copy(update={"temperament": temperament or None})
+        self._brief()
+
+    def snapshot(self) -> dict[str, Any]:
+        """All that has changed since it was laid out, by field name. Events must have been taken."""
+        first_newcomer = sum(len(side.members) for side in self.scenario.sides)
+        members, state = self.state.scene.members, to_document(replace(self.state, log=machine.Log()))
+        del state["log"]
+        return {
+            "state": state,
+            "newcomers": [
+                {"side": members[who].side, "sheet": self.sheets[who].given()}
+                for who in range(first_newcomer, len(self.sheets))
+            ],
+            "directions": [direction.given() for direction in self.directions],
+            "temperaments": dict(self._tempered),
+        }
+
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        """Take a fight that has just been laid out to where a snapshot was made."""
+        for newcomer in snapshot["newcomers"]:
+            self._add_member(type(self.sheets[0]).model_validate(newcomer["sheet"]), newcomer["side"])
+        self.state = from_document(self.MACHINE.state, snapshot["state"])
+        self.directions = list(map(Direction.model_validate, snapshot.get("directions", ()))) or self.directions
+        for name, temperament in snapshot.get("temperaments", {}).items():
+            self.temper(self.member_index(name), temperament)
+        self._brief()
+
+    @abstractmethod
+    def derived(self, who: int) -> dict[str, Any]:
+        """What `check` shows: at least `health`, and `actions`, each with `name`, `pool` and what it `does`."""
+
+    @abstractmethod
+    def view(self, who: int) -> MemberView: ...
+
+    @abstractmethod
+    def mark(self, who: int, wounds: Mapping[str, int]) -> None:
+        """Set a member's wounds. If it is out, they say whether it stays so."""
+
+    @abstractmethod
+    def _member(self, sheet: AnySheet, side: int) -> Any:
+        """The record for a sheet, waiting to arrive."""
+
+    def _set_options(self) -> None:
+        """Copy the rule set's own options, if it has any, into the scene."""
+
+    def _set_back(self, who: int, status: int) -> None:
+        """Change the status of a member who is out. One who can fight again joins as a late arrival would."""
+        member = self.state.scene.members[who]
+        member.body.status, member.surprised = machine.WAITING if status == machine.FIGHTING else status, 0
+
+    def _lay_out_sides(self) -> None:
+        scene = self.state.scene
+        scene.max_turns = self.scenario.options.max_turns
+        scene.side_count = len(self.scenario.sides)
+        side_record, choice_record = type(scene.sides[0]), type(self.state.sealed[0])
+        scene.sides = [
+            side_record(key=roller_key(side.name), team=team, survive=side.survive or 0, goal=side.goal or 0)
+            for side, team in zip(self.scenario.sides, self.scenario.teams(), strict=True)
+        ]
+        self.state.sealed = [choice_record() for _ in scene.sides]
+
+    def _add_member(self, sheet: AnySheet, side: int) -> None:
+        scene, names = self.state.scene, self.names
+        member, earlier = self._member(sheet, side), scene.members[: scene.member_count]
+        if self.is_mapped != (sheet.position is not None):
+            # A newcomer with no place on the map comes in beside the first of its side.
+            member.x, member.y = next((each.x, each.y) for each in earlier if each.side == side)
+        scene.members[scene.member_count :] = [member]
+        scene.member_count += 1
+        self.sheets.append(sheet)
+        self.names = Names(
+            names.sides,
+            (*names.members, sheet.name),
+            (*names.actions, tuple(action.name for action in sheet.usable_actions)),
+            (*names.boosts, tuple(boost.name for boost in sheet.paid_boosts)),
+        )
+
+    def _brief(self) -> None:
+        brief_everyone(self.state.scene, self.muster(), self.directions)
+
+    def _tag_bits(self, tags: Iterable[str]) -> int:
+        return sum({1 << self._tags.setdefault(tag, len(self._tags)) for tag in tags})
