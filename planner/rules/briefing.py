@@ -135,10 +135,8 @@ def _thwarts(muster: Muster, one: Bound, other: Bound) -> bool:
         return bool(bars_all or is_idle) and bool(both if second.must else other.members <= one.members)
     if not (second.must and both):
         return False
-    what, other_what = (
-        first.deed or (first.must or first.must_not or "").casefold(),
-        second.deed or second.must.casefold(),
-    )
+    what = first.deed or (first.must or first.must_not or "").casefold()
+    other_what = second.deed or second.must.casefold()
     if first.keep_willpower is not None and not second.deed:
         costs = {who: muster.sheets[who].usable_actions[muster.action(who, second.must)].cost for who in both}
         spare = {who: muster.sheets[who].purse.get("willpower", 0) - first.keep_willpower for who in both}

@@ -34,7 +34,7 @@ class MemberView:
 class Event:
     type: ClassVar[str]
     IS_OPEN: ClassVar[bool] = False
-    """Whether its narration gives away no figure from a sheet."""
+    """Whether its narration gives away no figure from a sheet, apart from a health `track` at its end."""
     turn: int
 
     def to_json(self) -> dict[str, Any]:
@@ -42,7 +42,9 @@ class Event:
 
     def for_players(self) -> str:
         """Its narration without anyone's statistics, or nothing."""
-        return str(self) if self.IS_OPEN else ""
+        if not self.IS_OPEN:
+            return ""
+        return str(self).replace(f": {self.track}", ".") if hasattr(self, "track") else str(self)
 
     def links(self) -> list[Link]:
         return []
@@ -100,15 +102,13 @@ class Decided(Event):
 @dataclass(frozen=True)
 class BoostEnds(Event):
     type = "boost_ends"
+    IS_OPEN = True
     member: str
     boost: str
     track: str
 
     def __str__(self) -> str:
         return f"{self.boost} ends for {self.member}: {self.track}"
-
-    def for_players(self) -> str:
-        return f"{self.boost} ends for {self.member}."
 
 
 @dataclass(frozen=True)

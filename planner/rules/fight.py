@@ -14,10 +14,11 @@ from planner.rules.lineup import Lineup
 from planner.rules.machine import Entry, Machine
 from planner.rules.plans import Given
 from planner.rules.policy import Advice, Decide, Decision, View
-from planner.rules.questions import AnySheet, Asker, Interview
+from planner.rules.questions import Asker, Interview
 from planner.rules.records import copied
 from planner.rules.referee import Referee
 from planner.rules.scenario import Scenario
+from planner.rules.sheets import AnySheet
 from planner.rules.steering import Steering
 from planner.rules.unfolding import Unfolding
 

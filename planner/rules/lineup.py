@@ -14,8 +14,8 @@ from planner.rules.documents import from_document, to_document
 from planner.rules.events import MemberView
 from planner.rules.machine import Machine
 from planner.rules.names import Names
-from planner.rules.questions import AnySheet
 from planner.rules.scenario import Scenario
+from planner.rules.sheets import AnySheet
 
 
 class Lineup(ABC, Generic[AnySheet]):

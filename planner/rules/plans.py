@@ -1,12 +1,12 @@
 """What `plan` is asked, and what it answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from planner.errors import AntagonistError
-from planner.rules.events import Event, Link, MemberView
-from planner.rules.policy import Alternative
+from planner.rules.events import Decided, Event, Link, MemberView
+from planner.rules.policy import Advice, Alternative
 
 
 @dataclass(frozen=True)
@@ -128,3 +128,13 @@ class Plan:
 
     def __str__(self) -> str:
         return "\n".join(f"{event} {getattr(event, 'reason', '')}".strip() for event in self.events)
+
+
+def plan_of_orders(
+    side: str, step: str, advice: Advice, members: tuple[MemberView, ...], orders: Iterable[Order]
+) -> dict[str, Any]:
+    """A rule set's fields of a Plan, from the first turn's orders. Those of other sides are left out."""
+    own = {member.name for member in members if member.side == side}
+    kept = tuple(order for order in orders if order.member in own)
+    heading = Decided(1, side, step, advice.policy, advice.status)
+    return {"status": {step: advice.status}, "events": (heading, *kept), "members": members, "orders": kept}

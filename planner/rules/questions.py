@@ -7,10 +7,9 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from planner.rules.machine import FIGHTING, NOBODY, are_enemies
 from planner.rules.names import Names
-from planner.rules.sheets import Sheet
+from planner.rules.sheets import AnySheet
 
 Answer = TypeVar("Answer")
-AnySheet = TypeVar("AnySheet", bound=Sheet)
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class Referee:
 
     @property
     def has_order(self) -> bool:
-        return hasattr(self.scene.members[0], "hurried")
+        return False
 
     def gauges(self, who: int, sheet: Sheet) -> dict[str, Gauge]:
         purse = self.scene.members[who].purse

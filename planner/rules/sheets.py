@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeVar
 
 from pydantic import Field
 
 from planner.errors import closest
 from planner.rules import limits
 from planner.rules.keys import Change, Health, Name, Problem, Rating, Stock, Table, Tag, Turns, WrittenPool
+from planner.rules.pools import Pool
 from planner.rules.sheet_problems import problems_on
 from planner.rules.words import cost, counted, flagged, listed, title
 
@@ -30,6 +31,10 @@ class BaseAction(Table):
     @property
     def where(self) -> str:
         return f'action "{self.name}"'
+
+    @property
+    def rolled(self) -> Pool:
+        return self.pool
 
 
 class Boost(Table):
@@ -100,6 +105,11 @@ class Sheet(Table):
         return [name for name in self.traits if name not in meaningful]
 
     @property
+    def ratings(self) -> Mapping[str, int]:
+        """What its pools are summed from."""
+        return self.traits
+
+    @property
     def usable_actions(self) -> tuple[BaseAction, ...]:
         """The actions written, or the rule set's unarmed attack."""
         return self.actions
@@ -156,3 +166,6 @@ class Sheet(Table):
     def needs(self, key: str, *attributes: str) -> Iterator[Problem]:
         if getattr(self, key) is None and (missing := self.lacks(*attributes)):
             yield Problem((key,), f"cannot be derived without {listed(missing)}. Add to traits, or give {key}.")
+
+
+AnySheet = TypeVar("AnySheet", bound=Sheet)

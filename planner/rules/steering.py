@@ -1,11 +1,12 @@
 """One side's choice, member by member: for people who share a side with NPCs, and for a Storyteller's veto."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 from planner.rules.machine import FLED, NOBODY, call_the_roll
 from planner.rules.policy import ANY_PART, Advice, Decide, Decision
+from planner.rules.questions import Question
 from planner.rules.records import copied
 
 Fixed = Mapping[int, Any]
@@ -60,9 +61,22 @@ class Steering:
             advice, reasons={**advice.reasons, **{(p, who): said[who] for p in sorted(parts) for who in said}}
         )
 
+    def _declare_around(self, fixed: Fixed, decide: Decide, pin: Callable[[Any, Any], None]) -> Advice:
+        """For a choice that has `declarations` by place in the roster. `pin` writes one on a member's record."""
+        kept = {who: choice.declarations[self.roster.index(who)] for who, choice in fixed.items()}
+        new_choice = type(next(iter(fixed.values())))
+        if len(kept) == len(self.roster):
+            return Advice(new_choice(declarations=[kept[who] for who in self.roster]))
+        scene = copied(self.scene)
+        for who, declaration in kept.items():
+            pin(scene.members[who], declaration)
+        advice = decide(replace(self.decision, scene=scene))
+        planned = zip(self.roster, advice.choice.declarations, strict=False)
+        return replace(advice, choice=new_choice(declarations=[kept.get(who, each) for who, each in planned]))
+
 
 class Defaults:
     """Takes every question's default."""
 
-    def ask(self, question: Any) -> int:
-        return int(question.low if question.default is None else question.default)
+    def ask(self, question: Question) -> int:
+        return question.low if question.default is None else question.default

@@ -1,9 +1,8 @@
 """From a member's sheet to its record."""
 
 from collections.abc import Mapping
-from functools import partial
 
-from planner.rules.boosts import POOLS, STAT_COUNT
+from planner.rules.boosts import POOLS
 from planner.rules.collective import state
 from planner.rules.collective.sheet import DEFENSE_TRAITS, POWER_TRAITS, CollectiveAction, CollectiveSheet
 from planner.rules.collective.state import Action, Body, Member
@@ -17,7 +16,7 @@ _DEFENSE_STATS = (state.WITS, state.DEXTERITY, state.COMPOSURE)
 def member_record(sheet: CollectiveSheet, side: int, tag_bits: TagBits) -> Member:
     actions = [_action(sheet, action, tag_bits) for action in sheet.usable_actions]
     member = Member(
-        **member_fields(sheet, side, tag_bits, _base_stats(sheet), partial(_added_stats, sheet)),
+        **member_fields(sheet, side, tag_bits, _base_stats(sheet), _added_stats),
         vampire=int(sheet.kind == "vampire"),
         ignores_wounds=int(sheet.ignores_wounds),
         regenerate=sheet.regeneration,
@@ -48,29 +47,22 @@ def _power(traits: Mapping[str, int]) -> int:
 
 
 def _base_stats(sheet: CollectiveSheet) -> list[int]:
-    stats = [0] * STAT_COUNT
+    stats = [0] * POOLS
     stats[state.DEFENSE_BONUS] = _power(sheet.traits) if sheet.defense is None else sheet.defense
     for which, trait in zip(_DEFENSE_STATS, DEFENSE_TRAITS, strict=True):
         stats[which] = sheet.traits[trait] if sheet.defense is None else 0
-    stats[state.ARMOR], stats[state.STAMINA], stats[state.HEALTH] = (
-        sheet.armor,
-        sheet.stamina,
-        sheet.base_health,
-    )
-    for index, action in enumerate(sheet.usable_actions):
-        stats[POOLS + index] = action.pool.dice(sheet.traits)
+    stats[state.ARMOR] = sheet.armor
+    stats[state.STAMINA], stats[state.HEALTH] = sheet.stamina, sheet.base_health
     return stats
 
 
 def _added_stats(sheet: CollectiveSheet, adds: Mapping[str, int]) -> list[int]:
     """A boost to a trait reaches only the values that are derived from it."""
-    stats = [0] * STAT_COUNT
+    stats = [0] * POOLS
     stats[state.DEFENSE_BONUS] = adds.get("defense", 0) + (_power(adds) if sheet.defense is None else 0)
     for which, trait in zip(_DEFENSE_STATS, DEFENSE_TRAITS, strict=True):
         stats[which] = adds.get(trait, 0) if sheet.defense is None else 0
     stats[state.DODGE_BONUS], stats[state.ARMOR] = adds.get("dodge", 0), adds.get("armor", 0)
     stats[state.STAMINA], stats[state.HEALTH] = adds.get("stamina", 0), sheet.added_health(adds)
     stats[state.DAMAGE] = adds.get("damage", 0)
-    for index, action in enumerate(sheet.usable_actions):
-        stats[POOLS + index] = action.pool.added_by(adds)
     return stats

@@ -125,6 +125,7 @@ class Spends(Event):
 @dataclass(frozen=True)
 class Lands(Event):
     type = "effect"
+    IS_OPEN = True
     target: str
     effect: str
     """What it is to this target: a damage type, an effect, or "nothing" if the target is immune."""
@@ -142,9 +143,6 @@ class Lands(Event):
             "weaken": f"{self.target} loses {words.dice(self.amount)} next turn.",
             "heal": f"{self.target} heals up to {self.amount}: {self.track}",
         }.get(self.effect, f"{self.target} takes {self.amount} {self.effect}: {self.track}")
-
-    def for_players(self) -> str:
-        return str(self).replace(f": {self.track}", ".")
 
 
 @dataclass(frozen=True)
@@ -165,6 +163,7 @@ class Progresses(Event):
 @dataclass(frozen=True)
 class Mishap(Event):
     type = "mishap"
+    IS_OPEN = True
     member: str
     effect: str
     track: str
@@ -178,19 +177,14 @@ class Mishap(Event):
         }[self.effect]
         return f"{self.member} suffers a dramatic failure{result}"
 
-    def for_players(self) -> str:
-        return str(self).replace(f": {self.track}", ".")
-
 
 @dataclass(frozen=True)
 class Recovers(Event):
     type = "recover"
+    IS_OPEN = True
     member: str
     by: str
     track: str
 
     def __str__(self) -> str:
         return f"{self.member} {'regenerates' if self.by == 'regeneration' else 'heals'}: {self.track}"
-
-    def for_players(self) -> str:
-        return str(self).replace(f": {self.track}", ".")

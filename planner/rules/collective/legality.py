@@ -8,6 +8,7 @@ from planner.rules.boosts import pay_for
 from planner.rules.collective import declaring, state
 from planner.rules.collective.effects import may_target
 from planner.rules.collective.state import Body, Choice, Declaration, Member, Scene, Spend
+from planner.rules.legality import by_member, refuse
 from planner.rules.machine import NOBODY
 from planner.rules.names import Names
 from planner.rules.records import copied
@@ -25,7 +26,8 @@ _FAULTS = {
 
 def check_choice(scene: Scene, names: Names, choice: Choice) -> None:
     if scene.ask.step == state.DECLARE:
-        _check_declarations(scene, names, choice)
+        for who, declaration in by_member(scene, choice.declarations):
+            check_declaration(scene.members[who], names.members[who], declaration)
     else:
         _check_spends(scene, names, choice.spends[: choice.spend_count])
         _check_mishaps(scene, choice.mishaps[: choice.mishap_count])
@@ -39,16 +41,7 @@ def check_declaration(member: Member, name: str, declaration: Declaration) -> No
         and declaration.vitae in (state.KEPT, state.ON_DICE, state.ON_BASHING, state.ON_LETHAL)
     ):
         raise IllegalChoiceError(f"{name} has no such action, boost or use of Willpower or Vitae.")
-    if fault := declaring.fault_in(member, declaration, Body()):
-        raise IllegalChoiceError(f"{name} {_FAULTS[fault]}.")
-
-
-def _check_declarations(scene: Scene, names: Names, choice: Choice) -> None:
-    side = scene.sides[scene.ask.side]
-    if len(choice.declarations) < side.count:
-        raise IllegalChoiceError("Every fighting member must declare.")
-    for who, declaration in zip(side.roster[: side.count], choice.declarations, strict=False):
-        check_declaration(scene.members[who], names.members[who], declaration)
+    refuse(name, declaring.fault_in(member, declaration, Body()), _FAULTS)
 
 
 def _check_spends(scene: Scene, names: Names, spends: list[Spend]) -> None:

@@ -89,10 +89,8 @@ class Spender:
                     yield from (self._purchase(Spend(who, index, target, count + 1)) for count in range(member.cap))
 
     def _purchase(self, spend: Spend) -> _Purchase:
-        (effect, amount), action = (
-            effects.bought(self.scene, spend),
-            self.scene.members[spend.member].actions[spend.action],
-        )
+        effect, amount = effects.bought(self.scene, spend)
+        action = self.scene.members[spend.member].actions[spend.action]
         own: list[tuple[int, ...]] = [(0, spend.member, spend.action)] * (action.uses != UNLIMITED or action.has_cost)
         own += [(effect, spend.target, amount)] * (effect in (state.HEAL, state.PROGRESS))
         place = self.enemies.index(spend.target) if spend.target in self.enemies else NOBODY

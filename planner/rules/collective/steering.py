@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from planner.rules.collective import declaring, effects, state
-from planner.rules.collective.state import Choice, Declaration, Scene, Spend
+from planner.rules.collective.state import Choice, Declaration, Member, Scene, Spend
 from planner.rules.machine import NOBODY, are_enemies
 from planner.rules.policy import Advice, Decide
 from planner.rules.records import copied
@@ -17,7 +17,9 @@ class CollectiveSteering(Steering):
     def around(self, fixed: Fixed, decide: Decide) -> Advice:
         if not fixed:
             return decide(self.decision)
-        return self._declare(fixed, decide) if self.scene.ask.step == state.DECLARE else self._spend(fixed, decide)
+        if self.scene.ask.step == state.DECLARE:
+            return self._declare_around(fixed, decide, _pin)
+        return self._spend_around(fixed, decide)
 
     def targets(self, choice: Choice, who: int) -> list[int]:
         members = self.scene.members
@@ -41,18 +43,7 @@ class CollectiveSteering(Steering):
         }
         return replace(advice, reasons={**advice.reasons, **own})
 
-    def _declare(self, fixed: Fixed, decide: Decide) -> Advice:
-        scene, kept = copied(self.scene), {who: fixed[who].declarations[self.roster.index(who)] for who in fixed}
-        for who, declaration in kept.items():
-            scene.members[who].pinned, scene.members[who].pin = 1, declaration.action
-        if len(kept) == len(self.roster):
-            return Advice(Choice(declarations=[kept[who] for who in self.roster]))
-        advice = decide(replace(self.decision, scene=scene))
-        planned = zip(self.roster, advice.choice.declarations, strict=False)
-        choice = Choice(declarations=[kept.get(who, declaration) for who, declaration in planned])
-        return replace(advice, choice=choice)
-
-    def _spend(self, fixed: Fixed, decide: Decide) -> Advice:
+    def _spend_around(self, fixed: Fixed, decide: Decide) -> Advice:
         """Fixed members have first call on the successes, and the rest plan for what those leave."""
         scene, kept = copied(self.scene), list[Spend]()
         side = scene.sides[scene.ask.side]
@@ -75,6 +66,10 @@ class CollectiveSteering(Steering):
         said = {("spend", place): reasons.get(id(spend), "") for place, spend in enumerate(spends)}
         choice = replace(advice.choice, spend_count=len(spends), spends=spends or [Spend()])
         return replace(advice, choice=choice, reasons=dict(advice.reasons) | said)
+
+
+def _pin(member: Member, declaration: Declaration) -> None:
+    member.pinned, member.pin = 1, declaration.action
 
 
 def _spends(choice: Choice) -> list[Spend]:

@@ -2,7 +2,7 @@
 
 from dataclasses import astuple
 from math import comb, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from planner.rules.collective import effects, state, stats
 from planner.rules.collective.state import Body, Member, Scene
@@ -80,7 +80,7 @@ def estimate_states(scene: Scene) -> int:
     return members * prod(max(side.goal, 1) for side in scene.sides) * last_different_turn(scene)
 
 
-def effects_on(scene: Scene, member: Member) -> dict[int, Any]:
+def effects_on(scene: Scene, member: Member) -> dict[int, int]:
     """Each effect that the member can suffer, with the most of it that one action could give."""
     found: dict[int, int] = {}
     for other in scene.members:

@@ -58,9 +58,8 @@ class CollectiveUnfolding:
         self._all_stances, self._outcome = cache(self._list_stances), cache(self._judge)
 
     def states_in(self, scene: Scene) -> Pair:
-        return self._read(scene, 0, scene.ask.step > state.DECLARE), self._read(
-            scene, 1, scene.ask.step > state.DECLARE
-        )
+        is_revealed = scene.ask.step > state.DECLARE
+        return self._read(scene, 0, is_revealed), self._read(scene, 1, is_revealed)
 
     def roll_in(self, scene: Scene, side: int) -> tuple[int, int] | None:
         return (scene.sides[side].mishaps, scene.sides[side].successes) if scene.ask.step == state.SPEND else None
@@ -207,12 +206,8 @@ class CollectiveUnfolding:
         scene, own = self._scene, self._scene.sides[side]
         for who, trooper in zip(self._members[side], troop.members, strict=True):
             troops.write_trooper(scene.members[who], trooper, troop.turn)
-        scene.turn, own.progress, own.bonus, scene.defenses[side] = (
-            troop.turn,
-            troop.progress,
-            troop.bonus,
-            troop.defense,
-        )
+        scene.turn, own.progress = troop.turn, troop.progress
+        own.bonus, scene.defenses[side] = troop.bonus, troop.defense
         own.caps = sum(each.cap for each in troop.members)
         machine.call_the_roll(scene)
         own.order[: own.count] = own.roster[: own.count]

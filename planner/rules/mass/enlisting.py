@@ -1,9 +1,8 @@
 """From a member's sheet to its record."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 
-from planner.rules.boosts import DERIVED, POOLS, STAT_COUNT
+from planner.rules.boosts import DERIVED, POOLS
 from planner.rules.enlisting import TagBits, action_fields, member_fields
 from planner.rules.mass import state
 from planner.rules.mass.sheet import MassAction, MassSheet
@@ -19,7 +18,7 @@ def member_record(sheet: MassSheet, side: int, tag_bits: TagBits) -> Member:
     actions = [_action(sheet, action, tag_bits) for action in sheet.usable_actions]
     ratings, (x, y) = sheet.ratings, sheet.at or (0, 0)
     member = Member(
-        **member_fields(sheet, side, tag_bits, _base_stats(sheet), partial(_added_stats, sheet)),
+        **member_fields(sheet, side, tag_bits, _base_stats(sheet), _added_stats),
         kind=state.KIND_NAMES.index(sheet.kind),
         stock=sheet.stock or 0,
         focus=state.FOCUS_NAMES.index(sheet.focus),
@@ -65,23 +64,19 @@ def _action(sheet: MassSheet, written: MassAction, tag_bits: TagBits) -> Action:
 
 
 def _base_stats(sheet: MassSheet) -> list[int]:
-    stats, ratings = [0] * STAT_COUNT, sheet.ratings
+    stats, ratings = [0] * POOLS, sheet.ratings
     for category, name in enumerate(state.CATEGORY_NAMES):
         stats[category] = ratings.get(name, 0)
     stats[state.DODGE] = ratings.get("dodge", 0) if sheet.dodge is None else 0
     stats[state.ARMOR] = sheet.armor if isinstance(sheet.armor, int) else 0
     stats[state.HEALTH] = sheet.base_health
     stats[state.WRESTLING] = max(ratings.get("brawl", 0), ratings.get("melee", 0))
-    for index, action in enumerate(sheet.usable_actions):
-        stats[POOLS + index] = action.rolled.dice(ratings)
     return stats
 
 
 def _added_stats(sheet: MassSheet, adds: Mapping[str, int]) -> list[int]:
-    stats = [0] * STAT_COUNT
+    stats = [0] * POOLS
     for which, name in enumerate((*state.CATEGORY_NAMES, "dodge", "armor", "health", "damage", "defense")):
         stats[which] = adds.get(name, 0)
     stats[state.WRESTLING] = adds.get("pool", 0) + max(adds.get("brawl", 0), adds.get("melee", 0))
-    for index, action in enumerate(sheet.usable_actions):
-        stats[POOLS + index] = action.rolled.added_by(adds)
     return stats

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from planner.rules import words
 from planner.rules.events import Event, Link
+from planner.rules.mass.attacking import STOCK_BONUS
+from planner.rules.mass.deeds import DODGE_BONUS
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,8 @@ class Prepares(InRound):
             "Celerity": self.celerity,
         }
         blood = words.listed(use for use, taken in uses.items() if taken)
-        parts = [f"spends Blood on {blood}"] * bool(blood) + [f"takes on {words.listed(self.boosts)}"] * bool(
-            self.boosts
-        )
+        parts = [f"spends Blood on {blood}"] if blood else []
+        parts += [f"takes on {words.listed(self.boosts)}"] if self.boosts else []
         return f"{self.member} {' and '.join(parts)}."
 
     def for_players(self) -> str:
@@ -79,7 +80,7 @@ class Does(InRound):
             "draw": f"readies {self.weapon}",
             "escape": "struggles against the hold",
             "pick_up": f"picks up {self.weapon}",
-            "defend": "gives up the standard action for +2 Dodge",
+            "defend": f"gives up the standard action for +{DODGE_BONUS} Dodge",
             "withdraw": "withdraws",
         }
         return f"{self.member} {said[self.do]}."
@@ -124,7 +125,7 @@ class AssistsAttacker(InRound):
     reason: str
 
     def __str__(self) -> str:
-        return f"{self.member} assists {self.attacker}: {self.maneuver or '+1 to the pool'}."
+        return f"{self.member} assists {self.attacker}: {self.maneuver or f'+{STOCK_BONUS} to the pool'}."
 
     def links(self) -> list[Link]:
         return [Link(self.member, self.attacker, "assist")]
@@ -143,7 +144,7 @@ class AssistsDefender(InRound):
 
     def __str__(self) -> str:
         return f"{self.member} " + (
-            f"steps in front of {self.ward}." if self.intercepts else f"gives {self.ward} +1 Dodge."
+            f"steps in front of {self.ward}." if self.intercepts else f"gives {self.ward} +{STOCK_BONUS} Dodge."
         )
 
     def links(self) -> list[Link]:
@@ -247,6 +248,7 @@ class Settled(InRound):
 @dataclass(frozen=True)
 class Damaged(InRound):
     type = "damage"
+    IS_OPEN = True
     target: str
     normal: int
     aggravated: int
@@ -257,9 +259,6 @@ class Damaged(InRound):
             f"{count} {kind}" for count, kind in ((self.normal, "normal"), (self.aggravated, "aggravated")) if count
         ]
         return f"  {self.target} takes {words.listed(points) or 'no damage'}: {self.track}"
-
-    def for_players(self) -> str:
-        return str(self).replace(f": {self.track}", ".")
 
 
 @dataclass(frozen=True)

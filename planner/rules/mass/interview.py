@@ -18,7 +18,7 @@ _PLAIN_DEEDS = {
     Option("Stand up"): state.STAND,
     Option("Work to see again"): state.CLEAR_EYES,
     Option("Hold", "(end your go)"): state.HOLD,
-    Option("Defend", "(+2 to one Dodge)"): state.DEFEND,
+    Option("Defend", f"(+{deeds.DODGE_BONUS} to one Dodge)"): state.DEFEND,
     Option("Withdraw"): state.WITHDRAW,
 }
 
@@ -89,7 +89,7 @@ class MassInterview(Interview[MassSheet]):
         while deed.do == state.USE and 0 < deed.count < state.MOST_TARGETS:
             wider = {
                 self._target(who, deed.action, target): replace(
-                    deed, count=deed.count + 1, targets=[*deed.targets[: deed.count], target, 0][:3]
+                    deed, count=deed.count + 1, targets=[*deed.targets[: deed.count], target, 0][: state.MOST_TARGETS]
                 )
                 for target in self.others(who)
             }

@@ -2,6 +2,7 @@
 
 from planner.errors import IllegalChoiceError
 from planner.rules.boosts import WILLPOWER
+from planner.rules.legality import by_member, refuse
 from planner.rules.mass import attacking, deeds, permits, retests, state
 from planner.rules.mass.state import Choice, Deed, Offer, Scene
 from planner.rules.names import Names
@@ -48,11 +49,6 @@ def check_choice(scene: Scene, names: Names, choice: Choice) -> None:
                 raise IllegalChoiceError("A challenge has one Willpower retest, and one overbid for a double pool.")
 
 
-def _refuse(bar: int, name: str) -> None:
-    if bar:
-        raise IllegalChoiceError(f"{name} {_BARS[bar]}.")
-
-
 def _own(scene: Scene, who: int) -> int:
     side = scene.sides[scene.ask.side]
     if who not in side.roster[: side.count]:
@@ -61,10 +57,7 @@ def _own(scene: Scene, who: int) -> int:
 
 
 def _check_preparations(scene: Scene, names: Names, choice: Choice) -> None:
-    side = scene.sides[scene.ask.side]
-    if len(choice.preparations) < side.count:
-        raise IllegalChoiceError("Every fighting member must be prepared, if only with nothing.")
-    for who, each in zip(side.roster[: side.count], choice.preparations, strict=False):
+    for who, each in by_member(scene, choice.preparations, must="be prepared, if only with nothing"):
         member = scene.members[who]
         is_shaped = min(each.heal, each.physical, each.celerity) >= 0 and 0 <= each.boosts < 1 << member.boost_count
         if not (is_shaped and deeds.may_prepare(member, each)):
@@ -89,7 +82,7 @@ def _check_deed(scene: Scene, names: Names, who: int, deed: Deed) -> None:
     )
     if not (state.HOLD <= deed.do <= state.WITHDRAW and has_action and has_targets):
         raise IllegalChoiceError(f"{names.members[who]} has no such action or target.")
-    _refuse(permits.bar_on_deed(scene, who, deed), names.members[who])
+    refuse(names.members[who], permits.bar_on_deed(scene, who, deed), _BARS)
 
 
 def _is_one_of(maneuver: int, allowed: int) -> bool:
@@ -101,14 +94,11 @@ def _check_offer(scene: Scene, names: Names, offer: Offer) -> None:
     if scene.ask.step == state.ASSIST_DEFENDER:
         if offer.ward not in attack.targets[: attack.count]:
             raise IllegalChoiceError(f"{name} can shield only a target of the attack.")
-        _refuse(attacking.bar_on_shielding(scene, offer.helper, offer.ward), name)
+        refuse(name, attacking.bar_on_shielding(scene, offer.helper, offer.ward), _BARS)
         return
-    _refuse(attacking.bar_on_helping(scene, offer.helper), name)
-    if (
-        offer.maneuver
-        if scene.members[offer.helper].stock
-        else not _is_one_of(offer.maneuver, attacking.maneuvers_to_add(scene))
-    ):
+    refuse(name, attacking.bar_on_helping(scene, offer.helper), _BARS)
+    is_stock = scene.members[offer.helper].stock
+    if offer.maneuver if is_stock else not _is_one_of(offer.maneuver, attacking.maneuvers_to_add(scene)):
         raise IllegalChoiceError(f"{name} gives one maneuver whose needs are met or, as a Stock NPC, +1 and none.")
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from planner.rules import words
-from planner.rules.events import Decided, Event
+from planner.rules.events import Event
 from planner.rules.fight import Fight
 from planner.rules.mass import events, state
 from planner.rules.mass.permits import slot_limit
 from planner.rules.mass.state import Choice, Preparation, Scene, Throw
-from planner.rules.plans import Given, Order
+from planner.rules.plans import Given, Order, plan_of_orders
 from planner.rules.policy import Advice, Decide
 
 
@@ -33,17 +33,9 @@ def plan_round(fight: Fight[Any], side: int, decide: Decide, given: Given) -> di
             if planned is None:
                 fight.apply(answer)
     happened = [event for event in fight.take_events() if event.turn == 1 and getattr(event, "round", 1) == 0]
-    own = {member.name for member in members if member.side == fight.names.sides[side]}
-    orders = (*(order for order in _orders_in(fight, happened) if order.member in own), *(planned or ()))
-    heading = Decided(1, fight.names.sides[side], "act", advice.policy, advice.status)
+    orders = (*_orders_in(fight, happened), *(planned or ()))
     slots = {name: slot_limit(category) for category, name in enumerate(state.CATEGORY_NAMES)}
-    return {
-        "status": {"act": advice.status},
-        "events": (heading, *orders),
-        "members": members,
-        "orders": orders,
-        "slots": slots,
-    }
+    return plan_of_orders(fight.names.sides[side], "act", advice, members, orders) | {"slots": slots}
 
 
 def _orders_in(fight: Fight[Any], happened: list[Event]) -> Iterator[Order]:

@@ -62,12 +62,8 @@ def read_entry(fight: Fight[Any], entry: Entry) -> Event:
                 *when, name, members[entry.a], members[entry.b], category, bool(entry.d), reason(state.PRESS)
             )
         case entries.CHALLENGED:
-            category, counts, purpose = (
-                state.CATEGORY_NAMES[entry.c],
-                entry.d == state.BLOW,
-                state.PURPOSE_NAMES[entry.d],
-            )
-            target, defender = members[entry.a], members[entry.b]
+            target, defender, category = members[entry.a], members[entry.b], state.CATEGORY_NAMES[entry.c]
+            counts, purpose = entry.d == state.BLOW, state.PURPOSE_NAMES[entry.d]
             return events.Challenges(*when, name, target, defender, category, counts, purpose, entry.e, entry.f)
         case entries.TESTED:
             return events.Tests(*when, name, state.THROW_NAMES[entry.a], bool(entry.b))
@@ -78,9 +74,7 @@ def read_entry(fight: Fight[Any], entry: Entry) -> Event:
         case entries.DAMAGED:
             return events.Damaged(*when, name, entry.a, entry.b, track_of(Body(0, entry.c, entry.d, entry.e)))
         case entries.AFFECTED:
-            by, last_turn = (
-                None if entry.b == NOBODY else members[entry.b],
-                entry.c if 0 < entry.c <= MAX_TURNS else None,
-            )
+            by = None if entry.b == NOBODY else members[entry.b]
+            last_turn = entry.c if 0 < entry.c <= MAX_TURNS else None
             return events.Affected(*when, name, entries.CONDITION_NAMES[entry.a], by, last_turn)
     raise AssertionError(entry)

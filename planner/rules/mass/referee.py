@@ -50,6 +50,7 @@ class _Conditions:
 
 class MassReferee(Referee):
     scene: state.Scene
+    has_order = True
 
     def gauges(self, who: int, sheet: Sheet) -> dict[str, Gauge]:
         member = self.scene.members[who]

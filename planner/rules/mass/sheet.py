@@ -158,7 +158,8 @@ class MassSheet(Sheet):
         for action in self.actions:
             yield from action.problems()
         for name in (*DISCIPLINES, "generation"):
-            if not (name == "generation") <= self.traits.get(name, 1) <= MOST_DOTS:
+            fewest = 1 if name == "generation" else 0
+            if not fewest <= self.traits.get(name, fewest) <= MOST_DOTS:
                 yield Problem(("traits", name), f"is in dots, from 1 to a limit of {MOST_DOTS}.")
             for boost in self.boosts:
                 if name in boost.adds:

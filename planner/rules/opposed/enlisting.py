@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 
-from planner.rules.boosts import POOLS, STAT_COUNT, UNLIMITED
+from planner.rules.boosts import POOLS, UNLIMITED
 from planner.rules.enlisting import TagBits, action_fields, member_fields
 from planner.rules.opposed import state
 from planner.rules.opposed.sheet import UNARMED, OpposedAction, OpposedSheet
@@ -22,7 +21,7 @@ def member_record(sheet: OpposedSheet, side: int, tag_bits: TagBits) -> Member:
     x, y = map(tenths, sheet.at or (0, 0))
     bare_handed = [index for index, action in enumerate(sheet.weapons) if action.is_bare_handed]
     member = Member(
-        **member_fields(sheet, side, tag_bits, _base_stats(sheet), partial(_added_stats, sheet)),
+        **member_fields(sheet, side, tag_bits, _base_stats(sheet), _added_stats),
         kind=_KINDS[sheet.nature],
         fights_on=int(sheet.fights_on),
         initiative=sheet.initiative_score,
@@ -62,22 +61,18 @@ def _action(sheet: OpposedSheet, written: OpposedAction, tag_bits: TagBits) -> A
 
 
 def _base_stats(sheet: OpposedSheet) -> list[int]:
-    stats, traits = [0] * STAT_COUNT, sheet.traits
+    stats, traits = [0] * POOLS, sheet.traits
     stats[state.DODGE] = _dodge_from(sheet, traits)
     stats[state.ARMOR], stats[state.HEALTH] = sheet.armor, sheet.base_health
     stats[state.FISTS] = UNARMED.pool.dice(traits)
-    for index, action in enumerate(sheet.usable_actions):
-        stats[POOLS + index] = action.pool.dice(traits)
     return stats
 
 
 def _added_stats(sheet: OpposedSheet, adds: Mapping[str, int]) -> list[int]:
-    stats = [0] * STAT_COUNT
+    stats = [0] * POOLS
     stats[state.DODGE] = _dodge_from(sheet, adds) + adds.get("dodge", 0) + adds.get("defense", 0)
     stats[state.ARMOR], stats[state.DAMAGE] = adds.get("armor", 0), adds.get("damage", 0)
     stats[state.HEALTH], stats[state.FISTS] = sheet.added_health(adds), UNARMED.pool.added_by(adds)
-    for index, action in enumerate(sheet.usable_actions):
-        stats[POOLS + index] = action.pool.added_by(adds)
     return stats
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from planner.rules import words
 from planner.rules.events import Event, Link
+from planner.rules.opposed.stats import GUARD_BONUS
 
 Point = tuple[float, float]
 
@@ -89,7 +90,7 @@ class Does(Intent):
 
     def __str__(self) -> str:
         said = {
-            "guard": "guards: +2 Dodge",
+            "guard": f"guards: +{GUARD_BONUS} Dodge",
             "command": f"calls to {words.listed(self.targets)}: +1 die on the next roll",
             "throw": f"throws {self.action}" + (f" at {words.point(self.point)}" if self.point else ""),
             "arc": f"fires {self.action} across an arc",

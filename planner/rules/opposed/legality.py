@@ -1,6 +1,7 @@
 """Refusing a choice, with the rule that it breaks."""
 
 from planner.errors import IllegalChoiceError
+from planner.rules.legality import by_member, refuse
 from planner.rules.machine import NOBODY
 from planner.rules.names import Names
 from planner.rules.opposed import ground, intents, permits, state, stats
@@ -27,27 +28,19 @@ def check_choice(scene: Scene, names: Names, choice: Choice) -> None:
     if scene.ask.step == state.REACT:
         name = names.members[scene.ask.member]
         _check_shape(scene, name, scene.ask.member, choice.reaction)
-        _refuse(permits.bar_on_reaction(scene, choice.reaction), name)
+        refuse(name, permits.bar_on_reaction(scene, choice.reaction), _BARS)
     elif scene.ask.step == state.DECLARE:
-        side = scene.sides[scene.ask.side]
-        if len(choice.declarations) < side.count:
-            raise IllegalChoiceError("Every fighting member must declare.")
-        for who, declaration in zip(side.roster[: side.count], choice.declarations, strict=False):
+        for who, declaration in by_member(scene, choice.declarations):
             _check_declaration(scene, names.members[who], who, declaration)
-
-
-def _refuse(bar: int, name: str) -> None:
-    if bar:
-        raise IllegalChoiceError(f"{name} {_BARS[bar]}.")
 
 
 def _check_declaration(scene: Scene, name: str, who: int, declaration: Declaration) -> None:
     member = scene.members[who]
     if not (0 <= declaration.boosts < 1 << member.boost_count and permits.may_boost(member, declaration.boosts)):
-        _refuse(permits.CANNOT_BOOST, name)
+        refuse(name, permits.CANNOT_BOOST, _BARS)
     for slot in (state.FIRST,) if intents.takes_both(declaration.first.do) else (state.FIRST, state.SECOND):
         _check_shape(scene, name, who, intents.deed_in(declaration, slot))
-        _refuse(permits.bar_on_deed(scene, who, declaration, slot), name)
+        refuse(name, permits.bar_on_deed(scene, who, declaration, slot), _BARS)
 
 
 def _check_shape(scene: Scene, name: str, who: int, deed: Deed) -> None:

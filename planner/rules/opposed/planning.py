@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from planner.rules.events import Decided
 from planner.rules.fight import Fight
 from planner.rules.opposed import events, state
 from planner.rules.opposed.state import Choice, Declaration, Scene
-from planner.rules.plans import Given, Order
+from planner.rules.plans import Given, Order, plan_of_orders
 from planner.rules.policy import Advice, Decide
 
 
@@ -19,10 +18,8 @@ def plan_turn(fight: Fight[Any], side: int, decide: Decide, given: Given) -> dic
     members, idle = fight.members(), Advice(Choice(declarations=[Declaration() for _ in scene.members]))
     while scene.ask.step == state.DECLARE:
         fight.apply(decide(fight.decision()) if scene.ask.side == side else idle)
-    advice, own = fight.advice_for(side, state.DECLARE), {m.name for m in members if m.side == fight.names.sides[side]}
-    orders = tuple(order for order in _orders(fight) if order.member in own)
-    heading = Decided(1, fight.names.sides[side], "declare", advice.policy, advice.status)
-    return {"status": {"declare": advice.status}, "events": (heading, *orders), "members": members, "orders": orders}
+    advice = fight.advice_for(side, state.DECLARE)
+    return plan_of_orders(fight.names.sides[side], "declare", advice, members, _orders(fight))
 
 
 def _orders(fight: Fight[Any]) -> Iterator[Order]:

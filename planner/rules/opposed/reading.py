@@ -31,12 +31,12 @@ def read_entry(fight: Fight[Any], entry: Entry) -> Event:
             return BoostEnds(turn, name, names.boosts[who][entry.a], _track(entry))
         case entries.DECLARED:
             why = reason(state.DECLARE, "second" if extra == state.SECOND else "declare")
-            return declared(turn, scene, names, who, _deed(entry), extra, why)
+            return _declared(turn, scene, names, who, _deed(entry), extra, why)
         case entries.REACTED:
-            intent = intent_of(turn, scene, names, who, _deed(entry))
+            intent = _intent_of(turn, scene, names, who, _deed(entry))
             return events.Reacts(*intent, slot, state.CAUSE_NAMES[extra] or "", reason(state.REACT))
         case entries.DID:
-            return events.Does(*intent_of(turn, scene, names, who, _deed(entry)), slot)
+            return events.Does(*_intent_of(turn, scene, names, who, _deed(entry)), slot)
         case entries.MOVED:
             return events.Moves(turn, name, in_metres(entry.a, entry.b))
         case entries.ATTACKED:
@@ -44,7 +44,7 @@ def read_entry(fight: Fight[Any], entry: Entry) -> Event:
             answer = "a tackle" if entry.e else weapon_name(names, entry.c, entry.d) if merged else None
             return events.Attacks(turn, slot, name, do, action, names.members[entry.c], merged, answer)
         case entries.ROLLED:
-            roll = (turn, name, roll_name(names, who, entry.a), entry.b, entry.c)
+            roll = (turn, name, _roll_name(names, who, entry.a), entry.b, entry.c)
             return events.Rerolls(*roll, reason(state.SPEND_WILLPOWER)) if entry.d else events.Rolls(*roll)
         case entries.SETTLED:
             return _settled(entry, names)
@@ -53,11 +53,11 @@ def read_entry(fight: Fight[Any], entry: Entry) -> Event:
     raise AssertionError(entry)
 
 
-def roll_name(names: Names, who: int, action: int) -> str:
+def _roll_name(names: Names, who: int, action: int) -> str:
     return "Dodge" if action == state.DODGING else weapon_name(names, who, action)
 
 
-def intent_of(
+def _intent_of(
     turn: int, scene: Scene, names: Names, who: int, deed: Deed
 ) -> tuple[int, str, str, str | None, tuple[str, ...], str | None, events.Point | None]:
     """The fields of an Intent."""
@@ -75,10 +75,11 @@ def intent_of(
     )
 
 
-def declared(turn: int, scene: Scene, names: Names, who: int, deed: Deed, slot: int, reason: str) -> events.Declares:
+def _declared(turn: int, scene: Scene, names: Names, who: int, deed: Deed, slot: int, reason: str) -> events.Declares:
     is_both = slot == entries.TWICE
     twice = is_both and deed.do != state.HOLD and not intents.takes_both(deed.do)
-    return events.Declares(*intent_of(turn, scene, names, who, deed), (1, 2) if is_both else (slot + 1,), twice, reason)
+    slots = (1, 2) if is_both else (slot + 1,)
+    return events.Declares(*_intent_of(turn, scene, names, who, deed), slots, twice, reason)
 
 
 def _deed(entry: Entry) -> Deed:

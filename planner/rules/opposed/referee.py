@@ -39,6 +39,7 @@ class _Conditions:
 
 class OpposedReferee(Referee):
     scene: state.Scene
+    has_order = True
 
     def gauges(self, who: int, sheet: Sheet) -> dict[str, Gauge]:
         member = self.scene.members[who]

@@ -1,9 +1,7 @@
 """An opposed combat side's choice, member by member."""
 
-from dataclasses import replace
-
 from planner.rules.opposed import intents, permits, state
-from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
+from planner.rules.opposed.state import Choice, Declaration, Deed, Member, Scene
 from planner.rules.policy import Advice, Decide
 from planner.rules.records import copied
 from planner.rules.steering import Fixed, Steering
@@ -15,15 +13,7 @@ class OpposedSteering(Steering):
     def around(self, fixed: Fixed, decide: Decide) -> Advice:
         if not fixed or self.scene.ask.step != state.DECLARE:
             return super().around(fixed, decide)
-        scene, kept = copied(self.scene), {who: fixed[who].declarations[self.roster.index(who)] for who in fixed}
-        if len(kept) == len(self.roster):
-            return Advice(Choice(declarations=[kept[who] for who in self.roster]))
-        for who, declaration in kept.items():
-            scene.members[who].pinned, scene.members[who].declared = 1, copied(declaration)
-        advice = decide(replace(self.decision, scene=scene))
-        planned = zip(self.roster, advice.choice.declarations, strict=False)
-        choice = Choice(declarations=[kept.get(who, declaration) for who, declaration in planned])
-        return replace(advice, choice=choice)
+        return self._declare_around(fixed, decide, _pin)
 
     def targets(self, choice: Choice, who: int) -> list[int]:
         deeds = [choice.reaction] if self.scene.ask.step == state.REACT else []
@@ -39,3 +29,7 @@ class OpposedSteering(Steering):
 
     def hint(self, choice: Choice) -> str:
         return "Spend the Willpower." if choice.willpower else "Keep the Willpower."
+
+
+def _pin(member: Member, declaration: Declaration) -> None:
+    member.pinned, member.declared = 1, copied(declaration)
