@@ -31,6 +31,10 @@ class StaleError(AntagonistError):
     """A command meant for a moment that has passed, as from a double tap or an old tab."""
 
 
+def problems_in(error: AntagonistError) -> tuple[str, ...]:
+    return error.problems if isinstance(error, ScenarioError) else (str(error),)
+
+
 def closest(word: str, known: Iterable[str], likeness: float = 0.65) -> str | None:
     by_folded = {name.casefold(): name for name in known}
     matches = get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=likeness)

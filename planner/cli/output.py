@@ -10,7 +10,7 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from planner.errors import AntagonistError, ScenarioError
+from planner.errors import AntagonistError, problems_in
 from planner.rules import words
 
 _MOST_PROBLEMS_SHOWN = 100
@@ -62,7 +62,7 @@ def print_json(data: Any, indent: int | None = 2) -> None:
 
 
 def complain(error: AntagonistError) -> None:
-    problems = error.problems if isinstance(error, ScenarioError) else (str(error),)
+    problems = problems_in(error)
     if len(problems) > 1:
         print(f"Error: {len(problems)} problems.", file=sys.stderr)
     for problem in problems[:_MOST_PROBLEMS_SHOWN]:

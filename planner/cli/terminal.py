@@ -6,7 +6,7 @@ from pathlib import Path
 
 from planner.cli import phrases, sketches
 from planner.cli.narration import say_line, show_marks, show_members
-from planner.cli.output import say
+from planner.cli.output import say, say_written
 from planner.cli.output import table as show_table
 from planner.errors import AntagonistError, SaveError
 from planner.files.disk import write_new
@@ -149,10 +149,10 @@ class _Sitting:
                 say('Play each with "antagonist play --resume NAME". This fight is kept as it is.')
             case "log", file if file:
                 write_new({Path(file): aftermath.markdown_log(play, self.oracle.by_turn(play.history))})
-                say(f"Wrote {file}.")
+                say_written(file)
             case "survivors", file if file:
                 write_new({Path(file): as_toml(scenario_document(aftermath.survivors(play.fight)))})
-                say(f"Wrote {file}.")
+                say_written(file)
             case _:
                 return False
         return True

@@ -53,6 +53,10 @@ def starter_roster(rules: str) -> Path:
     return _bundle(rules) / "starter" / "roster.csv"
 
 
+def planning_folder(rules: str) -> Path:
+    return _bundle(rules) / "planning"
+
+
 def bundled_blocks(rules: str) -> dict[str, Path]:
     return files_in(_bundle(rules) / "blocks")
 

@@ -69,11 +69,15 @@ def renamed(sheet: Sheet, name: str) -> Sheet:
     return sheet.model_copy(update={"name": short})
 
 
+def stem_of(name: str) -> str:
+    return re.sub(r" \d+$", "", name)
+
+
 def with_free_names(sheets: Iterable[Sheet], names: Iterable[str]) -> list[Sheet]:
     """A fourth thug is Thug 4."""
     taken, named = {name.casefold() for name in names}, []
     for sheet in sheets:
-        name, stem, number = sheet.name, re.sub(r" \d+$", "", sheet.name), 1
+        name, stem, number = sheet.name, stem_of(sheet.name), 1
         while name.casefold() in taken or (name == stem and f"{stem} 1".casefold() in taken):
             number += 1
             name = f"{stem} {number}"

@@ -3,7 +3,7 @@
 from itertools import count
 from pathlib import Path
 
-from planner.errors import ScenarioError, find_name
+from planner.errors import find_name
 from planner.files.disk import make_folder, write_new
 from planner.files.library import data_folder, file_stem, files_in
 from planner.files.scenarios import FORMAT, read_party
@@ -19,10 +19,7 @@ def saved_parties(rules: str) -> dict[str, Path]:
 
 def load_party(rules: str, name: str) -> Side:
     parties, place = saved_parties(rules), Place("", [])
-    party = read_party(parties[find_name(name, parties, "saved party")], find_rule_set(rules), place)
-    if party is None or place.problems:
-        raise ScenarioError(place.problems)
-    return party
+    return place.checked(read_party(parties[find_name(name, parties, "saved party")], find_rule_set(rules), place))
 
 
 def save_party(rules: str, side: Side) -> Path:

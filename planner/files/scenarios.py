@@ -1,12 +1,12 @@
 """Reading a scenario, with every problem in it reported at once."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from planner.errors import ScenarioError, suggestion
+from planner.files.cross_checks import check_across_sides
 from planner.files.documents import read_bytes
 from planner.files.importers.detection import recognise
 from planner.files.importers.results import Imported, Recognised, Report
@@ -20,7 +20,6 @@ from planner.rules.keys import Goal, Name, Table, Tag, Turns
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import RuleSet, find_rule_set, rule_set_names
 from planner.rules.scenario import Scenario, Side
-from planner.rules.sheet_problems import missing_ward, too_many_tags
 from planner.rules.sheets import Options, Sheet
 from planner.rules.temperaments import Temperament
 from planner.rules.words import numeral
@@ -65,9 +64,8 @@ def load_with_reports(source: str | Path, party: str | Path | None, options: Map
     place = Place(str(path), [])
     document = scenario_keys(read_bytes(path), path)
     scenario = read_scenario(document, path.stem, path.parent, place, Path(party) if party else None, options or {})
-    if scenario is None or place.problems:
-        raise ScenarioError(place.problems)
-    return Loaded(scenario, [found.report for found in place.opened.values() if isinstance(found, Imported)])
+    reports = [found.report for found in place.opened.values() if isinstance(found, Imported)]
+    return Loaded(place.checked(scenario), reports)
 
 
 def scenario_keys(data: bytes, path: Path) -> dict[str, Any]:
@@ -83,10 +81,7 @@ def scenario_from(
 ) -> Scenario:
     """With no folder it did not come from the user's own disk, and so may name no file."""
     place = Place(name, [])
-    scenario = read_scenario(document, Path(name).stem or "Fight", folder, place, None, {}, is_finished)
-    if scenario is None or place.problems:
-        raise ScenarioError(place.problems)
-    return scenario
+    return place.checked(read_scenario(document, Path(name).stem or "Fight", folder, place, None, {}, is_finished))
 
 
 def read_scenario(
@@ -119,7 +114,7 @@ def read_scenario(
     if party:
         whole = _with_party(whole, party, rule_set, place)
     scenario = Scenario(table.name or name, rule_set.name, chosen, tuple(whole), table.description, table.temperaments)
-    _check_across_sides(scenario, place, all(sides), is_finished)
+    check_across_sides(scenario, place, all(sides), is_finished)
     return scenario
 
 
@@ -243,42 +238,3 @@ def _with_party(sides: list[Side], path: Path, rule_set: RuleSet, place: Place) 
         members = placed(members, start)
     seat = replace(players[0], name=party.name, members=members, policy=party.policy, direction=party.direction)
     return [seat if side is players[0] else side for side in sides if side is players[0] or not side.players]
-
-
-def _check_across_sides(scenario: Scenario, place: Place, all_read: bool, is_finished: bool) -> None:
-    sheets = [sheet for side in scenario.sides for sheet in side.members]
-    if len(sheets) > limits.MAX_MEMBERS:
-        place.report(f"has {len(sheets)} members or more, and the limit is {limits.MAX_MEMBERS}.")
-        return
-    named: dict[str, list[Side] | list[Sheet]] = {"side": list(scenario.sides), "member": sheets}
-    for noun, holders in named.items():
-        counts = Counter(holder.name.casefold() for holder in holders)
-        for name in dict.fromkeys(holder.name for holder in holders if counts[holder.name.casefold()] > 1):
-            place.at(f'{noun} "{name}"', "name").report(f"more than one {noun} has this name. Give each its own.")
-    if all_read and is_finished and len(scenario.sides) > 1 and len(set(scenario.teams())) == 1:
-        place.at("team").report("every side is on one team, so nobody has an enemy. Change a side's team.")
-    for sheet in sheets if not place.problems else ():
-        for where, message in sheet.problems_among(sheets):
-            place.at(f'member "{sheet.name}"', *where).report(message)
-    if problem := too_many_tags(sheets):
-        place.report(problem)
-    if all_read:
-        _check_wards(scenario, place)
-    if not place.problems:
-        _check_directions(scenario, place, is_finished)
-
-
-def _check_directions(scenario: Scenario, place: Place, is_finished: bool) -> None:
-    if not is_finished:
-        # An order may name a member who is yet to come.
-        sides = (replace(side, direction=scenario.direction_of(side)) for side in scenario.sides)
-        scenario = replace(scenario, sides=tuple(sides))
-    for where, message in scenario.direction_problems():
-        place.at(*where).report(message)
-
-
-def _check_wards(scenario: Scenario, place: Place) -> None:
-    for side in scenario.sides:
-        for sheet in side.members:
-            if problem := missing_ward(sheet, side.members):
-                place.at(f'member "{sheet.name}"', "guards").report(problem)

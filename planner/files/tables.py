@@ -16,6 +16,7 @@ from planner.rules.keys import Table
 from planner.rules.words import numeral, plain
 
 Model = TypeVar("Model", bound=Table)
+Read = TypeVar("Read")
 
 _MOST_PROBLEMS = 200
 _MOST_ENTRIES = 1000
@@ -60,6 +61,12 @@ class Place:
     def raise_problems(self) -> None:
         if self.problems:
             raise ScenarioError(self.problems)
+
+    def checked(self, read: Read | None) -> Read:
+        """What was read, unless there was a problem on the way."""
+        if read is None or self.problems:
+            raise ScenarioError(self.problems)
+        return read
 
 
 def label(noun: str, written: Any, index: int) -> str:

@@ -21,7 +21,8 @@ _MOST_KEPT = 2000
 _MOST_WAITING = 200
 # A job that nobody has asked about for this long is dropped.
 _PATIENCE_SECONDS = 30
-_BASELINES = ("weakest", "random")
+BASELINES = ("weakest", "random")
+"""The policies that odds are worked out with as they are. `fast` stands in for people and for the rest."""
 
 
 def sampled(chance: float) -> str:
@@ -134,8 +135,7 @@ def _start_worker() -> "subprocess.Popen[str]":
 
 
 def _job(scenario: Scenario, policies: dict[str, str], snapshot: dict[str, Any] | None) -> dict[str, Any]:
-    """`fast` stands in for people and for any policy that is too slow."""
-    minds = {side: name if name in _BASELINES else "fast" for side, name in policies.items()}
+    minds = {side: name if name in BASELINES else "fast" for side, name in policies.items()}
     return {"scenario": scenario_document(scenario), "policies": minds, "snapshot": snapshot}
 
 

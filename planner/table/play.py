@@ -58,6 +58,12 @@ class Play:
         return self._asked[1]
 
     @property
+    def is_sealed(self) -> bool:
+        """Whether the pending choice is a hidden one."""
+        pending = self.fight.pending
+        return pending is not None and pending.step in self.fight.SEALED_STEPS
+
+    @property
     def is_between_goes(self) -> bool:
         pending = self.fight.pending
         return pending is not None and pending.step in (*self.fight.SEALED_STEPS, *self.fight.GO_STEPS)
@@ -150,9 +156,7 @@ class Play:
         return "Its first choice was vetoed." if name in self.position.spared else "The Storyteller chose this."
 
     def _must_commit(self) -> bool:
-        pending = self.fight.pending
-        is_sealed = pending is not None and pending.step in self.fight.SEALED_STEPS
-        return is_sealed and self.position.committed is None and bool(people_asked(self.fight, self.position))
+        return self.is_sealed and self.position.committed is None and bool(people_asked(self.fight, self.position))
 
     def _commit(self) -> None:
         """Before people are asked, each side that only the AI runs makes its choice, on a copy of the fight."""

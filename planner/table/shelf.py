@@ -7,7 +7,6 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from planner.analysis.splitting import split_up
 from planner.errors import AntagonistError, SaveError, suggestion
 from planner.files.journal import Journal
 from planner.files.library import data_folder, file_stem
@@ -61,6 +60,8 @@ class Shelf:
 
     def split(self, table: Table, max_size: int) -> list[Table]:
         """A new fight for each skirmish, from where everyone stands now. The whole fight is kept as it is."""
+        from planner.analysis.splitting import split_up  # networkx is slow to load
+
         with table.looking() as play:
             skirmishes, now = split_up(still_fighting(play.fight), max_size), play.position
         if len(skirmishes) == 1:

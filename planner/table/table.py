@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from planner.errors import AntagonistError, SaveError, StaleError
-from planner.table import commands, rulings, vetoes
+from planner.table import commands, hints, rulings, vetoes
 from planner.table.asking import people_asked, question_at, usual_answers
 from planner.table.history import History
 from planner.table.play import Play
@@ -65,7 +65,7 @@ class Table:
 
     def hint(self) -> list[Line]:
         with self.looking() as play:
-            return vetoes.hint(play)
+            return hints.hint(play)
 
     def _open(self) -> None:
         self._play = None

@@ -1,15 +1,12 @@
-"""Going back to an NPC's move to change it, and asking the AI for a hint."""
+"""Going back to an NPC's move to change it."""
 
 from dataclasses import replace
 from typing import Any
 
 from planner.errors import AntagonistError
-from planner.rules.policy import Advice
-from planner.rules.steering import Defaults
-from planner.table.asking import people_asked
 from planner.table.commands import Veto
 from planner.table.history import History
-from planner.table.play import Play, afresh, is_still_sealing, lines_of
+from planner.table.play import Play, afresh
 from planner.table.position import Line, Step
 
 
@@ -66,20 +63,3 @@ def _sealed_with(made: Step, timeline: list[Step]) -> dict[str, dict[str, Any]] 
         if "choice" in step.move:
             sealed[step.move["side"]], last = step.move, step
     return sealed or None
-
-
-def hint(play: Play) -> list[Line]:
-    """What the side's policy would do in the people's place. It is tried on a copy, where no die is rolled."""
-    people = [play.fight.names.members[who] for who in people_asked(play.fight, play.position)]
-    if not people or play.question is None:
-        raise AntagonistError("There is no choice to give a hint about just now.")
-    steering, fight = play.fight.steering, play.copy_of_fight()
-    advice, asked = steering.around(play.fixed(), play.decide), (fight.turn, fight.pending and fight.pending.step)
-    play.recast()
-    fight.apply(advice)
-    while is_still_sealing(fight, asked):
-        fight.apply(Advice(fight.interview(Defaults())))
-    if fight.pending and fight.pending.side is None:
-        fight.roll()  # only lots
-    lines = [line for line in lines_of(fight.take_events()) if line.member in people and line.reason]
-    return [line for line in lines if line.turn == asked[0]] or [Line("hint", asked[0], steering.hint(advice.choice))]

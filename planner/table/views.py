@@ -1,7 +1,8 @@
 """What the Storyteller sees, and the far smaller part of it that players may."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from planner.rules import machine
 from planner.rules.directions import Direction
@@ -15,6 +16,9 @@ from planner.table.vetoes import move_of
 _MOST_LINES = 120
 _BIG_FIGHT = 10
 _ROUND_STARTS = ("turn", "round")
+
+Recent = list[tuple[Step, Line, bool]]
+"""Each line with its step, and whether it is fresh."""
 
 
 @dataclass(frozen=True)
@@ -88,77 +92,59 @@ class TableView(PlayersView):
 
 def table_view(play: Play) -> TableView:
     fight, position, history, question = play.fight, play.position, play.history, play.question
-    pending, scene, recent = fight.pending, fight.state.scene, _recent(play.history.head)
-    up, muster = _who_is_up(play, question), fight.muster()
-    seats = {
-        view.name: Seat(
-            *(view.name, view.status, view.at, view.name == up, _looks(view), view),
-            *(fight.standing(who) if view.status == "fighting" else "", position.notes.get(view.name, "")),
-            view.name in position.people,
-        )
-        for who, view in enumerate(map(fight.view, range(len(fight.sheets))))
-    }
+    recent, up, muster = _recent(history.head), _who_is_up(play), fight.muster()
     sides = [
         SideView(
             side,
-            [seat for seat in seats.values() if seat.sheet and seat.sheet.side == side],
+            [_seat(play, who, view, up, position.notes.get(view.name, "")) for who, view in members],
             position.policies[side],
             muster.present(index, fight.directions[index]),
         )
-        for index, side in enumerate(fight.names.sides)
+        for index, (side, members) in enumerate(_by_side(play).items())
     ]
     told = [
         Told(line.type, line.text, is_fresh, line.reason, _vetoable(line, step), step.number)
         for step, line, is_fresh in recent
     ]
-    links, plan = _this_round(history.head)
+    seats, (links, plan) = [seat for side in sides for seat in side.seats], _this_round(history.head)
     return TableView(
-        title=history.scenario.name,
-        revision=history.revision,
-        turn=max(fight.turn, 1),
-        phase=fight.phase_name if pending else "",
+        **_open_to_all(play, recent),
         up=up,
-        ending=next((line.text for _, line, _ in recent if line.type == "end"), ""),
-        marks=dict(fight.MARKS),
-        unit=fight.UNIT,
         sides=sides,
         told=told,
         links=links,
         question=question,
         follow_up=_follow_up(play, question),
-        is_sealed=pending is not None and pending.step in fight.SEALED_STEPS,
+        is_sealed=play.is_sealed,
         can_undo=history.can_undo,
         can_redo=history.can_redo,
-        is_big=sum(side.count for side in scene.sides) > _BIG_FIGHT,
-        has_people=any(seat.is_person and seat.status in ("fighting", "waiting") for seat in seats.values()),
+        is_big=sum(side.count for side in fight.state.scene.sides) > _BIG_FIGHT,
+        has_people=any(seat.is_person and seat.status in ("fighting", "waiting") for seat in seats),
         plan=[link for link in plan if link not in links],
     )
 
 
 def players_view(play: Play) -> PlayersView:
     """Built only from what is open to players, so that a page cannot leak the rest."""
-    whole, sides = table_view(play), play.history.scenario.sides
-    own = {side.name for side in sides if side.players} or {
-        s.name for s in whole.sides if all(m.is_person for m in s.seats)
+    by_side, people, recent, up = _by_side(play), play.position.people, _recent(play.history.head), _who_is_up(play)
+    own = {side.name for side in play.history.scenario.sides if side.players} or {
+        side for side, members in by_side.items() if all(view.name in people for _, view in members)
     }
-    shown = [
-        SideView(
-            side.name,
-            [
-                replace(seat, note="") if side.name in own and seat.is_person else _from_outside(seat)
-                for seat in side.seats
-                if seat.status != machine.STATUS_NAMES[machine.WAITING] or (side.name in own and seat.is_person)
-            ],
-        )
-        for side in whole.sides
-    ]
-    told = [
-        Told(line.type, line.for_players, fresh) for _, line, fresh in _recent(play.history.head) if line.for_players
-    ]
-    up = None if whole.is_sealed else whole.up
-    shown = [side for side in shown if side.seats]
-    same = {name: getattr(whole, name) for name in ("title", "revision", "turn", "phase", "ending", "marks", "unit")}
-    return PlayersView(**same, up=up, sides=shown, told=told, links=whole.links)
+
+    def seats(members: list[tuple[int, MemberView]]) -> Iterator[Seat]:
+        for who, view in members:
+            if view.side in own and view.name in people:
+                yield _seat(play, who, view, up)
+            elif view.status != "waiting":
+                yield _from_outside(play, who, view)
+
+    return PlayersView(
+        **_open_to_all(play, recent),
+        up=None if play.is_sealed else up,
+        sides=[SideView(side, shown) for side, members in by_side.items() if (shown := list(seats(members)))],
+        told=[Told(line.type, line.for_players, is_fresh) for _, line, is_fresh in recent if line.for_players],
+        links=_this_round(play.history.head)[0],
+    )
 
 
 def on_the_map(sides: Sequence[SideView]) -> list[tuple[Seat, int, tuple[float, float]]]:
@@ -166,8 +152,32 @@ def on_the_map(sides: Sequence[SideView]) -> list[tuple[Seat, int, tuple[float, 
     return [(s, n, s.at) for n, side in enumerate(sides) for s in side.seats if s.at and s.status == "fighting"]
 
 
-def _from_outside(seat: Seat) -> Seat:
-    return Seat(seat.name, seat.status, seat.at, False, seat.state, standing=seat.standing)
+def _open_to_all(play: Play, recent: Recent) -> dict[str, Any]:
+    fight = play.fight
+    return {
+        "title": play.history.scenario.name,
+        "revision": play.history.revision,
+        "turn": max(fight.turn, 1),
+        "phase": fight.phase_name if fight.pending else "",
+        "ending": next((line.text for _, line, _ in recent if line.type == "end"), ""),
+        "marks": dict(fight.MARKS),
+        "unit": fight.UNIT,
+    }
+
+
+def _by_side(play: Play) -> dict[str, list[tuple[int, MemberView]]]:
+    views = list(enumerate(map(play.fight.view, range(len(play.fight.sheets)))))
+    return {side: [(who, view) for who, view in views if view.side == side] for side in play.fight.names.sides}
+
+
+def _from_outside(play: Play, who: int, view: MemberView) -> Seat:
+    standing = play.fight.standing(who) if view.status == "fighting" else ""
+    return Seat(view.name, view.status, view.at, False, _looks(view), standing=standing)
+
+
+def _seat(play: Play, who: int, view: MemberView, up: str | None, note: str = "") -> Seat:
+    is_person = view.name in play.position.people
+    return replace(_from_outside(play, who, view), is_up=view.name == up, sheet=view, note=note, is_person=is_person)
 
 
 def _looks(view: MemberView) -> str:
@@ -175,8 +185,8 @@ def _looks(view: MemberView) -> str:
     return "unhurt" if share == 0 else "hurt" if share < 0.5 else "badly hurt"
 
 
-def _who_is_up(play: Play, question: Question | None) -> str | None:
-    who = play.fight.state.scene.ask.member
+def _who_is_up(play: Play) -> str | None:
+    who, question = play.fight.state.scene.ask.member, play.question
     if question and question.member:
         return question.member
     return play.fight.names.members[who] if play.fight.pending and who != machine.NOBODY else None
@@ -193,9 +203,9 @@ def _vetoable(line: Line, step: Step) -> str | None:
     return line.member if line.member and line.reason and move_of(line.member, step) else None
 
 
-def _recent(head: Step) -> list[tuple[Step, Line, bool]]:
+def _recent(head: Step) -> Recent:
     """The lines of this turn and the last. Fresh ones are those since the latest thing that a person did."""
-    found: list[tuple[Step, Line, bool]] = []
+    found: Recent = []
     step: Step | None = head
     is_fresh = True
     while step and (is_fresh or (len(found) < _MOST_LINES and step.turn >= head.turn - 1)):

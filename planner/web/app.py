@@ -13,7 +13,7 @@ from planner.rules.rule_set import rule_set_names
 from planner.rules.words import printable
 from planner.table.odds import Oracle
 from planner.table.shelf import Shelf
-from planner.web import fights, planning, setup
+from planner.web import fights, planning, setup, watching
 from planner.web.access import Access, Gate
 from planner.web.jobs import Jobs
 from planner.web.pages import page, shelf_of
@@ -31,6 +31,7 @@ def create_app(access: Access, oracle: Oracle) -> FastAPI:
     app.include_router(setup.router)
     app.include_router(planning.router)
     app.include_router(fights.router)
+    app.include_router(watching.router)
     app.mount("/static", StaticFiles(packages=[("planner.web", "static")]))
     for kind in (AntagonistError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)

@@ -1,7 +1,7 @@
 """A scenario that is being put together in the form. The page holds it, and it need not be valid yet."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -19,10 +19,9 @@ from planner.rules.rule_set import find_rule_set
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheets import Sheet
 from planner.rules.words import plain
+from planner.table.commands import Text
 from planner.table.position import PERSON, Dice
 from planner.table.shelf import Seating
-
-Text = Annotated[str, Field(max_length=200)]
 
 
 class _Part(BaseModel):

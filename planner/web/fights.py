@@ -1,4 +1,4 @@
-"""The routes of a live fight, for the Storyteller and for players."""
+"""The routes of a live fight, for the Storyteller."""
 
 from typing import Annotated, Any
 
@@ -6,7 +6,6 @@ from fastapi import APIRouter, Body, Request
 from fastapi.responses import HTMLResponse, Response
 from pydantic import BaseModel, Field
 
-from planner.errors import AntagonistError
 from planner.files import library
 from planner.files.writing import as_toml, scenario_document
 from planner.rules.directions import BREAKS_AT
@@ -18,8 +17,8 @@ from planner.table import aftermath
 from planner.table.commands import Command
 from planner.table.play import Play
 from planner.table.table import Table
-from planner.table.views import players_view, table_view
-from planner.web.pages import oracle_of, page, render, shelf_of
+from planner.table.views import table_view
+from planner.web.pages import download, oracle_of, page, render, shelf_of
 
 router = APIRouter()
 
@@ -129,10 +128,7 @@ def split(request: Request, name: str, size: Annotated[int, Body(embed=True, le=
 
 
 def _download(text: str, table: Table, ending: str) -> Response:
-    disposition = f'attachment; filename="{library.file_stem(table.name)}{ending}"'
-    return Response(
-        text.encode(errors="replace"), media_type="text/plain", headers={"Content-Disposition": disposition}
-    )
+    return download(text.encode(errors="replace"), "text/plain", library.file_stem(table.name) + ending)
 
 
 @router.get("/fights/{name}/log.md")
@@ -147,41 +143,3 @@ def survivors(request: Request, name: str) -> Response:
     table = shelf_of(request).named(name)
     with table.looking() as play:
         return _download(as_toml(scenario_document(aftermath.survivors(play.fight))), table, "-survivors.toml")
-
-
-def _watched(request: Request, name: str | None) -> Table | None:
-    """With no name, players follow whichever fight was played last."""
-    shelf = shelf_of(request)
-    if name is None and not shelf.names():
-        return None
-    try:
-        return shelf.named(name or shelf.names()[0])
-    except AntagonistError:
-        if name:
-            raise
-        return None
-
-
-def _for_players(request: Request, name: str | None, template: str) -> HTMLResponse:
-    if (table := _watched(request, name)) is None:
-        return page(request, template, view=None, mark="", name=name)
-    with table.looking() as play:
-        return page(request, template, view=players_view(play), mark=f"{table.name} {play.history.revision}", name=name)
-
-
-@router.get("/watch")
-def watch(request: Request, fight: str | None = None) -> HTMLResponse:
-    return _for_players(request, fight, "watch.html")
-
-
-@router.get("/watch/table")
-def watched_table(request: Request, fight: str | None = None) -> HTMLResponse:
-    return _for_players(request, fight, "_watch.html")
-
-
-@router.get("/watch/pulse")
-def watched_pulse(request: Request, fight: str | None = None) -> dict[str, str]:
-    if (table := _watched(request, fight)) is None:
-        return {"mark": ""}
-    with table.looking() as play:
-        return {"mark": f"{table.name} {play.history.revision}"}

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from fastapi import Request
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -45,6 +45,10 @@ def render(request: Request, template: str, **values: Any) -> str:
 def page(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     # Half of a surrogate pair can come in as JSON, and cannot go out as UTF-8.
     return HTMLResponse(render(request, template, **values).encode(errors="replace"), status)
+
+
+def download(data: bytes, kind: str, file_name: str) -> Response:
+    return Response(data, media_type=kind, headers={"Content-Disposition": f'attachment; filename="{file_name}"'})
 
 
 def shelf_of(request: Request) -> Shelf:

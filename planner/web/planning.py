@@ -9,15 +9,16 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from planner.analysis.planning.party import enemy_sides, party_sides
 from planner.analysis.planning.targets import DIFFICULTIES, USUAL_DIFFICULTY
-from planner.analysis.planning.trials import CASUAL_POLICY
 from planner.errors import AntagonistError, ScenarioError
 from planner.files.library import file_stem
 from planner.files.scenarios import scenario_from
 from planner.files.writing import as_toml, scenario_document
 from planner.rules.scenario import Scenario
-from planner.web.drafts import Draft, Text
+from planner.table.commands import Text
+from planner.table.odds import BASELINES
+from planner.web.drafts import Draft
 from planner.web.jobs import PAGE, TABLES, Job, Jobs
-from planner.web.pages import page
+from planner.web.pages import download, page
 from planner.web.setup import Drafted
 
 router = APIRouter(prefix="/plan")
@@ -108,13 +109,13 @@ def report(request: Request, name: str) -> HTMLResponse:
 @router.get("/jobs/{name}/report.csv")
 def tables(request: Request, name: str) -> Response:
     job = _finished(request, name)
-    return _download((job.folder / TABLES).read_bytes(), "text/csv", f"{file_stem(job.news['title'])}.csv")
+    return download((job.folder / TABLES).read_bytes(), "text/csv", f"{file_stem(job.news['title'])}.csv")
 
 
 @router.get("/jobs/{name}/offers/{place}/scenario.toml")
 def offer_file(request: Request, name: str, place: Place) -> Response:
     document = _offered(request, name, place)
-    return _download(as_toml(document).encode(), "application/toml", f"{file_stem(document['name'])}-balanced.toml")
+    return download(as_toml(document).encode(), "application/toml", f"{file_stem(document['name'])}-balanced.toml")
 
 
 @router.get("/jobs/{name}/offers/{place}/draft")
@@ -123,10 +124,8 @@ def offer_draft(request: Request, name: str, place: Place) -> Draft:
 
 
 def _quickly_played(scenario: Scenario) -> Scenario:
-    """As in the table's odds, `fast` stands in for people and for any policy but a baseline."""
-    sides = (
-        side if side.policy in (CASUAL_POLICY, "random") else replace(side, policy=None) for side in scenario.sides
-    )
+    """As in the table's odds."""
+    sides = (side if side.policy in BASELINES else replace(side, policy=None) for side in scenario.sides)
     return replace(scenario, sides=tuple(sides))
 
 
@@ -146,7 +145,3 @@ def _offered(request: Request, name: str, place: int) -> dict[str, Any]:
     if place >= len(scenarios):
         raise AntagonistError("There is no such roster.")
     return scenarios[place]
-
-
-def _download(data: bytes, kind: str, file_name: str) -> Response:
-    return Response(data, media_type=kind, headers={"Content-Disposition": f'attachment; filename="{file_name}"'})

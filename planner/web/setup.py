@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, PlainTextResponse
 from pydantic import Base64Bytes, BaseModel, Field
 
-from planner.errors import AntagonistError, ScenarioError, find_name
+from planner.errors import AntagonistError, find_name, problems_in
 from planner.files import library
 from planner.files.importers.detection import recognise
 from planner.files.importing import Offered, import_files, is_scenario
@@ -20,7 +20,8 @@ from planner.rules.sheets import BaseAction
 from planner.rules.temperaments import temperament_names
 from planner.sim.playing import Cast
 from planner.table.aftermath import survivors as survivors_of
-from planner.web.drafts import Draft, Edit, Text
+from planner.table.commands import Text
+from planner.web.drafts import Draft, Edit
 from planner.web.pages import oracle_of, page, shelf_of
 
 router = APIRouter()
@@ -93,7 +94,7 @@ def verdict(request: Request, body: Drafted) -> HTMLResponse:
         scenario = body.draft.scenario()
         chances = oracle.of_scenario(scenario, Cast(scenario, None, "solver").names)
     except AntagonistError as error:
-        problems = error.problems[:20] if isinstance(error, ScenarioError) else (str(error),)
+        problems = problems_in(error)[:20]
     return page(request, "_verdict.html", problems=problems, chances=chances, has_odds=oracle.is_on)
 
 

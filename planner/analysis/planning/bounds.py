@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from planner.analysis.planning.party import all_sheets, enemy_sides, party_sheets, stem_of
+from planner.analysis.planning.party import all_sheets, enemy_sides, party_sheets
 from planner.analysis.planning.standards import read_blocks, standards
 from planner.errors import AntagonistError, find_name
+from planner.files.members import stem_of
 from planner.rules import limits
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheets import Sheet

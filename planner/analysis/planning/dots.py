@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from planner.analysis.planning.party import with_members
-from planner.analysis.planning.ratings import POOL, figures_of, raised, ratings_of, record_of
+from planner.analysis.planning.ratings import POOL, figures_of, pooled_traits, raised, ratings_of, record_of
 from planner.analysis.planning.results import Difference, Dot, Purchase, Spending
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.standards import Costs
@@ -30,8 +30,7 @@ class Upgrade(NamedTuple):
 def upgrades_of(scenario: Scenario, sheet: Sheet, costs: Costs) -> list[Upgrade]:
     """A dot in each rating that a fight reads, and the sets of them that raise a derived value only together."""
     rated = [name for name in ratings_of(sheet) if name in sheet.traits or name in costs.prices]
-    pooled = [name for action in sheet.usable_actions for name, _ in action.pool.traits]
-    names, record = dict.fromkeys((*rated, *pooled, *costs.open_to(sheet))), record_of(scenario, sheet)
+    names, record = dict.fromkeys((*rated, *pooled_traits(sheet), *costs.open_to(sheet))), record_of(scenario, sheet)
     singles = [
         Upgrade((name,), better)
         for name in names

@@ -5,7 +5,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from planner.analysis.planning.party import party_sheets
-from planner.analysis.planning.ratings import POOL, adjusted, figures_of, raised
+from planner.analysis.planning.ratings import POOL, adjusted, figures_of, pooled_traits, raised
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet
 from planner.rules.words import listed, title
@@ -49,7 +49,7 @@ def _higher_figures(scenario: Scenario, party: Sequence[Sheet], enemies: Sequenc
 
 def _higher_traits(party: Sequence[Sheet], enemies: Sequence[Sheet]) -> Iterator[Blunted]:
     """Those that work by a rule of their own, as Potence does, and not through a pool."""
-    pooled = {name for sheet in enemies for action in sheet.usable_actions for name, _ in action.pool.traits}
+    pooled = {name for sheet in enemies for name in pooled_traits(sheet)}
     for name in dict.fromkeys(name for sheet in enemies for name in sheet.traits):
         usual, partys = (mean(sheet.traits.get(name, 0) for sheet in side) for side in (enemies, party))
         if name not in (*pooled, *party[0].ATTRIBUTES) and (lead := max(round(usual - partys), 0)):

@@ -8,7 +8,7 @@ from itertools import permutations, product
 from planner.analysis.planning.edges import edges_of
 from planner.analysis.planning.gauntlet import most_foes, on_open_ground
 from planner.analysis.planning.party import can_meet, party_sheets
-from planner.analysis.planning.ratings import POOL, adjusted, figures_of, in_words, ratings_of
+from planner.analysis.planning.ratings import POOL, adjusted, figures_of, in_words, pooled_traits, ratings_of
 from planner.analysis.planning.results import Edge, Nemesis
 from planner.analysis.planning.rosters import Lineup
 from planner.analysis.planning.samples import Sample
@@ -95,7 +95,7 @@ class _Market:
 
     def _dots_for_a_pool(self, sheet: Sheet, ratings: dict[str, int]) -> list[tuple[int, str, Sheet]]:
         """Those that raise its best pool, from the cheapest."""
-        pooled = {POOL, *(name for action in sheet.usable_actions for name, _ in action.pool.traits)} & set(ratings)
+        pooled = {POOL, *pooled_traits(sheet)} & set(ratings)
         return sorted(
             (price, name, better)
             for name in pooled

@@ -1,11 +1,10 @@
 """Who the party is, and scenarios that differ from one in their members."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from planner.files.members import renamed, with_free_names
+from planner.files.members import renamed, stem_of, with_free_names
 from planner.rules import limits
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheet_problems import missing_ward, too_many_tags
@@ -27,10 +26,13 @@ def party_names(scenario: Scenario) -> list[str]:
     return [sheet.name for sheet in party_sheets(scenario)]
 
 
+def party_team(scenario: Scenario) -> int:
+    return scenario.teams()[scenario.sides.index(party_sides(scenario)[0])]
+
+
 def enemy_sides(scenario: Scenario) -> list[Side]:
-    teams = scenario.teams()
-    own = teams[scenario.sides.index(party_sides(scenario)[0])]
-    return [side for side, team in zip(scenario.sides, teams, strict=True) if team != own]
+    own = party_team(scenario)
+    return [side for side, team in zip(scenario.sides, scenario.teams(), strict=True) if team != own]
 
 
 def all_sheets(scenario: Scenario) -> list[Sheet]:
@@ -72,7 +74,3 @@ def numbered(sheets: Sequence[Sheet], taken: Iterable[str]) -> list[Sheet]:
     counts = Counter(sheet.name for sheet in sheets)
     firsts = (renamed(each, f"{stem_of(each.name)} 1") if counts[each.name] > 1 else each for each in sheets)
     return with_free_names(firsts, taken)
-
-
-def stem_of(name: str) -> str:
-    return re.sub(r" \d+$", "", name)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from planner.analysis.planning.party import stem_of
+from planner.files.members import stem_of
 from planner.rules import limits
 from planner.rules.fight import Fight
 from planner.rules.rule_set import lay_out
@@ -50,6 +50,10 @@ def ratings_of(sheet: Sheet) -> dict[str, int]:
     keys = {key: value for key, value in sheet.given().items() if type(value) is int and key not in sheet.traits}
     pools = [action.pool.constant for action in sheet.actions if action.pool.constant > 0 and not action.pool.traits]
     return {**sheet.traits, **keys, **({POOL: max(pools)} if pools else {})}
+
+
+def pooled_traits(sheet: Sheet) -> list[str]:
+    return [name for action in sheet.usable_actions for name, _ in action.pool.traits]
 
 
 def raised(sheet: Sheet, dots: Mapping[str, int]) -> Sheet | None:

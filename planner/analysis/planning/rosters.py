@@ -7,9 +7,10 @@ from math import ceil
 from typing import NamedTuple
 
 from planner.analysis.planning.bounds import HEALTH, Bounds
-from planner.analysis.planning.party import all_sheets, can_meet, numbered, party_sheets, stem_of, with_sides
+from planner.analysis.planning.party import all_sheets, can_meet, numbered, party_sheets, with_sides
 from planner.analysis.planning.ratings import adjusted, figures_of, in_words
 from planner.analysis.reach import reach_graph
+from planner.files.members import stem_of
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet

@@ -7,17 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.analysis.intervals import paired, wilson
+from planner.analysis.intervals import wilson
 from planner.analysis.odds import Odds
-from planner.analysis.planning.party import party_names, party_sides
+from planner.analysis.planning.party import party_names, party_team
 from planner.analysis.planning.results import Difference, PartyOdds
-from planner.rules.machine import DEAD, DOWN, WIN
+from planner.analysis.wins import Flags, lead_of, won_by
+from planner.rules.machine import DEAD, DOWN
 from planner.rules.scenario import Scenario
 from planner.sim import tally
 from planner.sim.layout import Words
 from planner.sim.playing import Cast
-
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +38,7 @@ class Sample:
 
     @cached_property
     def won(self) -> Flags:
-        team = self.scenario.teams()[self.scenario.sides.index(party_sides(self.scenario)[0])]
-        won: Flags = (self.endings[:, tally.OUTCOME] == WIN) & (self.endings[:, tally.WINNER] == team)
-        return won
+        return won_by(party_team(self.scenario), self.endings)
 
     @property
     def turns(self) -> Words:
@@ -69,12 +66,8 @@ class Sample:
         )
 
     def against(self, other: "Sample") -> Difference:
-        """Over the fights that both have fought."""
-        fights = min(len(self), len(other))
-        own, theirs = self.won[:fights], other.won[:fights]
-        gained, lost = int((own & ~theirs).sum()), int((theirs & ~own).sum())
-        low, high = paired(gained, lost, fights)
-        return Difference((gained - lost) / fights, (low, high), not low <= 0 <= high)
+        change, (low, high) = lead_of(self.won, other.won)
+        return Difference(change, (low, high), not low <= 0 <= high)
 
     def drops_first(self) -> NDArray[Any]:
         """For each member of the party. Those who drop in the same turn share the fight."""

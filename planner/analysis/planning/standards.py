@@ -4,14 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from planner.analysis.planning.ratings import ratings_of
 from planner.errors import AntagonistError, ScenarioError, suggestion
 from planner.files.documents import read_document
-from planner.files.library import slug, stat_blocks
+from planner.files.library import planning_folder, slug, stat_blocks
 from planner.files.members import read_entries
 from planner.files.tables import Place, read_table
 from planner.rules.keys import Name, Positive, Rating, Stock, Table, Tag
@@ -105,8 +104,7 @@ def read_costs(rules: str, path: str | Path | None, sheets: Iterable[Sheet] = ()
             elif name in prices:
                 place.report(f'"{name}" has two prices. Keep one.')
             prices[name] = price
-    if place.problems:
-        raise ScenarioError(place.problems)
+    place.raise_problems()
     return Costs(table.experience, prices)
 
 
@@ -127,7 +125,7 @@ def read_blocks(rules: str, patterns: Iterable[str]) -> list[Sheet]:
 
 
 def _folder(rules: str) -> Path:
-    folder = Path(str(files("scenarios"))) / rules / "planning"
+    folder = planning_folder(rules)
     if not folder.is_dir():
         raise AntagonistError(f"The {rules} rules have no standard enemies or costs to plan with.")
     return folder
@@ -135,8 +133,4 @@ def _folder(rules: str) -> Path:
 
 def _read(model: type[Model], path: Path) -> Model:
     place = Place(str(path), [])
-    document: Mapping[str, Any] = read_document(path)
-    table = read_table(model, document, place)
-    if table is None or place.problems:
-        raise ScenarioError(place.problems)
-    return table
+    return place.checked(read_table(model, read_document(path), place))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from planner.analysis.planning.party import all_sheets
-from planner.analysis.planning.ratings import raised, record_of
+from planner.analysis.planning.ratings import pooled_traits, raised, record_of
 from planner.files.importers.results import Report
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet
@@ -21,7 +21,7 @@ def not_modelled(scenario: Scenario) -> dict[str, tuple[str, ...]]:
     """By member, the skills and powers that no action and no rule reads."""
     found = {}
     for sheet in all_sheets(scenario):
-        pooled = {name for action in sheet.usable_actions for name, _ in action.pool.traits}
+        pooled = pooled_traits(sheet)
         rated = [name for name, dots in sheet.traits.items() if dots and name not in (*sheet.ATTRIBUTES, *pooled)]
         record = rated and record_of(scenario, sheet)
         if unread := [name for name in rated if _is_unread(scenario, sheet, name, record)]:

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from planner.analysis.planning.party import all_sheets, stem_of, with_members, with_sides
+from planner.analysis.planning.party import all_sheets, with_members, with_sides
 from planner.analysis.planning.ratings import POOL, adjusted, figures_of
-from planner.errors import AntagonistError, ScenarioError, find_name, suggestion
-from planner.files.members import read_entries, with_free_names
+from planner.errors import AntagonistError, ScenarioError, find_name, problems_in, suggestion
+from planner.files.members import read_entries, stem_of, with_free_names
 from planner.files.scenarios import scenario_from
 from planner.files.writing import scenario_document
 from planner.rules import limits
@@ -31,8 +31,7 @@ def varied(scenario: Scenario, written: str) -> Scenario:
             if not (rest := rest[change.end() :]):
                 return scenario_from(scenario_document(scenario), "")
     except AntagonistError as error:
-        problems = error.problems if isinstance(error, ScenarioError) else (str(error),)
-        raise ScenarioError(f'variant "{written[:200]}": {problem}' for problem in problems) from None
+        raise ScenarioError(f'variant "{written[:200]}": {problem}' for problem in problems_in(error)) from None
 
 
 def _named(scenario: Scenario, name: str) -> list[Sheet]:

@@ -34,6 +34,8 @@ export function tell(message) {
   notice.hidden = !message;
 }
 
+export const telling = (work) => (event) => work(event).catch((error) => tell(error.message));
+
 notice.lastChild.addEventListener("click", () => tell(""));
 
 export function swap(holder, html) {

@@ -1,12 +1,11 @@
 // Balancing and testing the fight that this tab is setting up.
 
-import { ask, base, everyPulse, tell } from "./common.js";
+import { ask, base, everyPulse, tell, telling } from "./common.js";
 
 const shown = document.getElementById("job");
 const jobKey = `job ${location.search}`;
 let draft = JSON.parse(sessionStorage.getItem(`draft ${location.search}`));
 
-const telling = (work) => (event) => work(event).catch((error) => tell(error.message));
 const jobPath = () => `/plan/jobs/${sessionStorage.getItem(jobKey)}`;
 
 async function refresh() {

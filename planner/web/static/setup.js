@@ -1,13 +1,11 @@
 // Setting a fight up. The draft lives in this tab, so that a reload keeps it.
 
-import { ask, base, everyPulse, swap, tell, valueOf, withFields } from "./common.js";
+import { ask, base, everyPulse, swap, tell, telling, valueOf, withFields } from "./common.js";
 
 const holder = document.getElementById("setup");
 const keptAs = (search) => `draft ${search}`;
 let draft = null;
 let verdicts = 0;
-
-const telling = (work) => (event) => work(event).catch((error) => tell(error.message));
 
 function keep() {
   try {
