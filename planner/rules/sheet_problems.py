@@ -65,11 +65,17 @@ def _pool_problems(sheet: "Sheet") -> Iterator[Problem]:
                 yield Problem(where, f'unknown trait "{name}". {fix}')
             elif name in sheet.ATTRIBUTES and sheet.lacks(name):
                 yield Problem(where, f"needs {name}. Add it to traits, or write the pool as a number.")
-        most = action.pool.dice(sheet.traits) + sum(max(action.pool.added_by(boost.adds), 0) for boost in sheet.boosts)
-        if most > limits.MAX_POOL:
-            yield Problem(where, f"reaches {most} dice, and the limit is {limits.MAX_POOL}.")
+        yield from _past_the_limit(sheet, action)
         if "pool" in action.model_fields_set and not action.pool.traits and action.pool.constant < 1:
             yield Problem(where, "must be at least 1.")
+    for unarmed in () if sheet.actions else sheet.usable_actions:
+        yield from _past_the_limit(sheet, unarmed)
+
+
+def _past_the_limit(sheet: "Sheet", action: "BaseAction") -> Iterator[Problem]:
+    boosted = sum(max(action.rolled.added_by(boost.adds), 0) for boost in sheet.boosts)
+    if (most := action.rolled.dice(sheet.ratings) + boosted) > limits.MAX_POOL:
+        yield Problem((action.where, "pool"), f"reaches {most} dice, and the limit is {limits.MAX_POOL}.")
 
 
 def _cost_problems(sheet: "Sheet") -> Iterator[Problem]:
