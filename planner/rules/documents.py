@@ -20,6 +20,7 @@ def _shape(cls: type[Any]) -> dict[str, tuple[int, Any]]:
 
 
 def to_document(record: Any) -> dict[str, Any]:
+    # Here and below, adding 0 makes a number of a flag, and raises TypeError for anything else.
     document: dict[str, Any] = {}
     for name, (kind, _) in _shape(record.__class__).items():
         value = getattr(record, name)

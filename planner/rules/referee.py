@@ -60,9 +60,8 @@ class Referee:
             for written, action in zip(sheet.actions, member.actions if sheet.actions else (), strict=False)
         )
         reserves = {name: left.pop(name) for name in sheet.RESERVES}
-        return {name: now for name, now in reserves.items() if now != sheet.purse[name]} | {
-            key: value for key, value in (("resources", left), ("actions", actions)) if value
-        }
+        changed = {name: min(now, sheet.most_of(name)) for name, now in reserves.items() if now != sheet.purse[name]}
+        return changed | {key: value for key, value in (("resources", left), ("actions", actions)) if value}
 
     def _hurry(self, who: int, goes_next: bool) -> None:
         others = [member.hurried for member in self.scene.members]

@@ -135,6 +135,10 @@ class Sheet(Table):
     def paid_boosts(self) -> tuple[Boost, ...]:
         return tuple(boost for boost in self.boosts if not boost.always_on)
 
+    def most_of(self, reserve: str) -> int:
+        """The most that this sheet could be written with. A Storyteller may give more, for one fight."""
+        return limits.MAX_POOL
+
     def problems(self) -> Iterator[Problem]:
         return problems_on(self)
 

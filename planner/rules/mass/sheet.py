@@ -149,6 +149,11 @@ class MassSheet(Sheet):
         willpower = usual if self.willpower is None else self.willpower
         return {"willpower": willpower, "blood": self.blood_and_rate[0], **self.resources}
 
+    def most_of(self, reserve: str) -> int:
+        if reserve == "blood":
+            return 0 if self.kind == "mortal" else limits.MAX_STOCK
+        return 0 if self.stock else super().most_of(reserve)
+
     def lacks(self, *attributes: str) -> list[str]:
         return [] if self.stock else super().lacks(*attributes)
 
