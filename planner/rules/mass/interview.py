@@ -32,8 +32,8 @@ class MassInterview(Interview[MassSheet]):
             case state.PREPARE:
                 choice.preparations = [self._preparation(w) if w in self.own else Preparation() for w in self.roster]
             case state.BURST:
-                bursters = {self.names[w]: w for w in self.own if permits.can_burst(self.scene, self.scene.members[w])}
-                if (who := self.pick("burst", NOBODY, "Burst of Speed?", {"Nobody": NOBODY} | bursters)) != NOBODY:
+                bursters = (w for w in self.own if permits.can_burst(self.scene, self.scene.members[w]))
+                if (who := self.pick("burst", NOBODY, "Burst of Speed?", self._nobody_or(bursters))) != NOBODY:
                     choice.deed = replace(self._deed(who, simple_only=True), member=who)
             case state.ACT:
                 choice.deed = self._deed(who, simple_only=False)
@@ -142,6 +142,11 @@ class MassInterview(Interview[MassSheet]):
         bits = [1 << bit for bit in range(state.MANEUVER_COUNT) if open_ones >> bit & 1]
         return {maneuver_name(bit) or "": bit for bit in bits}
 
+    def _nobody_or(self, members: Iterable[int]) -> dict[Option, int]:
+        """A member may be called Nobody too, and must not take that option's place."""
+        named = {Option(self.names[who], "(the member)" * (self.names[who] == "Nobody")): who for who in members}
+        return {Option("Nobody"): NOBODY} | named
+
     def _by_rank(self, helpers: Iterable[int]) -> list[int]:
         return sorted(helpers, key=lambda who: attacking.rank_of_helper(self.scene, who))
 
@@ -149,7 +154,7 @@ class MassInterview(Interview[MassSheet]):
         attacker = self.scene.attack.attacker
         helpers = self._by_rank(who for who in self.own if not attacking.bar_on_helping(self.scene, who))
         options = {_PLAIN: attacker} if attacker in self.own else {}
-        options |= {Option("Nobody"): NOBODY} | {Option(self.names[who]): who for who in helpers}
+        options |= self._nobody_or(helpers)
         who = self.pick("assist", NOBODY, f"Who assists {self.names[attacker]}?", options)
         choice.plain = int(who == attacker)
         if who in helpers:
