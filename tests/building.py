@@ -74,24 +74,26 @@ def antagonist(*arguments, typed=""):
     return Ran(code, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
 
-class ByHand:
+class Driven:
     """A begun fight whose choices and dice a test supplies."""
 
-    def __init__(self, *sides, seed=0, **options):
-        self.fight = lay_out(scenario(*sides, **options), seed)
-        self.scene = self.fight.state.scene
-        self.events = []
+    def __init__(self, loaded, seed):
+        self.fight = lay_out(loaded, seed)
+        self.scene, self.index, self.events = self.fight.state.scene, self.fight.member_index, []
         self.fight.begin()
 
     def __getitem__(self, name):
-        return self.scene.members[self.fight.member_index(name)]
+        return self.scene.members[self.index(name)]
 
-    def track(self, name):
-        body = self[name].body
-        return body.aggravated, body.lethal, body.bashing
+    def view(self, name):
+        return self.fight.view(self.index(name))
 
     def status(self, name):
-        return next(view.status for view in self.fight.members() if view.name == name)
+        return self.view(name).status
+
+    def wounds(self, name):
+        """From the mildest."""
+        return tuple(self.view(name).wounds.values())
 
     def seen(self, kind):
         self.events += self.fight.take_events()
@@ -100,17 +102,30 @@ class ByHand:
     def is_at(self, step):
         return self.fight.pending is not None and self.scene.ask.step == step
 
+    def asked_names(self):
+        side = self.scene.sides[self.scene.ask.side]
+        return [self.fight.names.members[who] for who in side.roster[: side.count]]
+
+
+class ByHand(Driven):
+    """A collective fight."""
+
+    def __init__(self, *sides, seed=0, **options):
+        super().__init__(scenario(*sides, **options), seed)
+
+    def track(self, name):
+        """From the worst."""
+        return self.wounds(name)[::-1]
+
     def declare(self, **stances):
         """Everyone not named takes its first action's pool, or stands idle if it must."""
         turn = self.scene.turn
         while self.is_at(state.DECLARE) and self.scene.turn == turn:
-            side, choice = self.scene.sides[self.scene.ask.side], Choice()
-            choice.declarations = [self._declaration(who, stances) for who in side.roster[: side.count]]
-            self.fight.apply(Advice(choice))
+            declared = [self._declaration(name, stances) for name in self.asked_names()]
+            self.fight.apply(Advice(Choice(declarations=declared)))
 
-    def _declaration(self, who, stances):
-        usual = state.IDLE if self.scene.members[who].body.stunned else 0
-        stance = stances.get(self.fight.names.members[who], usual)
+    def _declaration(self, name, stances):
+        stance = stances.get(name, state.IDLE if self[name].body.stunned else 0)
         return stance if isinstance(stance, Declaration) else Declaration(stance)
 
     def roll(self, **successes):
@@ -121,7 +136,7 @@ class ByHand:
 
     def spend(self, *spends, mishaps=()):
         """The asked side's spends, each as (member, action's place, target, successes)."""
-        choice, index = Choice(), self.fight.member_index
+        choice, index = Choice(), self.index
         for name, action, target, successes in spends:
             add_spend(choice, index(name), action, index(target) if target else NOBODY, successes)
         for name in mishaps:

@@ -4,8 +4,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.opposed import intents, state
 from planner.rules.opposed.state import Choice, Declaration, Deed, Throw
 from planner.rules.policy import Advice
-from planner.rules.rule_set import lay_out
-from tests.building import document, read
+from tests.building import Driven, document, read
 from tests.generating import maybe
 
 
@@ -29,26 +28,11 @@ def opposed(*sides, **options):
     return read(document(*sides, **options) | {"rules": "opposed"})
 
 
-class Bout:
-    """A begun fight. Members do nothing, and roll no successes, but for what a test scripts."""
+class Bout(Driven):
+    """Members do nothing, and roll no successes, but for what a test scripts."""
 
     def __init__(self, *sides, seed=0, **options):
-        self.fight = lay_out(opposed(*sides, **options), seed)
-        self.scene, self.index, self.events = self.fight.state.scene, self.fight.member_index, []
-        self.fight.begin()
-
-    def __getitem__(self, name):
-        return self.scene.members[self.index(name)]
-
-    def seen(self, kind):
-        self.events += self.fight.take_events()
-        return [event for event in self.events if event.type == kind]
-
-    def view(self, name):
-        return next(view for view in self.fight.members() if view.name == name)
-
-    def wounds(self, name):
-        return tuple(self.view(name).wounds.values())
+        super().__init__(opposed(*sides, **options), seed)
 
     def dice(self, name):
         return [roll.dice for roll in self.seen("roll") if roll.member == name]
@@ -64,8 +48,7 @@ class Bout:
     def declare(self, boosts=0, **deeds):
         """Each member's deeds, as a Deed or as words such as "attack b", alone or in a list."""
         while self.fight.pending.step == "declare":
-            side = self.scene.sides[self.scene.ask.side]
-            own = [deeds.get(self.fight.names.members[who], []) for who in side.roster[: side.count]]
+            own = [deeds.get(name, []) for name in self.asked_names()]
             listed = [[self._read(deed) for deed in (each if isinstance(each, list) else [each])] for each in own]
             declared = [Declaration(*each, boosts=boosts * bool(each)) for each in listed]
             self.fight.apply(Advice(Choice(declarations=declared)))

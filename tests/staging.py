@@ -4,8 +4,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.mass import deeds, state
 from planner.rules.mass.state import Choice, Deed, Preparation, Throw
 from planner.rules.policy import Advice
-from planner.rules.rule_set import lay_out
-from tests.building import document, read
+from tests.building import Driven, document, read
 from tests.generating import maybe
 
 W, T, L = state.WON, state.TIED, state.LOST
@@ -39,30 +38,12 @@ def mass(*sides, **options):
     return read(document(*sides, **options) | {"rules": "mass"})
 
 
-class Stage:
-    """A begun fight. Whatever a test does not script is passed: members hold, and nobody helps or retests."""
+class Stage(Driven):
+    """Whatever a test does not script is passed: members hold, and nobody helps or retests."""
 
     def __init__(self, *sides, seed=0, **options):
-        self.fight = lay_out(mass(*sides, **options), seed)
-        self.scene, self.index, self.events = self.fight.state.scene, self.fight.member_index, []
-        self.fight.begin()
+        super().__init__(mass(*sides, **options), seed)
         self.fight.roll()
-
-    def __getitem__(self, name):
-        return self.scene.members[self.index(name)]
-
-    def seen(self, kind):
-        self.events += self.fight.take_events()
-        return [event for event in self.events if event.type == kind]
-
-    def wounds(self, name):
-        return self[name].body.normal, self[name].body.aggravated
-
-    def status(self, name):
-        return next(view.status for view in self.fight.members() if view.name == name)
-
-    def is_at(self, step):
-        return self.fight.pending is not None and self.scene.ask.step == step
 
     def answer(self, **parts):
         self.fight.apply(Advice(Choice(**{"preparations": [Preparation() for _ in self.scene.members]} | parts)))
@@ -70,9 +51,7 @@ class Stage:
 
     def prepare(self, **by_name):
         while self.is_at(state.PREPARE):
-            side = self.scene.sides[self.scene.ask.side]
-            names = (self.fight.names.members[who] for who in side.roster[: side.count])
-            self.answer(preparations=[Preparation(**by_name.get(name, {})) for name in names])
+            self.answer(preparations=[Preparation(**by_name.get(name, {})) for name in self.asked_names()])
         return self
 
     def until(self, name):

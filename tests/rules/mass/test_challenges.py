@@ -7,8 +7,7 @@ import pytest
 from planner.rules.mass import state
 from planner.rules.mass.state import Deed, Strike
 from policies.mass.odds import chances
-from tests.rules.mass.test_limits import refused
-from tests.rules.mass.test_tactics import challenge, staged
+from tests.rules.mass.shorthand import challenge, refused, staged
 from tests.staging import L, Stage, T, W, gift, sheet, stock, weapon
 
 ON = {"celerity": 1}

@@ -2,17 +2,9 @@
 
 import pytest
 
-from planner.errors import IllegalChoiceError
 from planner.rules.mass import state
+from tests.rules.mass.shorthand import in_order, refused
 from tests.staging import L, Stage, W, gift, sheet, stock, weapon
-
-
-def in_order(*members):
-    return [each | {"initiative": 50 - place} for place, each in enumerate(members)]
-
-
-def refused(rule):
-    return pytest.raises(IllegalChoiceError, match=rule)
 
 
 @pytest.mark.parametrize("throw", [W, L])

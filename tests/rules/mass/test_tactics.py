@@ -4,19 +4,8 @@ import pytest
 
 from planner.rules.mass import state
 from planner.rules.mass.state import DISARM, GRAPPLE, KNOCK_DOWN
-from tests.rules.mass.test_limits import in_order, refused
-from tests.staging import L, Stage, T, W, gift, sheet, stock, weapon
-
-
-def staged(*members, **options):
-    """In initiative order. Names that start with "a" are one side, and the rest the other."""
-    ordered = in_order(*members)
-    return Stage(*([each for each in ordered if (each["name"][0] == "a") == own] for own in (True, False)), **options)
-
-
-def challenge(stage, place=0):
-    event = stage.seen("challenge")[place]
-    return event.target, event.defender, event.attack_pool, event.defense_pool
+from tests.rules.mass.shorthand import challenge, refused, staged
+from tests.staging import L, T, W, gift, sheet, stock, weapon
 
 
 def slots(stage, *names):
