@@ -5,16 +5,25 @@ import sys
 from functools import cache
 from typing import Any
 
-_level = logging.WARNING
+_is_verbose = False
+
+
+class _Quiet:
+    """Spares a run that is not verbose the loading of structlog."""
+
+    def debug(self, event: str, **facts: Any) -> None:
+        pass
 
 
 def set_verbose(verbose: bool) -> None:
-    global _level
-    _level = logging.DEBUG if verbose else logging.WARNING
+    global _is_verbose
+    _is_verbose = verbose
 
 
 def logger() -> Any:
-    """A logger of our own, so that a host program's structlog settings are left alone."""
+    """A logger of our own, so that a host program's structlog settings are left alone. It is only for `debug`."""
+    if not _is_verbose:
+        return _Quiet()
     import structlog
 
     return structlog.wrap_logger(
@@ -23,7 +32,7 @@ def logger() -> Any:
             structlog.processors.add_log_level,
             structlog.processors.LogfmtRenderer(key_order=["event"]),
         ],
-        wrapper_class=structlog.make_filtering_bound_logger(_level),
+        wrapper_class=structlog.make_filtering_bound_logger(logging.DEBUG),
     )
 
 

@@ -1,5 +1,7 @@
 """The `antagonist` command."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -44,6 +46,10 @@ for topic in (files, fights, planning, minds, table):
 
 
 def main() -> None:
+    # No array here is large enough to share out, and idle threads would spin as NumPy loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Or the last collection goes through all that Numba and the solver have made, only to exit.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # A name that an old console cannot show must not stop a fight.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -172,14 +172,27 @@ def test_a_users_text_stays_text(tmp_path):
     assert "\x1b" not in antagonist("check", path).err
 
 
+FOR_OTHER_COMMANDS = {"numba", "matplotlib", "openpyxl", "tomlkit", "jinja2", "fastapi", "structlog"}
+FOR_THINKING = {"policies", "ortools", "pandas", "networkx"}
+
+
 @pytest.mark.parametrize(
-    ("command", "spared"), [("--help", "pydantic"), ("check street-brawl", "ortools"), ("plan street-brawl", "numba")]
+    ("command", "spared"),
+    [
+        ("--help", {*FOR_THINKING, "numpy", "pydantic", "rich", "planner.rules", "planner.files"}),
+        ("check street-brawl", FOR_THINKING),
+        ("check gang-up", {*FOR_THINKING, "numpy"}),
+        ("check the-cellar", {*FOR_THINKING, "numpy"}),
+        ("plan street-brawl", {"networkx"}),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_commands_load_only_what_they_need(command, spared):
     start = [sys.executable, "-X", "importtime", "-c", "from planner.cli.main import main; main()"]
     ran = subprocess.run([*start, *command.split()], capture_output=True, text=True, check=True)
-    assert "typer" in ran.stderr
-    assert f" {spared}" not in ran.stderr
+    loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & (spared | FOR_OTHER_COMMANDS)
 
 
 def test_the_readme_shows_real_output():
