@@ -173,6 +173,22 @@ def test_conditions_positions_order_and_notes():
     assert sat.question.text == "a2 is cut short (the Storyteller says so): reaction"
 
 
+def test_a_person_can_move_to_a_point_and_shoot():
+    sat = Sat(opposed([fighter("a", gun(), at=[0, 0])], [fighter("b", gun(), at=[9, 0])]), policy="weakest")
+    (moving,) = (option.name for option in sat.question.options if "shoot" in option.name.lower())
+    sat.answer(moving, "To a point", 0, 2)
+    while sat.view.turn == 1 and sat.question:
+        sat.usual()
+    assert sat.member("a").at == (0, 2)
+
+
+def test_a_hold_cannot_be_made_by_hand():
+    sat = Sat(mass([sheet("a")], [sheet("b")]), policy="weakest")
+    with pytest.raises(AntagonistError, match="needs a holder"):
+        sat.overrule("b", gauges={"held": 1})
+    assert "Held 0" in sat.overrule("b", gauges={"held": 0}).lines("overrule")[0]
+
+
 def test_reordering_mass_combat_in_the_middle_of_a_round():
     sat = Sat(mass([sheet(f"a{n}", initiative=9 - n, kind="mortal") for n in range(3)], [sheet("b", initiative=0)]))
     assert sat.view.up == "a0"
