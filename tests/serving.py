@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -28,6 +29,25 @@ def server(*arguments, port=0):
             yield process, re.search(r"http://\S+", process.stdout.readline())[0].rstrip("/")
         finally:
             process.kill()
+
+
+@contextmanager
+def server_in_a_thread():
+    """Yields its address. It has no odds, and spares a test the start of a process."""
+    from planner.cli.serving import listen, server_for
+    from planner.table.odds import Oracle
+    from planner.web.access import Access
+
+    with listen("127.0.0.1", 0) as listener:
+        access = Access(listener.getsockname()[1])
+        running = server_for(access, Oracle(is_on=False))
+        thread = threading.Thread(target=running.run, args=[[listener]])
+        thread.start()
+        try:
+            yield access.own_address.rstrip("/")
+        finally:
+            running.should_exit = True
+            thread.join()
 
 
 def find_chromium():

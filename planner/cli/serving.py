@@ -21,7 +21,7 @@ _MOST_CONNECTIONS = 100
 
 def serve(port: int | None, opens_browser: bool, lan: bool, new_links: bool, has_odds: bool) -> None:
     secrets = secret_links(new_links) if lan or new_links else None
-    with closing(_listen("0.0.0.0" if lan else "127.0.0.1", port)) as listener, closing(Oracle(has_odds)) as oracle:
+    with closing(listen("0.0.0.0" if lan else "127.0.0.1", port)) as listener, closing(Oracle(has_odds)) as oracle:
         access = (
             Access.on_the_network(listener.getsockname()[1], secrets)
             if secrets and lan
@@ -37,29 +37,33 @@ def serve(port: int | None, opens_browser: bool, lan: bool, new_links: bool, has
         print("Every step is saved. Press Ctrl-C to stop.", flush=True)
         if opens_browser:
             threading.Thread(target=webbrowser.open, args=[access.own_address], daemon=True).start()
-        # No access log: it would hold the secret links.
-        config = uvicorn.Config(
-            create_app(access, oracle),
-            log_level="error",
-            access_log=False,
-            server_header=False,
-            proxy_headers=False,
-            ws="none",
-            limit_concurrency=_MOST_CONNECTIONS,
-            timeout_graceful_shutdown=2,
-        )
         try:
-            uvicorn.Server(config).run([listener])
+            server_for(access, oracle).run([listener])
         except KeyboardInterrupt:
             say("Stopped.")
 
 
-def _listen(host: str, port: int | None) -> socket.socket:
+def server_for(access: Access, oracle: Oracle) -> uvicorn.Server:
+    # No access log: it would hold the secret links.
+    config = uvicorn.Config(
+        create_app(access, oracle),
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws="none",
+        limit_concurrency=_MOST_CONNECTIONS,
+        timeout_graceful_shutdown=2,
+    )
+    return uvicorn.Server(config)
+
+
+def listen(host: str, port: int | None) -> socket.socket:
     try:
         listener = socket.create_server((host, USUAL_PORT if port is None else port))
     except OSError as error:
         if port is None:
-            return _listen(host, 0)
+            return listen(host, 0)
         raise AntagonistError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from None
     # Or each answer waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,7 +1,6 @@
 """The page, in real Chromium."""
 
 import json
-import os
 import re
 
 import pytest
@@ -10,46 +9,22 @@ from playwright.sync_api import expect
 import planner
 from planner.table.shelf import Shelf
 from tests.building import document, member
-from tests.serving import chromium, find_chromium, server
 from tests.sitting import Sat
 from tests.staging import mass, sheet
+from tests.web.pages import DESK, PHONE, fits, go_to
 
 pytestmark = pytest.mark.xdist_group("browser")
 
-PHONE, DESK = {"width": 375, "height": 740}, {"width": 1280, "height": 860}
 SETTLED = "#table:not([aria-busy]) > div:not([data-waiting][data-people]:not([data-undone]))"
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not find_chromium():
-        why = "no browser: install Chromium, or name one in CHROMIUM"
-        (pytest.fail if os.environ.get("ANTAGONIST_NEEDS_BROWSER") else pytest.skip)(why)
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def open_page(browser):
-    """No page may raise an error, or ask anything of another address."""
-    faults, contexts = [], []
-    with server("--no-odds") as (_, address):
-
-        def opened(path="/", viewport=DESK):
-            contexts.append(browser.new_context(viewport=viewport, base_url=address))
-            page = contexts[-1].new_page()
-            page.on("pageerror", faults.append)
-            page.on("dialog", faults.append)
-            page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-            page.on("console", lambda said: "Content Security Policy" not in said.text or faults.append(said.text))
-            page.goto(path)
-            return page
-
-        yield opened
-        for context in contexts:
-            context.close()
-    assert not faults
+# One call for each question: a whole fight asks many.
+NEXT_QUESTION = """([settled, mark]) => {
+  const table = document.querySelector(settled), number = document.getElementById("number");
+  return table && table.dataset.mark !== mark && {
+    mark: table.dataset.mark,
+    isOver: table.textContent.includes("Next fight"),
+    blank: number?.value === "" && [Number(number.min), Number(number.max)],
+  };
+}"""
 
 
 def act(page, action):
@@ -63,37 +38,34 @@ def press(page, selector):
     act(page, lambda: page.press(selector, "Enter"))
 
 
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
 @pytest.mark.parametrize(
-    ("title", "viewport", "dice"),
+    ("title", "viewport", "dice", "max_turns", "ending"),
     [
-        ("Street brawl", DESK, "typed"),
-        ("An elder and her bodyguards", PHONE, "rolled"),
-        ("The thing in the cellar", PHONE, "shared"),
+        ("Street brawl", DESK, "typed", 2, "after 2 turns"),
+        ("An elder and her bodyguards", PHONE, "rolled", 2, "after 2 turns"),
+        ("The thing in the cellar", PHONE, "shared", 50, "Victory for"),
     ],
 )
-def test_a_whole_fight_by_keyboard(open_page, title, viewport, dice):
+def test_a_whole_fight_by_keyboard(open_page, title, viewport, dice, max_turns, ending):
     page = open_page("/", viewport)
     assert fits(page)
     page.get_by_role("link", name=title).press("Enter")
     page.select_option("#dice", dice)
     page.press("#options summary", "Enter")
+    page.fill("#option-max_turns", str(max_turns))
     page.fill("#seed", "1")
     assert fits(page)
     page.press("#start", "Enter")
+    mark = None
     for _ in range(1500):
-        page.wait_for_selector(SETTLED)
-        if page.locator("text=Next fight").count():
+        asked = page.wait_for_function(NEXT_QUESTION, arg=[SETTLED, mark], polling=10).json_value()
+        if asked["isOver"]:
             break
-        if page.locator("#number").count() and not page.input_value("#number"):
-            page.keyboard.type(
-                str(min(int(page.get_attribute("#number", "min")) + 3, int(page.get_attribute("#number", "max"))))
-            )
-        act(page, lambda: page.keyboard.press("Enter"))
-    expect(page.locator("#asked")).to_contain_text(re.compile(r"after \d+ turn"))
+        if asked["blank"]:
+            page.keyboard.type(str(min(asked["blank"][0] + 3, asked["blank"][1])))
+        page.keyboard.press("Enter")
+        mark = asked["mark"]
+    expect(page.locator("#asked")).to_contain_text(ending)
     assert fits(page)
     with page.expect_download() as log:
         page.click("text=Log, as Markdown")
@@ -126,7 +98,7 @@ def test_building_a_fight_in_the_form_and_saving_the_party(open_page):
     page.click("#start")
     expect(page.locator(".seat .who")).to_have_text(["▶ Ada", "Gunman 1", "Gunman 2"])
     expect(page.locator("#map .marker")).to_have_count(3)
-    page.goto("/new?encounter=the-cellar")
+    go_to(page, "/new?encounter=the-cellar")
     page.click("#more-0 summary")
     page.click("#use-0")
     expect(page.locator("#m-0-0 summary")).to_contain_text("Ada")
@@ -148,14 +120,14 @@ def test_an_upload_with_awkward_names_stays_text(open_page):
     page.fill("[name=note]", name)
     act(page, lambda: page.click("text=Apply"))
     for path in (page.url, "/watch", "/"):
-        page.goto(path)
+        go_to(page, path)
         expect(page.locator("main")).to_contain_text(name)
         assert page.locator("main img, main b").count() == 0
 
 
 def test_the_storytellers_tools_with_the_players_watching(open_page):
     sat = Sat(planner.load("street-brawl"))
-    page, players = open_page(f"/fights/{sat.table.name}"), open_page("/watch", PHONE)
+    players, page = open_page("/watch", PHONE), open_page(f"/fights/{sat.table.name}")
     page.click("#hint")
     act(page, lambda: page.click("text=Do that"))
     move = page.locator("details.line", has_text="Marlo takes cap")
@@ -188,9 +160,10 @@ def test_the_storytellers_tools_with_the_players_watching(open_page):
 
 def test_a_double_tap_or_a_stale_tab_applies_once_and_a_reload_resumes(open_page):
     sat = Sat(planner.load("street-brawl"), policy="fast")
-    page, stale = (open_page(f"/fights/{sat.table.name}") for _ in range(2))
+    stale, page = (open_page(f"/fights/{sat.table.name}") for _ in range(2))
     stale.route("**/pulse", lambda route: route.abort())
     act(page, lambda: page.dblclick(".option.default", delay=60))
+    stale.bring_to_front()
     stale.click(".option.default")
     expect(stale.locator("#notice")).to_be_visible()
     page.reload()

@@ -3,18 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.test_browser import PHONE, browser, open_page  # noqa: F401
+from tests.web.pages import PHONE, fits
 
 pytestmark = pytest.mark.xdist_group("collective")
 
 _TO_COMPILE = 600_000
 
 
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def test_a_fight_is_balanced_reported_and_taken_to_the_table(open_page):  # noqa: F811
+def test_a_fight_is_balanced_reported_and_taken_to_the_table(open_page):
     page = open_page("/new?encounter=street-brawl", PHONE)
     page.select_option("#run-1", "weakest")
     page.click("text=Balance and test")
@@ -37,6 +33,7 @@ def test_a_fight_is_balanced_reported_and_taken_to_the_table(open_page):  # noqa
     with page.expect_popup() as popup:
         page.click("#report")
     report = popup.value
+    report.set_viewport_size(PHONE)
     expect(report.locator("h1")).to_have_text(verdict)
     assert "--win 0.7 --pin Marlo" in report.inner_text("pre")
     assert fits(report)
@@ -47,7 +44,7 @@ def test_a_fight_is_balanced_reported_and_taken_to_the_table(open_page):  # noqa
     expect(page.locator("#table")).to_contain_text("Marlo")
 
 
-def test_stop_gives_what_has_been_found(open_page):  # noqa: F811
+def test_stop_gives_what_has_been_found(open_page):
     page = open_page("/new?encounter=street-brawl")
     page.click("text=Balance and test")
     page.click("#stress")

@@ -8,11 +8,9 @@ from playwright.sync_api import expect
 from planner.web.drafts import Draft, Edit
 from tests.building import member, scenario
 from tests.files.exports import ROSTER, as_bytes, as_workbook, chronicles, item, progeny
-from tests.web import test_browser
-from tests.web.test_browser import PHONE, fits
+from tests.web.pages import PHONE, fits, go_to
 
 pytestmark = pytest.mark.xdist_group("browser")
-browser, open_page = test_browser.browser, test_browser.open_page
 
 
 def choose(page, selector, **files):
@@ -35,7 +33,7 @@ def test_characters_join_a_side_with_their_account_as_text(open_page):
     page.click("#start")
     expect(page.locator(".seat", has_text="Inés Okafor")).to_have_count(1)
     # On the first page, a roster of two sides makes a whole fight.
-    page.goto("/")
+    go_to(page, "/")
     choose(page, "#upload", roster=as_workbook(ROSTER))
     expect(page.locator("#side-1")).to_have_value("Gang")
     page.click("#start")
