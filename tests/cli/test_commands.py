@@ -3,10 +3,13 @@ import re
 import shlex
 import subprocess
 import sys
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
 
+from planner import AntagonistError
+from planner.analysis.simulation import all_cores
 from tests.building import FIGHTS, antagonist, document, member
 from tests.readme import ROOT, blocks
 from tests.staging import sheet
@@ -115,8 +118,15 @@ def test_verbose_logs_stay_off_standard_output():
     assert "event=solved" in ran.err
 
 
+def test_jobs_are_all_the_cores_unless_given():
+    with patch("planner.api.fights.odds_with_reports", side_effect=AntagonistError("stop")) as fights:
+        antagonist("simulate", DUEL)
+        antagonist("simulate", DUEL, "--jobs", 7)
+    assert [call.args[5] for call in fights.call_args_list] == [all_cores(), 7]
+
+
 def test_a_slow_policy_first_says_how_long_it_will_take():
-    ran = antagonist("simulate", DUEL, "--policy", "solver", "--fights", 2, "--json")
+    ran = antagonist("simulate", DUEL, "--policy", "solver", "--fights", 2, "--jobs", 1, "--json")
     assert "will take about" in ran.err
     assert json.loads(ran.out)["fights"] == 2
 
