@@ -8,17 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from planner.rules.dice import fight_key
-from planner.rules.limits import MAX_SIDES
-from planner.rules.machine import GOING_ON, Entry, Machine, whim_for
+from planner.rules.machine import Entry, Machine
 from planner.rules.policy import Kernel
-from planner.sim import compiler
-from planner.sim.layout import Words, dtype_of, pack
-from planner.sim.tally import Tally, count_fight, ending_width, note_ending, note_leavers
+from planner.sim.fight_loop import Run, fight_loop
+from planner.sim.kernels import Announce, MachineCode
+from planner.sim.layout import Words, dtype_of, fields_of, pack
+from planner.sim.tally import Tally, ending_width
 
-Announce = Callable[[], None]
-
-_compiled: dict[Machine | Kernel, Any] = {}
+_kernels: dict[Machine | Kernel, MachineCode] = {}
 _NO_ENDINGS = np.zeros(0, np.int64)
 
 
@@ -29,10 +26,9 @@ class CompiledFights:
         self, machine: Machine, state: Any, kernels: Sequence[Kernel], announce: Announce = lambda: None
     ) -> None:
         self._machine, self._kernels = machine, kernels
-        self._play = _compiled_fights(self._machine, announce)
-        policies = [_compiled_policy(self._machine, kernel, announce) for kernel in kernels]
-        self._policies = tuple(policies + policies[:1] * (MAX_SIDES - len(policies)))
-        self._start, self._spans = pack(state)
+        self._play = _loaded(machine, *fight_loop(machine), announce)
+        self._policies = [_policy_kernel(machine, kernel, announce) for kernel in kernels]
+        self._start, self._spans = pack(state, state.scene.member_count)
         self._start.view(dtype_of(self._machine.state))["log"]["kept"] = 0
         self._ending_width = ending_width(state.scene)
         self._own = threading.local()
@@ -69,17 +65,14 @@ class CompiledFights:
     def _run(
         self, start: Words, seed: int, first: int, count: int, settled: int = 0, endings: Words = _NO_ENDINGS
     ) -> Words:
-        if not hasattr(self._own, "words"):
-            self._own.words, self._own.minds = np.zeros(len(start), np.int64), self._new_minds()
         own, tally = self._own, _new(Tally)
-        self._play(
-            own.words, start, self._spans, self._policies, own.minds, tally, endings, seed, first, count, settled
-        )
+        if not hasattr(own, "words"):
+            own.words, own.minds = np.zeros(len(start), np.int64), [_new(kernel.mind) for kernel in self._kernels]
+        run = Run(seed, first, count, settled, int(len(endings) > 0), len(self._spans))
+        for side, (policy, mind) in enumerate(zip(self._policies, own.minds, strict=True)):
+            run.policies[side], run.minds[side] = policy.address, mind.ctypes.data
+        self._play(pack(run)[0], own.words, own.words, start, self._spans, tally, endings)
         return tally
-
-    def _new_minds(self) -> tuple[Words, ...]:
-        minds = [_new(kernel.mind) for kernel in self._kernels]
-        return tuple(minds + minds[:1] * (MAX_SIDES - len(minds)))
 
 
 @cache
@@ -109,77 +102,10 @@ def _read_into(record: Any, packed: Any) -> None:
             setattr(record, name, packed[name].tolist())
 
 
-def _policy_signature(machine: Machine) -> Any:
-    state = compiler.record_type(machine.state)
-    return compiler.procedure(state.typeof("scene"), state.typeof("sealed").dtype, compiler.WORDS, compiler.INT)
+def _policy_kernel(machine: Machine, kernel: Kernel, announce: Announce) -> MachineCode:
+    state = fields_of(machine.state)
+    return _loaded(kernel, kernel.choose, (state["scene"].cls, state["sealed"].cls, kernel.mind, int), announce)
 
 
-def _compiled_policy(machine: Machine, kernel: Kernel, announce: Announce) -> Any:
-    if kernel not in _compiled:
-        signature = _policy_signature(machine)
-        _compiled[kernel] = compiler.compile_kernel(_policy_entry(kernel), signature, kernel.choose, announce)
-    return _compiled[kernel]
-
-
-def _compiled_fights(machine: Machine, announce: Announce) -> Any:
-    if machine not in _compiled:
-        words, number = compiler.WORDS, compiler.INT
-        policies = compiler.tuple_of(compiler.pointer(_policy_signature(machine)), MAX_SIDES)
-        minds = compiler.tuple_of(words, MAX_SIDES)
-        signature = compiler.procedure(words, words, compiler.SPANS, policies, minds, words, words, *[number] * 4)
-        _compiled[machine] = compiler.compile_kernel(_fights_entry(machine), signature, machine.advance, announce)
-    return _compiled[machine]
-
-
-def _policy_entry(kernel: Kernel) -> Callable[..., None]:
-    choose, mind_dtype = kernel.choose, dtype_of(kernel.mind)
-
-    def policy(scene: Any, choice: Any, mind: Words, whim: int) -> None:
-        choose(scene, choice, mind.view(mind_dtype)[0], whim)
-
-    return policy
-
-
-def _fights_entry(machine: Machine) -> Callable[..., None]:
-    begin, throw, advance = machine.begin, machine.throw, machine.advance
-    state_dtype, tally_dtype = dtype_of(machine.state), dtype_of(Tally)
-
-    def fights(
-        words: Words,
-        start: Words,
-        spans: Words,
-        policies: Any,
-        minds: Any,
-        tally: Words,
-        endings: Words,
-        seed: int,
-        first: int,
-        count: int,
-        settled: int,
-    ) -> None:
-        state, counts = words.view(state_dtype)[0], tally.view(tally_dtype)[0]
-        scene = state.scene
-        for number in range(first, first + count):
-            for span in range(len(spans)):
-                compiler.copy_words(words, start, spans[span, 0], spans[span, 1])
-            key, has_chosen = fight_key(seed, number), settled
-            row = (number - first) * ending_width(scene)
-            if scene.turn == 0 and not scene.ask.by_dice:
-                begin(state)
-            while scene.outcome == GOING_ON:
-                if scene.ask.by_dice:
-                    throw(state, key)
-                elif has_chosen >> scene.ask.side & 1:
-                    has_chosen ^= 1 << scene.ask.side
-                else:
-                    side = scene.ask.side
-                    policies[side](scene, state.sealed[side], minds[side], whim_for(scene, key))
-                turn = scene.turn
-                advance(state)
-                if len(endings):
-                    note_leavers(endings, row, scene, turn)
-            count_fight(counts, scene)
-            if len(endings):
-                note_ending(endings, row, scene)
-
-    return fights
+def _loaded(key: Machine | Kernel, rule: Callable[..., None], types: Sequence[Any], announce: Announce) -> MachineCode:
+    return _kernels.get(key) or _kernels.setdefault(key, MachineCode(rule, types, announce))

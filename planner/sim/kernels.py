@@ -1,0 +1,119 @@
+"""Kernels: rules as machine code, kept on disk. Loading one needs only LLVM, which starts far sooner than Numba."""
+
+import ctypes
+import hashlib
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import is_dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+from llvmlite import binding
+from platformdirs import user_cache_path
+
+from planner.diagnostics import logger
+from planner.sim.fingerprint import fingerprint
+from planner.sim.layout import Words, dtype_of
+
+Announce = Callable[[], None]
+
+ENTRY = "kernel"
+_COMPILER_SOURCES = ("compiler.py", "lowering.py", "pointers.py", "primitives.py")
+_DIGEST_BYTES = hashlib.sha256().digest_size
+_LOCK = RLock()
+
+
+class MachineCode:
+    """`arguments` are the rule's types: `int`, a record class, or `list[int]` for any run of words."""
+
+    def __init__(self, rule: Callable[..., None], arguments: Sequence[Any], announce: Announce) -> None:
+        with _LOCK:
+            code = _find_or_compile(rule, arguments, announce)
+            self._engine = binding.create_mcjit_compiler(binding.parse_assembly(""), target_machine())
+            self._engine.add_object_file(binding.ObjectFileRef.from_data(code))
+            self._engine.finalize_object()
+            self.address: int = self._engine.get_function_address(ENTRY)
+        self._call = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_int64] * (2 + len(arguments)))(self.address)
+
+    def __call__(self, *arguments: int | Words) -> None:
+        """Runs without the GIL. Numba's functions first take places for their result and their error."""
+        result, error = ctypes.c_int64(), ctypes.c_int64()
+        values = (each if isinstance(each, int) else each.ctypes.data for each in arguments)
+        if self._call(ctypes.addressof(result), ctypes.addressof(error), *values) not in _RETURNED:
+            raise IndexError("a compiled rule ran past the end of a list")
+
+
+# Numba's statuses for a function that returned a value, and for one that returned None.
+_RETURNED = (0, -2)
+
+
+@cache
+def _processor() -> tuple[str, str]:
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    try:
+        return binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+    except RuntimeError:
+        return binding.get_host_cpu_name(), ""
+
+
+def target_machine() -> Any:
+    cpu, features = _processor()
+    target = binding.Target.from_triple(binding.get_process_triple())
+    reloc = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(cpu, features, opt=2, reloc=reloc, codemodel="jitdefault", jit=True)
+
+
+def checks_bounds() -> bool:
+    return os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
+
+
+def _find_or_compile(rule: Callable[..., None], arguments: Sequence[Any], announce: Announce) -> bytes:
+    path = _path_for(rule, arguments)
+    if code := _read(path):
+        return code
+    announce()
+    with _turn_to_compile(path):
+        if code := _read(path):
+            return code
+        from planner.sim.compiler import compile_rule
+
+        code = compile_rule(rule, arguments)
+        try:
+            path.write_bytes(hashlib.sha256(code).digest() + code)
+        except OSError as error:
+            logger().warning("the compiled rules could not be kept", error=str(error))
+    return code
+
+
+def _path_for(rule: Callable[..., None], arguments: Sequence[Any]) -> Path:
+    layouts = [dtype_of(each) if is_dataclass(each) else each for each in arguments]
+    sources = [Path(__file__).with_name(name).read_bytes() for name in _COMPILER_SOURCES]
+    tools = (version("numba"), version("llvmlite"), sys.platform, _processor(), checks_bounds())
+    folder = os.environ.get("ANTAGONIST_CACHE") or user_cache_path("antagonist", appauthor=False)
+    return Path(folder) / f"{fingerprint(rule, *layouts, *sources, *tools)}.kernel"
+
+
+def _read(path: Path) -> bytes | None:
+    """A file that is damaged, or still being written, counts as missing."""
+    try:
+        kept = path.read_bytes()
+    except OSError:
+        return None
+    code = kept[_DIGEST_BYTES:]
+    return code if hashlib.sha256(code).digest() == kept[:_DIGEST_BYTES] else None
+
+
+def _turn_to_compile(path: Path) -> AbstractContextManager[Any]:
+    """Another process that wants the same kernel waits for this one's."""
+    from filelock import FileLock
+
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return FileLock(path.with_suffix(".lock")).acquire()
+    return nullcontext()

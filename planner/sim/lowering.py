@@ -1,0 +1,116 @@
+"""Having Numba type each rule and lower it to LLVM's language, and no more.
+
+Left to itself, Numba makes machine code of every function, together with all that it calls. A rule deep in a search
+is then optimised again for each rule above it.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils, compiler, funcdesc, lowering, typed_passes, untyped_passes
+from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+Rule = Callable[..., Any]
+
+
+class Lowered:
+    """One rule for one list of argument types. It stands in for the library that Numba would lower it into."""
+
+    def __init__(self, state: Any) -> None:
+        context = state.targetctx
+        self.signature = state.return_type(*state.args)
+        self.function = funcdesc.PythonFunctionDescriptor.from_specialized_function(
+            state.func_ir, state.typemap, state.return_type, state.calltypes, context.mangler, False, False, ()
+        )
+        self.text, self._triple, self._layout = "", binding.get_process_triple(), str(context.target_data)
+        self.calls: dict[Lowered, None] = {}
+        self.libraries: dict[Any, None] = {}
+        """Of Numba's own functions."""
+        with context.push_code_library(self):
+            lowering.Lower(context, self, self.function, state.func_ir, state.metadata).lower()
+
+    def create_ir_module(self, name: str) -> Any:
+        module = ir.Module()
+        module.triple, module.data_layout = self._triple, self._layout
+        return module
+
+    def add_ir_module(self, module: Any) -> None:
+        self.text = cgutils.normalize_ir_text(str(module))
+
+    def add_linking_library(self, library: Any) -> None:
+        self.libraries[library] = None
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _Lower(LoweringPass):  # type: ignore[misc]
+    _name = "lower_a_rule"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        state.cr = Lowered(state)
+        return True
+
+
+class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        passes = PassManager("rule")
+        for each in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            untyped_passes.IRProcessing,
+            untyped_passes.GenericRewrites,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.IRLegalization,
+            _Lower,
+        ):
+            passes.add_pass(each)
+        passes.finalize()
+        return [passes]
+
+
+@cache
+def lowered(rule: Rule, arguments: tuple[Any, ...]) -> Lowered:
+    flags = compiler.Flags()
+    # Rules never allocate, so they can do without reference counts.
+    flags.nrt, flags.error_model = False, "numpy"
+    contexts = cpu_target.typing_context, cpu_target.target_context
+    found: Lowered = compiler.compile_extra(*contexts, rule, arguments, None, flags, {}, pipeline_class=_Pipeline)
+    return found
+
+
+def _omitted(rule: Rule, given: int) -> tuple[int, ...]:
+    """The defaults that a call leaves out, which must be whole numbers."""
+    count = rule.__code__.co_argcount - given
+    return (rule.__defaults__ or ())[-count:] if count else ()
+
+
+def _called(rule: Rule, arguments: Sequence[Any]) -> Lowered:
+    return lowered(rule, (*map(types.unliteral, arguments), *(types.int64 for _ in _omitted(rule, len(arguments)))))
+
+
+@cache
+def register(rule: Rule) -> None:
+    """Let other rules call this one."""
+
+    @infer_global(rule)
+    class Call(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, arguments: Sequence[Any], _: Any) -> Any:
+            signature = _called(rule, arguments).signature
+            return signature.return_type(*signature.args[: len(arguments)])
+
+    @lower_builtin(rule, types.VarArg(types.Any))
+    def call(context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> Any:
+        called = _called(rule, signature.args)
+        context.active_code_library.calls[called] = None
+        defaults = [context.get_constant(types.int64, each) for each in _omitted(rule, len(arguments))]
+        return context.call_internal(builder, called.function, called.signature, [*arguments, *defaults])
