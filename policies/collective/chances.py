@@ -38,13 +38,15 @@ class Chances:
 class Curve:
     """What each count of successes is worth to a side, up to `top`. More are worth the same."""
 
+    key: int = 0
+    """Equal for curves that were traced from the same means."""
     top: int = 0
     worth: list[int] = numbers(CURVE_CAPACITY)
 
 
 @rule
 def copy_curve(curve: Curve, source: Curve) -> None:
-    curve.top = source.top
+    curve.key, curve.top = source.key, source.top
     for successes in range(source.top + 1):
         curve.worth[successes] = source.worth[successes]
 

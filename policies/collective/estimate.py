@@ -10,6 +10,7 @@ from planner.rules.collective.rolling import (
     pool_left,
 )
 from planner.rules.collective.state import HARMLESS, Scene
+from planner.rules.dice import mix
 from planner.rules.limits import MAX_MEMBERS, MAX_SIDES
 from planner.rules.records import numbers, part, record, reserve, rows, rule
 from policies.collective.appraisal import THEM, US, Appraisal, camp_of
@@ -18,6 +19,7 @@ from policies.collective.fast_spend import mishap_loss
 from policies.collective.greedy import Greedy, add_means, clear_means, trace_curve
 from policies.collective.objective import TURN
 from policies.collective.stances import Sketch, Stance, Stances, list_stances
+from policies.memory import Notebook, ShortMemory, kept_number, note_for, recalls
 from policies.mixing import MOST_LINES
 
 # Keeps the trade between harm done and harm taken steady when both are tiny.
@@ -65,6 +67,10 @@ class Hand:
 
 @record
 class Estimate:
+    serial: int = 0
+    """Of the decision, within which a curve is traced only once."""
+    curves: ShortMemory = part(ShortMemory)
+    worths: Notebook = part(Notebook)
     defenses: list[int] = numbers(MAX_SIDES)
     sketch: Sketch = part(Sketch)
     trial: Curve = part(Curve)
@@ -93,13 +99,20 @@ def total_up(scene: Scene, estimate: Estimate, index: int) -> None:
 @rule
 def trace(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate, index: int, curve: Curve) -> None:
     """The curve of what a side's picked stances leave open."""
-    side = scene.sides[index]
-    clear_means(greedy, index)
+    side, key = scene.sides[index], mix(estimate.serial, index)
     for place in range(side.count):
-        who = side.roster[place]
-        stance = picked(estimate, who)
-        add_means(scene, appraisal, greedy, who, stance.cap, stance.open, scene.members[who].boosted | stance.boosts)
-    trace_curve(scene, appraisal, greedy, estimate.fronts[index].most_successes, curve)
+        stance = picked(estimate, side.roster[place])
+        key = mix(key, stance.open + (stance.cap << 20) + (stance.damage << 40))
+    if not recalls(estimate.curves, key):
+        clear_means(greedy, index)
+        for place in range(side.count):
+            who = side.roster[place]
+            stance, boosted = picked(estimate, who), scene.members[who].boosted
+            add_means(scene, appraisal, greedy, who, stance.cap, stance.open, boosted | stance.boosts)
+        trace_curve(scene, appraisal, greedy, estimate.fronts[index].most_successes, curve)
+    curve.key, curve.top = key, kept_number(estimate.curves, curve.top)
+    for count in range(curve.top + 1):
+        curve.worth[count] = kept_number(estimate.curves, curve.worth[count])
 
 
 @rule
@@ -140,7 +153,11 @@ def pool_against(scene: Scene, index: int, dice: int, defenses: list[int]) -> in
 @rule
 def done_to(scene: Scene, estimate: Estimate, index: int, dice: int, curve: Curve, line: Line) -> float:
     pool = pool_against(scene, index, dice, line.defenses)
-    return expected_worth(estimate.chances, curve, pool, scene.sides[index].count)
+    key = mix(curve.key, pool)
+    note = note_for(estimate.worths, key)
+    if note.key != key:
+        note.key, note.figure = key, expected_worth(estimate.chances, curve, pool, scene.sides[index].count)
+    return note.figure
 
 
 @rule
@@ -235,6 +252,7 @@ def set_aggression(
 
 @rule
 def start_all_out(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate) -> None:
+    estimate.serial += 1
     reserve(estimate.stances, scene.member_count)
     reserve(estimate.fronts, scene.side_count)
     reserve(estimate.hands, 2)

@@ -8,31 +8,45 @@ from policies.collective.declare_reasons import DeclareReasons
 from policies.collective.estimate import Estimate
 from policies.collective.fast_spend import Spending, search_spend
 from policies.collective.greedy import Greedy, forget_gains
-from policies.collective.lines import Mixing, declare_line, draw_a_line, search_declarations
+from policies.collective.lines import Mixing, declare_line, search_declarations
 from policies.collective.objective import appraise
+from policies.collective.recalling import draw_from_kept_mix, keep_spends, key_of_position
 from policies.collective.spend_reasons import SpendReasons
+from policies.memory import Memory, recalls
+from policies.targets import Targets
 
 
 @record
 class Mind:
-    """Working space. Only the tables of chances carry over from one decision to the next."""
+    """Working space. Only the tables of chances and the memory carry over from one decision to the next."""
 
     mixing: Mixing = part(Mixing)
     appraisal: Appraisal = part(Appraisal)
     spending: Spending = part(Spending)
     greedy: Greedy = part(Greedy)
     estimate: Estimate = part(Estimate)
+    sides: Targets = part(Targets)
+    memory: Memory = part(Memory)
 
 
 @rule
-def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
+def _search(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
     appraise(scene, mind.appraisal, whim)
     forget_gains(scene, mind.appraisal, mind.greedy)
     if scene.ask.step == DECLARE:
         search_declarations(scene, mind.appraisal, mind.greedy, mind.estimate, mind.mixing)
-        draw_a_line(scene, mind.estimate, whim, choice)
     else:
         search_spend(scene, mind.appraisal, mind.greedy, mind.spending, choice)
+
+
+@rule
+def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
+    if not recalls(mind.memory, key_of_position(scene, mind.sides, whim)):
+        _search(scene, choice, mind, whim)
+    if scene.ask.step == DECLARE:
+        draw_from_kept_mix(scene, mind.memory, mind.estimate, whim, choice)
+    else:
+        keep_spends(mind.memory, choice)
 
 
 def advice(decision: Decision, mind: Mind, choice: Choice, status: str) -> Advice:

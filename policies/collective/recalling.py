@@ -1,0 +1,73 @@
+"""What `fast` remembers of a collective decision, and what makes two positions the same to it."""
+
+from planner.rules.boosts import UNLIMITED
+from planner.rules.collective.state import CHOSEN, DECLARE, Choice, Member, Scene
+from planner.rules.dice import mix
+from planner.rules.machine import FIGHTING
+from planner.rules.records import digest, reserve, rule
+from policies.collective.appraisal import US
+from policies.collective.estimate import Estimate
+from policies.collective.lines import declare_line, draw_a_line
+from policies.memory import Memory, kept, kept_number, key_of_ask
+from policies.mixing import drawn
+from policies.targets import Targets
+
+
+@rule
+def _key_of_member(scene: Scene, member: Member) -> int:
+    key = digest(digest(member.boosted, member.body), member.purse)
+    for action in range(member.action_count):
+        if member.actions[action].uses != UNLIMITED:
+            key = mix(key, member.actions[action].uses)
+    is_spending = scene.ask.step != DECLARE and member.side == scene.ask.side
+    return mix(key, member.open + (member.cap << 32)) if is_spending else key
+
+
+@rule
+def key_of_position(scene: Scene, sides: Targets, whim: int) -> int:
+    key, side = key_of_ask(scene, sides, whim), scene.sides[scene.ask.side]
+    for who in range(scene.member_count):
+        member = scene.members[who]
+        key = mix(key, _key_of_member(scene, member) if member.body.status == FIGHTING else member.body.status)
+    if scene.ask.step == DECLARE:
+        return key
+    for place in range(0 if scene.order == CHOSEN else side.count):
+        key = mix(key, side.order[place])
+    return mix(key, side.successes + (side.mishaps << 32))
+
+
+@rule
+def _keep_declarations(memory: Memory, choice: Choice, count: int) -> None:
+    for place in range(count):
+        each = choice.declarations[place]
+        each.action, each.boosts = kept_number(memory, each.action), kept_number(memory, each.boosts)
+        each.willpower, each.vitae = kept_number(memory, each.willpower), kept_number(memory, each.vitae)
+
+
+@rule
+def draw_from_kept_mix(scene: Scene, memory: Memory, estimate: Estimate, whim: int, choice: Choice) -> None:
+    """Every line is kept, since another fight may draw another. Recalling stops at the one that is drawn."""
+    hand = estimate.hands[US]
+    hand.count = kept_number(memory, hand.count)
+    for line in range(hand.count):
+        hand.chances[line] = kept(memory, hand.chances[line])
+    for line in range(drawn(hand.chances, hand.count, whim) + 1 if memory.is_recalling else hand.count):
+        if hand.chances[line] > 0:
+            if not memory.is_recalling:
+                declare_line(scene, estimate, line, choice)
+            _keep_declarations(memory, choice, scene.sides[scene.ask.side].count)
+    if not memory.is_recalling:
+        draw_a_line(scene, estimate, whim, choice)
+
+
+@rule
+def keep_spends(memory: Memory, choice: Choice) -> None:
+    choice.spend_count = kept_number(memory, choice.spend_count)
+    reserve(choice.spends, choice.spend_count)
+    for index in range(choice.spend_count):
+        spend = choice.spends[index]
+        spend.member, spend.action = kept_number(memory, spend.member), kept_number(memory, spend.action)
+        spend.target, spend.successes = kept_number(memory, spend.target), kept_number(memory, spend.successes)
+    choice.mishap_count = kept_number(memory, choice.mishap_count)
+    for index in range(choice.mishap_count):
+        choice.mishaps[index] = kept_number(memory, choice.mishaps[index])
