@@ -4,21 +4,24 @@ from planner.rules.machine import NOBODY
 from planner.rules.opposed.state import DECLARE, REACT, Choice, Scene
 from planner.rules.policy import BY_THE_ODDS, QUICK_SEARCH, Advice, Decision, Kernel, Policy
 from planner.rules.records import part, record, rule
+from policies.memory import Memory, recalls
 from policies.opposed import fast_turn, reactions
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.fast_turn import Search
-from policies.opposed.margins import Spread
 from policies.opposed.options import list_options
 from policies.opposed.reasons import Reasons
+from policies.opposed.recalling import keep_declarations, key_of_position
+from policies.targets import Targets
 
 _BREADTH = 5
 
 
 @record
 class Mind:
-    spread: Spread = part(Spread)
     search: Search = part(Search)
     appraisal: Appraisal = part(Appraisal)
+    sides: Targets = part(Targets)
+    memory: Memory = part(Memory)
 
 
 @rule
@@ -38,14 +41,16 @@ def _declare(scene: Scene, choice: Choice, appraisal: Appraisal, search: Search)
 
 @rule
 def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
-    if scene.ask.step != DECLARE and scene.ask.step != REACT:
-        choice.willpower = int(reactions.spends_willpower(scene, mind.appraisal, mind.spread))
-        return
-    fast_turn.start_search(scene, mind.appraisal, mind.search, whim)
     if scene.ask.step == DECLARE:
-        _declare(scene, choice, mind.appraisal, mind.search)
-    else:
+        if not recalls(mind.memory, key_of_position(scene, mind.sides, whim)):
+            fast_turn.start_search(scene, mind.appraisal, mind.search, whim)
+            _declare(scene, choice, mind.appraisal, mind.search)
+        keep_declarations(scene, mind.memory, choice)
+    elif scene.ask.step == REACT:
+        fast_turn.start_search(scene, mind.appraisal, mind.search, whim)
         reactions.react(scene, mind.appraisal, mind.search, choice.reaction)
+    else:
+        choice.willpower = int(reactions.spends_willpower(scene, mind.appraisal))
 
 
 def decide(decision: Decision, mind: Mind) -> Advice:

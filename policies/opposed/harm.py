@@ -1,11 +1,13 @@
 """What a roll is worth, as a share of putting its loser out."""
 
 from planner.rules.briefs import brief_of, has
+from planner.rules.dice import mix
 from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS
 from planner.rules.machine import DEAD, NOBODY
 from planner.rules.opposed import stats, wounds
-from planner.rules.opposed.state import LETHAL, SUPERFICIAL, Body, Hit, Scene
-from planner.rules.records import assign, numbers, part, record, rows, rule
+from planner.rules.opposed.state import LETHAL, SUPERFICIAL, Body, Hit, Member, Scene
+from planner.rules.records import assign, digest, numbers, part, record, rows, rule
+from policies.memory import Notebook, ShortMemory, kept_number, note_for, recalls
 from policies.opposed.margins import Tables, margins_of
 
 # One who is nearly out still fights, so progress short of that counts for less.
@@ -17,6 +19,8 @@ _INJURY = 0.1
 class Mark:
     """One member, as a side sees it."""
 
+    key: int = 0
+    """Of who it is, its wounds and its boosts."""
     boosts: int = 0
     """Those that are on, or that it means to switch on."""
     needs: list[int] = numbers(LETHAL + 1)
@@ -47,18 +51,30 @@ class Scales:
     scratch: Body = part(Body)
     marks: list[Mark] = rows(Mark, MAX_MEMBERS)
     tables: Tables = part(Tables)
+    harms: Notebook = part(Notebook)
+    memory: ShortMemory = part(ShortMemory)
+
+
+@rule
+def _count_needs(scene: Scene, scales: Scales, member: Member, mark: Mark) -> None:
+    mark.deadly = 0
+    assign(scales.body, member.fate)
+    if mark.boosts != member.boosted:
+        wounds.resize(scales.body, scene.fills, stats.health_of(member, mark.boosts))
+    for severity in range(SUPERFICIAL, LETHAL + 1):
+        mark.needs[severity] = wounds.points_to_fell(member, scales.body, scene.fills, severity, scales.scratch)
+        mark.deadly |= (wounds.status_of(member, scales.scratch) == DEAD) << severity
 
 
 @rule
 def size_up(scene: Scene, scales: Scales, who: int, boosts: int) -> None:
     member, mark = scene.members[who], scales.marks[who]
-    mark.boosts, mark.deadly = boosts, 0
-    assign(scales.body, member.fate)
-    if boosts != member.boosted:
-        wounds.resize(scales.body, scene.fills, stats.health_of(member, boosts))
+    mark.key, mark.boosts = digest(who + (boosts << 8) + (member.boosted << 16), member.fate), boosts
+    if not recalls(scales.memory, mark.key):
+        _count_needs(scene, scales, member, mark)
+    mark.deadly = kept_number(scales.memory, mark.deadly)
     for severity in range(SUPERFICIAL, LETHAL + 1):
-        mark.needs[severity] = wounds.points_to_fell(member, scales.body, scene.fills, severity, scales.scratch)
-        mark.deadly |= (wounds.status_of(member, scales.scratch) == DEAD) << severity
+        mark.needs[severity] = kept_number(scales.memory, mark.needs[severity])
 
 
 @rule
@@ -83,7 +99,7 @@ def worth_of(made: float) -> float:
 
 
 @rule
-def harm(scene: Scene, scales: Scales, who: int, index: int, target: int, dice: int, against: int) -> float:
+def _harm(scene: Scene, scales: Scales, who: int, index: int, target: int, dice: int, against: int) -> float:
     margins, total = margins_of(scales.tables, dice, against), 0.0
     left = margins.wins
     for margin in range(1, margins.greatest + 1):
@@ -93,6 +109,22 @@ def harm(scene: Scene, scales: Scales, who: int, index: int, target: int, dice: 
         total += margins.chances[margin] * worth_of(made)
         left -= margins.chances[margin]
     return total
+
+
+@rule
+def key_of_roll(scales: Scales, who: int, index: int, target: int, dice: int, against: int) -> int:
+    return mix(
+        scales.marks[target].key, who + (scales.marks[who].boosts << 8) + (index << 16) + (dice << 24) + (against << 44)
+    )
+
+
+@rule
+def harm(scene: Scene, scales: Scales, who: int, index: int, target: int, dice: int, against: int) -> float:
+    key = key_of_roll(scales, who, index, target, dice, against)
+    note = note_for(scales.harms, key)
+    if note.key != key:
+        note.key, note.figure = key, _harm(scene, scales, who, index, target, dice, against)
+    return note.figure
 
 
 @rule

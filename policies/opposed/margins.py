@@ -30,7 +30,7 @@ class Margins:
 
 @record
 class Tables:
-    spreads: list[Spread] = rows(Spread, MOST_DICE + 1)
+    spreads: list[Spread] = rows(Spread, 2 * MOST_DICE + 2)
     margins: list[Margins] = rows(Margins, _KEPT * _KEPT)
 
 
@@ -43,8 +43,7 @@ def _all_of(chance: float, times: int) -> float:
 
 
 @rule
-def spread_out(spread: Spread, dice: int, odd_ten: int) -> None:
-    """`odd_ten` is 1 if a 10 that has no pair is on the table already."""
+def _spread_out(spread: Spread, dice: int, odd_ten: int) -> None:
     spread.dice = dice
     for successes in range(2 * dice + 2):
         spread.chances[successes] = 0.0
@@ -59,16 +58,18 @@ def spread_out(spread: Spread, dice: int, odd_ten: int) -> None:
 
 
 @rule
-def _spread_of(tables: Tables, dice: int) -> Spread:
-    reserve(tables.spreads, dice + 1)
-    if tables.spreads[dice].dice != dice:
-        spread_out(tables.spreads[dice], dice, 0)
-    return tables.spreads[dice]
+def spread_of(tables: Tables, dice: int, odd_ten: int) -> Spread:
+    """`odd_ten` is 1 if a 10 that has no pair is on the table already."""
+    row = 2 * dice + odd_ten
+    reserve(tables.spreads, row + 1)
+    if tables.spreads[row].dice != dice:
+        _spread_out(tables.spreads[row], dice, odd_ten)
+    return tables.spreads[row]
 
 
 @rule
 def _work_out(tables: Tables, margins: Margins, attack: int, defense: int) -> None:
-    own, other = _spread_of(tables, attack), _spread_of(tables, defense)
+    own, other = spread_of(tables, attack, 0), spread_of(tables, defense, 0)
     margins.attack, margins.defense, margins.greatest, margins.wins = attack, defense, min(2 * attack, MOST_MARGIN), 0.0
     for margin in range(margins.greatest + 1):
         margins.chances[margin] = 0.0

@@ -11,7 +11,7 @@ from policies.opposed import fast_turn, obeying, objective, options
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.fast_turn import Search
 from policies.opposed.harm import progress, size_up, worth_of
-from policies.opposed.margins import Spread, spread_out
+from policies.opposed.margins import spread_of
 from policies.opposed.objective import Option
 from policies.opposed.prospects import quarry_of
 
@@ -91,7 +91,7 @@ def _standing(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, more: 
 
 
 @rule
-def gain_from_willpower(scene: Scene, appraisal: Appraisal, spread: Spread) -> float:
+def gain_from_willpower(scene: Scene, appraisal: Appraisal) -> float:
     """In members put out or spared."""
     own, contest = contests.asked_roll(scene), scene.contest
     other, dice = contest.attack if contest.is_defense_asked else contest.defense, rolling.dice_to_reroll(own.throw)
@@ -101,7 +101,7 @@ def gain_from_willpower(scene: Scene, appraisal: Appraisal, spread: Spread) -> f
     reserve(appraisal.marks, scene.member_count)
     size_up(scene, appraisal, own.member, scene.members[own.member].boosted)
     size_up(scene, appraisal, other.member, scene.members[other.member].boosted)
-    spread_out(spread, dice, own.throw.tens % 2)
+    spread = spread_of(appraisal.tables, dice, own.throw.tens % 2)
     gain = -_standing(scene, appraisal, own, other, 0)
     for more in range(2 * dice + 2):
         gain += spread.chances[more] * _standing(scene, appraisal, own, other, more)
@@ -109,7 +109,7 @@ def gain_from_willpower(scene: Scene, appraisal: Appraisal, spread: Spread) -> f
 
 
 @rule
-def spends_willpower(scene: Scene, appraisal: Appraisal, spread: Spread) -> bool:
+def spends_willpower(scene: Scene, appraisal: Appraisal) -> bool:
     who, member, due = scene.ask.member, scene.members[scene.ask.member], 1
     for slot in range(member.slot, DONE):
         deed = intents.deed_in(member.declared, slot)
@@ -117,4 +117,4 @@ def spends_willpower(scene: Scene, appraisal: Appraisal, spread: Spread) -> bool
     if brief_of(scene, who).reserve and not keeps_reserve(scene, who, due):
         return False
     price = appraisal.weights.last_willpower * brief_of(scene, who).thrift
-    return gain_from_willpower(scene, appraisal, spread) * member.purse[WILLPOWER] > price
+    return gain_from_willpower(scene, appraisal) * member.purse[WILLPOWER] > price

@@ -1,14 +1,17 @@
 """What several blows on one target come to, as each Dodge wears it down."""
 
+from planner.rules.dice import mix
 from planner.rules.machine import NOBODY
 from planner.rules.opposed.state import AGGRAVATED, Scene
 from planner.rules.records import numbers, record, rule
+from policies.memory import kept, recalls
 from policies.moods import spread_share, stake_in
 from policies.opposed.appraisal import Appraisal
-from policies.opposed.harm import dodge_dice, progress, worth_of
+from policies.opposed.harm import dodge_dice, key_of_roll, progress, worth_of
 from policies.opposed.margins import margins_of
 
 MOST_STEPS = 12
+_GRAIN = 1 << 20
 
 
 @record
@@ -37,17 +40,11 @@ class Steps:
 @record
 class Toll(Steps):
     dodges: int = 0
-    spread: float = 0.0
-    """How far its worth lies in the first wounds."""
+    worths: list[float] = numbers(MOST_STEPS + 1, 0.0)
+    """Of each step."""
     worth: float = 0.0
     gains: list[float] = numbers(MOST_STEPS + 1, 0.0)
     """What each count of further steps would add to its worth."""
-
-
-@rule
-def _worth_at(toll: Toll, step: int) -> float:
-    made = min(step / toll.count, 1.0)
-    return worth_of(made) + toll.spread * (made * (2 - made) - worth_of(made))
 
 
 @rule
@@ -55,7 +52,7 @@ def _reckon(toll: Toll) -> None:
     for more in range(toll.count + 1):
         total = 0.0
         for step in range(toll.count + 1):
-            total += toll.chances[step] * _worth_at(toll, step + more)
+            total += toll.chances[step] * toll.worths[min(step + more, toll.count)]
         if more == 0:
             toll.worth = total
         toll.gains[more] = total - toll.worth
@@ -64,9 +61,11 @@ def _reckon(toll: Toll) -> None:
 @rule
 def clear_toll(appraisal: Appraisal, toll: Toll, target: int) -> None:
     toll.count, toll.dodges = max(min(appraisal.marks[target].needs[AGGRAVATED], MOST_STEPS), 1), 0
-    toll.spread = appraisal.mood.spread
     for step in range(toll.count + 1):
-        toll.chances[step], toll.gains[step] = 1.0 * (step == 0), _worth_at(toll, step)
+        made = step / toll.count
+        # A side that spreads harm finds more of the worth in the first wounds.
+        toll.worths[step] = worth_of(made) + appraisal.mood.spread * (made * (2 - made) - worth_of(made))
+        toll.chances[step], toll.gains[step] = 1.0 * (step == 0), toll.worths[step]
     toll.worth = 0.0
 
 
@@ -98,16 +97,25 @@ def dodge_against(scene: Scene, appraisal: Appraisal, blow: Blow, dodges: int) -
 
 
 @rule
-def spread_blow(scene: Scene, appraisal: Appraisal, blow: Blow, count: int, dodges: int, steps: Steps) -> None:
-    """One blow's steps, on a target that has rolled `dodges` before it."""
-    steps.count = count
-    for step in range(count + 1):
+def _spread_blow(scene: Scene, appraisal: Appraisal, blow: Blow, against: int, steps: Steps) -> None:
+    for step in range(steps.count + 1):
         steps.chances[step] = 1.0 * (step == 0)
     if blow.chance > blow.answered and not blow.tackles:
-        against = dodge_against(scene, appraisal, blow, dodges)
         _add_roll(scene, appraisal, blow, against, blow.chance - blow.answered, steps)
     if blow.answered > 0 and not blow.tackles:
         _add_roll(scene, appraisal, blow, blow.answer_dice, blow.answered, steps)
+
+
+@rule
+def spread_blow(scene: Scene, appraisal: Appraisal, blow: Blow, count: int, dodges: int, steps: Steps) -> None:
+    """One blow's steps, on a target that has rolled `dodges` before it."""
+    steps.count, against = count, dodge_against(scene, appraisal, blow, dodges)
+    chances = int(blow.chance * _GRAIN) + _GRAIN * 2 * int(blow.answered * _GRAIN)
+    key = key_of_roll(appraisal, blow.member, blow.action, blow.target, blow.dice, against)
+    if not recalls(appraisal.memory, mix(key, blow.tackles + 2 * chances + (blow.answer_dice << 44))):
+        _spread_blow(scene, appraisal, blow, against, steps)
+    for step in range(count + 1):
+        steps.chances[step] = kept(appraisal.memory, steps.chances[step])
 
 
 @rule

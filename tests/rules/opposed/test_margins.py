@@ -8,7 +8,7 @@ import pytest
 from planner.rules.dice import mix
 from planner.rules.opposed.rolling import roll_more, successes_of
 from planner.rules.opposed.state import Throw
-from policies.opposed.margins import Spread, Tables, margins_of, spread_out
+from policies.opposed.margins import Tables, margins_of, spread_of
 
 
 def oracle(dice, tens=0):
@@ -17,7 +17,7 @@ def oracle(dice, tens=0):
 
 
 def chances(dice, odd_ten=0):
-    spread_out(spread := Spread(), dice, odd_ten)
+    spread = spread_of(Tables(), dice, odd_ten)
     return spread.chances
 
 

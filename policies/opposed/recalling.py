@@ -1,0 +1,47 @@
+"""What `fast` remembers of a side's declarations, and what makes two positions the same to it."""
+
+from planner.rules.dice import mix
+from planner.rules.machine import FIGHTING
+from planner.rules.opposed import intents, permits, stats
+from planner.rules.opposed.state import DONE, Choice, Deed, Member, Scene
+from planner.rules.records import digest, rule
+from policies.memory import Memory, kept_number, key_of_ask
+from policies.targets import Targets
+
+
+@rule
+def _key_of_member(scene: Scene, member: Member) -> int:
+    """Willpower that only buys rerolls has no bearing on a declaration."""
+    key = digest(mix(mix(member.boosted, member.x), member.y), member.fate)
+    key = mix(key, member.rallied + 2 * permits.is_caught_unawares(scene, member) + 4 * member.tackler)
+    has_costs = member.boost_count > 0
+    for index in range(stats.weapon_count(member)):
+        action = member.actions[index]
+        key = mix(key, action.ready + 2 * action.loaded + (action.uses << 32))
+        has_costs |= action.has_cost > 0
+    return digest(key, member.purse) if has_costs else key
+
+
+@rule
+def key_of_position(scene: Scene, sides: Targets, whim: int) -> int:
+    key = mix(key_of_ask(scene, sides, whim), scene.turn < scene.max_turns)
+    for who in range(scene.member_count):
+        member = scene.members[who]
+        key = mix(key, _key_of_member(scene, member) if member.body.status == FIGHTING else member.body.status)
+    return key
+
+
+@rule
+def _keep_deed(memory: Memory, deed: Deed) -> None:
+    deed.do, deed.action = kept_number(memory, deed.do), kept_number(memory, deed.action)
+    deed.target, deed.also = kept_number(memory, deed.target), kept_number(memory, deed.also)
+    deed.way, deed.x, deed.y = kept_number(memory, deed.way), kept_number(memory, deed.x), kept_number(memory, deed.y)
+
+
+@rule
+def keep_declarations(scene: Scene, memory: Memory, choice: Choice) -> None:
+    for place in range(scene.sides[scene.ask.side].count):
+        each = choice.declarations[place]
+        each.boosts, each.pulls = kept_number(memory, each.boosts), kept_number(memory, each.pulls)
+        for slot in range(DONE):
+            _keep_deed(memory, intents.deed_in(each, slot))
