@@ -1,12 +1,14 @@
 """Sizing up a fight, once a round: how much each member deals, and how long it would take to fell."""
 
 from planner.rules.boosts import WILLPOWER
+from planner.rules.dice import mix
 from planner.rules.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.machine import FIGHTING, are_enemies
 from planner.rules.mass import permits, stats, strikes
 from planner.rules.mass.state import AGGRAVATED, BLOOD, DROPPED, MAJESTY, PHYSICAL, Form, Member, Scene, Strike
-from planner.rules.records import part, record, reserve, rows, rule
+from planner.rules.records import digest, numbers, part, record, reserve, rows, rule
 from policies.mass.odds import chances
+from policies.memory import Notebook, note_for
 from policies.moods import Mood, read_mood, reset_mood
 from policies.targets import Targets, add_side, clear_targets
 
@@ -18,6 +20,7 @@ _LEAST_INTAKE = 0.05
 # A power that deals no damage counts as this much, if it works.
 _POWER_DAMAGE = 1.0
 _SAMPLE = 6
+_DELAYS_KEPT = 4
 
 
 @record
@@ -38,6 +41,8 @@ class Mark:
     """One member, as the appraisal sees it."""
 
     camp: int = US
+    key: int = 0
+    """Of all that its blows and its defence hang on, apart from its form."""
     output: float = 0.0
     """The damage that it deals in a round, to an average enemy."""
     weight: float = 0.0
@@ -48,6 +53,9 @@ class Mark:
     health: int = 1
     life: float = 0.0
     """The turns that it can expect to fight on."""
+    counted: list[int] = numbers(_DELAYS_KEPT)
+    delays: list[float] = numbers(_DELAYS_KEPT, 0.0)
+    """For the counts of boxes that were last asked about."""
 
 
 @record
@@ -56,7 +64,15 @@ class Camp:
     cost: float = 0.0
     """The damage that it will deal before all of it falls."""
     length: float = 0.0
+    boxes: float = 0.0
     has_willpower_powers: int = 0
+    is_undodged: int = 0
+    """Whether Willpower adds to the defence against any of its actions."""
+    sample_size: int = 0
+    sample: list[int] = numbers(_SAMPLE)
+    """A large camp is judged by a few members, evenly spaced."""
+    keys: list[int] = numbers(_SAMPLE)
+    """Theirs, in their present forms."""
 
 
 @record
@@ -67,11 +83,14 @@ class Appraisal:
     camps: list[Camp] = rows(Camp, 2)
     marks: list[Mark] = rows(Mark, MAX_MEMBERS)
     mood: Mood = part(Mood)
+    damages: Notebook = part(Notebook)
 
 
 @rule
-def mean_damage(scene: Scene, strike: Strike, attacker: Member, form: Form, defender: Member, defending: Form) -> float:
-    """Of the attacker's best action against this defender."""
+def _best_damage(
+    scene: Scene, strike: Strike, attacker: Member, form: Form, defender: Member, defending: Form
+) -> float:
+    """The mean damage of the attacker's best action against this defender."""
     best = 0.0
     for index in range(attacker.action_count):
         action = attacker.actions[index]
@@ -86,33 +105,32 @@ def mean_damage(scene: Scene, strike: Strike, attacker: Member, form: Form, defe
 
 
 @rule
-def sampled(camp: Camp, place: int) -> int:
-    """A large camp is judged by a few members, evenly spaced."""
-    return camp.members.members[place * camp.members.count // sample_size(camp)]
-
-
-@rule
-def sample_size(camp: Camp) -> int:
-    return min(camp.members.count, _SAMPLE)
+def _mean_damage(
+    scene: Scene, appraisal: Appraisal, key: int, attacker: Member, form: Form, defender: Member, defending: Form
+) -> float:
+    note = note_for(appraisal.damages, key)
+    if note.key != key:
+        note.key, note.figure = key, _best_damage(scene, appraisal.strike, attacker, form, defender, defending)
+    return note.figure
 
 
 @rule
 def output_of(scene: Scene, appraisal: Appraisal, who: int, form: Form) -> float:
-    foes, total = appraisal.camps[1 - appraisal.marks[who].camp], 0.0
-    for place in range(sample_size(foes)):
-        foe = scene.members[sampled(foes, place)]
-        total += mean_damage(scene, appraisal.strike, scene.members[who], form, foe, foe.form)
-    return total / max(sample_size(foes), 1) + _LEAST_OUTPUT
+    foes, own, total = appraisal.camps[1 - appraisal.marks[who].camp], digest(appraisal.marks[who].key, form), 0.0
+    for place in range(foes.sample_size):
+        foe, key = scene.members[foes.sample[place]], mix(own, foes.keys[place])
+        total += _mean_damage(scene, appraisal, key, scene.members[who], form, foe, foe.form)
+    return total / max(foes.sample_size, 1) + _LEAST_OUTPUT
 
 
 @rule
 def intake_of(scene: Scene, appraisal: Appraisal, who: int, form: Form) -> float:
     """The damage that it would take in a turn if all its enemies could reach it."""
-    foes, total = appraisal.camps[1 - appraisal.marks[who].camp], 0.0
-    for place in range(sample_size(foes)):
-        foe = scene.members[sampled(foes, place)]
-        total += rounds_of(foe) * mean_damage(scene, appraisal.strike, foe, foe.form, scene.members[who], form)
-    return (total / max(sample_size(foes), 1) + _LEAST_INTAKE) * max(foes.members.count, 1)
+    foes, own, total = appraisal.camps[1 - appraisal.marks[who].camp], digest(appraisal.marks[who].key, form), 0.0
+    for place in range(foes.sample_size):
+        foe, key = scene.members[foes.sample[place]], mix(foes.keys[place], own)
+        total += rounds_of(foe) * _mean_damage(scene, appraisal, key, foe, foe.form, scene.members[who], form)
+    return (total / max(foes.sample_size, 1) + _LEAST_INTAKE) * max(foes.members.count, 1)
 
 
 @rule
@@ -136,10 +154,19 @@ def delay(appraisal: Appraisal, who: int, time: float) -> float:
 
 
 @rule
+def delay_with(appraisal: Appraisal, who: int, boxes: int) -> float:
+    """`delay`, for a member that has at least one box left."""
+    mark, row = appraisal.marks[who], boxes & (_DELAYS_KEPT - 1)
+    if mark.counted[row] != boxes:
+        mark.counted[row], mark.delays[row] = boxes, delay(appraisal, who, boxes * mark.box_time)
+    return mark.delays[row]
+
+
+@rule
 def _list_camps(scene: Scene, appraisal: Appraisal) -> None:
     for index in range(2):
         clear_targets(scene, appraisal.camps[index].members, scene.lot)
-        appraisal.camps[index].has_willpower_powers = 0
+        appraisal.camps[index].has_willpower_powers = appraisal.camps[index].is_undodged = 0
     for place in range(scene.side_count):
         side = appraisal.camps[US].members.sides[place]
         add_side(scene, appraisal.camps[int(are_enemies(scene, scene.ask.side, side))].members, side)
@@ -152,12 +179,29 @@ def _list_camps(scene: Scene, appraisal: Appraisal) -> None:
             kept += member.body.status == FIGHTING
             for action in range(member.action_count):
                 camp.has_willpower_powers |= member.actions[action].resists_with_willpower
+                camp.is_undodged |= not stats.is_dodged(member.actions[action])
         camp.members.count = kept
 
 
 @rule
+def _sample_camp(scene: Scene, appraisal: Appraisal, camp: Camp, foes: Camp) -> None:
+    for place in range(camp.members.count):
+        who = camp.members.members[place]
+        member, mark = scene.members[who], appraisal.marks[who]
+        willpower = member.purse[WILLPOWER] if foes.is_undodged else min(member.purse[WILLPOWER], 1)
+        mark.key = who + (member.now.dodge_bonus << 8) + (willpower << 16)
+        for index in range(member.action_count):
+            if member.actions[index].uses == 0 or member.actions[index].readiness == DROPPED:
+                mark.key = mix(mark.key, 2 * index + (member.actions[index].uses == 0))
+    camp.sample_size = min(camp.members.count, _SAMPLE)
+    for place in range(camp.sample_size):
+        who = camp.members.members[place * camp.members.count // camp.sample_size]
+        camp.sample[place], camp.keys[place] = who, digest(appraisal.marks[who].key, scene.members[who].form)
+
+
+@rule
 def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
-    camp.length = camp.cost = 0.0
+    camp.length = camp.cost = camp.boxes = 0.0
     for place in range(camp.members.count):
         who = camp.members.members[place]
         member, mark = scene.members[who], appraisal.marks[who]
@@ -168,6 +212,9 @@ def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
         mark.health, appraisal.mood.lasts[who] = member.body.health, mark.time
         appraisal.mood.left[who] = stats.boxes_left(member) / member.body.health
         camp.length += mark.time
+        camp.boxes += mark.time / mark.box_time
+        for row in range(_DELAYS_KEPT):
+            mark.counted[row] = 0
     for place in range(camp.members.count):
         who = camp.members.members[place]
         camp.cost += (
@@ -185,6 +232,8 @@ def appraise(scene: Scene, appraisal: Appraisal, is_new_turn: bool) -> None:
     reserve(appraisal.camps, 2)
     reserve(appraisal.marks, scene.member_count)
     _list_camps(scene, appraisal)
+    for index in range(2):
+        _sample_camp(scene, appraisal, appraisal.camps[index], appraisal.camps[1 - index])
     for index in range(2):
         _time_camp(scene, appraisal, appraisal.camps[index])
     if reset_mood(scene, appraisal.mood):

@@ -25,6 +25,7 @@ from policies.moods import duty_of, stake_in
 
 # With more attackers than slots, one who gives up its attack loses next to nothing.
 _CROWDED_OUT = 10
+ANY_WORTH = objective.DISOBEYING
 
 
 @record
@@ -44,8 +45,10 @@ def _is_better(scene: Scene, option: Option, best: Option) -> bool:
 
 
 @rule
-def find_best_option(scene: Scene, appraisal: Appraisal, scales: Scales, search: Search, who: int) -> int:
-    """Leave the member's best unassisted option in `search.best`, and return its worth."""
+def find_best_option(
+    scene: Scene, appraisal: Appraisal, scales: Scales, search: Search, who: int, enough: int = ANY_WORTH
+) -> int:
+    """Leave the member's best unassisted option in `search.best`, and return its worth. It may stop at `enough`."""
     member, foes, trial = scene.members[who], appraisal.camps[THEM].members, search.trial
     scales.willpower_price = objective.willpower_price(scene, appraisal, who)
     options.aim(search.best, who, NOBODY, NOBODY)
@@ -61,6 +64,8 @@ def find_best_option(scene: Scene, appraisal: Appraisal, scales: Scales, search:
                     scene, trial, search.best
                 ):
                     assign(search.best, trial)
+                    if trial.worth >= enough and not appraisal.mood.is_directed:
+                        return trial.worth
     return search.best.worth
 
 
@@ -179,6 +184,7 @@ def _may_help(scene: Scene, appraisal: Appraisal, who: int) -> bool:
 def find_helper(scene: Scene, appraisal: Appraisal, scales: Scales, search: Search, choice: Choice) -> None:
     side = scene.sides[scene.ask.side]
     helper, given, most = NOBODY, 0, 0
+    discount = _CROWDED_OUT if spare_slots(scene, appraisal, THEM) < 0 else 1
     for by_stock in range(2):
         gain = -1
         for place in range(side.count):
@@ -188,8 +194,9 @@ def find_helper(scene: Scene, appraisal: Appraisal, scales: Scales, search: Sear
                 continue
             gain = _best_help(scene, appraisal, scales, search.helped, by_stock > 0) if gain < 0 else gain
             if gain > most:
-                forgone = 0 if member.now.has_gone else find_best_option(scene, appraisal, scales, search, who)
-                net = gain - (forgone // _CROWDED_OUT if spare_slots(scene, appraisal, THEM) < 0 else forgone)
+                enough = (gain - most) * discount
+                forgone = 0 if member.now.has_gone else find_best_option(scene, appraisal, scales, search, who, enough)
+                net = gain - forgone // discount
                 helper, given, most = (who, search.helped.help, net) if net > most else (helper, given, most)
     if helper != NOBODY:
         deeds.add_offer(choice, helper, NOBODY, max(given, 0))

@@ -26,7 +26,7 @@ from planner.rules.mass.state import (
     Strike,
 )
 from planner.rules.records import record, rule
-from policies.mass.appraisal import THEM, Appraisal, delay
+from policies.mass.appraisal import THEM, Appraisal, delay_with
 from policies.mass.odds import chances
 from policies.moods import spread_share, stake_in
 
@@ -62,7 +62,7 @@ def threat(appraisal: Appraisal, who: int, boxes: int, lost_turns: float) -> flo
     mark = appraisal.marks[who]
     if boxes <= 0:
         return 0.0
-    whole = delay(appraisal, who, boxes * mark.box_time) + appraisal.weights.felling * mark.weight
+    whole = delay_with(appraisal, who, boxes) + appraisal.weights.felling * mark.weight
     lost = min(appraisal.weights.lost_turn * mark.weight * min(lost_turns, mark.life), 0.8 * whole)
     ruthless, mood = _scale(appraisal, who) * (whole - lost), appraisal.mood
     if not mood.is_directed:
@@ -74,11 +74,7 @@ def threat(appraisal: Appraisal, who: int, boxes: int, lost_turns: float) -> flo
 @rule
 def box_worth(appraisal: Appraisal, camp: int) -> float:
     """What an average box of a camp is worth."""
-    members, boxes = appraisal.camps[camp].members, 0.0
-    for place in range(members.count):
-        mark = appraisal.marks[members.members[place]]
-        boxes += mark.time / mark.box_time
-    return WHOLE_CAMP / max(boxes, 1.0)
+    return WHOLE_CAMP / max(appraisal.camps[camp].boxes, 1.0)
 
 
 @rule
@@ -95,6 +91,19 @@ def _turns_lost_to_maneuvers(scene: Scene, attacker: Member, defender: Member, m
     if maneuvers & KNOCK_DOWN and not defender.prone:
         lost += 0.1 if scene.mapped else 0.02
     return lost / (1 + stats.extra_rounds(defender.form.celerity))
+
+
+@rule
+def most_from_maneuver(scene: Scene, appraisal: Appraisal, user: int, who: int, maneuver: int) -> float:
+    """A bound on what a maneuver adds to a hit. Unless it fells, it takes only turns, and never adds to the damage."""
+    if maneuver & (PIERCE | KNOCK_OUT):
+        return 1.0 * DISOBEYING
+    mark, lost = (
+        appraisal.marks[who],
+        _turns_lost_to_maneuvers(scene, scene.members[user], scene.members[who], maneuver),
+    )
+    worth = _scale(appraisal, who) * appraisal.weights.lost_turn * mark.weight * min(lost, mark.life)
+    return worth * stake_in(appraisal.mood, who)
 
 
 @rule

@@ -9,7 +9,6 @@ from planner.rules.mass.state import (
     DRAW,
     FIGHTING_BLIND,
     HOLD,
-    MANEUVER_COUNT,
     MOST_TARGETS,
     PHYSICAL,
     QUICK_DRAW,
@@ -123,13 +122,18 @@ def _price_of_direction(scene: Scene, appraisal: Appraisal, option: Option) -> i
 
 
 @rule
+def _price_of_maneuver(scales: Scales, member: Member, maneuver: int) -> int:
+    return scales.willpower_price // 2 if permits.focus_gives(member, maneuver) else scales.willpower_price
+
+
+@rule
 def price_of(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option) -> int:
     member = scene.members[option.member]
     price = objective.price_of_action(scene, appraisal, option.member, member.actions[option.action])
     if appraisal.mood.is_directed:
         price += _price_of_direction(scene, appraisal, option)
     if option.own:
-        price += scales.willpower_price // (2 if permits.focus_gives(member, option.own) else 1)
+        price += _price_of_maneuver(scales, member, option.own)
     if member.holding != NOBODY and member.holding != option.target and option.target != NOBODY:
         boxes = stats.boxes_left(scene.members[member.holding])
         price += int(
@@ -201,10 +205,15 @@ def pick_own_maneuver(
     best, most, option.own = NOBODY, 0, 0
     if not lacking:
         best, most = 0, weigh_option(scene, appraisal, scales, option)
-    for bit in range(MANEUVER_COUNT if not member.stock else 0):
-        option.own = 1 << bit
-        is_open = option.own == lacking if lacking else option.own & allowed & ~max(option.help, 0) != 0
-        if is_open and permits.can_pay_for_maneuver(member, option.own, set_aside):
+    hit, may_prune = scales.blow.hit, not lacking and option.second == NOBODY
+    untried = 0 if member.stock or member.now.has_maneuvered else lacking or allowed & ~max(option.help, 0)
+    while untried:
+        option.own = untried & -untried
+        untried ^= option.own
+        if (lacking and option.own != lacking) or not permits.can_pay_for_maneuver(member, option.own, set_aside):
+            continue
+        at_most = hit * objective.most_from_maneuver(scene, appraisal, option.member, option.target, option.own)
+        if not may_prune or at_most + 1 > _price_of_maneuver(scales, member, option.own):
             worth = weigh_option(scene, appraisal, scales, option)
             best, most = (option.own, worth) if best == NOBODY or worth > most else (best, most)
     option.own, option.worth = max(best, 0), most
