@@ -12,6 +12,7 @@ from policies.baseline import baseline
 from policies.targets import Targets, list_enemies
 
 _NONE = -1
+_MORE_THAN_ANY = 1 << 40
 
 
 @record
@@ -27,9 +28,10 @@ def _best_attack(member: Member, nothing: Declaration, attacks_only: bool) -> in
     best = _NONE
     for index in range(member.action_count):
         action = member.actions[index]
-        is_attack = effects.is_damage(action.effect) and not (action.cost[WILLPOWER] or action.cost[VITAE])
+        is_free = not (action.has_cost and (action.cost[WILLPOWER] or action.cost[VITAE]))
         is_higher = best == _NONE or member.stats[POOLS + index] > member.stats[POOLS + best]
-        if is_higher and (is_attack or not attacks_only) and declaring.can_use(member, nothing, index):
+        is_open = not attacks_only or (effects.is_damage(action.effect) and is_free)
+        if is_higher and is_open and declaring.can_use(member, nothing, index):
             best = index
     return best
 
@@ -51,15 +53,14 @@ def _hit_the_weakest(scene: Scene, choice: Choice, mind: Mind, who: int, left: i
     index = _best_attack(member, mind.nothing, True)
     if index == _NONE or not member.open >> index & 1:
         return 0
-    action, weakest, fewest = member.actions[index], NOBODY, 0
+    action, weakest, fewest = member.actions[index], NOBODY, _MORE_THAN_ANY
     for place in range(mind.enemies.count):
         target = scene.members[mind.enemies.members[place]]
         effect = effects.effect_on(action, target)
         points = points_to_fell(mind.bodies[place], effect)
-        if effect and points:
-            needed = max(points - effects.damage_edge(scene, member, member.boosted, target), 1)
-            if weakest == NOBODY or needed < fewest:
-                weakest, fewest = place, needed
+        needed = max(points - effects.damage_edge(scene, member, member.boosted, target), 1)
+        if (effect > 0) & (points > 0) & (needed < fewest):
+            weakest, fewest = place, needed
     if weakest == NOBODY:
         return 0
     successes = min(fewest, member.cap, left)
