@@ -15,7 +15,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.product
+bench: .venv/.test
 	$(BIN)/python -m tests.benchmarks
 
 $(BIN)/python:

@@ -36,10 +36,14 @@ def logger() -> Any:
     )
 
 
-COMPILING = "Compiling the rules. This happens once, and takes a minute or two."
+COMPILING = "Compiling the rules. This happens once, and takes up to half a minute."
 
 
 @cache
+def say_once(notice: str) -> None:
+    """Once in a run, however many kernels it is true of."""
+    print(notice, file=sys.stderr)
+
+
 def announce_compiling() -> None:
-    """Once in a run, however many kernels there are to wait for."""
-    print(COMPILING, file=sys.stderr)
+    say_once(COMPILING)

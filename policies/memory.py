@@ -62,7 +62,7 @@ def note_for(notebook: Any, key: int) -> Note:
 
 @rule
 def recalls(memory: Memory, key: int) -> bool:
-    """Either way, the caller must then pass each of the key's figures through `kept`, in the same order."""
+    """Either way, each of the key's figures must go through `kept`, in the same order, before the next key."""
     note = note_for(memory, key)
     memory.is_recalling = int(note.key == key and memory.written - note.figure < len(memory.figures))
     if not memory.is_recalling:

@@ -24,10 +24,11 @@ def _without_advice(event):
 
 
 def same_plain_and_compiled(scenarios, policy):
-    """Returns the types of event seen. Each kernel plays fights in a row, so none may leak into the next."""
+    """Returns the types of event seen. Each kernel has played other fights first, and none may leak into these."""
     kinds = set()
     for loaded in scenarios:
         cast, compiled = Cast(loaded, policy, ""), compiled_fights(lay_out(loaded), policy)
+        compiled.tally(9, 2, 100)
         for number in range(2):
             fight = lay_out(loaded, 9, number)
             plain = list(play_out(fight, cast, explain=False))

@@ -133,7 +133,7 @@ class _Sitting:
                 sketches.show_graph(table_view(play))
             case "odds", "":
                 self._show_odds(
-                    play, "They are not ready yet: the first time, the rules take a minute or two to compile."
+                    play, "They are not ready yet: the first time, the rules take up to half a minute to compile."
                 )
             case "why", "":
                 moves = [told for told in table_view(play).told if told.reason]

@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import is_dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -16,7 +15,7 @@ from typing import Any
 from llvmlite import binding
 from platformdirs import user_cache_path
 
-from planner.diagnostics import logger
+from planner.diagnostics import logger, say_once
 from planner.sim.fingerprint import fingerprint
 from planner.sim.layout import Words, dtype_of
 
@@ -75,7 +74,9 @@ def checks_bounds() -> bool:
 
 def _find_or_compile(rule: Callable[..., None], arguments: Sequence[Any], announce: Announce) -> bytes:
     path = _path_for(rule, arguments)
-    if code := _read(path):
+    code = _read(path)
+    logger().debug("kernel wanted", rule=rule.__qualname__, path=str(path), cached=bool(code))
+    if code:
         return code
     announce()
     with _turn_to_compile(path):
@@ -87,12 +88,15 @@ def _find_or_compile(rule: Callable[..., None], arguments: Sequence[Any], announ
         try:
             path.write_bytes(hashlib.sha256(code).digest() + code)
         except OSError as error:
-            logger().warning("the compiled rules could not be kept", error=str(error))
+            say_once(
+                f"The compiled rules cannot be kept in {path.parent} ({error.strerror}), so every run will compile "
+                "them. Set ANTAGONIST_CACHE to a folder that you can write to."
+            )
     return code
 
 
 def _path_for(rule: Callable[..., None], arguments: Sequence[Any]) -> Path:
-    layouts = [dtype_of(each) if is_dataclass(each) else each for each in arguments]
+    layouts = [each if each == list[int] else dtype_of(each) for each in arguments]
     sources = [Path(__file__).with_name(name).read_bytes() for name in _COMPILER_SOURCES]
     tools = (version("numba"), version("llvmlite"), sys.platform, _processor(), checks_bounds())
     folder = os.environ.get("ANTAGONIST_CACHE") or user_cache_path("antagonist", appauthor=False)

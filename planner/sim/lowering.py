@@ -4,12 +4,13 @@ Left to itself, Numba makes machine code of every function, together with all th
 is then optimised again for each rule above it.
 """
 
-from collections.abc import Callable, Sequence
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from llvmlite import binding, ir
-from numba import types
+from numba import typeof, types
 from numba.core import cgutils, compiler, funcdesc, lowering, typed_passes, untyped_passes
 from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
 from numba.core.registry import cpu_target
@@ -88,29 +89,22 @@ def lowered(rule: Rule, arguments: tuple[Any, ...]) -> Lowered:
     return found
 
 
-def _omitted(rule: Rule, given: int) -> tuple[int, ...]:
-    """The defaults that a call leaves out, which must be whole numbers."""
-    count = rule.__code__.co_argcount - given
-    return (rule.__defaults__ or ())[-count:] if count else ()
-
-
-def _called(rule: Rule, arguments: Sequence[Any]) -> Lowered:
-    return lowered(rule, (*map(types.unliteral, arguments), *(types.int64 for _ in _omitted(rule, len(arguments)))))
-
-
 @cache
 def register(rule: Rule) -> None:
     """Let other rules call this one."""
+    parameters = inspect.signature(rule)
 
     @infer_global(rule)
     class Call(AbstractTemplate):  # type: ignore[misc]
-        def generic(self, arguments: Sequence[Any], _: Any) -> Any:
-            signature = _called(rule, arguments).signature
-            return signature.return_type(*signature.args[: len(arguments)])
+        def generic(self, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+            given = parameters.bind(*arguments, **keywords).arguments
+            kinds = (
+                given[name] if name in given else typeof(each.default) for name, each in parameters.parameters.items()
+            )
+            return lowered(rule, tuple(map(types.unliteral, kinds))).signature.replace(pysig=parameters)
 
     @lower_builtin(rule, types.VarArg(types.Any))
     def call(context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> Any:
-        called = _called(rule, signature.args)
+        called = lowered(rule, signature.args)
         context.active_code_library.calls[called] = None
-        defaults = [context.get_constant(types.int64, each) for each in _omitted(rule, len(arguments))]
-        return context.call_internal(builder, called.function, called.signature, [*arguments, *defaults])
+        return context.call_internal(builder, called.function, called.signature, arguments)

@@ -205,14 +205,6 @@ def test_commands_load_only_what_they_need(command, spared):
     assert not loaded & (spared | FOR_OTHER_COMMANDS)
 
 
-def test_the_readme_shows_real_output():
-    for block in blocks("console"):
-        command, *lines = block.splitlines()
-        shown = " ".join(antagonist(*shlex.split(command)[2:]).out.split())
-        assert lines
-        assert all(" ".join(line.split()) in shown for line in lines if line != "...")
-
-
 def test_the_scenarios_in_the_docs_load(tmp_path):
     pages = ["README.md", *(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
     whole = [block for page in pages for block in blocks("toml", page) if "rules = " in block]

@@ -7,11 +7,14 @@ from math import sqrt
 import pytest
 
 import planner
+from planner.rules.rule_set import lay_out
 from tests.benchmarks.strength import exact, value
 from tests.building import FIGHTS
-from tests.compiling import every_compiled_rule_set, same_plain_and_compiled
+from tests.compiling import compiled_fights, every_compiled_rule_set, same_plain_and_compiled
 from tests.conformance.cases import CASES
+from tests.encounters import any_encounter
 from tests.mirroring import mirrors
+from tests.obedience import with_any_orders
 
 every_policy = pytest.mark.parametrize("policy", ["random", "weakest", "fast"])
 
@@ -34,6 +37,17 @@ def test_the_same_events_plain_and_compiled(rules, policy):
     rng, case = random.Random(1), CASES[rules]
     fights = [planner.load(case.encounter, options={"max_turns": 5}), *(case.generate(rng) for _ in range(25))]
     assert set(case.events.split()) - same_plain_and_compiled(fights, policy) == set()
+
+
+@every_compiled_rule_set
+def test_what_fast_remembers_changes_no_fight(rules):
+    """Played backwards, each fight meets other memories."""
+    rng, case = random.Random(2), CASES[rules]
+    plain = [*(case.generate(rng) for _ in range(40)), *(any_encounter(rules, (2, 3), seed) for seed in range(8))]
+    for loaded in (*plain, *(with_any_orders(rng, each) for each in plain[::3])):
+        forwards, backwards = (compiled_fights(lay_out(loaded), "fast") for _ in range(2))
+        endings = [backwards.tally_and_endings(5, number, 1)[1][0].tolist() for number in reversed(range(100))]
+        assert forwards.tally_and_endings(5, 0, 100)[1].tolist() == endings[::-1]
 
 
 @every_compiled_rule_set

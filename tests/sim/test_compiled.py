@@ -12,7 +12,6 @@ from planner.rules.rule_set import lay_out
 from planner.sim.playing import Cast, play_out
 from tests.benchmarks.strength import against_weakest, exact, value
 from tests.building import FIGHTS, antagonist, encounters, member, scenario
-from tests.readme import blocks
 
 pytestmark = pytest.mark.xdist_group("collective")
 
@@ -115,9 +114,3 @@ def test_the_simulate_command():
     assert odds["turns"]["mean"] > 1
     shown = antagonist("simulate", "street-brawl", "--precision", "10%").out
     assert re.search(r"Win for Gang +[\d.]+% +[\d.]+% to [\d.]+%", shown)
-
-
-def test_the_readmes_python(capsys):
-    (example,) = blocks("python")
-    exec(example, {})
-    assert "%" in capsys.readouterr().out

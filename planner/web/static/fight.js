@@ -7,7 +7,7 @@ const dialog = document.getElementById("dialog");
 const address = table.dataset.address;
 const DOUBLE_TAP = { ms: 350, px: 24 };
 const THOUGHT = { ms: 6000, longest: 600000 };
-const THINKING = "The AI is thinking. The first time that master plays a rule set, it compiles for a minute or two.";
+const THINKING = "The AI is thinking. The first time that master plays a rule set, it compiles for up to half a minute.";
 const ARROWS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
 const shown = () => table.firstElementChild.dataset;

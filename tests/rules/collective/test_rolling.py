@@ -30,7 +30,7 @@ def assert_drawn_from(counts, die):
 
 
 def chance_of_at_least(successes, pool, members=1):
-    return expected_worth(Chances(), Curve(successes, [0] * successes + [1]), pool, members)
+    return expected_worth(Chances(), Curve(top=successes, worth=[0] * successes + [1]), pool, members)
 
 
 def the_roll(hand, side="A"):

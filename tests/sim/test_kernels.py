@@ -1,0 +1,119 @@
+"""Compiling small rules, and keeping their machine code."""
+
+import pytest
+
+from planner.diagnostics import say_once
+from planner.rules.records import assign, digest, numbers, part, record, reserve, rows, rule
+from planner.sim.kernels import MachineCode
+from planner.sim.layout import dtype_of, pack
+from policies.memory import ShortMemory, kept_number, recalls
+
+
+@record
+class Pair:
+    left: int = 0
+    right: int = 0
+
+
+@record
+class Slate:
+    share: float = 0.0
+    keys: list[int] = numbers(2)
+    pair: Pair = part(Pair)
+    pairs: list[Pair] = rows(Pair, 3)
+
+
+@rule
+def scaled(number: int, times: int = 3) -> int:
+    return number * times
+
+
+@rule
+def scribble(slate: Slate, row: int) -> None:
+    slate.pair.left, slate.pair.right, slate.share = scaled(-7) // 2, scaled(times=1, number=-7) % 4, row / 4
+    reserve(slate.pairs, row + 1)
+    assign(slate.pairs[row], slate.pair)
+
+
+@rule
+def make_keys(slate: Slate, row: int) -> None:
+    slate.keys[row] = digest(1, slate.pair)
+
+
+@record
+class Diary:
+    hits: int = 0
+    wrong: int = 0
+    memory: ShortMemory = part(ShortMemory)
+
+
+@rule
+def look_up(diary: Diary, keys: int, width: int) -> None:
+    for step in range(3 * keys):
+        key = 1 + step % keys
+        is_recalled = recalls(diary.memory, key)
+        diary.hits += is_recalled
+        for place in range(width):
+            diary.wrong += kept_number(diary.memory, -1 if is_recalled else key * place) != key * place
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANTAGONIST_CACHE", str(tmp_path / "kernels"))
+    return tmp_path / "kernels"
+
+
+def run(function, state, *numbers, announce=lambda: None):
+    words = pack(state)[0]
+    MachineCode(function, (type(state), *[int] * len(numbers)), announce)(words, *numbers)
+    return words
+
+
+def compiles():
+    waits = []
+    run(scribble, Slate(), 0, announce=lambda: waits.append(1))
+    return bool(waits)
+
+
+def test_a_rule_leaves_the_same_record_plain_and_compiled():
+    scribble(plain := Slate(), 2)
+    assert plain.pairs[2] == Pair(-11, 1)
+    assert run(scribble, Slate(), 2).tolist() == pack(plain)[0].tolist()
+
+
+@pytest.mark.parametrize(("function", "row"), [(scribble, 3), (make_keys, 2), (make_keys, -1)])
+def test_a_row_that_is_not_there_is_an_error(function, row):
+    with pytest.raises(IndexError):
+        run(function, Slate(), row)
+
+
+def test_a_digest_tells_fields_apart():
+    pairs = [Pair(left, right) for left in range(-2, 3) for right in range(-2, 3)]
+    keys = {run(make_keys, Slate(pair=pair), 0).view(dtype_of(Slate))["keys"][0, 0] for pair in pairs}
+    assert len(keys) == len(pairs)
+
+
+@pytest.mark.parametrize(("keys", "width", "hits"), [(100, 10, 200), (100, 1000, 0)])
+def test_a_memory_recalls_what_fits_in_it_and_forgets_the_rest(keys, width, hits):
+    diary = run(look_up, Diary(), keys, width).view(dtype_of(Diary))[0]
+    assert (diary["hits"], diary["wrong"]) == (hits, 0)
+
+
+def test_a_kernel_is_compiled_once_and_again_if_its_file_is_damaged(cache):
+    assert [compiles(), compiles()] == [True, False]
+    (kept,) = cache.glob("*.kernel")
+    kept.write_bytes(kept.read_bytes()[:-9])
+    assert [compiles(), compiles()] == [True, False]
+
+
+def test_an_edit_to_a_rule_that_it_calls_makes_a_new_kernel(cache, monkeypatch):
+    assert compiles()
+    monkeypatch.setattr(scaled, "__defaults__", (4,))
+    assert compiles()
+
+
+def test_with_nowhere_to_keep_a_kernel_it_still_runs_and_says_why(cache, capsys):
+    cache.write_text("a file, where the folder should be")
+    say_once.cache_clear()
+    assert [compiles(), compiles()] == [True, True]
+    assert capsys.readouterr().err.count("ANTAGONIST_CACHE") == 1
