@@ -43,6 +43,12 @@ class Candidate(NamedTuple):
     """What the search gave for that decision."""
 
 
+def by_member(decision: Decision, parts: Sequence[Any], describe: Callable[[Decision, int, Any], str]) -> str:
+    """Describe a choice that has a part for each place in the asked side's roster."""
+    side = decision.scene.sides[decision.scene.ask.side]
+    return "; ".join(describe(decision, *each) for each in zip(side.roster[: side.count], parts, strict=False))
+
+
 def _size(scene: Any) -> int:
     return sum(side.count for side in scene.sides)
 

@@ -124,6 +124,14 @@ def _write(log: Log, scene: Any, kind: int, who: int, a: int, b: int, c: int, d:
 
 
 @rule
+def put_ask(ask: Ask, side: int, who: int, by_dice: bool, is_sealed: bool) -> bool:
+    """Sides make sealed choices in their listed order, which must not change their whims."""
+    ask.side, ask.member, ask.by_dice = side, who, int(by_dice)
+    ask.serial += not is_sealed
+    return True
+
+
+@rule
 def whim_for(scene: Any, fight: int) -> int:
     """A number for the asked side to break ties with. It is too short to give the dice away."""
     purpose = 1000 + scene.ask.step

@@ -1,7 +1,6 @@
 """Sizing up a fight before a decision: what a die, a point of Defense and each member are worth.
 
-The unit is the turn: a side that attacks all out for a turn gains about one. The deciding side's team is
-one camp, and all its enemies the other.
+The unit is the turn: a side that attacks all out for a turn gains about one.
 """
 
 from planner.rules.boosts import POOLS, stat
@@ -11,13 +10,12 @@ from planner.rules.collective.rolling import defense_against, pool_left
 from planner.rules.collective.state import BASHING, DECLARE, LETHAL, PROGRESS, VITAE, Body, Declaration, Member, Scene
 from planner.rules.collective.wounds import points_to_fell
 from planner.rules.limits import MAX_MEMBERS, MAX_SIDES
-from planner.rules.machine import are_enemies
 from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
+from policies.camps import THEM, US, camp_of, list_camps
 from policies.collective.chances import DIE_MEAN, mean_successes
 from policies.moods import Mood, read_mood, reset_mood
-from policies.targets import Targets, add_side, clear_targets
+from policies.targets import Targets
 
-US, THEM = range(2)
 NEVER = 1000.0
 
 # Keeps a side that is down to its last chance die from looking endlessly weak.
@@ -110,11 +108,6 @@ class Appraisal:
     camps: list[Camp] = rows(Camp, 2)
     marks: list[Mark] = rows(Mark, MAX_MEMBERS)
     mood: Mood = part(Mood)
-
-
-@rule
-def camp_of(scene: Scene, side: int) -> int:
-    return THEM if are_enemies(scene, scene.ask.side, side) else US
 
 
 @rule
@@ -287,12 +280,10 @@ def size_up(scene: Scene, appraisal: Appraisal, whim: int) -> None:
     reserve(appraisal.marks, scene.member_count)
     for index in range(2):
         camp = appraisal.camps[index]
-        clear_targets(scene, camp.members, whim)
         camp.rate = camp.weight = camp.length = 0.0
         camp.horizon, camp.is_outlasted = NEVER, 0
-    for place in range(scene.side_count):
-        index = appraisal.camps[US].members.sides[place]
-        add_side(scene, appraisal.camps[camp_of(scene, index)].members, index)
+    list_camps(scene, appraisal.camps[US].members, appraisal.camps[THEM].members, whim)
+    for index in range(scene.side_count):
         appraisal.defenses[index] = 0
         for seat in range(scene.sides[index].count):
             _mark_member(scene, appraisal, scene.sides[index].roster[seat])

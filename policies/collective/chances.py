@@ -1,12 +1,14 @@
 """The distribution of a roll's successes, by convolving one die at a time."""
 
-from planner.rules.collective.rolling import CHANCE_DIE_SCORES_FROM, DIE_SCORES_FROM, dice_and_chance_dice
+from planner.rules.collective.rolling import (
+    AGAIN,
+    CHANCE_DIE_MISSES,
+    DIE_MISSES,
+    dice_and_chance_dice,
+)
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.records import numbers, record, reserve, rows, rule
 
-AGAIN = 0.1
-DIE_MISSES = (DIE_SCORES_FROM - 1) / 10
-CHANCE_DIE_MISSES = (CHANCE_DIE_SCORES_FROM - 1) / 10
 DIE_MEAN = (1 - DIE_MISSES) / (1 - AGAIN)
 CHANCE_DIE_MEAN = (1 - CHANCE_DIE_MISSES) / (1 - AGAIN)
 
@@ -94,11 +96,3 @@ def expected_worth(chances: Chances, curve: Curve, pool: int, members: int) -> f
 def mean_successes(pool: int, members: int) -> float:
     dice, chance_dice = dice_and_chance_dice(pool, members)
     return dice * DIE_MEAN + chance_dice * CHANCE_DIE_MEAN
-
-
-@rule
-def chance_of_any_success(dice: int) -> float:
-    none = 1.0
-    for _ in range(dice):
-        none *= DIE_MISSES
-    return 1 - none

@@ -8,7 +8,8 @@ from planner.rules.collective.planning import PINNED
 from planner.rules.collective.rolling import defense_against, pool_left
 from planner.rules.collective.state import Scene
 from planner.rules.names import Names
-from policies.collective.appraisal import THEM, US, Appraisal, camp_of
+from policies.camps import THEM, US, camp_of
+from policies.collective.appraisal import Appraisal
 from policies.collective.chances import mean_successes
 from policies.collective.estimate import Estimate, picked
 from policies.collective.stances import Stance

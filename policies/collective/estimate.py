@@ -13,7 +13,8 @@ from planner.rules.collective.state import HARMLESS, Scene
 from planner.rules.dice import mix
 from planner.rules.limits import MAX_MEMBERS, MAX_SIDES
 from planner.rules.records import numbers, part, record, reserve, rows, rule
-from policies.collective.appraisal import THEM, US, Appraisal, camp_of
+from policies.camps import THEM, US, camp_of
+from policies.collective.appraisal import Appraisal
 from policies.collective.chances import Chances, Curve, copy_curve, expected_worth, mean_successes
 from policies.collective.fast_spend import mishap_loss
 from policies.collective.greedy import Greedy, add_means, clear_means, trace_curve

@@ -3,7 +3,8 @@
 from planner.rules.collective.state import DECLARE, Choice, Scene
 from planner.rules.policy import QUICK_SEARCH, Advice, Decision, Kernel, Mixed, Policy
 from planner.rules.records import part, record, rule
-from policies.collective.appraisal import US, Appraisal
+from policies.camps import US
+from policies.collective.appraisal import Appraisal
 from policies.collective.declare_reasons import DeclareReasons
 from policies.collective.estimate import Estimate
 from policies.collective.fast_spend import Spending, search_spend

@@ -2,7 +2,8 @@
 
 from planner.rules.collective.state import Scene
 from planner.rules.records import record, rule
-from policies.collective.appraisal import Appraisal, camp_of
+from policies.camps import camp_of
+from policies.collective.appraisal import Appraisal
 from policies.collective.estimate import (
     Estimate,
     harm_done,

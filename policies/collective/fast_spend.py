@@ -5,7 +5,8 @@ from planner.rules.collective.state import CHOSEN, Body, Choice, Scene, Spend
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import NOBODY
 from planner.rules.records import assign, numbers, part, record, rule
-from policies.collective.appraisal import THEM, Appraisal
+from policies.camps import THEM
+from policies.collective.appraisal import Appraisal
 from policies.collective.chances import Curve
 from policies.collective.greedy import (
     Greedy,

@@ -9,7 +9,8 @@ from planner.rules.collective.state import AGGRAVATED, BASHING, HEAL, LETHAL, NO
 from planner.rules.collective.wounds import empty_boxes, status_of
 from planner.rules.machine import DEAD, FIGHTING
 from planner.rules.records import assign
-from policies.collective.appraisal import US, Appraisal
+from policies.camps import US
+from policies.collective.appraisal import Appraisal
 from policies.collective.objective import threat
 from policies.collective.uses import MISHAP, Supply, Use, has_free_order
 

@@ -8,7 +8,8 @@ from planner.rules.collective.wounds import status_of
 from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS, MAX_POOL
 from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
-from policies.collective.appraisal import THEM, Appraisal, camp_of
+from policies.camps import THEM, camp_of
+from policies.collective.appraisal import Appraisal
 from policies.collective.chances import CURVE_CAPACITY, Curve
 from policies.collective.objective import SUCCESS_PRICE, price_of_use, progress_worth, threat
 

@@ -3,7 +3,8 @@
 from planner.rules.collective import declaring
 from planner.rules.collective.state import Choice, Scene
 from planner.rules.records import numbers, part, record, rule
-from policies.collective.appraisal import THEM, US, Appraisal, camp_of
+from policies.camps import THEM, US, camp_of
+from policies.collective.appraisal import Appraisal
 from policies.collective.estimate import (
     Estimate,
     Hand,

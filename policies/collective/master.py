@@ -10,7 +10,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.policy import Decision, Policy
 from policies import trials
 from policies.collective import fast, solver
-from policies.playing_out import Master, Style
+from policies.playing_out import Master, Style, by_member
 
 _STANCES = {state.DODGE: "dodges", state.WITHDRAW: "withdraws", state.IDLE: "cannot act"}
 
@@ -40,12 +40,9 @@ def _spent(decision: Decision, choice: Choice) -> Iterator[str]:
 
 
 def _describe(decision: Decision, choice: Choice) -> str:
-    side = decision.scene.sides[decision.scene.ask.side]
     if decision.scene.ask.step == state.SPEND:
         return "; ".join(_spent(decision, choice)) or "nothing"
-    return "; ".join(
-        _declared(decision, *each) for each in zip(side.roster[: side.count], choice.declarations, strict=False)
-    )
+    return by_member(decision, choice.declarations, _declared)
 
 
 def policy() -> Policy:

@@ -7,23 +7,14 @@ and its progress, less what it uses up.
 
 from planner.rules.boosts import PURSE_SIZE, UNLIMITED
 from planner.rules.collective import declaring, effects, obeying, stats
+from planner.rules.collective.rolling import chance_of_no_success
 from planner.rules.collective.state import HEAL, PROGRESS, Action, Body, Choice, Member, Scene
 from planner.rules.collective.wounds import heal_bashing, must_roll_to_stay_up, status_of
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import DEAD, FIGHTING, WAITING, are_enemies
 from planner.rules.records import assign, record, reserve, rows, rule
-from policies.collective.appraisal import (
-    THEM,
-    US,
-    Appraisal,
-    Mark,
-    dice_of,
-    share_left,
-    size_up,
-    turns_to_fell,
-    weight_of,
-)
-from policies.collective.chances import chance_of_any_success
+from policies.camps import THEM, US, delay
+from policies.collective.appraisal import Appraisal, Mark, dice_of, share_left, size_up, turns_to_fell, weight_of
 from policies.moods import spread_share, stake_in
 
 TURN = 10_000
@@ -47,29 +38,19 @@ class Outcome:
 
 
 @rule
-def _delay(appraisal: Appraisal, who: int, weight: float, time: float) -> float:
-    """Of each two members, the one that gives more for less work is felled first, and the other goes on meanwhile."""
-    members, total = appraisal.camps[appraisal.marks[who].camp].members, appraisal.weights.own_time * weight * time
-    for place in range(members.count):
-        if members.members[place] != who:
-            other = appraisal.marks[members.members[place]]
-            total += min(other.weight * time, weight * other.time)
-    return total
-
-
-@rule
 def _ruthless_threat(scene: Scene, appraisal: Appraisal, who: int, body: Body) -> int:
     if status_of(body) != FIGHTING:
         return 0
     member, mark, rested = scene.members[who], appraisal.marks[who], appraisal.rested
     camp = appraisal.camps[mark.camp]
-    awake = chance_of_any_success(stats.stamina_of(member)) if must_roll_to_stay_up(member, body) else 1.0
+    awake = 1 - chance_of_no_success(stats.stamina_of(member)) if must_roll_to_stay_up(member, body) else 1.0
     assign(rested, body)
     heal_bashing(rested, member.regenerate)
     soon = weight_of(scene, appraisal, mark, member, rested, 0 if rested.stunned else dice_of(mark, member, rested))
     declaring.wear_off(rested)
     dice, time = dice_of(mark, member, rested), turns_to_fell(appraisal, mark, member, rested)
-    later = _delay(appraisal, who, weight_of(scene, appraisal, mark, member, rested, dice), time)
+    weight = weight_of(scene, appraisal, mark, member, rested, dice)
+    later = delay(appraisal, who, weight, time, appraisal.weights.own_time)
     later -= dice * mark.die_price * min(1.0 * rested.stunned, time)
     soon_counts = appraisal.weights.next_turn * min(max(camp.horizon, _LEAST_HORIZON), 1.0)
     scale = TURN * awake * mark.menace
@@ -105,7 +86,8 @@ def appraise(scene: Scene, appraisal: Appraisal, whim: int) -> None:
             who = camp.members.members[place]
             mark = appraisal.marks[who]
             within_horizon = mark.weight * max(camp.horizon, _LEAST_HORIZON)
-            mark.relevance = min(within_horizon / max(_delay(appraisal, who, mark.weight, mark.time), 1e-9), 1.0)
+            in_all = delay(appraisal, who, mark.weight, mark.time, appraisal.weights.own_time)
+            mark.relevance = min(within_horizon / max(in_all, 1e-9), 1.0)
             mark.threat = _ruthless_threat(scene, appraisal, who, mark.body)
             camp.threat += mark.threat
     appraisal.usual_threat = appraisal.camps[THEM].threat / max(appraisal.camps[THEM].members.count, 1)

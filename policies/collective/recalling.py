@@ -5,7 +5,7 @@ from planner.rules.collective.state import CHOSEN, DECLARE, Choice, Member, Scen
 from planner.rules.dice import mix
 from planner.rules.machine import FIGHTING
 from planner.rules.records import digest, reserve, rule
-from policies.collective.appraisal import US
+from policies.camps import US
 from policies.collective.estimate import Estimate
 from policies.collective.lines import declare_line, draw_a_line
 from policies.memory import Memory, kept, kept_number, key_of_ask

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from planner.rules.collective.state import DECLARE, Choice, Scene
 from planner.rules.policy import BEST_FOR_ESTIMATE, OUT_OF_BUDGET, PROVED_BEST, Advice, Decision, Policy
+from policies.camps import US
 from policies.collective import fast
-from policies.collective.appraisal import US
 from policies.collective.declare_model import DeclareModel, Picks
 from policies.collective.estimate import score, total_up, trace
 from policies.collective.fates import TooManyFatesError

@@ -8,7 +8,8 @@ from planner.rules.collective import effects, state, stats, wounds
 from planner.rules.collective.state import Choice, Scene
 from planner.rules.machine import FIGHTING
 from planner.rules.names import Names
-from policies.collective.appraisal import THEM, Appraisal, dice_of
+from policies.camps import THEM
+from policies.collective.appraisal import Appraisal, dice_of
 from policies.collective.objective import Outcome, foresee
 
 

@@ -6,8 +6,9 @@ from planner.rules.collective.effects import is_damage
 from planner.rules.collective.state import ROUT, Scene
 from planner.rules.collective.wounds import status_of
 from planner.rules.machine import FIGHTING, NOBODY
+from policies.camps import THEM
 from policies.collective import objective
-from policies.collective.appraisal import THEM, Appraisal
+from policies.collective.appraisal import Appraisal
 from policies.collective.fates import Prospects
 from policies.collective.pruning import Item, Pruned, item, prune
 from policies.collective.uses import Use, list_uses

@@ -22,7 +22,8 @@ from planner.rules.collective.state import (
     Scene,
 )
 from planner.rules.records import assign, part, record, reserve, rows, rule
-from policies.collective.appraisal import US, Appraisal, Mark
+from policies.camps import US
+from policies.collective.appraisal import Appraisal, Mark
 from policies.collective.chances import DIE_MEAN
 from policies.collective.objective import TURN, price_of, price_of_cost, threat
 from policies.moods import duty_of, stake_in

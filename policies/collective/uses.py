@@ -9,7 +9,8 @@ from planner.rules.briefs import brief_of, may_harm
 from planner.rules.collective import effects, obeying, state
 from planner.rules.collective.state import Scene, Spend
 from planner.rules.machine import NOBODY
-from policies.collective.appraisal import THEM, Appraisal
+from policies.camps import THEM
+from policies.collective.appraisal import Appraisal
 from policies.collective.objective import price_of_use
 
 

@@ -3,16 +3,14 @@
 from planner.rules.boosts import WILLPOWER
 from planner.rules.dice import mix
 from planner.rules.limits import MAX_MEMBERS, MAX_TURNS
-from planner.rules.machine import FIGHTING, are_enemies
 from planner.rules.mass import permits, stats, strikes
 from planner.rules.mass.state import AGGRAVATED, BLOOD, DROPPED, MAJESTY, PHYSICAL, Form, Member, Scene, Strike
 from planner.rules.records import digest, numbers, part, record, reserve, rows, rule
+from policies.camps import THEM, US, delay, drop_the_fallen, list_camps
 from policies.mass.odds import chances
 from policies.memory import Notebook, note_for
 from policies.moods import Mood, read_mood, reset_mood
-from policies.targets import Targets, add_side, clear_targets
-
-US, THEM = range(2)
+from policies.targets import Targets
 
 # Even one who hurts nobody can assist, guard and take up attacks.
 _LEAST_OUTPUT = 0.15
@@ -139,48 +137,27 @@ def rounds_of(member: Member) -> int:
 
 
 @rule
-def delay(appraisal: Appraisal, who: int, time: float) -> float:
-    """The damage that a camp owes to a member who would take `time` to fell.
-
-    Of each two members, the one that deals more for less work is felled first, and the other goes on meanwhile.
-    """
-    mark = appraisal.marks[who]
-    members, total = appraisal.camps[mark.camp].members, mark.weight * time
-    for place in range(members.count):
-        if members.members[place] != who:
-            other = appraisal.marks[members.members[place]]
-            total += min(other.weight * time, mark.weight * other.time)
-    return total
-
-
-@rule
 def delay_with(appraisal: Appraisal, who: int, boxes: int) -> float:
     """`delay`, for a member that has at least one box left."""
     mark, row = appraisal.marks[who], boxes & (_DELAYS_KEPT - 1)
     if mark.counted[row] != boxes:
-        mark.counted[row], mark.delays[row] = boxes, delay(appraisal, who, boxes * mark.box_time)
+        mark.counted[row], mark.delays[row] = boxes, delay(appraisal, who, mark.weight, boxes * mark.box_time, 1.0)
     return mark.delays[row]
 
 
 @rule
 def _list_camps(scene: Scene, appraisal: Appraisal) -> None:
+    list_camps(scene, appraisal.camps[US].members, appraisal.camps[THEM].members, scene.lot)
     for index in range(2):
-        clear_targets(scene, appraisal.camps[index].members, scene.lot)
-        appraisal.camps[index].has_willpower_powers = appraisal.camps[index].is_undodged = 0
-    for place in range(scene.side_count):
-        side = appraisal.camps[US].members.sides[place]
-        add_side(scene, appraisal.camps[int(are_enemies(scene, scene.ask.side, side))].members, side)
-    for index in range(2):
-        camp, kept = appraisal.camps[index], 0
+        camp = appraisal.camps[index]
+        drop_the_fallen(scene, camp.members)
+        camp.has_willpower_powers = camp.is_undodged = 0
         for place in range(camp.members.count):
             who = camp.members.members[place]
-            member = scene.members[who]
-            appraisal.marks[who].camp, camp.members.members[kept] = index, who
-            kept += member.body.status == FIGHTING
+            member, appraisal.marks[who].camp = scene.members[who], index
             for action in range(member.action_count):
                 camp.has_willpower_powers |= member.actions[action].resists_with_willpower
                 camp.is_undodged |= not stats.is_dodged(member.actions[action])
-        camp.members.count = kept
 
 
 @rule
@@ -216,10 +193,8 @@ def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
         for row in range(_DELAYS_KEPT):
             mark.counted[row] = 0
     for place in range(camp.members.count):
-        who = camp.members.members[place]
-        camp.cost += (
-            delay(appraisal, who, appraisal.marks[who].time) + appraisal.marks[who].weight * appraisal.marks[who].time
-        ) / 2
+        who, mark = camp.members.members[place], appraisal.marks[camp.members.members[place]]
+        camp.cost += (delay(appraisal, who, mark.weight, mark.time, 1.0) + mark.weight * mark.time) / 2
 
 
 @rule

@@ -5,8 +5,9 @@ from planner.rules.briefs import keeps_reserve
 from planner.rules.mass import deeds, stats
 from planner.rules.mass.state import BLOOD, Form, Preparation, Scene
 from planner.rules.records import assign, part, record, rule
+from policies.camps import THEM
 from policies.mass import objective
-from policies.mass.appraisal import THEM, Appraisal, intake_of, output_of
+from policies.mass.appraisal import Appraisal, intake_of, output_of
 from policies.moods import stake_in
 
 # A point of Physical may be worth nothing until a later one crosses a threshold.

@@ -3,7 +3,7 @@
 from planner.rules.mass.state import ACT, ASSIST_ATTACKER, ASSIST_DEFENDER, BURST, PREPARE, PRESS, Choice, Scene
 from planner.rules.policy import BY_THE_ODDS, QUICK_SEARCH, Advice, Decision, Kernel, Policy
 from planner.rules.records import part, record, rule
-from policies.mass import blood, fast_round, reactions
+from policies.mass import blood, carrying_out, fast_round, reactions
 from policies.mass.appraisal import Appraisal, appraise
 from policies.mass.options import Scales
 from policies.mass.reasons import Reasons
@@ -28,10 +28,10 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
         for place in range(side.count):
             blood.prepare(scene, appraisal, side.roster[place], mind.forms, choice.preparations[place])
     elif step == BURST:
-        fast_round.burst(scene, choice.deed)
+        carrying_out.burst(scene, choice.deed)
     elif step == ACT:
         fast_round.find_best_option(scene, appraisal, mind.scales, mind.search, scene.ask.member)
-        fast_round.carry_out(scene, appraisal, mind.scales, mind.search.best, choice.deed, True)
+        carrying_out.carry_out(scene, appraisal, mind.scales, mind.search.best, choice.deed, True)
     elif step == ASSIST_ATTACKER:
         fast_round.find_helper(scene, appraisal, mind.scales, mind.search, choice)
     elif step == ASSIST_DEFENDER:

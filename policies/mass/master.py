@@ -9,7 +9,7 @@ from planner.rules.policy import Decision, Policy
 from policies import trials
 from policies.mass import fast, solver
 from policies.mass.orders import step_in_words
-from policies.playing_out import Master, Style
+from policies.playing_out import Master, Style, by_member
 
 
 def _trials(scene: Scene) -> Sequence[trials.Trial]:
@@ -36,12 +36,9 @@ def _done(decision: Decision, deed: Deed) -> str:
 
 
 def _describe(decision: Decision, choice: Choice) -> str:
-    side = decision.scene.sides[decision.scene.ask.side]
     if decision.scene.ask.step == state.ACT:
         return _done(decision, choice.deed)
-    return "; ".join(
-        _prepared(decision, *each) for each in zip(side.roster[: side.count], choice.preparations, strict=False)
-    )
+    return by_member(decision, choice.preparations, _prepared)
 
 
 def policy() -> Policy:

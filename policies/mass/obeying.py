@@ -5,7 +5,8 @@ from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.mass import ground
 from planner.rules.mass.state import PIERCE, VAMPIRE, Scene
 from planner.rules.records import rule
-from policies.mass.appraisal import THEM, Appraisal
+from policies.camps import THEM
+from policies.mass.appraisal import Appraisal
 from policies.moods import duty_of
 
 

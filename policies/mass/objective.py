@@ -26,7 +26,8 @@ from planner.rules.mass.state import (
     Strike,
 )
 from planner.rules.records import record, rule
-from policies.mass.appraisal import THEM, Appraisal, delay_with
+from policies.camps import THEM
+from policies.mass.appraisal import Appraisal, delay_with
 from policies.mass.odds import chances
 from policies.moods import spread_share, stake_in
 

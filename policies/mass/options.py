@@ -20,8 +20,9 @@ from planner.rules.mass.state import (
     Strike,
 )
 from planner.rules.records import part, record, rule
+from policies.camps import THEM
 from policies.mass import obeying, objective
-from policies.mass.appraisal import THEM, Appraisal
+from policies.mass.appraisal import Appraisal
 from policies.mass.objective import Blow
 from policies.mass.odds import chances
 from policies.mass.upkeep import closes_in, tries

@@ -8,7 +8,7 @@ from planner.rules.mass import state
 from planner.rules.mass.state import Deed
 from planner.rules.names import Names
 from planner.rules.plans import Order
-from policies.mass import fast_round
+from policies.mass import carrying_out
 from policies.mass.options import STOCK_HELP, Option
 from policies.mass.reasons import Reasons
 from policies.mass.round_model import RoundPlan
@@ -46,7 +46,7 @@ class Orders:
     def _own(self, who: int) -> Order:
         scene, name, deed = self.scene, self.names.members[who], Deed()
         option = self.plan.moves[who].option if who in self.plan.moves else Option(who)
-        fast_round.carry_out(scene, self.tables.appraisal, self.tables.scales, option, deed, False)
+        carrying_out.carry_out(scene, self.tables.appraisal, self.tables.scales, option, deed, False)
         if deed.do not in (state.USE, state.HOLD, state.DEFEND, state.WITHDRAW):
             self.stepping.add(who)
         step = step_in_words(deed)

@@ -14,8 +14,9 @@ from planner.rules.mass.state import (
     Scene,
 )
 from planner.rules.records import part, record, rule
+from policies.camps import US
 from policies.mass import objective
-from policies.mass.appraisal import US, Appraisal
+from policies.mass.appraisal import Appraisal
 from policies.mass.options import STOCK_HELP, Option, Scales, aim, pick_own_maneuver
 
 # A simple action that its owner has yet to use is worth this much of a box, where there is ground to cover.

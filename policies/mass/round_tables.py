@@ -10,8 +10,9 @@ from planner.rules.briefs import brief_of, has
 from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.mass import permits
 from planner.rules.mass.state import MAJESTY, MANEUVER_COUNT, MOST_TARGETS, PHYSICAL, Scene
+from policies.camps import THEM
 from policies.mass import obeying, objective, options
-from policies.mass.appraisal import THEM, Appraisal
+from policies.mass.appraisal import Appraisal
 from policies.mass.objective import Blow
 from policies.mass.options import STOCK_HELP, Option, Scales
 

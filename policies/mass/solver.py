@@ -4,7 +4,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.mass import attacking, deeds, permits
 from planner.rules.mass.state import ACT, ASSIST_ATTACKER, PRESS, Choice, Scene
 from planner.rules.policy import Advice, Decision, Policy
-from policies.mass import fast, fast_round
+from policies.mass import carrying_out, fast
 from policies.mass.appraisal import appraise
 from policies.mass.options import Option
 from policies.mass.orders import Orders
@@ -36,7 +36,7 @@ class Solver:
         option = self.plan.moves[who].option if who in self.plan.moves else Option(who)
         helped = [attacker for attacker, helper in self.plan.helpers.items() if helper == who]
         if not helped:
-            fast_round.carry_out(scene, self.mind.appraisal, self.mind.scales, option, choice.deed, False)
+            carrying_out.carry_out(scene, self.mind.appraisal, self.mind.scales, option, choice.deed, False)
         reasons = Reasons(scene, decision.names, self.mind.appraisal).of(choice, option)
         if helped:
             reasons["act", who] = f"The action is kept to assist {decision.names.members[helped[0]]}."

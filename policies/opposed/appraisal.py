@@ -3,13 +3,14 @@
 from planner.rules.boosts import WILLPOWER, cost_of_boosts
 from planner.rules.briefs import brief_of, keeps_reserve
 from planner.rules.limits import MAX_MEMBERS, MAX_TURNS
-from planner.rules.machine import FIGHTING, NOBODY, are_enemies
+from planner.rules.machine import NOBODY, are_enemies
 from planner.rules.opposed import ground, permits, stats
 from planner.rules.opposed.state import DECLARE, DONE, LETHAL, Member, Scene
 from planner.rules.records import part, record, reserve, rows, rule
+from policies.camps import drop_the_fallen, list_camps
 from policies.moods import Mood, read_mood, reset_mood
 from policies.opposed.harm import Mark, Scales, size_up, usual_harm
-from policies.targets import Targets, add_side, clear_targets
+from policies.targets import Targets
 
 _SAMPLE = 3
 # Even one who hurts nobody can tackle, command and take up attacks.
@@ -165,30 +166,13 @@ def _share_out_threat(scene: Scene, appraisal: Appraisal, camp: Targets, foes: T
 
 
 @rule
-def _list_camps(scene: Scene, appraisal: Appraisal, whim: int) -> None:
-    us, them = appraisal.us, appraisal.them
-    clear_targets(scene, us, whim)
-    them.count = 0
-    for place in range(scene.side_count):
-        if are_enemies(scene, scene.ask.side, us.sides[place]):
-            add_side(scene, them, us.sides[place])
-        else:
-            add_side(scene, us, us.sides[place])
-    _keep_the_fighting(scene, appraisal, us)
-    _keep_the_fighting(scene, appraisal, them)
-
-
-@rule
-def _keep_the_fighting(scene: Scene, appraisal: Appraisal, camp: Targets) -> None:
-    kept = 0
+def _mark_camp(scene: Scene, appraisal: Appraisal, camp: Targets) -> None:
     for place in range(camp.count):
         who = camp.members[place]
-        camp.members[kept] = who
-        kept += scene.members[who].body.status == FIGHTING
         size_up(scene, appraisal, who, scene.members[who].boosted)
         appraisal.marks[who].load, appraisal.marks[who].first_guess = 0.0, NOBODY
         appraisal.marks[who].die_worth, appraisal.marks[who].alarm = -1.0, 1.0
-    camp.count = kept
+    drop_the_fallen(scene, camp)
 
 
 @rule
@@ -218,7 +202,9 @@ def _gauge(scene: Scene, appraisal: Appraisal, camp: Targets, foes: Targets) -> 
 def appraise(scene: Scene, appraisal: Appraisal, whim: int) -> None:
     us, them = appraisal.us, appraisal.them
     reserve(appraisal.marks, scene.member_count)
-    _list_camps(scene, appraisal, whim)
+    list_camps(scene, us, them, whim)
+    _mark_camp(scene, appraisal, us)
+    _mark_camp(scene, appraisal, them)
     _weigh_the_aims(scene, appraisal)
     for place in range(them.count):
         _rate(scene, appraisal, them.members[place], us)

@@ -8,7 +8,7 @@ from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
 from planner.rules.policy import Decision, Policy
 from policies import trials
 from policies.opposed import fast, solver
-from policies.playing_out import Master, Style
+from policies.playing_out import Master, Style, by_member
 
 
 def _trials(scene: Scene) -> Sequence[trials.Trial]:
@@ -42,10 +42,7 @@ def _declared(decision: Decision, who: int, declaration: Declaration) -> str:
 
 
 def _describe(decision: Decision, choice: Choice) -> str:
-    side = decision.scene.sides[decision.scene.ask.side]
-    return "; ".join(
-        _declared(decision, *each) for each in zip(side.roster[: side.count], choice.declarations, strict=False)
-    )
+    return by_member(decision, choice.declarations, _declared)
 
 
 def policy() -> Policy:

@@ -5,15 +5,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.rules.collective.rolling import CHANCE_DIE_SCORES_FROM, DIE_SCORES_FROM, is_dramatic_failure
+from planner.rules.collective.rolling import AGAIN, CHANCE_DIE_MISSES, DIE_MISSES, is_dramatic_failure
 from planner.rules.collective.state import HARMLESS, Scene
 from planner.rules.unfolding import Roll
-
-_AGAIN = 0.1
-
-
-def chance_of_no_success(dice: int) -> float:
-    return ((DIE_SCORES_FROM - 1) / 10) ** dice
 
 
 def rolls_of(scene: Scene, dice: int, chance_dice: int, most: int) -> tuple[Roll, ...]:
@@ -22,18 +16,17 @@ def rolls_of(scene: Scene, dice: int, chance_dice: int, most: int) -> tuple[Roll
     return _rolls(dice, chance_dice, failing_faces / 10, most)
 
 
-def _one_die(scores_from: int, most: int) -> NDArray[np.float64]:
+def _one_die(misses: float, most: int) -> NDArray[np.float64]:
     """It misses, or scores on each of some 10s and then misses or stops."""
-    misses = (scores_from - 1) / 10
-    return np.array([misses, *((1 - misses - _AGAIN + _AGAIN * misses) * _AGAIN**tens for tens in range(most))])
+    return np.array([misses, *((1 - misses - AGAIN + AGAIN * misses) * AGAIN**tens for tens in range(most))])
 
 
 @cache
 def _rolls(dice: int, chance_dice: int, fails: float, most: int) -> tuple[Roll, ...]:
-    by_failures, steady = np.zeros((chance_dice + 1, most + 1)), _one_die(CHANCE_DIE_SCORES_FROM, most)
+    by_failures, steady = np.zeros((chance_dice + 1, most + 1)), _one_die(CHANCE_DIE_MISSES, most)
     by_failures[0, 0], totals, steady[0] = 1, np.ones(1), steady[0] - fails
     for _ in range(dice):
-        by_failures[0] = np.convolve(by_failures[0], _one_die(DIE_SCORES_FROM, most))[: most + 1]
+        by_failures[0] = np.convolve(by_failures[0], _one_die(DIE_MISSES, most))[: most + 1]
     for _ in range(chance_dice):
         failed = np.roll(by_failures, 1, axis=0) * fails
         by_failures = np.array([np.convolve(row, steady)[: most + 1] for row in by_failures]) + failed

@@ -10,6 +10,11 @@ DIE_SCORES_FROM = 8
 CHANCE_DIE_SCORES_FROM = 10
 ROLLED_AGAIN = 10
 
+# The chances that follow.
+AGAIN = (11 - ROLLED_AGAIN) / 10
+DIE_MISSES = (DIE_SCORES_FROM - 1) / 10
+CHANCE_DIE_MISSES = (CHANCE_DIE_SCORES_FROM - 1) / 10
+
 
 @rule
 def defense_against(scene: Scene, side: int, defenses: list[int]) -> int:
@@ -49,6 +54,14 @@ def roll_dice(key: int, dice: int) -> int:
         dice -= face != ROLLED_AGAIN
         draw += 1
     return successes
+
+
+@rule
+def chance_of_no_success(dice: int) -> float:
+    chance = 1.0
+    for _ in range(dice):
+        chance *= DIE_MISSES
+    return chance
 
 
 @rule

@@ -13,8 +13,8 @@ from planner.rules.briefs import WITHDRAWING, brief_of
 from planner.rules.collective import declaring, obeying, state, stats, troops, turn
 from planner.rules.collective.landing import land_results
 from planner.rules.collective.legality import check_choice
-from planner.rules.collective.roll_chances import chance_of_no_success, rolls_of
-from planner.rules.collective.rolling import dice_and_chance_dice, pool_left
+from planner.rules.collective.roll_chances import rolls_of
+from planner.rules.collective.rolling import chance_of_no_success, dice_and_chance_dice, pool_left
 from planner.rules.collective.spend_lists import Result, Spender
 from planner.rules.collective.state import Body, Choice, Declaration, Member, Scene, Spend, State
 from planner.rules.collective.troops import OUT, Troop

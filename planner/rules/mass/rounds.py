@@ -13,6 +13,7 @@ from planner.rules.machine import (
     call_the_roll,
     judge,
     note,
+    put_ask,
     shuffle_sides,
 )
 from planner.rules.mass import attacking, deeds, entries, permits, retests, stats, strikes
@@ -131,10 +132,7 @@ def _end_round(state: State) -> None:
 
 @rule
 def _ask(scene: Scene, side: int, who: int) -> bool:
-    scene.ask.side, scene.ask.member, scene.ask.by_dice = side, who, int(scene.ask.step == TEST)
-    # Sides prepare in their listed order, which must not change their whims.
-    scene.ask.serial += scene.ask.step != PREPARE
-    return True
+    return put_ask(scene.ask, side, who, scene.ask.step == TEST, scene.ask.step == PREPARE)
 
 
 @rule

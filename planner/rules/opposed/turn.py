@@ -15,6 +15,7 @@ from planner.rules.machine import (
     judge,
     leave,
     note,
+    put_ask,
     rank_of,
 )
 from planner.rules.opposed import contests, deeds, entries, permits, rolling
@@ -80,11 +81,8 @@ def _start_slot(state: State, slot: int) -> None:
 
 @rule
 def _ask(scene: Scene, side: int, who: int) -> bool:
-    ask = scene.ask
-    ask.side, ask.member, ask.by_dice = side, who, int(ask.step == LOTS or ask.step == ROLL or ask.step == REROLL)
-    # Sides declare in their listed order, which must not change their whims.
-    ask.serial += ask.step != DECLARE
-    return True
+    step = scene.ask.step
+    return put_ask(scene.ask, side, who, step == LOTS or step == ROLL or step == REROLL, step == DECLARE)
 
 
 @rule
