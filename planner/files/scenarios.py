@@ -25,6 +25,7 @@ from planner.rules.temperaments import Temperament
 from planner.rules.words import numeral
 
 FORMAT = 1
+_PARTY, _MEMBER = "a party", "one member"
 
 
 class ScenarioTable(Table):
@@ -63,9 +64,18 @@ def load_with_reports(source: str | Path, party: str | Path | None, options: Map
     path = _find(source)
     place = Place(str(path), [])
     document = scenario_keys(read_bytes(path), path)
+    if part := _part_of_a_fight(plain_keys(document, Place("", []))):
+        fix = f'To put it in a fight, give it as the party: "antagonist check SCENARIO --party {path}".'
+        raise ScenarioError([f"{path}: is {part}, not a scenario. {fix}"])
     scenario = read_scenario(document, path.stem, path.parent, place, Path(party) if party else None, options or {})
     reports = [found.report for found in place.opened.values() if isinstance(found, Imported)]
     return Loaded(place.checked(scenario), reports)
+
+
+def _part_of_a_fight(keys: Mapping[str, Any]) -> str | None:
+    if "sides" in keys:
+        return None
+    return _PARTY if "members" in keys else _MEMBER if keys.keys() & {"actions", "traits", "use"} else None
 
 
 def scenario_keys(data: bytes, path: Path) -> dict[str, Any]:
@@ -104,7 +114,9 @@ def read_scenario(
     rule_set = find_rule_set(table.rules)
     chosen = _read_options(rule_set, table.options, options, place)
     if not 2 * is_finished <= len(table.sides) <= limits.MAX_SIDES:
-        place.at("sides").report(f"a fight has from 2 sides to a limit of {limits.MAX_SIDES}, not {len(table.sides)}.")
+        fix = " Add an enemy, or give this file to another scenario with --party." * (len(table.sides) == 1)
+        limit = f"a fight has from 2 sides to a limit of {limits.MAX_SIDES}, not {len(table.sides)}."
+        place.at("sides").report(limit + fix)
     sides = [
         _read_side(written, rule_set, folder, place.at(label("side", written, index)))
         for index, written in enumerate(table.sides[: limits.MAX_SIDES])
@@ -180,7 +192,7 @@ def _read_side(written: Any, rule_set: RuleSet, folder: Path | None, place: Plac
 
 
 def _read_side_file(path: Path, rule_set: RuleSet, place: Place, seat: str) -> dict[str, Any] | None:
-    """A side's own file, the players' side of a whole scenario, or a file to import."""
+    """A side's own file, one member's, the players' side of a whole scenario, or a file to import."""
     document = read_included(path, rule_set, place)
     if document is None:
         return None
@@ -190,6 +202,8 @@ def _read_side_file(path: Path, rule_set: RuleSet, place: Place, seat: str) -> d
     inside = place.in_file(path)
     _refuse_newer_format(document, inside)
     keys = plain_keys(document, inside)
+    if _part_of_a_fight(keys) == _MEMBER:
+        return {"name": path.stem, "members": [{"file": path.name}]}
     if isinstance(keys.get("sides"), list):
         sides = [plain_keys(side, inside) for side in keys["sides"] if isinstance(side, Mapping)]
         players = [side for side in sides if is_yes(side.get("players")) or len(sides) == 1]

@@ -98,7 +98,7 @@ def _work_maneuvers(state: State, user: int, who: int, maneuvers: int) -> None:
     if maneuvers & BLINDING:
         target.blind = ACTIONS_TO_SEE_AGAIN
         note(state, entries.AFFECTED, who, entries.BLINDED, user)
-    if maneuvers & DISARM:
+    if maneuvers & DISARM and strikes.weapon_in_hand(target) != NOBODY:  # the Storyteller may have taken it
         target.actions[strikes.weapon_in_hand(target)].readiness = DROPPED
         note(state, entries.AFFECTED, who, entries.DISARMED, user)
     if maneuvers & KNOCK_DOWN:

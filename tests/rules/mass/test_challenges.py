@@ -233,6 +233,14 @@ def test_disarm_costs_two_from_the_pool_and_a_standard_action_to_undo():
     assert (challenge(stage)[2], stage.do("b", state.PICK_UP).seen("act")[-1].takes) == (6, "standard")
 
 
+def test_a_disarm_takes_nothing_from_one_who_has_lost_the_weapon_meanwhile():
+    fists = weapon("brawl", name="Fists")
+    stage = staged(sheet("a", **ABLE), sheet("b", weapon(), fists)).declare("a", "b").press(state.DISARM)
+    stage["b"].actions[0].readiness = state.DROPPED
+    assert (stage.throw(W)["b"].actions[1].readiness, stage.seen("condition")) == (state.READY, [])
+    assert sum(stage.wounds("b")) > 0
+
+
 def grappled(*others):
     stage = staged(sheet("a", at=[0, 0], **ABLE), *others, sheet("b", at=[1, 0]))
     return stage.attack("a", "b", maneuver=state.GRAPPLE)
