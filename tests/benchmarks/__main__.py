@@ -1,10 +1,11 @@
-"""`python -m tests.benchmarks [NAME...]` prints the figures in docs/measurements.md."""
+"""`python -m tests.benchmarks [NAME...]` prints figures for docs/measurements.md: with no name, those of speed."""
 
 import sys
 from functools import partial
 
 from planner.rules.rule_set import rule_set_names
 from tests.benchmarks import (
+    commands,
     decisions,
     directing,
     exploiting,
@@ -22,15 +23,20 @@ from tests.benchmarks import (
     tuning,
 )
 
-BENCHMARKS = {
-    "speed": speed.report,
+SPEED = {
+    "rates": speed.report_rates,
+    "cores": speed.report_cores,
+    "sizes": speed.report_sizes,
+    "memory": commands.report_memory,
     "decisions": decisions.report,
+    "commands": commands.report_times,
+}
+BENCHMARKS = {
+    **SPEED,
     "spends": spends.report,
     "strength": strength.report,
-    "mass-decisions": mass.report_decisions,
     "mass-strength": mass.report_strength,
     "mass-audit": mass.report_audit,
-    "opposed-decisions": opposed.report_decisions,
     "opposed-strength": opposed.report_strength,
     "solve": solving.report_speed,
     "exploitability": exploiting.report,
@@ -50,8 +56,8 @@ TUNINGS = {f"{rules}-tuning": partial(tuning.report, rules) for rules in rule_se
 
 if __name__ == "__main__":
     known = BENCHMARKS | TUNINGS
-    for name in sys.argv[1:] or BENCHMARKS:
+    for name in BENCHMARKS if sys.argv[1:] == ["all"] else sys.argv[1:] or SPEED:
         if name not in known:
-            sys.exit(f"There is no benchmark {name}. Choose from: {', '.join(known)}.")
+            sys.exit(f"There is no benchmark {name}. Choose from: all, {', '.join(known)}.")
         print(f"\n## {name}\n", flush=True)
         known[name]()

@@ -24,8 +24,8 @@ def _opposed(pool, defense, health):
 def plain(rules, size):
     """The baseline's four fighters, repeated, against their mirror image."""
     fighter = {"collective": _collective, "mass": _mass, "opposed": _opposed}[rules]
-    sides = ([{"name": f"{side}{n}", **fighter(*PARTY[n % len(PARTY)])} for n in range(size)] for side in "AB")
-    return read(document(*sides) | {"rules": rules})
+    party, enemy = ([{"name": f"{side}{n}", **fighter(*PARTY[n % len(PARTY)])} for n in range(size)] for side in "AB")
+    return read(document({"players": True, "members": party}, enemy) | {"rules": rules})
 
 
 def mixed(rules, size, count):

@@ -1,16 +1,13 @@
-"""Mass combat: the solver's speed, mirror matches, and an audit of many random fights."""
+"""Mass combat: mirror matches, and an audit of many random fights."""
 
 import random
-import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
-from statistics import mean
 
 import planner
 from planner.analysis.simulation import all_cores
-from planner.rules.policy import OUT_OF_BUDGET, find_policy
 from planner.rules.rule_set import lay_out
 from planner.sim.layout import dtype_of
 from planner.sim.playing import Cast, play_out
@@ -21,26 +18,6 @@ from tests.building import FIGHTS
 from tests.compiling import compiled_fights
 from tests.mirroring import mirrors
 from tests.staging import any_mass
-
-
-def report_decisions():
-    print("| Decision at 15 v 15 | Count | Mean | Slowest | Within budget |\n|---|---|---|---|---|")
-    planner.plan("gang-up")  # loads OR-Tools
-    rows = {"act": [], "assist defender": []}
-    for number in range(3):
-        fight, solver = lay_out(planner.load("warehouse-brawl"), 1, number), find_policy("solver", "mass")
-        fight.begin()
-        while (pending := fight.pending) and fight.turn <= 2:
-            if pending.by_dice:
-                fight.roll()
-                continue
-            started = time.perf_counter()
-            advice = solver.decide(replace(fight.decision(), wants_orders=True))
-            rows.get(pending.step, []).append((time.perf_counter() - started, advice.status != OUT_OF_BUDGET))
-            fight.apply(advice)
-    for name, timed in zip(("a round's plan", "an interception"), rows.values(), strict=True):
-        seconds, finished = zip(*timed, strict=True)
-        print(f"| {name} | {len(seconds)} | {mean(seconds):.3f} s | {max(seconds):.3f} s | {mean(finished):.0%} |")
 
 
 def _with_assists_against_without(loaded, fights):

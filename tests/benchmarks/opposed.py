@@ -1,14 +1,11 @@
-"""Opposed combat: the solver's speed, and mirror matches."""
+"""Opposed combat: mirror matches."""
 
 import random
-import time
 from collections import Counter
-from statistics import mean
 
 import planner
 from planner.analysis.simulation import all_cores
 from planner.files.library import bundled_blocks
-from planner.rules.policy import OUT_OF_BUDGET, find_policy
 from planner.rules.rule_set import lay_out
 from tests.benchmarks.strength import exact, shown
 from tests.building import FIGHTS, encounters
@@ -26,29 +23,6 @@ def mixed(size, seed):
             for x in (0, 12)
         )
     )
-
-
-def report_decisions():
-    print("| A turn's plan | Plans | Mean | Slowest | Within budget |\n|---|---|---|---|---|")
-    planner.plan("the-cellar")  # loads OR-Tools
-    for size, fights in ((4, 20), (10, 10), (30, 2)):
-        timed = []
-        for number in range(fights):
-            fight, solver = lay_out(mixed(size, number)), find_policy("solver", "opposed")
-            fight.begin()
-            while (pending := fight.pending) and fight.turn <= 2:
-                if pending.by_dice:
-                    fight.roll()
-                    continue
-                started = time.perf_counter()
-                advice = solver.decide(fight.decision())
-                if pending.step == "declare":
-                    timed.append((time.perf_counter() - started, advice.status != OUT_OF_BUDGET))
-                fight.apply(advice)
-        seconds, finished = zip(*timed, strict=True)
-        print(
-            f"| {size} v {size} | {len(timed)} | {mean(seconds):.3f} s | {max(seconds):.3f} s | {mean(finished):.0%} |"
-        )
 
 
 def report_strength():

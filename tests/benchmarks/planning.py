@@ -1,9 +1,5 @@
 """How long `balance` and `stress` take, how near `balance` comes, and how often intervals hold the truth."""
 
-import os
-import subprocess
-import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +7,7 @@ from tempfile import TemporaryDirectory
 import planner
 from planner.analysis.planning.party import party_sheets, party_sides
 from planner.files.library import bundled_encounters
+from tests.benchmarks.commands import cost_of
 from tests.benchmarks.strength import exact
 from tests.building import FIGHTS
 
@@ -20,11 +17,8 @@ REFERENCES = ("collective-duel", "collective-pairs", "mass-duel", "mass-stock", 
 
 
 def timed(*arguments):
-    """The whole command in a new process, as wall and CPU seconds."""
-    command = [sys.executable, "-c", "from planner.cli.main import main; main()", *map(str, arguments), "--jobs", "2"]
-    before, started = sum(os.times()[2:4]), time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return f"{time.perf_counter() - started:.1f} s ({sum(os.times()[2:4]) - before:.0f})"
+    cost = cost_of(*arguments, "--jobs", 2)
+    return f"{cost.seconds:.1f} s ({cost.cpu_seconds:.0f})"
 
 
 def report_speed():

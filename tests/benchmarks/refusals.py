@@ -54,7 +54,3 @@ def report():
             except planner.ScenarioError as error:
                 said = error.problems[0].rpartition("odd: ")[2].rpartition("file: ")[2][:70]
             print(f"{name:26}{time.perf_counter() - start:6.2f} s  {said}", flush=True)
-
-
-if __name__ == "__main__":
-    report()
