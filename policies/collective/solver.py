@@ -13,7 +13,7 @@ from policies.collective.lines import add_line, draw_a_line, score_of_the_mix, t
 from policies.collective.objective import foresee, worth_of
 from policies.collective.spend_model import SpendModel
 from policies.collective.spend_tables import SpendTables
-from policies.cp_sat import solve
+from policies.cp_sat import FOLLOWING_THE_LP, solve
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Solver:
         shortlist: list[Picks] = []
         status = OUT_OF_BUDGET
         for budget in (self.budget.declare, *[self.budget.runner_up] * (self.budget.shortlist - 1)):
-            if (solved := solve(model.model, budget, follow_lp=True)) is None:
+            if (solved := solve(model.model, budget, FOLLOWING_THE_LP)) is None:
                 break
             shortlist.append(model.picks(solved.solver))
             if not solved.is_proved:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from planner.rules.machine import NOBODY
 from planner.rules.policy import BEST_OF_SHORTLIST, OUT_OF_BUDGET, PROVED_BEST
-from policies.cp_sat import solve
+from policies.cp_sat import PICKING_SETS, solve
 from policies.mass import options
 from policies.mass.round_model import RoundModel, RoundPlan
 from policies.mass.round_tables import Move, RoundTables
@@ -36,7 +36,7 @@ def plan_round(tables: RoundTables, budget: Budget) -> tuple[RoundPlan, str]:
     )
     model = RoundModel(tables, moves)
     model.start_from(start)
-    solved = solve(model.model, budget.round, follow_lp=True)
+    solved = solve(model.model, budget.round, PICKING_SETS)
     if solved is None or solved.solver.objective_value < tables.worth_of(list(start.moves.values())):
         return start, OUT_OF_BUDGET
     if not solved.is_proved:

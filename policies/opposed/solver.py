@@ -53,7 +53,7 @@ class Solver:
         bundles, has_every_bundle = self._list_bundles(ledger, options, quick)
         model = TurnModel(ledger, options, bundles)
         model.start_from(quick)
-        solved = cp_sat.solve(model.model, self.budget.search, follow_lp=True)
+        solved = cp_sat.solve(model.model, self.budget.search, cp_sat.PICKING_SETS)
         if solved is None:
             return quick, OUT_OF_BUDGET
         plan = max((quick, model.plan(solved.solver)), key=ledger.worth_of_plan)
