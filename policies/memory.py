@@ -6,8 +6,8 @@ Plain minds work everything out afresh, and the tests hold the two to the same c
 
 from typing import Any
 
-from planner.rules.dice import mix
-from planner.rules.records import digest, is_compiled, record, rows, rule
+from planner.rules.dice import digest, mix
+from planner.rules.records import is_compiled, record, rows, rule
 from policies.targets import Targets, clear_targets
 
 _NO_KEY = -1

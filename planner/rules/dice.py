@@ -1,6 +1,7 @@
 """Keyed dice: a roll depends only on (seed, fight, turn, roller, purpose), never on earlier rolls."""
 
 from hashlib import blake2b
+from typing import Any
 
 from planner.rules.records import rule
 
@@ -17,6 +18,15 @@ def mix(key: int, salt: int) -> int:
     word = ((word ^ (word >> 30)) * FIRST_MIX) & _WORD
     word = ((word ^ (word >> 27)) * SECOND_MIX) & _WORD
     return (word ^ (word >> 31)) >> 1
+
+
+MULTIPLIERS = tuple(mix(place, 0) | 1 for place in range(64))
+
+
+def digest(key: int, source: Any) -> int:
+    """A new key, from a short list of whole numbers or a record of them."""
+    values = source if isinstance(source, list) else (getattr(source, name) for name in source.__dataclass_fields__)
+    return mix(key, sum(value * MULTIPLIERS[place] for place, value in enumerate(values)))
 
 
 def roller_key(name: str) -> int:

@@ -64,11 +64,5 @@ def assign(target: T, source: T) -> None:
         setattr(target, name, getattr(source, name))
 
 
-def digest(key: int, source: Any) -> int:
-    """A new key, from a list of whole numbers or a record of them. Compiled, it is another number."""
-    values = source if isinstance(source, list) else (getattr(source, name) for name in source.__dataclass_fields__)
-    return abs(hash((key, *values)))
-
-
 def is_compiled() -> bool:
     return False

@@ -51,12 +51,11 @@ def _mix(context: Any, builder: Any, kinds: Any, key: Any, salt: Any) -> Any:
     return builder.lshr(folded(word, 31), INT(1))
 
 
-@_compiled_form(records.digest, types.int64)
+@_compiled_form(dice.digest, types.int64)
 def _digest(context: Any, builder: Any, kinds: Any, key: Any, source: Any) -> Any:
-    """Each number has its own odd multiplier, so that the processor can take them side by side."""
     total = INT(0)
     for place, value in enumerate(read_all(context, builder, kinds[1], source)):
-        total = builder.add(total, builder.mul(value, INT(dice.mix(place, 0) | 1)))
+        total = builder.add(total, builder.mul(value, INT(dice.MULTIPLIERS[place])))
     return _mix(context, builder, kinds, key, total)
 
 

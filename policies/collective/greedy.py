@@ -3,7 +3,15 @@
 from planner.rules.boosts import UNLIMITED, stat
 from planner.rules.briefs import brief_of, may_harm
 from planner.rules.collective import effects, obeying
-from planner.rules.collective.state import DAMAGE, HEAL, MAX_SPENDS, PROGRESS, Action, Body, Choice, Scene
+from planner.rules.collective.state import (
+    DAMAGE,
+    HEAL,
+    MAX_SPENDS,
+    PROGRESS,
+    Action,
+    Choice,
+    Scene,
+)
 from planner.rules.collective.wounds import status_of
 from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS, MAX_POOL
 from planner.rules.machine import FIGHTING, NOBODY
@@ -11,11 +19,10 @@ from planner.rules.records import assign, numbers, part, record, reserve, rows, 
 from policies.camps import THEM, camp_of
 from policies.collective.appraisal import Appraisal
 from policies.collective.chances import CURVE_CAPACITY, Curve
-from policies.collective.objective import SUCCESS_PRICE, price_of_use, progress_worth, threat
+from policies.collective.objective import SUCCESS_PRICE, price_of_use, progress_worth
+from policies.collective.victims import Victim, gain_from, has_stand_in, meet_victims, touch, untouch
 
 NEW = -1
-_EFFECTS = PROGRESS
-_REMEMBERED = 24
 
 
 @record
@@ -41,24 +48,6 @@ class Move:
 
 
 @record
-class Gains:
-    """The fall in a target's threat for each amount of one effect, filled in on demand."""
-
-    known: int = 0
-    falls: list[int] = numbers(_REMEMBERED)
-
-
-@record
-class Victim:
-    """A possible target, with the spends so far. Its gains are kept for untouched and touched apart."""
-
-    touched: int = 0
-    threat: int = 0
-    body: Body = part(Body)
-    gains: list[Gains] = rows(Gains, 2 * _EFFECTS)
-
-
-@record
 class Greedy:
     side: int = 0
     means_count: int = 0
@@ -69,11 +58,12 @@ class Greedy:
     gain: int = 0
     spent: int = 0
     progress: int = 0
+    scan: int = 0
+    """Rises past any count of successes with each search for the next move."""
     room: list[int] = numbers(MAX_MEMBERS)
     has_spent: list[int] = numbers(MAX_MEMBERS)
     has_paid: list[int] = numbers(MAX_MEMBERS)
     means_of_spend: list[int] = numbers(MAX_SPENDS)
-    trial: Body = part(Body)
     spare: Means = part(Means)
     plan: Choice = part(Choice)
     best: list[Move] = rows(Move, MAX_POOL + 1)
@@ -85,21 +75,9 @@ class Greedy:
 @rule
 def forget_gains(scene: Scene, appraisal: Appraisal, greedy: Greedy) -> None:
     """Call after each appraisal."""
-    reserve(greedy.victims, scene.member_count)
+    meet_victims(scene, appraisal, greedy.victims)
     reserve(greedy.best, MAX_POOL + 1)
     greedy.plan.spend_count = 0
-    for who in range(scene.member_count):
-        victim = greedy.victims[who]
-        reserve(victim.gains, 2 * _EFFECTS)
-        _untouch(appraisal, victim, who)
-        for effect in range(_EFFECTS):
-            victim.gains[effect].known = 0
-
-
-@rule
-def _untouch(appraisal: Appraisal, victim: Victim, who: int) -> None:
-    victim.touched, victim.threat = 0, appraisal.marks[who].threat
-    assign(victim.body, appraisal.marks[who].body)
 
 
 @rule
@@ -151,7 +129,7 @@ def start_over(appraisal: Appraisal, greedy: Greedy) -> None:
     for index in range(greedy.plan.spend_count):
         target = greedy.plan.spends[index].target
         if target != NOBODY:
-            _untouch(appraisal, greedy.victims[target], target)
+            untouch(appraisal, greedy.victims[target])
     greedy.plan.spend_count = greedy.gain = greedy.spent = greedy.progress = 0
     for index in range(greedy.means_count):
         who = greedy.means[index].member
@@ -159,26 +137,11 @@ def start_over(appraisal: Appraisal, greedy: Greedy) -> None:
 
 
 @rule
-def _fall(scene: Scene, appraisal: Appraisal, greedy: Greedy, target: int, effect: int, amount: int) -> int:
-    assign(greedy.trial, greedy.victims[target].body)
-    effects.suffer(greedy.trial, effect, amount)
-    return greedy.victims[target].threat - threat(scene, appraisal, target, greedy.trial)
-
-
-@rule
 def _gain(scene: Scene, appraisal: Appraisal, greedy: Greedy, target: int, effect: int, amount: int) -> int:
     if target == NOBODY:
         before = progress_worth(scene, appraisal, greedy.side, greedy.progress)
         return progress_worth(scene, appraisal, greedy.side, greedy.progress + amount) - before
-    victim = greedy.victims[target]
-    gains = victim.gains[victim.touched * _EFFECTS + effect]
-    while gains.known < amount <= _REMEMBERED:
-        gains.falls[gains.known] = _fall(scene, appraisal, greedy, target, effect, gains.known + 1)
-        gains.known += 1
-    if amount == 0:
-        return 0
-    fall = gains.falls[amount - 1] if amount <= _REMEMBERED else _fall(scene, appraisal, greedy, target, effect, amount)
-    return -fall if effect == HEAL else fall
+    return gain_from(scene, appraisal, greedy.victims[target], effect, amount)
 
 
 @rule
@@ -266,17 +229,26 @@ def _weigh_moves(
         return
     effect, edge = _effect_and_edge(scene, means, action, target)
     price, edge = (means.price, edge) if extends == NEW else (0, 0)
-    for successes in range(max(action.needs, 1), (min(action.needs, room) if action.needs else room) + 1):
+    first, last = max(action.needs, 1), min(action.needs, room) if action.needs else room
+    is_plain = target != NOBODY and edge == 0 and effects.is_damage(effect)
+    if is_plain:
+        # The same damage from another means can do no better.
+        first = max(greedy.victims[target].weighed[effect] - greedy.scan, 0) + 1
+    for successes in range(first, last + 1):
         worth = _gain(scene, appraisal, greedy, target, effect, effects.amount_of(action, successes, edge))
         gain, move = worth - price - SUCCESS_PRICE * successes, greedy.best[successes]
         if gain > move.gain:
             move.gain, move.means, move.target, move.extends = gain, index, target, extends
         if target != NOBODY and effect != HEAL and worth == greedy.victims[target].threat:
+            last = MAX_POOL
             break
+    if is_plain and price == 0 and first <= last:
+        greedy.victims[target].weighed[effect] = greedy.scan + last
 
 
 @rule
 def _find_best_moves(scene: Scene, appraisal: Appraisal, greedy: Greedy, left: int) -> None:
+    greedy.scan += MAX_POOL
     for successes in range(1, left + 1):
         greedy.best[successes].gain = 0
     for index in range(greedy.plan.spend_count):
@@ -289,15 +261,9 @@ def _find_best_moves(scene: Scene, appraisal: Appraisal, greedy: Greedy, left: i
         if index + 1 == greedy.means_count or greedy.means[index + 1].group != greedy.means[first].group:
             action = action_of(scene, greedy.means[first])
             for place in range(target_count(scene, appraisal, greedy, action) if room else 0):
-                _weigh_moves(
-                    scene,
-                    appraisal,
-                    greedy,
-                    first,
-                    target_at(scene, appraisal, greedy, action, place),
-                    room,
-                    NEW,
-                )
+                target = target_at(scene, appraisal, greedy, action, place)
+                if target == NOBODY or target == greedy.focus or not has_stand_in(greedy.victims, target):
+                    _weigh_moves(scene, appraisal, greedy, first, target, room, NEW)
             first, room = index + 1, 0
 
 
@@ -330,12 +296,8 @@ def make_move(scene: Scene, appraisal: Appraisal, greedy: Greedy, index: int, ta
     greedy.has_paid[means.member] |= _is_limited(action)
     if target == NOBODY:
         greedy.progress += amount
-        return
-    victim = greedy.victims[target]
-    effects.suffer(victim.body, effect, amount)
-    victim.touched, victim.threat = 1, victim.threat + (worth if effect == HEAL else -worth)
-    for row in range(_EFFECTS, 2 * _EFFECTS):
-        victim.gains[row].known = 0
+    else:
+        touch(greedy.victims[target], effect, amount, worth)
 
 
 @rule

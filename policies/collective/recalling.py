@@ -2,9 +2,9 @@
 
 from planner.rules.boosts import UNLIMITED
 from planner.rules.collective.state import CHOSEN, DECLARE, Choice, Member, Scene
-from planner.rules.dice import mix
+from planner.rules.dice import digest, mix
 from planner.rules.machine import FIGHTING
-from planner.rules.records import digest, reserve, rule
+from planner.rules.records import reserve, rule
 from policies.camps import US
 from policies.collective.estimate import Estimate
 from policies.collective.lines import declare_line, draw_a_line

@@ -1,11 +1,11 @@
 """Sizing up a fight, once a round: how much each member deals, and how long it would take to fell."""
 
 from planner.rules.boosts import WILLPOWER
-from planner.rules.dice import mix
+from planner.rules.dice import digest, mix
 from planner.rules.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.mass import permits, stats, strikes
 from planner.rules.mass.state import AGGRAVATED, BLOOD, DROPPED, MAJESTY, PHYSICAL, Form, Member, Scene, Strike
-from planner.rules.records import digest, numbers, part, record, reserve, rows, rule
+from planner.rules.records import numbers, part, record, reserve, rows, rule
 from policies.camps import THEM, US, delay, drop_the_fallen, list_camps
 from policies.mass.odds import chances
 from policies.memory import Notebook, note_for

@@ -1,12 +1,12 @@
 """What a roll is worth, as a share of putting its loser out."""
 
 from planner.rules.briefs import brief_of, has
-from planner.rules.dice import mix
+from planner.rules.dice import digest, mix
 from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS
 from planner.rules.machine import DEAD, NOBODY
 from planner.rules.opposed import stats, wounds
 from planner.rules.opposed.state import LETHAL, SUPERFICIAL, Body, Hit, Member, Scene
-from planner.rules.records import assign, digest, numbers, part, record, rows, rule
+from planner.rules.records import assign, numbers, part, record, rows, rule
 from policies.memory import Notebook, ShortMemory, kept_number, note_for, recalls
 from policies.opposed.margins import Tables, margins_of
 

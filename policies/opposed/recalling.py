@@ -1,10 +1,10 @@
 """What `fast` remembers of a side's declarations, and what makes two positions the same to it."""
 
-from planner.rules.dice import mix
+from planner.rules.dice import digest, mix
 from planner.rules.machine import FIGHTING
 from planner.rules.opposed import intents, permits, stats
 from planner.rules.opposed.state import DONE, Choice, Deed, Member, Scene
-from planner.rules.records import digest, rule
+from planner.rules.records import rule
 from policies.memory import Memory, kept_number, key_of_ask
 from policies.targets import Targets
 

@@ -3,7 +3,8 @@
 import pytest
 
 from planner.diagnostics import say_once
-from planner.rules.records import assign, digest, numbers, part, record, reserve, rows, rule
+from planner.rules.dice import digest
+from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
 from planner.sim.kernels import MachineCode
 from planner.sim.layout import dtype_of, pack
 from policies.memory import ShortMemory, kept_number, recalls
@@ -87,10 +88,11 @@ def test_a_row_that_is_not_there_is_an_error(function, row):
         run(function, Slate(), row)
 
 
-def test_a_digest_tells_fields_apart():
+def test_a_digest_tells_fields_apart_and_is_the_same_plain_and_compiled():
     pairs = [Pair(left, right) for left in range(-2, 3) for right in range(-2, 3)]
-    keys = {run(make_keys, Slate(pair=pair), 0).view(dtype_of(Slate))["keys"][0, 0] for pair in pairs}
-    assert len(keys) == len(pairs)
+    keys = [run(make_keys, Slate(pair=pair), 0).view(dtype_of(Slate))["keys"][0, 0] for pair in pairs]
+    assert keys == [digest(1, pair) for pair in pairs]
+    assert len(set(keys)) == len(pairs)
 
 
 @pytest.mark.parametrize(("keys", "width", "hits"), [(100, 10, 200), (100, 1000, 0)])
