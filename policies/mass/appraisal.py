@@ -12,6 +12,7 @@ from policies.memory import Notebook, note_for
 from policies.moods import Mood, read_mood, reset_mood
 from policies.targets import Targets
 
+WHOLE_CAMP = 100_000
 # Even one who hurts nobody can assist, guard and take up attacks.
 _LEAST_OUTPUT = 0.15
 _LEAST_INTAKE = 0.05
@@ -59,10 +60,11 @@ class Mark:
 @record
 class Camp:
     members: Targets = part(Targets)
-    cost: float = 0.0
-    """The damage that it will deal before all of it falls."""
+    scale: float = 0.0
+    """What each point is worth, of the damage that it will deal before all of it falls."""
     length: float = 0.0
-    boxes: float = 0.0
+    box_worth: float = 0.0
+    """Of an average box."""
     has_willpower_powers: int = 0
     is_undodged: int = 0
     """Whether Willpower adds to the defence against any of its actions."""
@@ -178,7 +180,7 @@ def _sample_camp(scene: Scene, appraisal: Appraisal, camp: Camp, foes: Camp) -> 
 
 @rule
 def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
-    camp.length = camp.cost = camp.boxes = 0.0
+    camp.length = cost = boxes = 0.0
     for place in range(camp.members.count):
         who = camp.members.members[place]
         member, mark = scene.members[who], appraisal.marks[who]
@@ -189,12 +191,13 @@ def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
         mark.health, appraisal.mood.lasts[who] = member.body.health, mark.time
         appraisal.mood.left[who] = stats.boxes_left(member) / member.body.health
         camp.length += mark.time
-        camp.boxes += mark.time / mark.box_time
+        boxes += mark.time / mark.box_time
         for row in range(_DELAYS_KEPT):
             mark.counted[row] = 0
     for place in range(camp.members.count):
         who, mark = camp.members.members[place], appraisal.marks[camp.members.members[place]]
-        camp.cost += (delay(appraisal, who, mark.weight, mark.time, 1.0) + mark.weight * mark.time) / 2
+        cost += (delay(appraisal, who, mark.weight, mark.time, 1.0) + mark.weight * mark.time) / 2
+    camp.scale, camp.box_worth = WHOLE_CAMP / max(cost, 1e-9), WHOLE_CAMP / max(boxes, 1.0)
 
 
 @rule

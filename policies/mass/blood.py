@@ -26,7 +26,7 @@ def _worth_a_turn(scene: Scene, appraisal: Appraisal, who: int, form: Form) -> f
     mark, own = appraisal.marks[who], appraisal.camps[appraisal.marks[who].camp]
     dealt = output_of(scene, appraisal, who, form) * (1 + stats.extra_rounds(form.celerity))
     taken = intake_of(scene, appraisal, who, form) / own.members.count * stake_in(appraisal.mood, who)
-    return dealt * objective.box_worth(appraisal, THEM) - taken * objective.box_worth(appraisal, mark.camp)
+    return dealt * appraisal.camps[THEM].box_worth - taken * appraisal.camps[mark.camp].box_worth
 
 
 @rule

@@ -15,7 +15,7 @@ from planner.rules.mass.state import (
 )
 from planner.rules.records import rule
 from policies.camps import THEM
-from policies.mass import obeying, objective, options
+from policies.mass import obeying, options
 from policies.mass.appraisal import Appraisal
 from policies.mass.options import Option, Scales
 from policies.mass.reactions import harm_to
@@ -65,7 +65,7 @@ def should_rearm(scene: Scene, appraisal: Appraisal, who: int, worth: int) -> bo
     action = main_action(scene, who)
     if action == NOBODY or member.actions[action].readiness != DROPPED or member.held_by != NOBODY:
         return False
-    armed = mark.output * objective.box_worth(appraisal, THEM)
+    armed = mark.output * appraisal.camps[THEM].box_worth
     return (armed - worth) * (mark.life - 1) > worth
 
 

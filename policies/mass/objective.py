@@ -27,11 +27,10 @@ from planner.rules.mass.state import (
 )
 from planner.rules.records import record, rule
 from policies.camps import THEM
-from policies.mass.appraisal import Appraisal, delay_with
+from policies.mass.appraisal import WHOLE_CAMP, Appraisal, delay_with
 from policies.mass.odds import chances
 from policies.moods import spread_share, stake_in
 
-WHOLE_CAMP = 100_000
 DISOBEYING = 1000 * WHOLE_CAMP
 
 _RETESTS_A_TURN = 1.0
@@ -54,8 +53,7 @@ class Blow:
 
 @rule
 def _scale(appraisal: Appraisal, who: int) -> float:
-    camp = appraisal.camps[appraisal.marks[who].camp]
-    return WHOLE_CAMP / max(camp.cost, 1e-9)
+    return appraisal.camps[appraisal.marks[who].camp].scale
 
 
 @rule
@@ -70,12 +68,6 @@ def threat(appraisal: Appraisal, who: int, boxes: int, lost_turns: float) -> flo
         return ruthless
     spread = WHOLE_CAMP / max(appraisal.camps[THEM].members.count, 1) * spread_share(mood, boxes / mark.health)
     return stake_in(mood, who) * (ruthless + mood.spread * (mark.camp == THEM) * (spread - ruthless))
-
-
-@rule
-def box_worth(appraisal: Appraisal, camp: int) -> float:
-    """What an average box of a camp is worth."""
-    return WHOLE_CAMP / max(appraisal.camps[camp].boxes, 1.0)
 
 
 @rule
@@ -206,7 +198,7 @@ def willpower_price(scene: Scene, appraisal: Appraisal, who: int) -> int:
     """Dear while there are more retests to come than points to pay for them."""
     mark = appraisal.marks[who]
     scarcity = min(_RETESTS_A_TURN * mark.life / max(scene.members[who].purse[WILLPOWER], 1), 1.5)
-    boxes = appraisal.weights.retest_boxes * scarcity * min(box_worth(appraisal, 0), box_worth(appraisal, 1))
+    boxes = appraisal.weights.retest_boxes * scarcity * min(appraisal.camps[0].box_worth, appraisal.camps[1].box_worth)
     return int((boxes + _exposure(scene, appraisal, who)) * brief_of(scene, who).thrift) + 1
 
 
@@ -215,7 +207,7 @@ def store_price(scene: Scene, appraisal: Appraisal, who: int, amount: int, store
     """What using up some Blood, uses or other resource costs."""
     scarcity = min(amount * appraisal.marks[who].life / max(store, 1), 1.0)
     boxes = amount * appraisal.weights.store_boxes * brief_of(scene, who).thrift
-    return int(boxes * scarcity * box_worth(appraisal, appraisal.marks[who].camp))
+    return int(boxes * scarcity * appraisal.camps[appraisal.marks[who].camp].box_worth)
 
 
 @rule

@@ -30,11 +30,14 @@ def _count_runs(strike: Strike, attacker_willpower: int, defender_willpower: int
 
 
 # By the pools' standing, whether it can excel, brutal, and whether each will spend Willpower.
-_RUNS = np.array(
-    [
-        _count_runs(Strike(attack=pool, defense=10, edge=99 if excels else -99, brutal=brutal), own, other)
-        for pool, excels, brutal, own, other in product((5, 10, 11, 20), *[(0, 1)] * 4)
-    ]
+_CHANCES = (
+    np.array(
+        [
+            _count_runs(Strike(attack=pool, defense=10, edge=99 if excels else -99, brutal=brutal), own, other)
+            for pool, excels, brutal, own, other in product((5, 10, 11, 20), *[(0, 1)] * 4)
+        ]
+    )
+    / RUNS
 )
 
 
@@ -52,4 +55,4 @@ def chances(strike: Strike, attacker_willpower: int, defender_willpower: int) ->
         + 2 * (attacker_willpower > 0)
         + (defender_willpower > 0)
     )
-    return int(_RUNS[row, 0]) / RUNS, int(_RUNS[row, 1]) / RUNS
+    return float(_CHANCES[row, 0]), float(_CHANCES[row, 1])

@@ -22,7 +22,7 @@ from planner.rules.mass.state import (
 from planner.rules.records import part, record, rule
 from policies.camps import THEM
 from policies.mass import obeying, objective
-from policies.mass.appraisal import Appraisal
+from policies.mass.appraisal import WHOLE_CAMP, Appraisal
 from policies.mass.objective import Blow
 from policies.mass.odds import chances
 from policies.mass.upkeep import closes_in, tries
@@ -118,7 +118,7 @@ def _price_of_direction(scene: Scene, appraisal: Appraisal, option: Option) -> i
         target = target_of(option, place)
         if target != NOBODY:
             broken += not obeying.may_strike(scene, who, target, maneuvers)
-            price += obeying.would_kill(scene, target, maneuvers) * brief_of(scene, who).mercy * objective.WHOLE_CAMP
+            price += obeying.would_kill(scene, target, maneuvers) * brief_of(scene, who).mercy * WHOLE_CAMP
     return objective.DISOBEYING * broken + int(price)
 
 

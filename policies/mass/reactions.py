@@ -94,7 +94,7 @@ def saving_by_guard(scene: Scene, appraisal: Appraisal, scales: Scales, option: 
             # With no slots to spare, using a second one stops an attack.
             saving += harm // 2
     needs_it = helper.now.standard > 0 and not helper.now.has_gone and permits.has_simple_deed(scene, helper)
-    saving -= int(max(1 - brief.loyalty, 0.0) * 2 * harm + needs_it * _MOVE_BOXES * objective.box_worth(appraisal, US))
+    saving -= int(max(1 - brief.loyalty, 0.0) * 2 * harm + needs_it * _MOVE_BOXES * appraisal.camps[US].box_worth)
     if appraisal.mood.is_directed:
         saving += objective.DISOBEYING * (2 * has(brief.wards, ward) - has(brief.wards, who))
     return saving
