@@ -11,6 +11,9 @@ from planner.rules.records import is_compiled, record, rows, rule
 from policies.targets import Targets, clear_targets
 
 _NO_KEY = -1
+# Four numbers of this many bits fit in a figure exactly.
+_BITS = 13
+_HALF = 1 << _BITS - 1
 
 
 @record
@@ -40,7 +43,7 @@ class Memory:
     written: int = 0
     notes: list[Note] = rows(Note, 1 << 17)
     """Where each run starts."""
-    figures: list[Figure] = rows(Figure, 1 << 20)
+    figures: list[Figure] = rows(Figure, 1 << 18)
 
 
 @record
@@ -86,6 +89,18 @@ def kept(memory: Memory, value: float) -> float:
 @rule
 def kept_number(memory: Memory, value: int) -> int:
     return int(kept(memory, 1.0 * value))
+
+
+@rule
+def kept_four(memory: Memory, a: int, b: int, c: int, d: int) -> tuple[int, int, int, int]:
+    """In one figure. Each must be within 4,095 of zero."""
+    word = kept_number(memory, a + _HALF | b + _HALF << _BITS | c + _HALF << 2 * _BITS | d + _HALF << 3 * _BITS)
+    return _part(word, 0), _part(word, 1), _part(word, 2), _part(word, 3)
+
+
+@rule
+def _part(word: int, place: int) -> int:
+    return (word >> place * _BITS & 2 * _HALF - 1) - _HALF
 
 
 @rule

@@ -1,24 +1,28 @@
 """What `fast` remembers of a collective decision, and what makes two positions the same to it."""
 
-from planner.rules.boosts import UNLIMITED
-from planner.rules.collective.state import CHOSEN, DECLARE, Choice, Member, Scene
+from planner.rules.boosts import UNLIMITED, WILLPOWER
+from planner.rules.collective.state import CHOSEN, DECLARE, VITAE, Choice, Member, Scene
 from planner.rules.dice import digest, mix
 from planner.rules.machine import FIGHTING
 from planner.rules.records import reserve, rule
 from policies.camps import US
 from policies.collective.estimate import Estimate
 from policies.collective.lines import declare_line, draw_a_line
-from policies.memory import Memory, kept, kept_number, key_of_ask
+from policies.memory import Memory, kept, kept_four, kept_number, key_of_ask
 from policies.mixing import drawn
 from policies.targets import Targets
 
 
 @rule
-def _key_of_member(scene: Scene, member: Member) -> int:
-    key = digest(digest(member.boosted, member.body), member.purse)
+def _with_member(scene: Scene, key: int, member: Member) -> int:
+    key = digest(key ^ (member.boosted + (member.purse[WILLPOWER] << 8) + (member.purse[VITAE] << 32)), member.body)
+    has_costs = member.boost_count > 0
     for action in range(member.action_count):
+        has_costs |= member.actions[action].has_cost > 0
         if member.actions[action].uses != UNLIMITED:
             key = mix(key, member.actions[action].uses)
+    if has_costs:
+        key = digest(key, member.purse)
     is_spending = scene.ask.step != DECLARE and member.side == scene.ask.side
     return mix(key, member.open + (member.cap << 32)) if is_spending else key
 
@@ -28,7 +32,7 @@ def key_of_position(scene: Scene, sides: Targets, whim: int) -> int:
     key, side = key_of_ask(scene, sides, whim), scene.sides[scene.ask.side]
     for who in range(scene.member_count):
         member = scene.members[who]
-        key = mix(key, _key_of_member(scene, member) if member.body.status == FIGHTING else member.body.status)
+        key = _with_member(scene, key, member) if member.body.status == FIGHTING else mix(key, member.body.status)
     if scene.ask.step == DECLARE:
         return key
     for place in range(0 if scene.order == CHOSEN else side.count):
@@ -40,8 +44,9 @@ def key_of_position(scene: Scene, sides: Targets, whim: int) -> int:
 def _keep_declarations(memory: Memory, choice: Choice, count: int) -> None:
     for place in range(count):
         each = choice.declarations[place]
-        each.action, each.boosts = kept_number(memory, each.action), kept_number(memory, each.boosts)
-        each.willpower, each.vitae = kept_number(memory, each.willpower), kept_number(memory, each.vitae)
+        each.action, each.boosts, each.willpower, each.vitae = kept_four(
+            memory, each.action, each.boosts, each.willpower, each.vitae
+        )
 
 
 @rule
@@ -66,8 +71,9 @@ def keep_spends(memory: Memory, choice: Choice) -> None:
     reserve(choice.spends, choice.spend_count)
     for index in range(choice.spend_count):
         spend = choice.spends[index]
-        spend.member, spend.action = kept_number(memory, spend.member), kept_number(memory, spend.action)
-        spend.target, spend.successes = kept_number(memory, spend.target), kept_number(memory, spend.successes)
+        spend.member, spend.action, spend.target, spend.successes = kept_four(
+            memory, spend.member, spend.action, spend.target, spend.successes
+        )
     choice.mishap_count = kept_number(memory, choice.mishap_count)
     for index in range(choice.mishap_count):
         choice.mishaps[index] = kept_number(memory, choice.mishaps[index])

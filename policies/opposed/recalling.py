@@ -3,9 +3,9 @@
 from planner.rules.dice import digest, mix
 from planner.rules.machine import FIGHTING
 from planner.rules.opposed import intents, permits, stats
-from planner.rules.opposed.state import DONE, Choice, Deed, Member, Scene
+from planner.rules.opposed.state import ARC, DONE, READY, THROW, TO_POINT, Choice, Deed, Member, Scene
 from planner.rules.records import rule
-from policies.memory import Memory, kept_number, key_of_ask
+from policies.memory import Memory, kept_four, kept_number, key_of_ask
 from policies.targets import Targets
 
 
@@ -33,15 +33,17 @@ def key_of_position(scene: Scene, sides: Targets, whim: int) -> int:
 
 @rule
 def _keep_deed(memory: Memory, deed: Deed) -> None:
-    deed.do, deed.action = kept_number(memory, deed.do), kept_number(memory, deed.action)
-    deed.target, deed.also = kept_number(memory, deed.target), kept_number(memory, deed.also)
-    deed.way, deed.x, deed.y = kept_number(memory, deed.way), kept_number(memory, deed.x), kept_number(memory, deed.y)
+    deed.do, deed.action, deed.target, deed.way = kept_four(memory, deed.do, deed.action, deed.target, deed.way)
+    if deed.do == ARC:
+        deed.also = kept_number(memory, deed.also)
+    if deed.do == THROW or deed.do == READY or deed.way == TO_POINT:
+        deed.x, deed.y = kept_number(memory, deed.x), kept_number(memory, deed.y)
 
 
 @rule
 def keep_declarations(scene: Scene, memory: Memory, choice: Choice) -> None:
     for place in range(scene.sides[scene.ask.side].count):
-        each = choice.declarations[place]
-        each.boosts, each.pulls = kept_number(memory, each.boosts), kept_number(memory, each.pulls)
+        each = intents.blank_declaration(choice, place) if memory.is_recalling else choice.declarations[place]
+        each.boosts, each.pulls, _, _ = kept_four(memory, each.boosts, each.pulls, 0, 0)
         for slot in range(DONE):
             _keep_deed(memory, intents.deed_in(each, slot))
