@@ -13,7 +13,7 @@ from policies.targets import Targets, clear_targets
 _NO_KEY = -1
 # Four numbers of this many bits fit in a figure exactly.
 _BITS = 13
-_HALF = 1 << _BITS - 1
+_SPAN = 1 << _BITS
 
 
 @record
@@ -94,13 +94,18 @@ def kept_number(memory: Memory, value: int) -> int:
 @rule
 def kept_four(memory: Memory, a: int, b: int, c: int, d: int) -> tuple[int, int, int, int]:
     """In one figure. Each must be within 4,095 of zero."""
-    word = kept_number(memory, a + _HALF | b + _HALF << _BITS | c + _HALF << 2 * _BITS | d + _HALF << 3 * _BITS)
+    word = kept_number(memory, _placed(a, 0) + _placed(b, 1) + _placed(c, 2) + _placed(d, 3))
     return _part(word, 0), _part(word, 1), _part(word, 2), _part(word, 3)
 
 
 @rule
+def _placed(number: int, place: int) -> int:
+    return (number + _SPAN // 2) << (place * _BITS)
+
+
+@rule
 def _part(word: int, place: int) -> int:
-    return (word >> place * _BITS & 2 * _HALF - 1) - _HALF
+    return (word >> (place * _BITS)) % _SPAN - _SPAN // 2
 
 
 @rule

@@ -65,4 +65,5 @@ def assign(target: T, source: T) -> None:
 
 
 def is_compiled() -> bool:
+    """True inside a kernel."""
     return False

@@ -41,7 +41,9 @@ def _linked(root: lowering.Lowered, machine: Any) -> Any:
     module = binding.parse_assembly("")
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     for text in [each.text for each in reached] + [library.get_llvm_str() for library in libraries]:
-        module.link_in(binding.parse_assembly(text))
+        part = binding.parse_assembly(text)
+        part.triple = module.triple
+        module.link_in(part)
     for each in (*module.functions, *module.global_variables):
         if each.name == root.function.mangled_name:
             each.name = ENTRY

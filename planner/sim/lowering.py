@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import typeof, types
 from numba.core import cgutils, compiler, funcdesc, lowering, typed_passes, untyped_passes
 from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
@@ -29,7 +29,7 @@ class Lowered:
         self.function = funcdesc.PythonFunctionDescriptor.from_specialized_function(
             state.func_ir, state.typemap, state.return_type, state.calltypes, context.mangler, False, False, ()
         )
-        self.text, self._triple, self._layout = "", binding.get_process_triple(), str(context.target_data)
+        self.text, self._layout = "", str(context.target_data)
         self.calls: dict[Lowered, None] = {}
         self.libraries: dict[Any, None] = {}
         """Of Numba's own functions."""
@@ -38,7 +38,7 @@ class Lowered:
 
     def create_ir_module(self, name: str) -> Any:
         module = ir.Module()
-        module.triple, module.data_layout = self._triple, self._layout
+        module.data_layout = self._layout
         return module
 
     def add_ir_module(self, module: Any) -> None:
