@@ -69,10 +69,13 @@ class Bulk:
             pool.shutdown(cancel_futures=True)
 
     def _share_out(self, fights: int) -> Iterator[tuple[int, int]]:
-        """Each call to a kernel has a cost, so chunks grow, but slowly enough to stop near a wanted precision."""
+        """Each call to a kernel has a cost, so chunks grow, but slowly enough to stop near a wanted precision.
+
+        They shrink again toward the end, so that no core is left with a long one.
+        """
         first = 0
         while first < fights:
-            count = min(max(self.chunk, first // 8), self.largest_chunk, fights - first)
+            count = min(max(self.chunk, min(first, fights - first) // 8), self.largest_chunk, fights - first)
             yield first, count
             first += count
 
