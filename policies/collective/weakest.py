@@ -28,7 +28,7 @@ def _best_attack(member: Member, nothing: Declaration, attacks_only: bool) -> in
     best = _NONE
     for index in range(member.action_count):
         action = member.actions[index]
-        is_free = not (action.has_cost and (action.cost[WILLPOWER] or action.cost[VITAE]))
+        is_free = not (action.cost[WILLPOWER] or action.cost[VITAE])
         is_higher = best == _NONE or member.stats[POOLS + index] > member.stats[POOLS + best]
         is_open = not attacks_only or (effects.is_damage(action.effect) and is_free)
         if is_higher and is_open and declaring.can_use(member, nothing, index):

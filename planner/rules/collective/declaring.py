@@ -88,13 +88,10 @@ def cap_of(member: Member, declaration: Declaration, body: Body) -> int:
 
 @rule
 def open_actions(member: Member, declaration: Declaration, body: Body) -> int:
-    """A bit for each usable action whose pool is no lower than the cap, in a legal declaration."""
-    if declaration.action < 0:
-        return 0
-    boosts, found = member.boosted | declaration.boosts, 1 << declaration.action
-    for action in range(member.action_count if member.action_count > 1 else 0):
-        is_as_high = stats.pool_of(member, boosts, body, action) >= cap_of(member, declaration, body)
-        if is_as_high and can_use(member, declaration, action):
+    """A bit for each usable action whose pool is no lower than the cap."""
+    cap, boosts, found = cap_of(member, declaration, body), member.boosted | declaration.boosts, 0
+    for action in range(member.action_count if cap else 0):
+        if stats.pool_of(member, boosts, body, action) >= cap and can_use(member, declaration, action):
             found |= 1 << action
     return found
 

@@ -35,7 +35,6 @@ from planner.rules.machine import (
     TURN_BEGINS,
     Machine,
     admit,
-    are_enemies,
     call_the_roll,
     judge,
     leave,
@@ -74,11 +73,6 @@ def regenerate(state: State) -> None:
 
 
 @rule
-def _has_two_teams(scene: Scene) -> bool:
-    return scene.sides[0].count > 0 and scene.sides[1].count > 0 and are_enemies(scene, 0, 1)
-
-
-@rule
 def _muster(state: State) -> None:
     """List who fights this turn, and clear last turn's figures."""
     scene = state.scene
@@ -94,8 +88,7 @@ def _muster(state: State) -> None:
         member.cap = member.open = member.withdrawing = 0
         if scene.order == EACH_TURN:
             member.initiative_roll = 0
-    if not _has_two_teams(scene):
-        judge(state, False)
+    judge(state, False)
 
 
 @rule
