@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from planner.rules.dice import mix
+from planner.rules.legality import by_member
 from planner.rules.machine import GOING_ON, Machine, are_enemies
 from planner.rules.policy import PLAYED_OUT, Advice, Alternative, Decide, Decision, Policy
 from planner.rules.records import copied
@@ -43,10 +44,9 @@ class Candidate(NamedTuple):
     """What the search gave for that decision."""
 
 
-def by_member(decision: Decision, parts: Sequence[Any], describe: Callable[[Decision, int, Any], str]) -> str:
+def in_words(decision: Decision, parts: Sequence[Any], describe: Callable[[Decision, int, Any], str]) -> str:
     """Describe a choice that has a part for each place in the asked side's roster."""
-    side = decision.scene.sides[decision.scene.ask.side]
-    return "; ".join(describe(decision, *each) for each in zip(side.roster[: side.count], parts, strict=False))
+    return "; ".join(describe(decision, *each) for each in by_member(decision.scene, parts))
 
 
 def _size(scene: Any) -> int:

@@ -1,13 +1,13 @@
-"""Rendering. Everything is escaped, so a name stays text."""
+"""Rendering pages, and the responses that routes share."""
 
 import re
 from typing import Any
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from planner.analysis.reports.templating import templates_of
 from planner.rules import words
 from planner.table.odds import Oracle, sampled
 from planner.table.shelf import Shelf
@@ -27,13 +27,7 @@ def _tracks(text: str) -> Markup:
     return Markup().join(drawn)
 
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("planner.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_TEMPLATES = templates_of("planner.web")
 _TEMPLATES.filters |= {"percent": sampled, "words": words.title, "tracks": _tracks}
 _TEMPLATES.globals |= {"drawing": drawing}
 

@@ -10,7 +10,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.policy import Decision, Policy
 from policies import trials
 from policies.collective import fast, solver
-from policies.playing_out import Master, Style, by_member
+from policies.playing_out import Master, Style, in_words
 
 _STANCES = {state.DODGE: "dodges", state.WITHDRAW: "withdraws", state.IDLE: "cannot act"}
 
@@ -42,7 +42,7 @@ def _spent(decision: Decision, choice: Choice) -> Iterator[str]:
 def _describe(decision: Decision, choice: Choice) -> str:
     if decision.scene.ask.step == state.SPEND:
         return "; ".join(_spent(decision, choice)) or "nothing"
-    return by_member(decision, choice.declarations, _declared)
+    return in_words(decision, choice.declarations, _declared)
 
 
 def policy() -> Policy:

@@ -9,7 +9,7 @@ from planner.rules.policy import Decision, Policy
 from policies import trials
 from policies.mass import fast, solver
 from policies.mass.orders import step_in_words
-from policies.playing_out import Master, Style, by_member
+from policies.playing_out import Master, Style, in_words
 
 
 def _trials(scene: Scene) -> Sequence[trials.Trial]:
@@ -38,7 +38,7 @@ def _done(decision: Decision, deed: Deed) -> str:
 def _describe(decision: Decision, choice: Choice) -> str:
     if decision.scene.ask.step == state.ACT:
         return _done(decision, choice.deed)
-    return by_member(decision, choice.preparations, _prepared)
+    return in_words(decision, choice.preparations, _prepared)
 
 
 def policy() -> Policy:

@@ -91,10 +91,8 @@ def most_from_maneuver(scene: Scene, appraisal: Appraisal, user: int, who: int, 
     """A bound on what a maneuver adds to a hit. Unless it fells, it takes only turns, and never adds to the damage."""
     if maneuver & (PIERCE | KNOCK_OUT):
         return 1.0 * DISOBEYING
-    mark, lost = (
-        appraisal.marks[who],
-        _turns_lost_to_maneuvers(scene, scene.members[user], scene.members[who], maneuver),
-    )
+    mark = appraisal.marks[who]
+    lost = _turns_lost_to_maneuvers(scene, scene.members[user], scene.members[who], maneuver)
     worth = _scale(appraisal, who) * appraisal.weights.lost_turn * mark.weight * min(lost, mark.life)
     return worth * stake_in(appraisal.mood, who)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from planner.rules import words
 from planner.rules.briefs import brief_of, has
+from planner.rules.legality import by_member
 from planner.rules.machine import NOBODY
 from planner.rules.mass import attacking, permits, state, stats
 from planner.rules.mass.state import Choice, Deed, Preparation, Scene
@@ -42,13 +43,13 @@ class Reasons:
 
     def of(self, choice: Choice, intent: Option) -> dict[tuple[str, int], str]:
         scene, step, who = self.scene, self.scene.ask.step, self.scene.ask.member
-        side, in_play = scene.sides[scene.ask.side], Option()
+        in_play = Option()
         if state.ASSIST_ATTACKER <= step <= state.PRESS:
             option_in_play(scene, in_play)
         offers = choice.offers[: choice.offer_count]
         match step:
             case state.PREPARE:
-                said = dict(zip(side.roster[: side.count], map(_preparation, choice.preparations), strict=False))
+                said = {member: _preparation(each) for member, each in by_member(scene, choice.preparations)}
             case state.BURST:
                 said = {choice.deed.member: "It tries to break free before its holder acts."}
             case state.ACT:

@@ -8,7 +8,7 @@ from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
 from planner.rules.policy import Decision, Policy
 from policies import trials
 from policies.opposed import fast, solver
-from policies.playing_out import Master, Style, by_member
+from policies.playing_out import Master, Style, in_words
 
 
 def _trials(scene: Scene) -> Sequence[trials.Trial]:
@@ -42,7 +42,7 @@ def _declared(decision: Decision, who: int, declaration: Declaration) -> str:
 
 
 def _describe(decision: Decision, choice: Choice) -> str:
-    return by_member(decision, choice.declarations, _declared)
+    return in_words(decision, choice.declarations, _declared)
 
 
 def policy() -> Policy:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from planner.rules import words
+from planner.rules.legality import by_member
 from planner.rules.machine import NOBODY
 from planner.rules.names import Names
 from planner.rules.opposed import contests, intents, permits, state
@@ -39,8 +40,7 @@ class Reasons:
         if scene.ask.step == state.REACT:
             self.plan = [self._weighed(who, Declaration(choice.reaction, choice.reaction), 1 << scene.phase)]
             return {("react", who): self._deed(self.plan[0], scene.phase)}
-        side = scene.sides[scene.ask.side]
-        pairs = zip(side.roster[: side.count], choice.declarations, strict=False)
+        pairs = by_member(scene, choice.declarations)
         self.plan = [self._weighed(each, declaration, BOTH_SLOTS) for each, declaration in pairs]
         said = {("boost", NOBODY): "It makes enough difference to be worth its cost."}
         for option in self.plan:

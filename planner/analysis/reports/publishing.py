@@ -111,14 +111,7 @@ def _is_replaceable(path: Path, signature: str) -> bool:
 
 @cache
 def _template() -> "Template":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from planner.analysis.reports.templating import templates_of
 
-    pages = Environment(
-        loader=PackageLoader("planner.analysis.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
+    pages = templates_of("planner.analysis.reports", lambda value: printable(value) if type(value) is str else value)
     return pages.get_template("report.html", globals={"drawing": drawing})
