@@ -12,6 +12,7 @@ from rich.text import Text
 
 from planner.errors import AntagonistError, problems_in
 from planner.rules import words
+from planner.rules.words import settings
 
 _MOST_PROBLEMS_SHOWN = 100
 _PIPED_WIDTH = 160
@@ -47,9 +48,8 @@ def table(
 
 def provenance(seed: int | None, policies: Mapping[str, str], options: Mapping[str, Any], version: str) -> None:
     minds = ", ".join(f"{side}: {name}" for side, name in policies.items())
-    rulings = " ".join(f"{key}={str(value).lower()}" for key, value in options.items())
     dice = "" if seed is None else f"Seed {seed}. "
-    say(f"{dice}{minds}. Antagonist {version}.\nOptions: {rulings}", "dim")
+    say(f"{dice}{minds}. Antagonist {version}.\nOptions: {settings(options)}", "dim")
 
 
 def say_written(*paths: object) -> None:

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from planner.files.tables import Place
 from planner.rules import limits
+from planner.rules.bounds import Corners, around
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheet_problems import missing_ward, too_many_tags
 from planner.rules.sheets import Sheet
+from planner.rules.words import point
 
 
 def check_across_sides(scenario: Scenario, place: Place, all_read: bool, is_finished: bool) -> None:
@@ -27,10 +29,21 @@ def check_across_sides(scenario: Scenario, place: Place, all_read: bool, is_fini
             place.at(f'member "{sheet.name}"', *where).report(message)
     if problem := too_many_tags(sheets):
         place.report(problem)
+    if scenario.bounds and not place.problems:
+        _check_bounds(scenario.bounds, sheets, place)
     if all_read:
         _check_wards(scenario, place)
     if not place.problems:
         _check_directions(scenario, place, is_finished)
+
+
+def _check_bounds(bounds: Corners, sheets: list[Sheet], place: Place) -> None:
+    if sheets and sheets[0].position is None:
+        place.at("bounds").report("does nothing in a fight with no positions. Give every member at, or remove it.")
+    for sheet in sheets:
+        if sheet.position and around([*bounds, sheet.position]) != bounds:
+            edge = f"{point(bounds[0])} to {point(bounds[1])}"
+            place.at(f'member "{sheet.name}"', "at").report(f"is outside the bounds, {edge}. Move it, or widen them.")
 
 
 def _check_directions(scenario: Scenario, place: Place, is_finished: bool) -> None:

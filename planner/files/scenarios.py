@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
 
 from planner.errors import ScenarioError, suggestion
 from planner.files.cross_checks import check_across_sides
@@ -15,8 +17,9 @@ from planner.files.members import included_path, read_included, read_members
 from planner.files.positions import placed
 from planner.files.tables import Place, is_yes, known_keys, label, plain_keys, read_table
 from planner.rules import limits
+from planner.rules.bounds import around
 from planner.rules.directions import Direction
-from planner.rules.keys import Goal, Name, Table, Tag, Turns
+from planner.rules.keys import Goal, Name, Position, Table, Tag, Turns
 from planner.rules.policy import policy_names
 from planner.rules.rule_set import RuleSet, find_rule_set, rule_set_names
 from planner.rules.scenario import Scenario, Side
@@ -35,6 +38,7 @@ class ScenarioTable(Table):
     rules: Tag
     options: dict[str, Any] = {}  # noqa: RUF012
     temperaments: dict[Tag, Temperament] = {}  # noqa: RUF012
+    bounds: Annotated[tuple[Position, ...], Field(min_length=2, max_length=2)] | None = None
     sides: list[Any]
 
 
@@ -125,7 +129,10 @@ def read_scenario(
     whole = [side for side in sides if side]
     if party:
         whole = _with_party(whole, party, rule_set, place)
-    scenario = Scenario(table.name or name, rule_set.name, chosen, tuple(whole), table.description, table.temperaments)
+    bounds = around(table.bounds) if table.bounds else None
+    scenario = Scenario(
+        table.name or name, rule_set.name, chosen, tuple(whole), table.description, table.temperaments, bounds
+    )
     check_across_sides(scenario, place, all(sides), is_finished)
     return scenario
 

@@ -23,9 +23,15 @@ def side_document(side: Side) -> dict[str, Any]:
 
 
 def scenario_document(scenario: Scenario) -> dict[str, Any]:
-    head = {"format": FORMAT, "name": scenario.name, "description": scenario.description, "rules": scenario.rules}
+    head: dict[str, Any] = {
+        "format": FORMAT,
+        "name": scenario.name,
+        "description": scenario.description,
+        "rules": scenario.rules,
+    }
     temperaments = {name: each.given() for name, each in scenario.temperaments.items()}
     sides = [side_document(replace(side, direction=scenario.direction_of(side))) for side in scenario.sides]
+    head |= {"bounds": scenario.bounds and list(map(list, scenario.bounds))}
     return _given(head | {"temperaments": temperaments, "options": scenario.options.given(), "sides": sides})
 
 

@@ -15,6 +15,8 @@ DERIVED = -1
 # A purse holds Willpower, then the rule set's blood, then the member's own resources.
 WILLPOWER = 0
 PURSE_SIZE = 2 + MAX_RESOURCES
+USES = PURSE_SIZE
+"""In place of a resource, for an action's own uses."""
 
 # A rule set numbers its own stats below POOLS. The pool of action `a` is at POOLS + a.
 POOLS = 10

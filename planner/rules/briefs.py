@@ -15,7 +15,7 @@ _WORDS = MAX_MEMBERS // _BITS
 
 @record
 class Brief:
-    """As it stands, that of a ruthless member with no orders. Each list is a set of members."""
+    """As it stands, that of a ruthless member with no orders and the default game plan. A list is a set of members."""
 
     caution: float = 1.0
     loyalty: float = 1.0
@@ -40,6 +40,31 @@ class Brief:
     """Those that it is ordered to protect."""
     guarded: list[int] = numbers(_WORDS)
     """Those that its sheet says it guards."""
+    # Only a game plan sets the rest.
+    plan_key: int = 0
+    """Equal for equal game plans."""
+    willpower_price: float = 1.0
+    store_price: float = 1.0
+    """Of blood, uses and its own resources."""
+    maneuver_price: float = 1.0
+    distance: float = 1.0
+    """How much keeping out of reach counts."""
+    patience: float = 1.0
+    """How much later turns count."""
+    urgency: float = 1.0
+    """How much an aim counts, its own side's or the enemy's."""
+    healing: float = 1.0
+    raising: float = 1.0
+    celerity: float = 1.0
+    """How much each use of blood counts."""
+    shields_anyone: int = 0
+    expects_all_out: int = 0
+    eager_boosts: int = 0
+    kept_boosts: int = 0
+    """A bit for each boost to take on whenever it is of use, and for each to go without."""
+    favoured: list[int] = numbers(_WORDS)
+    neglected: list[int] = numbers(_WORDS)
+    """The enemies to fell sooner, and later."""
 
 
 def add_to(members: list[int], who: int) -> None:
@@ -68,6 +93,19 @@ def brief_of(scene: Any, who: int) -> Brief:
     side = scene.members[who].side
     brief: Brief = scene.briefs[who + 1 if side == scene.ask.side and is_directed(scene, side) else 0]
     return brief
+
+
+@rule
+def thrift_of(scene: Any, who: int, resource: int) -> float:
+    """How dear it holds a store, where 1 is usual."""
+    brief = brief_of(scene, who)
+    return brief.thrift * (brief.willpower_price if resource == WILLPOWER else brief.store_price)
+
+
+@rule
+def side_brief(scene: Any) -> Brief:
+    """For what the whole of the asked side is told alike."""
+    return brief_of(scene, scene.sides[scene.ask.side].roster[0])
 
 
 @rule

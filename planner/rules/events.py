@@ -153,12 +153,14 @@ class End(Event):
     winners: tuple[str, ...]
     as_good_as_dead: tuple[str, ...]
     members: tuple[MemberView, ...]
+    cut_off: bool = False
+    """Whether a stalemate is only the turn limit's doing."""
 
     def __str__(self) -> str:
         verdict = {
             "win": f"Victory for {listed(self.winners)}",
             "mutual": "Nobody wins: a mutual result",
-            "stalemate": "Stalemate",
+            "stalemate": "Cut off by the turn limit" if self.cut_off else "Stalemate",
         }[self.outcome]
         lost = f" As good as dead: {listed(self.as_good_as_dead)}." if self.as_good_as_dead else ""
         return f"{verdict} after {counted(self.turn, 'turn')}.{lost}"

@@ -52,14 +52,12 @@ class Fight(Lineup[AnySheet]):
     INTERVIEW: ClassVar[type[Interview[Any]]]
     STEERING: ClassVar[type[Steering]] = Steering
     REFEREE: ClassVar[type[Referee]] = Referee
-    PACE: ClassVar[float] = 1
-    """The ground that a member covers in a turn, in a rule set that has positions."""
     UNIT: ClassVar[str] = ""
 
     def __init__(self, scenario: Scenario, seed: int = 0, number: int = 0) -> None:
         """Lay the fight out. Nothing happens until `begin`."""
         super().__init__(scenario)
-        self._key = fight_key(seed, number)
+        self.key = fight_key(seed, number)
         self._advice: dict[tuple[int, int], Advice] = {}
         self._events: list[Event] = []
 
@@ -81,7 +79,7 @@ class Fight(Lineup[AnySheet]):
 
     def decision(self, explain: bool = True) -> Decision:
         self._expect(by_dice=False)
-        return self._decision(machine.whim_for(self.state.scene, self._key), explain)
+        return self._decision(machine.whim_for(self.state.scene, self.key), explain)
 
     def interview(self, asker: Asker, members: Collection[int] | None = None) -> Any:
         """Have someone make the pending choice, or just these members' parts of it."""
@@ -99,7 +97,7 @@ class Fight(Lineup[AnySheet]):
     def roll(self) -> None:
         """Settle the pending roll with the fight's own dice."""
         self._expect(by_dice=True)
-        self.MACHINE.throw(self.state, self._key)
+        self.MACHINE.throw(self.state, self.key)
         self._advance()
 
     def settle(self, throw: Any) -> None:
@@ -111,7 +109,7 @@ class Fight(Lineup[AnySheet]):
     def enter_dice(self, asker: Asker) -> None:
         """Settle the pending roll with real dice. Lots that only break ties stay the fight's own."""
         self._expect(by_dice=True)
-        self.MACHINE.throw(self.state, self._key)
+        self.MACHINE.throw(self.state, self.key)
         self.INTERVIEW(self.state.scene, self.names, self.sheets, asker).dice(self.state.throw)
         self._advance()
 
@@ -268,4 +266,5 @@ class Fight(Lineup[AnySheet]):
         scene = self.state.scene
         lost = tuple(name for who, name in enumerate(self.names.members) if machine.is_as_good_as_dead(scene, who))
         winner = None if not won else won[0].name if len(won) == 1 else won[0].team
-        return events.End(entry.turn, machine.OUTCOME_NAMES[entry.a], winner, winners, lost, self.members())
+        outcome = machine.OUTCOME_NAMES[entry.a]
+        return events.End(entry.turn, outcome, winner, winners, lost, self.members(), bool(entry.b))

@@ -7,11 +7,13 @@ from typing import Any, ClassVar, Generic, cast
 
 from planner.errors import find_name
 from planner.rules import machine
+from planner.rules.bounds import Bounds, Corners, around, take_in
 from planner.rules.briefing import Muster, brief_everyone
 from planner.rules.dice import roller_key
 from planner.rules.directions import Direction
 from planner.rules.documents import from_document, to_document
 from planner.rules.events import MemberView
+from planner.rules.limits import MAX_TURNS
 from planner.rules.machine import Machine
 from planner.rules.names import Names
 from planner.rules.scenario import Scenario
@@ -24,6 +26,10 @@ class Lineup(ABC, Generic[AnySheet]):
     MACHINE: ClassVar[Machine]
     MARKS: ClassVar[Mapping[str, str]]
     """The sign for each damage type on a health track, from the mildest."""
+    PACE: ClassVar[float] = 1
+    """The ground that a member covers in a turn, in a rule set that has positions."""
+    GRAIN: ClassVar[int] = 1
+    """How many of the scene's units of length make one of a scenario's."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -34,6 +40,7 @@ class Lineup(ABC, Generic[AnySheet]):
         self._tags: dict[str, int] = {}
         self._tempered: dict[str, str] = {}
         self._lay_out_sides()
+        self._lay_out_ground()
         self._set_options()
         for index, side in enumerate(scenario.sides):
             for sheet in side.members:
@@ -43,6 +50,12 @@ class Lineup(ABC, Generic[AnySheet]):
     @property
     def is_mapped(self) -> bool:
         return self.scenario.sides[0].members[0].position is not None
+
+    @property
+    def bounds(self) -> Corners:
+        """The edge of the ground as it is now, in a fight that has positions."""
+        edge = self.state.scene.bounds
+        return around([(x / self.GRAIN, y / self.GRAIN) for x, y in ((edge.left, edge.bottom), (edge.right, edge.top))])
 
     def members(self) -> tuple[MemberView, ...]:
         views = [self.view(who) for who in range(len(self.sheets))]
@@ -119,7 +132,7 @@ class Lineup(ABC, Generic[AnySheet]):
 
     def _lay_out_sides(self) -> None:
         scene = self.state.scene
-        scene.max_turns = self.scenario.options.max_turns
+        scene.max_turns = self.scenario.options.max_turns or MAX_TURNS
         scene.side_count = len(self.scenario.sides)
         side_record, choice_record = type(scene.sides[0]), type(self.state.sealed[0])
         scene.sides = [
@@ -128,12 +141,21 @@ class Lineup(ABC, Generic[AnySheet]):
         ]
         self.state.sealed = [choice_record() for _ in scene.sides]
 
+    def _lay_out_ground(self) -> None:
+        """Unless it is given, the ground reaches a turn's movement past where anyone starts."""
+        if self.is_mapped:
+            starts = [sheet.position for side in self.scenario.sides for sheet in side.members if sheet.position]
+            low, high = self.scenario.bounds or around(starts, self.PACE)
+            self.state.scene.bounds = Bounds(*(self.GRAIN * each for each in (*low, *high)))
+
     def _add_member(self, sheet: AnySheet, side: int) -> None:
         scene, names = self.state.scene, self.names
         member, earlier = self._member(sheet, side), scene.members[: scene.member_count]
         if self.is_mapped != (sheet.position is not None):
             # A newcomer with no place on the map comes in beside the first of its side.
             member.x, member.y = next((each.x, each.y) for each in earlier if each.side == side)
+        if self.is_mapped:
+            take_in(scene.bounds, member.x, member.y)
         scene.members[scene.member_count :] = [member]
         scene.member_count += 1
         self.sheets.append(sheet)

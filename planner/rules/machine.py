@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from planner.rules.bounds import Bounds
 from planner.rules.briefs import Brief
 from planner.rules.dice import mix, roll_key
 from planner.rules.limits import MAX_MEMBERS
@@ -21,6 +22,9 @@ OUTCOME_NAMES = ("going on", "win", "mutual", "stalemate")
 TURN_BEGINS, ARRIVES, LEAVES, ENDS, FIRST_OWN_ENTRY = range(5)
 
 LOG_CAPACITY = 20_000
+
+STALLED_TURNS = 50
+"""A fight is a stalemate after this many turns in which nobody gets anywhere. Even one chance die scores sooner."""
 
 
 @record
@@ -59,13 +63,18 @@ class BaseScene:
     phase: int = 0
     """The round of the turn, in a rule set that has rounds."""
     max_turns: int = 0
+    headway_on: int = 0
+    """The latest turn in which somebody got anywhere."""
     outcome: int = GOING_ON
     winner: int = NOBODY
     side_count: int = 0
     member_count: int = 0
-    directed: int = 0
-    """A bit for each side that has a temperament, morale or orders."""
+    replays: int = 0
+    """Tells apart the fights that one compiled mind plays."""
     ask: Ask = part(Ask)
+    bounds: Bounds = part(Bounds)
+    directed: int = 0
+    """A bit for each side that has a temperament, morale, orders or a game plan. It is packed with `briefs`."""
     briefs: list[Brief] = rows(Brief, MAX_MEMBERS + 1)
     """That of an undirected member, and then each member's if any side is directed."""
 
@@ -170,7 +179,7 @@ def admit(state: Any, who: int, is_mid_turn: bool) -> bool:
     member, turn = state.scene.members[who], state.scene.turn
     if member.body.status != WAITING or member.arrives > turn:
         return False
-    member.body.status, member.arrives = FIGHTING, turn
+    member.body.status, member.arrives, state.scene.headway_on = FIGHTING, turn, turn
     if turn > 1 or is_mid_turn:
         note(state, ARRIVES, who)
     return True
@@ -189,7 +198,7 @@ def call_the_roll(scene: Any) -> None:
 
 @rule
 def leave(state: Any, who: int, status: int) -> None:
-    state.scene.members[who].body.status = status
+    state.scene.members[who].body.status, state.scene.headway_on = status, state.scene.turn
     note(state, LEAVES, who, status)
 
 
@@ -218,13 +227,41 @@ def end_with(state: Any, teams: int, outcome_without_winner: int) -> None:
     for team in range(scene.side_count):
         if teams == 1 << team:
             scene.outcome, scene.winner = WIN, team
-    note(state, ENDS, scene.winner, scene.outcome)
+    note(state, ENDS, scene.winner, scene.outcome, int(is_cut_off(scene)))
 
 
 @rule
 def has_met_aim(scene: Any, side: Any, is_left: int) -> bool:
     """As a turn ends."""
     return bool(0 < side.goal <= side.progress or (is_left and 0 < side.survive <= scene.turn))
+
+
+@rule
+def note_wear(scene: Any, member: Any, wounds: int) -> None:
+    """As a turn ends. A member who is worse hurt than ever before, or has less left to spend, is being worn down."""
+    stores = 0
+    for resource in range(len(member.purse)):
+        stores += member.purse[resource]
+    if wounds > member.worst_wounds or stores != member.last_stores:
+        member.worst_wounds, member.last_stores, scene.headway_on = max(wounds, member.worst_wounds), stores, scene.turn
+
+
+@rule
+def _is_stalled(scene: Any) -> bool:
+    """A side that is lasting out its turns is getting somewhere, and so is one that waits for help."""
+    if scene.turn - scene.headway_on < STALLED_TURNS:
+        return False
+    for who in range(scene.member_count):
+        member = scene.members[who]
+        if member.body.status == WAITING or (member.body.status == FIGHTING and scene.sides[member.side].survive):
+            return False
+    return True
+
+
+@rule
+def is_cut_off(scene: Any) -> bool:
+    """Whether the turn limit ended a fight that was still being decided."""
+    return bool(scene.outcome == STALEMATE and scene.turn >= scene.max_turns and not _is_stalled(scene))
 
 
 @rule
@@ -245,5 +282,5 @@ def judge(state: Any, turn_is_over: bool) -> None:
         end_with(state, teams_with_aim_met, MUTUAL)
     elif teams_left & (teams_left - 1) == 0:
         end_with(state, teams_left, MUTUAL)
-    elif turn_is_over and scene.turn >= scene.max_turns:
+    elif turn_is_over and (scene.turn >= scene.max_turns or _is_stalled(scene)):
         end_with(state, 0, STALEMATE)

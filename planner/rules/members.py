@@ -28,6 +28,9 @@ class MemberRecord:
     withdrawing: int = 0
     hurried: int = 0
     """The Storyteller has it go sooner in this turn, or later."""
+    worst_wounds: int = 0
+    last_stores: int = 0
+    """These two tell a fight that is being decided from one that has stalled."""
     action_count: int = 0
     boost_count: int = 0
     purse: list[int] = numbers(PURSE_SIZE)

@@ -5,6 +5,7 @@ from typing import Any
 
 from planner.errors import AntagonistError, find_name, suggestion
 from planner.rules import machine, words
+from planner.rules.bounds import take_in
 from planner.rules.directing import GivenOrder, expect_sound, redirected
 from planner.rules.events import Overruled
 from planner.rules.fight import Fight
@@ -65,6 +66,7 @@ def place(fight: Fight[Any], name: str, x: float, y: float) -> None:
     if not max(abs(x), abs(y)) <= MAX_POSITION:
         raise AntagonistError(f"A position is within {MAX_POSITION:,} of the middle.")
     fight.referee.place(who, x, y)
+    take_in(fight.state.scene.bounds, fight.state.scene.members[who].x, fight.state.scene.members[who].y)
     _go_on(fight, who, f"at {words.point(fight.view(who).at or (x, y))}")
 
 

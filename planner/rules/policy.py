@@ -1,6 +1,6 @@
 """What a policy is asked and what it answers, and how policies are found."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -54,6 +54,8 @@ class Decision:
     """False when nobody will read the reasons."""
     wants_orders: bool = False
     """Asks a policy that plans a whole round at once to give all its orders."""
+    unplanned: Any = None
+    """The scene before game plans were written into its briefs, if any were."""
 
     def view(self) -> View:
         return self.viewer(self.scene)
@@ -124,9 +126,22 @@ class Kernel:
 
 
 @dataclass(frozen=True)
+class Student:
+    """What the study needs to know of a policy that plays by a game plan."""
+
+    kernel: Kernel
+    """Stands in for it in the study's fights."""
+    knobs: Callable[[Any, int], Iterable[str]]
+    """Takes a scene and a member, and names the knobs that could change how that member plays."""
+    work: int
+    """The members' turns that a study of 4 v 4 may play."""
+
+
+@dataclass(frozen=True)
 class Policy:
     decide: Decide
     kernel: Kernel | None = None
+    student: Student | None = None
 
 
 @cache

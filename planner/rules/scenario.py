@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from planner.errors import find_name
+from planner.rules.bounds import Corners
 from planner.rules.briefing import Muster, problems_in
 from planner.rules.directions import Direction
 from planner.rules.keys import Problem
@@ -32,6 +33,8 @@ class Scenario:
     description: str = ""
     temperaments: Mapping[str, Temperament] = field(default_factory=dict)
     """The user's own."""
+    bounds: Corners | None = None
+    """The edge of the ground, if it was given."""
 
     def side_index(self, name: str) -> int:
         names = [side.name for side in self.sides]

@@ -15,7 +15,7 @@ from planner.rules.words import cost, counted, flagged, listed, title
 
 
 class Options(Table):
-    max_turns: Turns = 50
+    max_turns: Turns | None = None
 
 
 class BaseAction(Table):

@@ -97,3 +97,8 @@ def title(key: str) -> str:
 
 def cost(amounts: Mapping[str, int]) -> str:
     return "costs " + listed(f"{amount} {title(name)}" for name, amount in amounts.items() if amount)
+
+
+def settings(options: Mapping[str, object]) -> str:
+    """Rules options, as they would be typed. One that is not set is left out."""
+    return " ".join(f"{key}={str(value).lower()}" for key, value in options.items() if value is not None)

@@ -7,19 +7,19 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from planner.rules.events import Leaves
+from planner.rules.fight import Fight
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
+from planner.sim.briefing import Briefings
 from planner.sim.layout import Words, pack
 from planner.sim.playing import Cast, PolicyChoice, play_out
+from planner.sim.study.findings import Mix, Study
 from planner.sim.tally import Tally, count_fight, ending_width, note_ending, note_leavers
-
-if TYPE_CHECKING:
-    from planner.sim.compiled import CompiledFights
 
 _CHUNK_WORK = 64_000
 _SEARCH_WORK = 3_200
@@ -33,6 +33,24 @@ class Chunk(NamedTuple):
     """A row for each fight, if they were wanted."""
 
 
+class CastFights:
+    """Compiled fights from wherever a fight has got to, with each side drawing its game plan for each."""
+
+    def __init__(self, fight: Fight[Any], cast: Cast, announce: Callable[[], None] = lambda: None) -> None:
+        from planner.sim.compiled import CompiledFights  # LLVM is slow to load
+
+        kernels = [policy.kernel for policy in cast.policies if policy.kernel]
+        self.compiled = CompiledFights(fight.MACHINE, fight.state, kernels, announce)
+        mixes = [mix or Mix() for mix in cast.mixes().values()]
+        self.briefings = partial(Briefings(fight.state.scene, fight.names).drawn, mixes)
+
+    def chunk(self, seed: int, first: int, count: int, with_endings: bool = True) -> Chunk:
+        briefings = self.briefings(seed, first, count)
+        if with_endings:
+            return Chunk(*self.compiled.tally_and_endings(seed, first, count, briefings))
+        return Chunk(self.compiled.tally(seed, first, count, briefings), None)
+
+
 class Bulk:
     def __init__(self, scenario: Scenario, cast: Cast, announce: Callable[[], None] = lambda: None) -> None:
         """Compile if every policy can be. `announce` is called when that means a wait."""
@@ -41,15 +59,13 @@ class Bulk:
         self.play: Callable[[int, int, int, bool], Chunk]
         """Takes the seed, the first fight, the count, and whether endings are wanted."""
         if self.is_compiled:
-            from planner.sim.compiled import CompiledFights
-
             fight = lay_out(scenario)
-            self.play = partial(_play_compiled, CompiledFights(fight.MACHINE, fight.state, kernels, announce))
+            self.play = CastFights(fight, cast, announce).chunk
             searches = any(kernel.searches for kernel in kernels)
             self.chunk = max((_SEARCH_WORK if searches else _CHUNK_WORK) // max(len(fight.sheets), 8) ** 2, 2)
             self.largest_chunk = self.chunk * (_CHUNK_WORK // _SEARCH_WORK if searches else _MOST_GROWTH)
         else:
-            self.play = partial(_play_plain, scenario, cast.chosen)
+            self.play = partial(_play_plain, scenario, cast.chosen, cast.study)
             self.chunk = self.largest_chunk = _PLAIN_CHUNK
 
     def chunks(self, seed: int, fights: int, jobs: int, endings: int = 0) -> Generator[Chunk, None, None]:
@@ -89,16 +105,16 @@ def _leave_ctrl_c_to_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _play_compiled(fights: "CompiledFights", seed: int, first: int, count: int, with_endings: bool) -> Chunk:
-    if with_endings:
-        return Chunk(*fights.tally_and_endings(seed, first, count))
-    return Chunk(fights.tally(seed, first, count), None)
-
-
 def _play_plain(
-    scenario: Scenario, policies: PolicyChoice, seed: int, first: int, count: int, with_endings: bool
+    scenario: Scenario,
+    policies: PolicyChoice,
+    study: Study | None,
+    seed: int,
+    first: int,
+    count: int,
+    with_endings: bool,
 ) -> Chunk:
-    cast, tally, endings = Cast(scenario, policies, ""), Tally(), []
+    cast, tally, endings = Cast(scenario, policies, "").studied(study), Tally(), []
     for number in range(first, first + count):
         fight = lay_out(scenario, seed, number)
         scene, ending = fight.state.scene, [0] * ending_width(fight.state.scene)

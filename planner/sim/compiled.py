@@ -16,11 +16,14 @@ from planner.sim.layout import Words, dtype_of, fields_of, pack
 from planner.sim.tally import Tally, ending_width
 
 _kernels: dict[Machine | Kernel, MachineCode] = {}
-_NO_ENDINGS = np.zeros(0, np.int64)
+_NONE = np.zeros((0, 0), np.int64)
 
 
 class CompiledFights:
-    """Plays any range of a seed's fights, from wherever `state` has got to. Several threads may call it at once."""
+    """Plays any range of a seed's fights, from wherever `state` has got to. Several threads may call it at once.
+
+    `briefings` hold the sides' game plans: a row for each fight, or one for all. With none, the state's briefs stand.
+    """
 
     def __init__(
         self, machine: Machine, state: Any, kernels: Sequence[Kernel], announce: Announce = lambda: None
@@ -31,15 +34,18 @@ class CompiledFights:
         self._start, self._spans = pack(state, state.scene.member_count)
         self._start.view(dtype_of(self._machine.state))["log"]["kept"] = 0
         self._ending_width = ending_width(state.scene)
+        self._briefing_start = fields_of(machine.state)["scene"].start + fields_of(type(state.scene))["directed"].start
         self._own = threading.local()
 
-    def tally(self, seed: int, first: int, count: int) -> Words:
-        return self._run(self._start, seed, first, count)
+    def tally(self, seed: int, first: int, count: int, briefings: Words = _NONE) -> Words:
+        return self._run(self._start, Run(seed, first, count), briefings)
 
-    def tally_and_endings(self, seed: int, first: int, count: int) -> tuple[Words, Words]:
-        """With a row for each fight."""
+    def tally_and_endings(
+        self, seed: int, first: int, count: int, briefings: Words = _NONE, repeats: int = 1
+    ) -> tuple[Words, Words]:
+        """With a row for each fight. `repeats` fights in a row meet the same dice."""
         endings = np.zeros((count, self._ending_width), np.int64)
-        return self._run(self._start, seed, first, count, endings=endings.reshape(-1)), endings
+        return self._run(self._start, Run(seed, first, count, repeats=repeats), briefings, endings), endings
 
     def read_members(self, state: Any, members: Iterable[int]) -> None:
         """Make these members of a plain state as this thread's last fight left them."""
@@ -52,26 +58,27 @@ class CompiledFights:
         sealed = self._start.view(dtype_of(self._machine.state))[0]["sealed"]
         for side, choice in choices.items():
             sealed[side : side + 1].view(choice.dtype)[:] = choice
-        return self._run(self._start, seed, first, count, sum(1 << side for side in choices))
+        return self._run(self._start, Run(seed, first, count, sum(1 << side for side in choices)))
 
-    def log_of(self, seed: int, number: int) -> list[Entry]:
+    def log_of(self, seed: int, number: int, briefings: Words = _NONE) -> list[Entry]:
         """One fight's log, to hold against the same fight played plain."""
         start, dtype = self._start.copy(), dtype_of(self._machine.state)
         start.view(dtype)["log"]["kept"] = 1
-        self._run(start, seed, number, 1)
+        self._run(start, Run(seed, number, 1), briefings)
         log = self._own.words.view(dtype)[0]["log"]
         return [Entry(*entry.item()) for entry in log["entries"][: log["count"]]]
 
-    def _run(
-        self, start: Words, seed: int, first: int, count: int, settled: int = 0, endings: Words = _NO_ENDINGS
-    ) -> Words:
+    def _run(self, start: Words, run: Run, briefings: Words = _NONE, endings: Words = _NONE) -> Words:
         own, tally = self._own, _new(Tally)
         if not hasattr(own, "words"):
             own.words, own.minds = np.zeros(len(start), np.int64), [_new(kernel.mind) for kernel in self._kernels]
-        run = Run(seed, first, count, settled, int(len(endings) > 0), len(self._spans))
+            own.replays = 0
+        run.wants_endings, run.span_count = int(len(endings) > 0), len(self._spans)
+        run.replays, own.replays = own.replays, own.replays + run.count
+        (run.briefing_count, run.briefing_width), run.briefing_start = briefings.shape, self._briefing_start
         for side, (policy, mind) in enumerate(zip(self._policies, own.minds, strict=True)):
             run.policies[side], run.minds[side] = policy.address, mind.ctypes.data
-        self._play(pack(run)[0], own.words, own.words, start, self._spans, tally, endings)
+        self._play(pack(run)[0], own.words, own.words, start, self._spans, briefings, tally, endings)
         return tally
 
 

@@ -19,13 +19,20 @@ class Run:
     """A bit for each side whose next choice is sealed already."""
     wants_endings: int = 0
     span_count: int = 0
+    replays: int = 0
+    """The fights that these minds have played before."""
+    repeats: int = 1
+    """How many fights in a row meet the same dice."""
+    briefing_count: int = 0
+    briefing_start: int = 0
+    briefing_width: int = 0
     policies: list[int] = numbers(MAX_SIDES)
     minds: list[int] = numbers(MAX_SIDES)
     """The addresses of each side's kernel, and of its record."""
 
 
-def copy_words(target: list[int], source: list[int], start: int, end: int) -> None:
-    target[start:end] = source[start:end]
+def copy_words(target: list[int], to: int, source: list[int], start: int, count: int) -> None:
+    target[to : to + count] = source[start : start + count]
 
 
 def call_kernel(address: int, *arguments: Any) -> None:
@@ -37,14 +44,28 @@ def fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]:
     begin, throw, advance = machine.begin, machine.throw, machine.advance
 
     def play(
-        run: Run, state: Any, words: list[int], start: list[int], spans: list[int], tally: Tally, endings: list[int]
+        run: Run,
+        state: Any,
+        words: list[int],
+        start: list[int],
+        spans: list[int],
+        briefings: list[int],
+        tally: Tally,
+        endings: list[int],
     ) -> None:
-        """`words` are the state's own, and each fight takes the `spans` of them afresh from `start`."""
+        """`words` are the state's own, and each fight takes the `spans` of them afresh from `start`.
+
+        The fights take the `briefings` in turn, if there are any.
+        """
         scene = state.scene
         for number in range(run.count):
             for span in range(run.span_count):
-                copy_words(words, start, spans[2 * span], spans[2 * span + 1])
-            key, has_chosen, row = fight_key(run.seed, run.first + number), run.settled, number * ending_width(scene)
+                copy_words(words, spans[2 * span], start, spans[2 * span], spans[2 * span + 1] - spans[2 * span])
+            if run.briefing_count:
+                width = run.briefing_width
+                copy_words(words, run.briefing_start, briefings, number % run.briefing_count * width, width)
+            scene.replays, key = run.replays + number, fight_key(run.seed, run.first + number // run.repeats)
+            has_chosen, row = run.settled, number * ending_width(scene)
             if scene.turn == 0 and not scene.ask.by_dice:
                 begin(state)
             while scene.outcome == GOING_ON:
@@ -62,4 +83,4 @@ def fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]:
             if run.wants_endings:
                 note_ending(endings, row, scene)
 
-    return play, (Run, machine.state, list[int], list[int], list[int], Tally, list[int])
+    return play, (Run, machine.state, list[int], list[int], list[int], list[int], Tally, list[int])

@@ -1,11 +1,14 @@
 """A name for all the code that a kernel runs. Numba's own cache misses an edit to a rule in another file."""
 
 import hashlib
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+from platformdirs import user_cache_path
 
 
 def fingerprint(*roots: Any) -> str:
@@ -31,3 +34,8 @@ def _parts_of(function: FunctionType) -> Iterator[Any]:
             yield from (vars(named)[name] for name in code.co_names if name in vars(named))
         else:
             yield named
+
+
+def cache_folder() -> Path:
+    """Where kernels and studies are kept, under their fingerprints."""
+    return Path(os.environ.get("ANTAGONIST_CACHE") or user_cache_path("antagonist", appauthor=False))

@@ -13,10 +13,9 @@ from threading import RLock
 from typing import Any
 
 from llvmlite import binding
-from platformdirs import user_cache_path
 
 from planner.diagnostics import logger, say_once
-from planner.sim.fingerprint import fingerprint
+from planner.sim.fingerprint import cache_folder, fingerprint
 from planner.sim.layout import Words, dtype_of
 
 Announce = Callable[[], None]
@@ -99,8 +98,7 @@ def _path_for(rule: Callable[..., None], arguments: Sequence[Any]) -> Path:
     layouts = [each if each == list[int] else dtype_of(each) for each in arguments]
     sources = [Path(__file__).with_name(name).read_bytes() for name in _COMPILER_SOURCES]
     tools = (version("numba"), version("llvmlite"), sys.platform, _processor(), checks_bounds())
-    folder = os.environ.get("ANTAGONIST_CACHE") or user_cache_path("antagonist", appauthor=False)
-    return Path(folder) / f"{fingerprint(rule, *layouts, *sources, *tools)}.kernel"
+    return cache_folder() / f"{fingerprint(rule, *layouts, *sources, *tools)}.kernel"
 
 
 def _read(path: Path) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +10,11 @@ from planner.errors import AntagonistError, find_name
 from planner.rules.dice import MAX_SEED
 from planner.rules.events import Event, Start
 from planner.rules.fight import Fight
+from planner.rules.game_plans import GamePlan, as_known_to, with_plans
 from planner.rules.own_policy import OwnPolicy
 from planner.rules.policy import Advice, Decision, find_policy, policy_names
 from planner.rules.scenario import Scenario
+from planner.sim.study.findings import Mix, Study
 from planner.version import __version__
 
 PolicyChoice = str | OwnPolicy | Mapping[str, str | OwnPolicy] | None
@@ -35,8 +38,34 @@ class Cast:
             for each in self.chosen.values()
         ]
 
+        self.study: Study | None = None
+        self.plans: Mapping[str, GamePlan] = {}
+        """Those that the sides play by in the present fight."""
+
+    def studied(self, study: Study | None) -> "Cast":
+        """The same minds, with these findings."""
+        cast = copy(self)
+        cast.study, cast.plans = study, {}
+        return cast
+
+    def draw_plans(self, fight_key: int) -> None:
+        """Have each side that plays by a game plan draw one from its mix, for a fight."""
+        self.plans = {side: mix.drawn(side, fight_key) for side, mix in self.mixes().items() if mix}
+
+    def mixes(self) -> dict[str, Mix | None]:
+        """For every side, the mix that it plays by, if any."""
+        found = self.study.mixes if self.study else {}
+        return {side: each.student and found.get(side) for side, each in zip(self.names, self.policies, strict=True)}
+
     def decide(self, decision: Decision) -> Advice:
+        """The asked side knows its own game plan and direction, and of the others only what its study expects."""
         side: int = decision.scene.ask.side
+        if self.policies[side].student and (self.study or decision.scene.directed):
+            known, sides = as_known_to(decision.scene, [side]), decision.names.sides
+            expected = self.study.expected if self.study else {}
+            plans = {n: expected[name].likeliest for n, name in enumerate(sides) if name in expected}
+            plans[side] = self.plans.get(sides[side], ())
+            decision = replace(decision, scene=with_plans(known, decision.names, plans), unplanned=known)
         return replace(self.policies[side].decide(decision), policy=self.names[decision.names.sides[side]])
 
 
@@ -58,6 +87,7 @@ def opening(fight: Fight[Any], policies: Mapping[str, str], seed: int) -> Start:
 
 def play_out(fight: Fight[Any], cast: Cast, explain: bool = True) -> Iterator[Event]:
     """Begin a fight and play it to its end, giving events as they happen."""
+    cast.draw_plans(fight.key)
     fight.begin()
     yield from fight.take_events()
     while pending := fight.pending:

@@ -65,9 +65,10 @@ def _is_compiled(context: Any, builder: Any, kinds: Any) -> Any:
 
 
 @_compiled_form(fight_loop.copy_words, types.none)
-def _copy_words(context: Any, builder: Any, kinds: Any, target: Any, source: Any, start: Any, end: Any) -> None:
-    places = (builder.gep(each, [start]) for each in (target, source))
-    cgutils.raw_memcpy(builder, *places, builder.sub(end, start), WORD)
+def _copy_words(
+    context: Any, builder: Any, kinds: Any, target: Any, to: Any, source: Any, start: Any, count: Any
+) -> None:
+    cgutils.raw_memcpy(builder, builder.gep(target, [to]), builder.gep(source, [start]), count, WORD)
 
 
 @_compiled_form(fight_loop.call_kernel, types.none)

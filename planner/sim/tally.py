@@ -6,19 +6,20 @@ Counts are whole numbers, so the order in which they are added cannot matter.
 from typing import Any
 
 from planner.rules.limits import MAX_MEMBERS, MAX_SIDES, MAX_TURNS
-from planner.rules.machine import DEAD, FLED, STALEMATE, WIN, is_as_good_as_dead, is_in_the_fight
+from planner.rules.machine import DEAD, FLED, STALEMATE, WIN, is_as_good_as_dead, is_cut_off, is_in_the_fight
 from planner.rules.records import numbers, record, rule
 
 STATUS_COUNT = FLED + 1
 
 # An ending is a row of numbers: these, and then the next ones for each member. A member's LEFT_ON is 0 if it stayed.
-OUTCOME, WINNER, TURNS, FIRST_MEMBER = range(4)
+OUTCOME, WINNER, TURNS, CUT_OFF, FIRST_MEMBER = range(5)
 STATUS, LEFT_ON, LOST, MEMBER_WIDTH = range(4)
 
 
 @record
 class Tally:
     fights: int = 0
+    cut_off: int = 0
     outcomes: list[int] = numbers(STALEMATE + 1)
     team_wins: list[int] = numbers(MAX_SIDES)
     lengths: list[int] = numbers(MAX_TURNS + 1)
@@ -30,6 +31,7 @@ class Tally:
 @rule
 def count_fight(tally: Tally, scene: Any) -> None:
     tally.fights += 1
+    tally.cut_off += is_cut_off(scene)
     tally.outcomes[scene.outcome] += 1
     tally.lengths[scene.turn] += 1
     if scene.outcome == WIN:
@@ -57,6 +59,7 @@ def note_leavers(endings: Any, row: int, scene: Any, turn: int) -> None:
 def note_ending(endings: Any, row: int, scene: Any) -> None:
     note_leavers(endings, row, scene, scene.turn)
     endings[row + OUTCOME], endings[row + WINNER], endings[row + TURNS] = scene.outcome, scene.winner, scene.turn
+    endings[row + CUT_OFF] = is_cut_off(scene)
     for who in range(scene.member_count):
         place, status = row + FIRST_MEMBER + MEMBER_WIDTH * who, scene.members[who].body.status
         endings[place + STATUS] = status

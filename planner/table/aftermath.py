@@ -7,6 +7,7 @@ from typing import Any
 
 from planner.analysis.carrying import carried_keys
 from planner.rules import machine, words
+from planner.rules.bounds import Corners
 from planner.rules.fight import Fight
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario, Side
@@ -27,7 +28,7 @@ def survivors(fight: Fight[Any]) -> Scenario:
         + f" Nobody survived from {lost}, which is here at full strength." * bool(lost)
     )
     whole = (now if now.members else then for now, then in zip(sides, fight.scenario.sides, strict=True))
-    return replace(fight.scenario, sides=tuple(whole), description=said)
+    return replace(fight.scenario, sides=tuple(whole), description=said, bounds=_bounds_now(fight))
 
 
 def still_fighting(fight: Fight[Any]) -> Scenario:
@@ -43,7 +44,12 @@ def still_fighting(fight: Fight[Any]) -> Scenario:
         )
         for side, now in zip(sides, scene.sides, strict=True)
     )
-    return replace(fight.scenario, sides=tuple(side for side in aims if side.members))
+    return replace(fight.scenario, sides=tuple(side for side in aims if side.members), bounds=_bounds_now(fight))
+
+
+def _bounds_now(fight: Fight[Any]) -> Corners | None:
+    """Those that were given may have grown, by the Storyteller's rulings."""
+    return fight.scenario.bounds and fight.bounds
 
 
 def _sides_of(fight: Fight[Any], is_kept: Callable[[int], bool], turns_gone: int | None = None) -> list[Side]:

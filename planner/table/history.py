@@ -14,7 +14,7 @@ from planner.rules.scenario import Scenario
 from planner.table.position import Line, Position, Step
 from planner.version import __version__
 
-SAVE_FORMAT = 1
+SAVE_FORMAT = 2
 
 
 class History:
@@ -114,7 +114,7 @@ class History:
         if record["format"] > SAVE_FORMAT:
             raise SaveError(f"{self.journal.path} was saved by a newer Antagonist. Update this one to open it.")
         try:
-            self.scenario, self.seed = scenario_from(record["scenario"], "Its scenario"), int(record["seed"])
+            self.scenario, self.seed = scenario_from(_scenario_in(record), "Its scenario"), int(record["seed"])
         except ScenarioError as error:
             raise SaveError(f"{self.journal.path} cannot be opened, and has been left untouched. {error}") from None
 
@@ -136,3 +136,12 @@ class History:
                 [],
             )
             self.steps.append(self.head)
+
+
+def _scenario_in(head: Record) -> dict[str, Any]:
+    """Format 1 had other defaults, and a fight goes on under the rules that it was begun with."""
+    scenario: dict[str, Any] = head["scenario"]
+    if head["format"] > 1:
+        return scenario
+    defaults = {"max_turns": 50} | ({"blood_boost": "fight"} if scenario["rules"] == "mass" else {})
+    return scenario | {"options": defaults | scenario.get("options", {})}

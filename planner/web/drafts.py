@@ -15,6 +15,7 @@ from planner.files.positions import SIDES_APART, behind
 from planner.files.scenarios import scenario_from
 from planner.files.writing import scenario_document
 from planner.rules import limits
+from planner.rules.bounds import Corners
 from planner.rules.rule_set import find_rule_set
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheets import Sheet
@@ -85,6 +86,7 @@ class Draft(_Part):
     description: str = ""
     options: dict[str, Any] = Field(default_factory=dict)
     temperaments: dict[str, Any] = Field(default_factory=dict)
+    bounds: Corners | None = None
     sides: list[DraftSide] = Field(max_length=limits.MAX_SIDES)
     dice: Dice = "rolled"
     seed: int | None = None
@@ -101,6 +103,7 @@ class Draft(_Part):
             description=scenario.description,
             options=scenario.options.given(),
             temperaments={name: each.given() for name, each in scenario.temperaments.items()},
+            bounds=scenario.bounds,
             sides=sides,
         )
 
@@ -122,6 +125,8 @@ class Draft(_Part):
             raise ScenarioError(empty)
         head = self.model_dump(include={"name", "rules", "description", "options", "temperaments"})
         written = head | {"sides": [side.written() for side in self.sides]}
+        if self.bounds and self.is_mapped:
+            written["bounds"] = list(map(list, self.bounds))
         if any(side.direction for side in self.sides):
             # The form cannot edit orders, so one that names a member who has gone is dropped.
             written = scenario_document(scenario_from(written, "", is_finished=False))

@@ -23,7 +23,7 @@ def on_open_ground(scenario: Scenario, enemies: Sequence[Sheet], temperament: st
     party = (replace(side, goal=None, survive=None) for side in party_sides(scenario))
     direction = Direction(temperament=temperament) if temperament else Direction()
     enemy = Side(enemy_sides(scenario)[0].name, tuple(numbered(enemies, party_names(scenario))), direction=direction)
-    return with_each(replace(scenario, sides=(*party, enemy), description=""), _out_in_the_open)
+    return with_each(replace(scenario, sides=(*party, enemy), description="", bounds=None), _out_in_the_open)
 
 
 def most_foes(scenario: Scenario) -> int:

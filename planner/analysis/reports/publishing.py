@@ -15,7 +15,7 @@ from planner.errors import AntagonistError
 from planner.files.disk import refuse_existing, write_new, writing_to
 from planner.files.writing import as_toml, scenario_document
 from planner.rules.scenario import Scenario
-from planner.rules.words import printable
+from planner.rules.words import printable, settings
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -86,7 +86,7 @@ def _facts(report: Report) -> list[tuple[str, str | int]]:
         ("Rules", report.sample.scenario.rules),
         ("Seed", odds.seed),
         ("Policies", played_by(odds.policies)),
-        ("Options", " ".join(f"{key}={str(value).lower()}" for key, value in odds.options.items())),
+        ("Options", settings(odds.options)),
         ("Made with", f"Antagonist {odds.version}"),
     ]
 

@@ -23,6 +23,7 @@ def _land(state: State, spend: Spend, effect: int, amount: int) -> None:
     if effect == PROGRESS:
         side = scene.sides[scene.members[spend.member].side]
         side.progress += amount
+        scene.headway_on = scene.turn if side.goal else scene.headway_on
         note(state, LANDED, scene.members[spend.member].side, effect, amount, side.progress)
     elif scene.members[spend.target].body.status == FIGHTING:
         suffer(scene.members[spend.target].body, effect, amount)

@@ -39,6 +39,7 @@ from planner.rules.machine import (
     judge,
     leave,
     note,
+    note_wear,
     shuffle_sides,
 )
 from planner.rules.records import rule
@@ -156,6 +157,9 @@ def _finish_step(state: State) -> None:
             sort_by_initiative(scene, scene.sides[side])
     elif step == LAND:
         land_results(state)
+        for who in range(scene.member_count):
+            body = scene.members[who].body
+            note_wear(scene, scene.members[who], body.bashing + 2 * body.lethal + 3 * body.aggravated)
         judge(state, True)
         if scene.outcome == GOING_ON:
             _start_turn(state)

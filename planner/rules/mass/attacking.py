@@ -16,6 +16,7 @@ from planner.rules.mass.state import (
     MAJESTY,
     PHYSICAL,
     QUICK_DRAW,
+    RAISE,
     READY,
     SOCIAL,
     TEST,
@@ -86,10 +87,22 @@ def maneuvers_to_add(scene: Scene) -> int:
 
 @rule
 def _start_challenge(state: State, purpose: int, attacker: int, target: int, defender: int, category: int) -> None:
-    challenge, strike = state.scene.challenge, state.scene.challenge.strike
+    challenge = state.scene.challenge
     challenge.purpose, challenge.attacker, challenge.defender = purpose, attacker, defender
+    challenge.target, challenge.category, challenge.raises_settled, challenge.physical_lead = target, category, 0, 0
     retests.start_tests(challenge.tests)
-    note(state, entries.CHALLENGED, attacker, target, defender, category, purpose, strike.attack, strike.defense)
+    state.scene.ask.step = RAISE
+
+
+@rule
+def start_the_test(state: State) -> None:
+    """Once the pools are settled."""
+    now, attack, defense = (
+        state.scene.challenge,
+        state.scene.challenge.strike.attack,
+        state.scene.challenge.strike.defense,
+    )
+    note(state, entries.CHALLENGED, now.attacker, now.target, now.defender, now.category, now.purpose, attack, defense)
     state.scene.ask.step = TEST
 
 
@@ -133,6 +146,7 @@ def _commit(state: State) -> None:
     attacker = scene.members[attack.attacker]
     attacker.now.standard = 0
     pay_for(attacker, attack.action)
+    attacker.blood_spent += action_in_play(scene).limited_blood
     first, second, third = attack.targets[0], attack.targets[1], attack.targets[2]
     note(state, entries.DECLARED, attack.attacker, attack.action, attack.count, first, second, third)
     for place in range(attack.count):
@@ -245,7 +259,7 @@ def next_blow(state: State) -> None:
     scene, attack = state.scene, state.scene.attack
     attacker, action = scene.members[attack.attacker], action_in_play(scene)
     scene.ask.step = state.resume
-    while attack.done < attack.count and scene.ask.step != TEST:
+    while attack.done < attack.count and scene.ask.step != RAISE:
         target = attack.targets[attack.done]
         who = defender_for(scene, target)
         defender = scene.members[who]

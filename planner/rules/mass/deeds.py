@@ -9,6 +9,7 @@ from planner.rules.mass.state import (
     CLEAR_EYES,
     DEFEND,
     DRAW,
+    FOR_A_CHALLENGE,
     MOVE,
     PICK_UP,
     READY,
@@ -20,6 +21,7 @@ from planner.rules.mass.state import (
     Member,
     Offer,
     Preparation,
+    Scene,
     State,
 )
 from planner.rules.records import reserve, rule
@@ -56,14 +58,20 @@ def blood_in(preparation: Preparation) -> int:
 
 
 @rule
-def may_prepare(member: Member, preparation: Preparation) -> bool:
+def toward_the_limit(scene: Scene, member: Member, preparation: Preparation) -> int:
+    return blood_in(preparation) + scene.limits_costs * cost_of_boosts(member, preparation.boosts, BLOOD)
+
+
+@rule
+def may_prepare(scene: Scene, member: Member, preparation: Preparation) -> bool:
     for resource in range(PURSE_SIZE):
         spent = blood_in(preparation) if resource == BLOOD else 0
         if spent + cost_of_boosts(member, preparation.boosts, resource) > member.purse[resource]:
             return False
     is_new = preparation.boosts & member.form.boosts == 0
     has_use = preparation.heal <= member.body.normal and preparation.celerity <= min(member.celerity, 1)
-    return is_new and has_use and blood_in(preparation) <= member.blood_a_turn
+    would_last = not preparation.physical or scene.blood_boost != FOR_A_CHALLENGE
+    return is_new and has_use and would_last and toward_the_limit(scene, member, preparation) <= member.blood_a_turn
 
 
 @rule
@@ -72,6 +80,7 @@ def prepare(state: State, who: int, preparation: Preparation) -> None:
     if not (blood_in(preparation) or preparation.boosts):
         return
     member.purse[BLOOD] -= blood_in(preparation)
+    member.blood_spent = toward_the_limit(state.scene, member, preparation)
     pay_for_boosts(member, preparation.boosts, state.scene.turn)
     member.form.boosts |= preparation.boosts
     member.form.physical += preparation.physical
@@ -140,5 +149,7 @@ def flee_if_afraid(state: State, who: int) -> None:
         feared = ground.feared_near(scene, member, member.x, member.y)
         if feared == NOBODY:
             break
-        x, y = ground.away_from(member, scene.members[feared], ground.stride(scene, member))
+        x, y = ground.away_from(scene, member, scene.members[feared], ground.stride(scene, member))
+        if ground.steps_to(member, x, y) == 0:
+            break  # cornered
         spend_action_on(state, who, MOVE if stats.has_simple(member) else RUN, NOBODY, x, y)

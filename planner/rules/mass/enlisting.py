@@ -58,6 +58,7 @@ def _action(sheet: MassSheet, written: MassAction, tag_bits: TagBits) -> Action:
         lasts=written.lasts or int(written.effect == "stun"),
         repeatable=int(written.repeatable),
         in_celerity=int(written.in_celerity),
+        limited_blood=0 if written.ignores_blood_limit else written.cost.get("blood", 0),
         uses_physical=traits.get("physical", 0) if traits else int(written.kind == "physical"),
         **action_fields(sheet, written, tag_bits),
     )

@@ -182,6 +182,17 @@ class Abandons(InRound):
 
 
 @dataclass(frozen=True)
+class Raises(InRound):
+    type = "raise"
+    member: str
+    blood: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"  {self.member} spends {self.blood} Blood: +{self.blood} Physical for this challenge."
+
+
+@dataclass(frozen=True)
 class Challenges(InRound):
     type = "challenge"
     attacker: str

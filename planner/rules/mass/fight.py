@@ -61,6 +61,7 @@ class MassFight(Fight[MassSheet]):
     def _set_options(self) -> None:
         scene, options = self.state.scene, cast(MassOptions, self.scenario.options)
         scene.assists, scene.intercept_at_limit = -int(options.assists), int(options.intercept_at_limit)
+        scene.blood_boost, scene.limits_costs = state.BLOOD_BOOST_NAMES.index(options.blood_boost), 1
         scene.mapped = int(self.is_mapped)
 
     def _member(self, sheet: MassSheet, side: int) -> Any:

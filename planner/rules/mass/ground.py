@@ -1,5 +1,6 @@
 """Distances and moves, in steps. With no positions, everyone is in reach of everyone."""
 
+from planner.rules.bounds import kept_in
 from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.mass.state import Member, Scene
 from planner.rules.records import rule
@@ -33,10 +34,11 @@ def toward(member: Member, other: Member, steps: int) -> tuple[int, int]:
 
 
 @rule
-def away_from(member: Member, other: Member, steps: int) -> tuple[int, int]:
+def away_from(scene: Scene, member: Member, other: Member, steps: int) -> tuple[int, int]:
+    """A move that meets the edge of the ground slides along it."""
     across = int(member.x > other.x) - int(member.x < other.x)
     along = int(member.y > other.y) - int(member.y < other.y)
-    return member.x + steps * (across if across or along else 1), member.y + steps * along
+    return kept_in(scene.bounds, member.x + steps * (across if across or along else 1), member.y + steps * along)
 
 
 @rule

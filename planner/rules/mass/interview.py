@@ -6,7 +6,7 @@ from dataclasses import replace
 from planner.rules import words
 from planner.rules.boosts import WILLPOWER
 from planner.rules.machine import NOBODY
-from planner.rules.mass import attacking, deeds, ground, permits, retests, state, stats
+from planner.rules.mass import attacking, deeds, ground, permits, raising, retests, state, stats
 from planner.rules.mass.sheet import MassSheet
 from planner.rules.mass.state import Choice, Deed, Preparation, Scene, Throw
 from planner.rules.mass.views import describe, maneuver_name
@@ -43,6 +43,8 @@ class MassInterview(Interview[MassSheet]):
                 self._assist_defender(choice)
             case state.PRESS:
                 self._press(choice, who)
+            case state.RAISE:
+                choice.blood = self._raise(who)
             case _:
                 self._retest(choice, who)
         return choice
@@ -66,7 +68,11 @@ class MassInterview(Interview[MassSheet]):
             }
             for index, boost in enumerate(self.sheets[who].paid_boosts):
                 more[f"{boost.name} ({boost.described})"] = replace(chosen, boosts=chosen.boosts | 1 << index)
-            legal = {label: each for label, each in more.items() if each != chosen and deeds.may_prepare(member, each)}
+            legal = {
+                label: each
+                for label, each in more.items()
+                if each != chosen and deeds.may_prepare(self.scene, member, each)
+            }
             picked = self.pick("blood", who, f"{self.names[who]}: start of the turn", {"Nothing more": chosen} | legal)
             if picked is chosen:
                 return chosen
@@ -129,7 +135,7 @@ class MassInterview(Interview[MassSheet]):
             other = self.scene.members[each]
             steps = max(min(stride, ground.distance(member, other) - 1), 0)
             yield f"Toward {self.names[each]}", ground.toward(member, other, steps)
-            yield f"Away from {self.names[each]}", ground.away_from(member, other, stride)
+            yield f"Away from {self.names[each]}", ground.away_from(self.scene, member, other, stride)
 
     def _target(self, who: int, action: int, target: int) -> Option:
         member, category = self.scene.members[target], self.scene.members[who].actions[action].resist
@@ -184,6 +190,16 @@ class MassInterview(Interview[MassSheet]):
             options[Option("Abandon the attack")] = (0, 1, 0)
         picked = self.pick("maneuver", who, f"{self.names[who]}: maneuver", options)
         choice.maneuver, choice.abandon, choice.plain = picked
+
+    def _raise(self, who: int) -> int:
+        challenge, strike = self.scene.challenge, state.Strike()
+        is_attacker, options = who == challenge.attacker, {}
+        for blood in range(raising.most_blood(self.scene, who) + 1):
+            raising.weigh_raised(self.scene, strike, blood * is_attacker, blood * (not is_attacker))
+            own, theirs = (strike.attack, strike.defense)[:: 1 if is_attacker else -1]
+            options[Option(f"{blood} Blood" if blood else "No", f"({own} against {theirs})")] = blood
+        other = self.names[challenge.defender if is_attacker else challenge.attacker]
+        return self.pick("raise", who, f"{self.names[who]}: raise Physical for this challenge with {other}?", options)
 
     def _retest(self, choice: Choice, who: int) -> None:
         challenge, willpower = self.scene.challenge, self.scene.members[who].purse[WILLPOWER]

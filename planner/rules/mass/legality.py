@@ -3,7 +3,7 @@
 from planner.errors import IllegalChoiceError
 from planner.rules.boosts import WILLPOWER
 from planner.rules.legality import by_member, refuse
-from planner.rules.mass import attacking, deeds, permits, retests, state
+from planner.rules.mass import attacking, deeds, permits, raising, retests, state
 from planner.rules.mass.state import Choice, Deed, Offer, Scene
 from planner.rules.names import Names
 
@@ -25,6 +25,8 @@ _BARS = {
     permits.NOTHING_TO_DO: "has no need of that",
     permits.NOT_PHYSICAL: "can assist only with or against a Physical attack, and only with assists on",
     permits.NOT_AN_ALLY: "can assist only another member of its side",
+    permits.OUT_OF_BOUNDS: "cannot leave the bounds, but can withdraw",
+    permits.PAST_BLOOD_LIMIT: "would pass its limit on Blood in one turn",
     permits.CANNOT_STEP_IN: "cannot step in while prone, held or not solid, or if the attack could not target it",
 }
 
@@ -42,6 +44,8 @@ def check_choice(scene: Scene, names: Names, choice: Choice) -> None:
                 _check_offer(scene, names, offer)
         case state.PRESS:
             _check_press(scene, names.members[scene.ask.member], choice)
+        case state.RAISE if not 0 <= choice.blood <= (most := raising.most_blood(scene, scene.ask.member)):
+            raise IllegalChoiceError(f"{names.members[scene.ask.member]} can spend up to {most} more Blood this turn.")
         case state.RETEST if choice.retest:
             challenge, willpower = scene.challenge, scene.members[scene.ask.member].purse[WILLPOWER]
             is_known = choice.retest in (state.OVERBID, state.BY_WILLPOWER)
@@ -60,10 +64,10 @@ def _check_preparations(scene: Scene, names: Names, choice: Choice) -> None:
     for who, each in by_member(scene, choice.preparations, must="be prepared, if only with nothing"):
         member = scene.members[who]
         is_shaped = min(each.heal, each.physical, each.celerity) >= 0 and 0 <= each.boosts < 1 << member.boost_count
-        if not (is_shaped and deeds.may_prepare(member, each)):
+        if not (is_shaped and deeds.may_prepare(scene, member, each)):
             raise IllegalChoiceError(
-                f"{names.members[who]} can spend {member.blood_a_turn} Blood a turn, on normal wounds, Physical or "
-                "a Celerity that it has, and must be able to pay for a boost that is not yet on."
+                f"{names.members[who]} can spend {member.blood_a_turn} Blood a turn, on normal wounds, a Celerity "
+                "that it has, Physical if blood_boost lasts that long, or a new boost that it can pay for."
             )
 
 

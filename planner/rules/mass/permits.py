@@ -1,6 +1,7 @@
 """What a member may do, and to whom. Each check gives the rule that stands in the way, or ALLOWED."""
 
 from planner.rules.boosts import PURSE_SIZE, WILLPOWER
+from planner.rules.bounds import is_inside
 from planner.rules.machine import FIGHTING, NOBODY, are_enemies
 from planner.rules.mass import ground, stats
 from planner.rules.mass.state import (
@@ -57,7 +58,9 @@ from planner.rules.records import rule
     NOT_PHYSICAL,
     NOT_AN_ALLY,
     CANNOT_STEP_IN,
-) = range(19)
+    OUT_OF_BOUNDS,
+    PAST_BLOOD_LIMIT,
+) = range(21)
 
 SPREAD_COVERS = 3
 ASSISTS_WITHIN = 5
@@ -119,6 +122,8 @@ def bar_on_action(scene: Scene, member: Member, index: int) -> int:
             return SPENT
     if action.uses == 0:
         return SPENT
+    if action.limited_blood * scene.limits_costs > stats.blood_to_spend(member):
+        return PAST_BLOOD_LIMIT
     return NOT_IN_HAND if action.readiness == DROPPED else ALLOWED
 
 
@@ -273,6 +278,8 @@ def bar_on_deed(scene: Scene, who: int, deed: Deed) -> int:
     if do == MOVE or do == RUN:
         if not 0 < ground.steps_to(member, deed.x, deed.y) <= ground.stride(scene, member):
             return TOO_FAR
+        if not is_inside(scene.bounds, deed.x, deed.y):
+            return OUT_OF_BOUNDS
         return ALLOWED if ground.feared_near(scene, member, deed.x, deed.y) == NOBODY else IS_CHARMED_OR_AFRAID
     if do == DRAW or do == PICK_UP:
         return (

@@ -25,7 +25,7 @@ def plan_round(fight: Fight[Any], side: int, decide: Decide, given: Given) -> di
     while fight.pending and (scene.turn, scene.phase) == (1, 0) and planned is None:
         if scene.ask.step == state.TEST:
             fight.settle(Throw(state.WON if scene.challenge.purpose == state.FACING_MAJESTY else state.LOST))
-        elif scene.ask.side != side or scene.ask.step == state.RETEST:
+        elif scene.ask.side != side or scene.ask.step in (state.RETEST, state.RAISE):
             fight.apply(Advice(Choice(preparations=[Preparation() for _ in scene.members])))
         else:
             answer = decide(replace(fight.decision(), wants_orders=True))

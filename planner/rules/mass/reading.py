@@ -65,6 +65,8 @@ def read_entry(fight: Fight[Any], entry: Entry) -> Event:
             target, defender, category = members[entry.a], members[entry.b], state.CATEGORY_NAMES[entry.c]
             counts, purpose = entry.d == state.BLOW, state.PURPOSE_NAMES[entry.d]
             return events.Challenges(*when, name, target, defender, category, counts, purpose, entry.e, entry.f)
+        case entries.RAISED:
+            return events.Raises(*when, name, entry.a, reason(state.RAISE))
         case entries.TESTED:
             return events.Tests(*when, name, state.THROW_NAMES[entry.a], bool(entry.b))
         case entries.RETESTED:

@@ -42,6 +42,14 @@ def outbids(pool: int, other: int) -> bool:
 
 
 @rule
+def standing(strike: Strike) -> int:
+    """From 0 to 3: the defender can overbid; ties go to the defender; to the attacker; the attacker can overbid."""
+    if strike.attack > strike.defense:
+        return 2 + outbids(strike.attack, strike.defense)
+    return 1 - outbids(strike.defense, strike.attack)
+
+
+@rule
 def may_retest(strike: Strike, tests: Tests, retest: int, willpower: int) -> bool:
     """Whether the loser of the latest test, who has this much Willpower, may call this retest."""
     if retest == BY_WILLPOWER:

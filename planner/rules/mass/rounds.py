@@ -13,10 +13,11 @@ from planner.rules.machine import (
     call_the_roll,
     judge,
     note,
+    note_wear,
     put_ask,
     shuffle_sides,
 )
-from planner.rules.mass import attacking, deeds, entries, permits, retests, stats, strikes
+from planner.rules.mass import attacking, deeds, entries, permits, raising, retests, stats, strikes
 from planner.rules.mass.outcomes import drop_if_felled, put_out
 from planner.rules.mass.state import (
     ACT,
@@ -27,12 +28,14 @@ from planner.rules.mass.state import (
     BURST_OF_SPEED,
     BY_WILLPOWER,
     ESCAPE,
+    FOR_THE_FIGHT,
     HOLD,
     LOTS,
     MENTAL,
     PHYSICAL,
     PREPARE,
     PRESS,
+    RAISE,
     RETEST,
     SOCIAL,
     TEST,
@@ -54,7 +57,8 @@ def _muster(state: State) -> None:
         member = scene.members[who]
         admit(state, who, scene.ask.step == PREPARE)
         drop_if_felled(state, who)
-        member.form.celerity = member.tests = member.now.dodge_bonus = 0
+        member.form.celerity = member.tests = member.now.dodge_bonus = member.blood_spent = 0
+        member.form.physical *= scene.blood_boost == FOR_THE_FIGHT
     call_the_roll(scene)
     scene.ask.step, state.cursor = PREPARE, 0
     judge(state, False)
@@ -125,6 +129,7 @@ def _end_round(state: State) -> None:
         if member.body.status == FIGHTING and member.withdrawing and member.held_by == NOBODY:
             put_out(state, scene.order[place], FLED)
         member.withdrawing = member.hurried = 0
+        note_wear(scene, member, member.body.normal + member.body.aggravated)
     judge(state, True)
     if scene.outcome == GOING_ON:
         _start_turn(state)
@@ -222,6 +227,18 @@ def _ask_to_press(state: State) -> bool:
 
 
 @rule
+def _ask_to_raise(state: State) -> bool:
+    scene, challenge = state.scene, state.scene.challenge
+    while challenge.raises_settled < 2:
+        who = challenge.defender if challenge.raises_settled else challenge.attacker
+        if raising.could_matter(scene, state.scratch, who):
+            return _ask(scene, scene.members[who].side, who)
+        challenge.raises_settled += 1
+    attacking.start_the_test(state)
+    return False
+
+
+@rule
 def _ask_to_retest(state: State) -> bool:
     scene, challenge = state.scene, state.scene.challenge
     who = challenge.defender if retests.attacker_leads(challenge.strike, challenge.tests) else challenge.attacker
@@ -234,7 +251,7 @@ def _ask_to_retest(state: State) -> bool:
 @rule
 def _settle(state: State) -> None:
     attacking.settle_challenge(state)
-    if state.scene.ask.step != TEST:
+    if state.scene.ask.step != RAISE:
         judge(state, False)
 
 
@@ -244,8 +261,8 @@ def _has_asked(state: State) -> bool:
     scene, step = state.scene, state.scene.ask.step
     if step == TEST:
         return _ask(scene, scene.members[scene.challenge.attacker].side, scene.challenge.attacker)
-    if step == RETEST:
-        return _ask_to_retest(state)
+    if step == RETEST or step == RAISE:
+        return _ask_to_retest(state) if step == RETEST else _ask_to_raise(state)
     if step == ACT:
         return _ask_to_act(state)
     if step == PRESS:
@@ -306,6 +323,10 @@ def _take_choice(state: State, choice: Choice) -> None:
     elif step == PRESS:
         attacking.press(state, choice)
         attacking.next_blow(state)
+    elif step == RAISE:
+        state.scene.challenge.raises_settled += 1
+        if choice.blood:
+            raising.raise_physical(state, ask.member, choice.blood)
     elif choice.retest:
         _take_retest(state, choice.retest)
     else:

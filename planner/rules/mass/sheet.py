@@ -48,6 +48,7 @@ def _armor(written: Any) -> int | tuple[str, ...]:
 class MassOptions(Options):
     intercept_at_limit: bool = False
     assists: bool = True
+    blood_boost: Literal["challenge", "turn", "fight"] = "challenge"
 
 
 class MassAction(BaseAction):
@@ -62,6 +63,7 @@ class MassAction(BaseAction):
     lasts: Turns | None = None
     repeatable: bool = False
     in_celerity: bool = False
+    ignores_blood_limit: bool = False
 
     @property
     def has_pool(self) -> bool:

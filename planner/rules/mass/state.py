@@ -6,8 +6,19 @@ from planner.rules.machine import NOBODY, WAITING, BaseScene, BaseSide, Log
 from planner.rules.members import ActionRecord, MemberRecord
 from planner.rules.records import numbers, part, record, rows
 
-LOTS, PREPARE, BURST, ACT, ASSIST_ATTACKER, ASSIST_DEFENDER, PRESS, TEST, RETEST = range(9)
-STEP_NAMES = ("lots", "prepare", "burst", "act", "assist attacker", "assist defender", "press", "test", "retest")
+LOTS, PREPARE, BURST, ACT, ASSIST_ATTACKER, ASSIST_DEFENDER, PRESS, TEST, RETEST, RAISE = range(10)
+STEP_NAMES = (
+    "lots",
+    "prepare",
+    "burst",
+    "act",
+    "assist attacker",
+    "assist defender",
+    "press",
+    "test",
+    "retest",
+    "raise",
+)
 
 # Categories of action and of slot. They are also the places of the attributes among the stats.
 PHYSICAL, SOCIAL, MENTAL = range(3)
@@ -67,6 +78,10 @@ PURPOSE_NAMES = ("attack", "friendly", "majesty", "escape")
 UNTESTED, UNAWED, AWED = range(3)
 MOST_TARGETS = 3
 
+# How long Blood raises Physical.
+FOR_THE_FIGHT, FOR_THE_TURN, FOR_A_CHALLENGE = range(3)
+BLOOD_BOOST_NAMES = ("fight", "turn", "challenge")
+
 
 @record
 class Body:
@@ -103,6 +118,8 @@ class Action(ActionRecord):
     repeatable: int = 0
     in_celerity: int = 0
     uses_physical: int = 0
+    limited_blood: int = 0
+    """The part of its cost that counts toward the Blood limit."""
 
 
 @record
@@ -137,6 +154,8 @@ class Member(MemberRecord):
     potence: int = 0
     fortitude: int = 0
     blood_a_turn: int = 0
+    blood_spent: int = 0
+    """Of this turn's limit."""
     solid: int = 1
     armor: int = 0
     initiative: int = DERIVED
@@ -211,6 +230,13 @@ class Challenge:
     attacker: int = NOBODY
     defender: int = NOBODY
     times: int = 1
+    target: int = NOBODY
+    """As declared."""
+    category: int = PHYSICAL
+    raises_settled: int = 0
+    """How many of the attacker and then the defender have had their say on Blood."""
+    physical_lead: int = 0
+    """What that Blood has put the attacker's Physical ahead by."""
     strike: Strike = part(Strike)
     tests: Tests = part(Tests)
 
@@ -221,6 +247,9 @@ class Scene(BaseScene):
     assists: int = -1
     """A bit for each side that may use the two tactics."""
     intercept_at_limit: int = 0
+    blood_boost: int = FOR_THE_FIGHT
+    limits_costs: int = 0
+    """Whether powers and boosts count toward the Blood limit. These two defaults are what older saves play by."""
     lot: int = 0
     """Breaks ties of initiative, for the whole fight."""
     order_count: int = 0
@@ -270,6 +299,8 @@ class Choice:
     abandon: int = 0
     maneuver: int = 0
     retest: int = NO_RETEST
+    blood: int = 0
+    """Spent on Physical for the challenge in play."""
     plain: int = 0
     """Turns down a maneuver ahead of being asked, and the rest of the attacker's go."""
     deed: Deed = part(Deed)
@@ -290,6 +321,7 @@ class State:
     resume: int = ACT
     """The step to go back to after a challenge."""
     throw: Throw = part(Throw)
+    scratch: Strike = part(Strike)
     side_order: list[int] = numbers(MAX_SIDES)
     scene: Scene = part(Scene)
     sealed: list[Choice] = rows(Choice, MAX_SIDES)

@@ -7,6 +7,7 @@ from planner.rules.mass.state import (
     ARMOR,
     ARMOR_PIERCING,
     BALLISTIC,
+    BLOOD,
     DEFENSE,
     DEXTERITY,
     DODGE,
@@ -57,6 +58,12 @@ def has_wound_penalty(member: Member) -> bool:
 @rule
 def has_simple(member: Member) -> bool:
     return member.now.simple > 0 and not has_wound_penalty(member)
+
+
+@rule
+def blood_to_spend(member: Member) -> int:
+    """What it can still spend this turn."""
+    return max(min(member.purse[BLOOD], member.blood_a_turn - member.blood_spent), 0)
 
 
 @rule

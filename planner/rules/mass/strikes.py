@@ -71,16 +71,22 @@ def maneuvers_open(scene: Scene, action: Action, target: Member) -> int:
 
 
 @rule
-def _maneuvers_resisted(attacker: Member, action: Action, defender: Member) -> int:
-    resisted = 0
-    is_stronger = stats.attribute(attacker, attacker.form, PHYSICAL) > stats.attribute(
-        defender, defender.form, PHYSICAL
-    )
-    if defender.focus == STAMINA and not is_stronger:
-        resisted |= KNOCK_DOWN | KNOCK_OUT
+def stands_firm(attacker: Member, defender: Member, physical_lead: int) -> bool:
+    """Against Knock Down and Knock Out. `physical_lead` is what Blood for this challenge adds to the attacker's."""
+    own, other = stats.attribute(defender, defender.form, PHYSICAL), stats.attribute(attacker, attacker.form, PHYSICAL)
+    return defender.focus == STAMINA and other + physical_lead <= own
+
+
+@rule
+def maneuvers_that_work(
+    scene: Scene, attacker: Member, action: Action, defender: Member, maneuvers: int, physical_lead: int
+) -> int:
+    if not maneuvers or is_immune(defender, action):
+        return 0
+    resisted = (KNOCK_DOWN | KNOCK_OUT) * stands_firm(attacker, defender, physical_lead)
     if defender.armor & CHEST_PLATE or (defender.kind == VAMPIRE and not action.qualities & STAKING):
         resisted |= PIERCE
-    return resisted
+    return maneuvers & maneuvers_open(scene, action, defender) & ~resisted
 
 
 @rule
@@ -133,10 +139,7 @@ def weigh(
     strike.normal, strike.aggravated = _after_fortitude(defender, action, points)
     points += 2 if potence >= 4 or celerity >= 4 else 1
     strike.exceptional_normal, strike.exceptional_aggravated = _after_fortitude(defender, action, points)
-    strike.maneuvers = 0
-    if maneuvers and not is_immune(defender, action):
-        possible = maneuvers_open(scene, action, defender) & ~_maneuvers_resisted(attacker, action, defender)
-        strike.maneuvers = maneuvers & possible
+    strike.maneuvers = maneuvers_that_work(scene, attacker, action, defender, maneuvers, 0)
 
 
 @rule

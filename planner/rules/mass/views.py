@@ -76,4 +76,5 @@ def describe(written: MassAction, member: Member, index: int) -> str:
     parts = [written.effect or f"{strikes.damage_of(member, member.form, action)} {written.damage}"]
     parts += [f"resisted by {written.resist}"] * (written.is_power and written.effect != "majesty")
     parts += [written.weapon] * (not written.is_power)
-    return ", ".join([*parts, *written.qualities, *price_of(written, action.uses)])
+    too_dear = [f"past its limit of {member.blood_a_turn} Blood a turn"] * (action.limited_blood > member.blood_a_turn)
+    return ", ".join([*parts, *written.qualities, *price_of(written, action.uses), *too_dear])

@@ -31,7 +31,7 @@ class OpposedFight(Fight[OpposedSheet]):
     STEERING = OpposedSteering
     REFEREE = OpposedReferee
     MARKS = MARKS
-    PACE, UNIT = PACE, "m"
+    PACE, UNIT, GRAIN = PACE, "m", state.METRE
 
     state: state.State
 

@@ -2,6 +2,7 @@
 
 from math import sqrt
 
+from planner.rules.bounds import kept_in
 from planner.rules.limits import MAX_POSITION
 from planner.rules.opposed.state import AWAY, METRE, TACKLED, TO_POINT, Deed, Member, Scene
 from planner.rules.records import rule
@@ -49,6 +50,9 @@ def step(x: int, y: int, to_x: int, to_y: int, way: int, most: int) -> tuple[int
 
 @rule
 def move_end(scene: Scene, x: int, y: int, deed: Deed, most: int) -> tuple[int, int]:
+    """A move that meets the edge of the ground slides along it."""
     if deed.way == TO_POINT:
-        return step(x, y, deed.x, deed.y, TO_POINT, most)
-    return step(x, y, scene.members[deed.target].x, scene.members[deed.target].y, deed.way, most)
+        x, y = step(x, y, deed.x, deed.y, TO_POINT, most)
+    else:
+        x, y = step(x, y, scene.members[deed.target].x, scene.members[deed.target].y, deed.way, most)
+    return kept_in(scene.bounds, x, y)

@@ -15,6 +15,7 @@ from planner.rules.machine import (
     judge,
     leave,
     note,
+    note_wear,
     put_ask,
     rank_of,
 )
@@ -117,6 +118,7 @@ def _end_turn(state: State) -> None:
         if member.body.status == FIGHTING and member.withdrawing:
             leave(state, who, FLED)
         member.withdrawing = 0
+        note_wear(scene, member, member.body.superficial + member.body.aggravated + member.body.lethal)
     judge(state, True)
     if scene.outcome == GOING_ON:
         _start_turn(state)

@@ -1,0 +1,158 @@
+"""The double oracle method: each side adds its best reply to the others' mix, and the plans meet in a matrix game."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from math import ceil, prod
+
+import numpy as np
+
+from planner.rules.dice import mix
+from planner.rules.game_plans import GamePlan, Setting
+from planner.sim.matrix_games import Floats, equilibrium
+from planner.sim.study.findings import Mix
+from planner.sim.study.screening import Effect, screen
+from planner.sim.study.sparring import Profile, Sparring
+
+# The study's dice are its own, whatever the fight's seed. Plans meet each other on these, and are found on others.
+_DICE = mix(0x57D1, 1)
+
+# The unit of a study is the fights that one pair of plans gets. A round takes about this many units for two sides.
+_SCREENING, _ROUND = 4.0, 12.0
+_USUAL_ROUNDS = 3
+_PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
+
+_SINGLES, _TOGETHER = 4, (2, 3, 5, 8)
+# In standard errors: how far ahead a change must look to join others, and a plan to displace the mix.
+_PROMISING, _CONVINCING = 0.8, 0.8
+_LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05
+_DECIDED = 0.01
+_MOST_PASSES = 4
+
+
+class DoubleOracle:
+    """`mixes` has every side's. Only the sides that have `settings` change theirs."""
+
+    def __init__(self, sparring: Sparring, mixes: Sequence[Mix], settings: Mapping[int, Sequence[Setting]]) -> None:
+        self.sparring, self.mixes, sides = sparring, list(mixes), sparring.scene.sides
+        # Sides go by their names, so that the order in which they are listed changes nothing.
+        self.settings = {side: settings[side] for side in sorted(settings, key=lambda side: sides[side].key)}
+        self.is_zero_sum = (
+            len(settings) == len({each.team for each in sides}) == len({sides[n].team for n in settings}) == 2
+        )
+        self.unit = 0
+
+    def run(self, work: float, most_rounds: int) -> list[Mix]:
+        """Search until two rounds running find nothing, or the work is spent. Too large a fight is left as it is."""
+        sparring, rounds = self.sparring, min(max(most_rounds, 1), _USUAL_ROUNDS)
+        start = tuple(each.likeliest for each in self.mixes)
+        for pilot in (2, _PILOT):
+            sparring.scores(_DICE, {start: pilot})
+            a_round = _ROUND * (1 + len(self.settings)) / 3 * max(sparring.work_a_fight, 1)
+            self.unit = min(int(work / rounds / a_round), _MOST_FIGHTS)
+            if self.unit < _FEWEST_FIGHTS:
+                return self.mixes
+        self._settle()
+        quiet = 0
+        for number in range(most_rounds):
+            before = sparring.work
+            quiet = 0 if self._search(mix(_DICE, number)) else quiet + 1
+            if quiet > (not self._is_decided()) or sparring.work + 0.6 * (sparring.work - before) > work:
+                break
+        return self.mixes
+
+    def _search(self, dice: int) -> bool:
+        """One round of best replies. True if any was better than its side's mix."""
+        effects = screen(self.sparring, self.mixes, self.settings, dice, round(_SCREENING * self.unit))
+        found = False
+        for side, own in effects.items():
+            candidates = [
+                each for each in _candidates(self.mixes[side].likeliest, own) if each not in self.mixes[side].played
+            ]
+            gain, is_better = 0.0, False
+            if candidates:
+                reply = self._race(side, candidates, mix(dice, 0), self.unit // 2)
+                gain, is_better = self._gain(side, reply)
+                if is_better and reply not in self.mixes[side].plans:
+                    self.mixes[side] = Mix((*self.mixes[side].plans, reply), (*self.mixes[side].shares, 0.0))
+            self.mixes[side], found = replace(self.mixes[side], gain=max(gain, 0.0)), found or is_better
+        self._settle()
+        return found
+
+    def _settle(self) -> None:
+        """Mix the plans found so far. One meets all the other side's only once it has beaten its own side's mix."""
+        contending = {side: list(self.mixes[side].played) for side in self.settings}
+        for _ in range(_MOST_PASSES):
+            joined = False
+            for side, own in contending.items():
+                rest = [plan for plan in self.mixes[side].plans if plan not in own]
+                if rest and self._gain(side, best := self._race(side, rest, _DICE, self.unit // 2))[1]:
+                    own.append(best)
+                    joined = True
+                    if not self.is_zero_sum:
+                        self._take(side, {best: 1.0})
+            if not joined:
+                return
+            if self.is_zero_sum:
+                self._take_the_equilibrium(contending)
+
+    def _take_the_equilibrium(self, contending: Mapping[int, Sequence[GamePlan]]) -> None:
+        (first, rows), (second, columns) = contending.items()
+        cells = [self._profiles({first: row, second: column}) for row in rows for column in columns]
+        payoffs = [self._scores(first, cell, _DICE, self.unit).mean() for cell in cells]
+        found = equilibrium(np.reshape(payoffs, (len(rows), len(columns))).round(6))
+        self._take(first, dict(zip(rows, found.rows.tolist(), strict=True)))
+        self._take(second, dict(zip(columns, found.columns.tolist(), strict=True)))
+
+    def _take(self, side: int, shares: Mapping[GamePlan, float]) -> None:
+        kept = [shares[plan] if shares.get(plan, 0.0) >= _LEAST_SHARE else 0.0 for plan in self.mixes[side].plans]
+        self.mixes[side] = replace(self.mixes[side], shares=tuple(round(each / sum(kept), 4) for each in kept))
+
+    def _race(self, side: int, plans: Sequence[GamePlan], dice: int, fights: int) -> GamePlan:
+        """Successive halving against the others' mixes. The last two get this many fights."""
+        while len(plans) > 1:
+            count = max(2 * fights // len(plans), _FEWEST_FIGHTS // 2)
+            means = {plan: self._scores(side, self._profiles({side: plan}), dice, count).mean() for plan in plans}
+            plans = sorted(plans, key=lambda plan: -round(means[plan], 6))[: ceil(len(plans) / 2)]
+        return plans[0]
+
+    def _gain(self, side: int, plan: GamePlan) -> tuple[float, bool]:
+        """What a plan gains over the side's mix, and whether that is enough to believe. Hopeless ones stop early."""
+        for fights in (self.unit // 3, self.unit):
+            lead = self._scores(side, self._profiles({side: plan}), _DICE, fights)
+            lead = lead - self._scores(side, self._profiles({side: self.mixes[side].likeliest}), _DICE, fights)
+            gain, error = round(float(lead.mean()), 6), float(lead.std() / np.sqrt(len(lead)))
+            if gain + error < _LEAST_GAIN:
+                break
+        return gain, gain > max(_CONVINCING * error, _LEAST_GAIN)
+
+    def _is_decided(self) -> bool:
+        side = next(iter(self.settings))
+        return abs(self._scores(side, self._profiles({}), _DICE, self.unit).mean() - 0.5) > 0.5 - _DECIDED
+
+    def _profiles(self, fixed: Mapping[int, GamePlan]) -> dict[Profile, float]:
+        """The chance of each way that the sides could play, with some held to one plan."""
+        options = [{fixed[side]: 1.0} if side in fixed else each.played for side, each in enumerate(self.mixes)]
+        return {
+            tuple(plan for plan, _ in each): prod(share for _, share in each)
+            for each in product(*map(dict.items, options))
+        }
+
+    def _scores(self, side: int, profiles: Mapping[Profile, float], dice: int, fights: int) -> Floats:
+        """A side's score on each of these dice, over the profiles by their chances."""
+        scores = self.sparring.scores(dice, dict.fromkeys(profiles, fights))
+        return np.asarray(sum(chance * scores[profile][:, side] for profile, chance in profiles.items()))
+
+
+def _candidates(plan: GamePlan, effects: Sequence[Effect]) -> list[GamePlan]:
+    """The best changes to a plan, each by itself, and then several together."""
+    found = [each.change.made_to(plan) for each in effects[:_SINGLES] if each.gain > 0]
+    together, made = plan, list[Setting]()
+    for change, gain, error in effects:
+        if gain > _PROMISING * error and not any(
+            each.replaces(change.setting) or change.setting.replaces(each) for each in made
+        ):
+            together = change.made_to(together)
+            made.append(change.setting)
+            found += [together] * (len(made) in _TOGETHER)
+    return list(dict.fromkeys([*found, *([together] if len(made) < _TOGETHER[-1] else [])]))

@@ -1,0 +1,67 @@
+"""What a study finds, and drawing one fight's game plans from it."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from itertools import accumulate
+from typing import Any
+
+from planner.rules.dice import MAX_SEED, mix, roller_key
+from planner.rules.game_plans import GamePlan, Setting
+
+
+@dataclass(frozen=True)
+class Mix:
+    """The game plans that a side has found, and how often it plays each."""
+
+    plans: tuple[GamePlan, ...] = ((),)
+    shares: tuple[float, ...] = (1.0,)
+    gain: float | None = None
+    """What the best reply in the last search gained over the mix. None if there was no search."""
+
+    @property
+    def played(self) -> dict[GamePlan, float]:
+        """The plans that have a share, from the likeliest."""
+        pairs = sorted(zip(self.plans, self.shares, strict=True), key=lambda pair: -pair[1])
+        return {plan: share for plan, share in pairs if share}
+
+    @property
+    def likeliest(self) -> GamePlan:
+        return next(iter(self.played))
+
+    def place_drawn(self, side: str, fight_keys: Any) -> Any:
+        """The place among `played` of the plan for a fight. It takes one fight's key, or an array of them."""
+        luck = mix(roller_key(f"game plan {side}"), fight_keys) / MAX_SEED
+        return sum(luck > edge for edge in list(accumulate(self.played.values()))[:-1]) + (luck < 0)
+
+    def drawn(self, side: str, fight_key: int) -> GamePlan:
+        return list(self.played)[int(self.place_drawn(side, fight_key))]
+
+
+@dataclass(frozen=True)
+class Study:
+    """Its mixes are by side."""
+
+    mixes: Mapping[str, Mix]
+    """What each side that plays by a game plan will play."""
+    expected: Mapping[str, Mix]
+    """What the others expect of each side, not knowing how it is directed."""
+    fights: int = 0
+
+    def to_document(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_document(cls, document: Mapping[str, Any]) -> "Study":
+        """Raises LookupError, TypeError or ValueError if it is not one that `to_document` made."""
+
+        def mixes(key: str) -> dict[str, Mix]:
+            return {
+                side: Mix(tuple(map(_plan, each["plans"])), tuple(each["shares"]), each["gain"])
+                for side, each in document[key].items()
+            }
+
+        return cls(mixes("mixes"), mixes("expected"), document["fights"])
+
+
+def _plan(settings: list[list[Any]]) -> GamePlan:
+    return tuple(Setting(knob, level, tuple(members), subject) for knob, level, members, subject in settings)

@@ -1,0 +1,124 @@
+"""Finding which changes to a game plan look worth a closer look, by a screening experiment.
+
+Every trial fight makes a few changes at random, for every side at once, and a ridge regression tells their effects
+apart. Each fight then says something about several changes, where a trial of each alone would say it about one.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.rules.briefs import Brief
+from planner.rules.dice import MAX_SEED, mix
+from planner.rules.game_plans import GamePlan, Setting, with_settings
+from planner.sim.layout import Words, fields_of, words_in
+from planner.sim.matrix_games import Floats
+from planner.sim.study.findings import Mix
+from planner.sim.study.sparring import Bouts, Sparring
+
+Flags = NDArray[np.bool_]
+
+# This many fights meet the same dice, so that their luck can be taken out.
+_REPEATS = 8
+_CHANGES_AT_ONCE, _MOST_OFTEN = 3.0, 0.35
+# Successive halving: the share of the fights in each stage, and the share of the changes that are still in it.
+_STAGES = ((0.45, 1.0), (0.3, 0.4), (0.25, 0.18))
+_FEWEST_KEPT = 6
+# A fight's variance over that of a typical effect.
+_RIDGE = 50.0
+_MOST_WORDS_AT_ONCE = 2_000_000
+
+
+class Change(NamedTuple):
+    """Adding a setting to a plan, or taking one out."""
+
+    setting: Setting
+    adds: bool = True
+
+    def made_to(self, plan: GamePlan) -> GamePlan:
+        if self.adds:
+            return with_settings(plan, [self.setting])
+        return tuple(each for each in plan if each != self.setting)
+
+
+class Effect(NamedTuple):
+    change: Change
+    gain: float
+    error: float
+
+
+def screen(
+    sparring: Sparring, mixes: Sequence[Mix], settings: Mapping[int, Sequence[Setting]], dice: int, fights: int
+) -> dict[int, list[Effect]]:
+    """For each side that has settings, the effects of the changes to its likeliest plan, from the best."""
+    sides = [_Trial(sparring, side, mixes[side].likeliest, own) for side, own in settings.items()]
+    scores, first = [], 0
+    for share, kept in _STAGES:
+        count = max(round(fights * share / _REPEATS), 1)
+        for each in sides:
+            each.keep_the_best(kept)
+        step = max(_MOST_WORDS_AT_ONCE // (_REPEATS * len(sparring.briefings.part(0, ()))), 1)
+        for start in range(first, first + count, step):
+            numbers = np.arange(start, min(start + step, first + count)).repeat(_REPEATS)
+            parts = [sparring.briefings.drawn_part(side, mix, dice, numbers) for side, mix in enumerate(mixes)]
+            for each in sides:
+                each.vary(parts[each.side], mix(dice, start))
+            scores += sparring.play([Bouts(dice, start, len(numbers), sparring.briefings.whole(parts), _REPEATS)])
+        first += count
+        _regress(sides, np.concatenate(scores))
+    return {each.side: sorted(each.effects, key=lambda effect: -effect.gain) for each in sides}
+
+
+class _Trial:
+    """One side's part in the experiment."""
+
+    def __init__(self, sparring: Sparring, side: int, plan: GamePlan, settings: Sequence[Setting]) -> None:
+        self.side, self.key = side, sparring.scene.sides[side].key
+        changes = [Change(each, adds=False) for each in plan] + [Change(each) for each in settings if each not in plan]
+        self.effects = [Effect(each, 0.0, 0.0) for each in changes]
+        self.made: list[Flags] = []
+        self._kept = list(range(len(changes)))
+        self._before = sparring.briefings.part(side, plan)
+        self._after = [sparring.briefings.part(side, each.made_to(plan)) for each in changes]
+        own = np.array([who for who, member in enumerate(sparring.scene.members) if member.side == side])
+        self._plan_keys = 1 + (own + 1) * words_in(Brief) + fields_of(Brief)["plan_key"].start
+
+    def keep_the_best(self, share: float) -> None:
+        count = max(round(share * len(self.effects)), _FEWEST_KEPT)
+        promise = [each.gain + each.error for each in self.effects]
+        self._kept = sorted(sorted(self._kept, key=lambda place: -promise[place])[:count])
+
+    def vary(self, rows: Words, dice: int) -> None:
+        """Make some of the changes in each row of the side's briefings."""
+        made, keys = np.zeros((len(rows), len(self.effects)), bool), rows[:, self._plan_keys[0]].copy()
+        for place in self._kept:
+            luck = mix(mix(mix(dice, self.key), place), np.arange(len(rows), dtype=np.uint64))  # type: ignore[arg-type]
+            made[:, place] = luck / MAX_SEED < min(_CHANGES_AT_ONCE / len(self._kept), _MOST_OFTEN)
+            words = np.flatnonzero(self._after[place] != self._before)
+            rows[np.ix_(made[:, place], words)] = self._after[place][words]
+            keys[made[:, place]] ^= mix(dice, place)
+        # Briefs that differ must not share a key, or `fast` would recall another plan's choices.
+        rows[:, self._plan_keys], rows[:, 0] = keys[:, None], 1 << self.side
+        self.made.append(made)
+
+
+def _regress(sides: Sequence[_Trial], scores: Floats) -> None:
+    made = _less_their_luck(np.hstack([np.concatenate(each.made) for each in sides]).astype(float))
+    scores = _less_their_luck(scores)
+    spread = np.linalg.inv(made.T @ made + _RIDGE * np.eye(made.shape[1]))
+    gains, errors = spread @ (made.T @ scores), np.sqrt(np.outer(spread.diagonal(), scores.var(axis=0)))
+    figures = zip(gains.round(6).tolist(), errors.round(6).tolist(), strict=True)
+    for each in sides:
+        each.effects = [
+            Effect(effect.change, gain[each.side], error[each.side])
+            for effect, (gain, error) in zip(each.effects, figures, strict=False)
+        ]
+
+
+def _less_their_luck(rows: Floats) -> Floats:
+    """Each row, less the mean of those that met the same dice."""
+    grouped = rows.reshape(len(rows) // _REPEATS, _REPEATS, -1)
+    centred: Floats = (grouped - grouped.mean(axis=1, keepdims=True)).reshape(rows.shape)
+    return centred

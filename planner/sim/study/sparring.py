@@ -1,0 +1,106 @@
+"""Playing game plans against each other in compiled fights, and counting the work."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from planner.rules.fight import Fight
+from planner.rules.game_plans import GamePlan
+from planner.rules.machine import FIGHTING, WIN
+from planner.rules.policy import Kernel
+from planner.sim import tally
+from planner.sim.briefing import Briefings
+from planner.sim.compiled import CompiledFights
+from planner.sim.layout import Words
+from planner.sim.matrix_games import Floats
+
+Profile = tuple[GamePlan, ...]
+"""A plan for every side."""
+
+# In members' turns: short enough that Ctrl-C answers at once.
+_CHUNK_WORK = 3000
+# A turn of a larger fight costs more for each member, in proportion to this many more than it has.
+_CROWDING = 16
+# Of two plans that win as often, the one that leaves more of its own standing, and fewer of the enemy, is better.
+_MARGIN = 0.04
+
+
+class Bouts(NamedTuple):
+    """Some fights to play."""
+
+    dice: int
+    first: int
+    count: int
+    briefings: Words
+    repeats: int = 1
+
+
+class Sparring:
+    """Scores have a row for each fight and a column for each side. A win is about 1, and a loss about 0."""
+
+    def __init__(
+        self,
+        fight: Fight[Any],
+        scene: Any,
+        kernels: Sequence[Kernel],
+        pool: Executor,
+        on_work: Callable[[float], None],
+        announce: Callable[[], None],
+    ) -> None:
+        """`scene` is the fight's, as the studying sides know it. `on_work` is told of the work in each chunk."""
+        self.scene, self.names, self.briefings = scene, fight.names, Briefings(scene, fight.names)
+        self.fights, self.work = 0, 0.0
+        self._compiled = CompiledFights(fight.MACHINE, replace(fight.state, scene=scene), kernels, announce)
+        self._pool, self._on_work = pool, on_work
+        self._teams = np.array([side.team for side in scene.sides])
+        own = np.equal.outer([scene.sides[member.side].team for member in scene.members], self._teams)
+        self._margins = own / np.maximum(own.sum(axis=0), 1) - ~own / np.maximum((~own).sum(axis=0), 1)
+        self._known: dict[tuple[int, Profile], Floats] = {}
+
+    @property
+    def work_a_fight(self) -> float:
+        return self.work / max(self.fights, 1)
+
+    def play(self, wanted: Sequence[Bouts]) -> list[Floats]:
+        """The scores of each. How they are cut into chunks, and on how many cores, changes nothing."""
+        size = max(int(_CHUNK_WORK / self.work_a_fight), 1) if self.fights else 1
+        running = [
+            [self._pool.submit(self._chunk, each, start, step) for start in range(0, each.count, step)]
+            for each in wanted
+            for step in [max(size // each.repeats, 1) * each.repeats]
+        ]
+        return [np.concatenate([self._scored(chunk.result()) for chunk in chunks]) for chunks in running]
+
+    def scores(self, dice: int, wanted: Mapping[Profile, int]) -> dict[Profile, Floats]:
+        """Of each profile's first so many fights on these dice. No fight is played twice."""
+        known = {each: self._known.get((dice, each), np.zeros((0, len(self._teams)))) for each in wanted}
+        lacking = {
+            each: Bouts(dice, len(known[each]), count - len(known[each]), self._briefing(each))
+            for each, count in wanted.items()
+            if count > len(known[each])
+        }
+        for each, more in zip(lacking, self.play(list(lacking.values())), strict=True):
+            known[each] = self._known[dice, each] = np.concatenate((known[each], more))
+        return {each: known[each][:count] for each, count in wanted.items()}
+
+    def _briefing(self, profile: Profile) -> Words:
+        return self.briefings.whole([self.briefings.part(side, plan) for side, plan in enumerate(profile)])
+
+    def _chunk(self, bouts: Bouts, start: int, size: int) -> Words:
+        count, first = min(size, bouts.count - start), bouts.first + start // bouts.repeats
+        briefings = bouts.briefings[start : start + count] if len(bouts.briefings) > 1 else bouts.briefings
+        return self._compiled.tally_and_endings(bouts.dice, first, count, briefings, bouts.repeats)[1]
+
+    def _scored(self, endings: Words) -> Floats:
+        size = sum(member.body.status <= FIGHTING for member in self.scene.members)
+        turns = int((endings[:, tally.TURNS] - max(self.scene.turn - 1, 0)).sum())
+        work = turns * size * (size + _CROWDING) // (8 + _CROWDING)
+        self.fights, self.work = self.fights + len(endings), self.work + work
+        self._on_work(work)
+        values = np.where(endings[:, [tally.OUTCOME]] == WIN, endings[:, [tally.WINNER]] == self._teams, 0.5)
+        standing = endings[:, tally.FIRST_MEMBER + tally.STATUS :: tally.MEMBER_WIDTH] == FIGHTING
+        scores: Floats = (values + _MARGIN * (standing @ self._margins)).round(6)
+        return scores
