@@ -6,6 +6,7 @@ Plain minds work everything out afresh, and the tests hold the two to the same c
 
 from typing import Any
 
+from planner.rules.briefs import side_brief
 from planner.rules.dice import digest, mix
 from planner.rules.records import is_compiled, record, rows, rule
 from policies.targets import Targets, clear_targets
@@ -110,8 +111,8 @@ def _part(word: int, place: int) -> int:
 
 @rule
 def key_of_ask(scene: Any, targets: Targets, whim: int) -> int:
-    """Of who is asked for what, the order of the sides, and how near their aims are."""
-    key = mix(scene.ask.step + 1, scene.ask.side)
+    """Of who is asked for what, its game plan, the order of the sides, and how near their aims are."""
+    key = mix(side_brief(scene).plan_key ^ (scene.ask.step + 1), scene.ask.side)
     if scene.side_count > 2:
         clear_targets(scene, targets, whim)
         key = digest(key, targets.sides)

@@ -1,8 +1,8 @@
-"""What a side's temperaments, morale and orders come to at one moment, whatever the rule set."""
+"""What a side's temperaments, morale, orders and game plan come to at one moment, whatever the rule set."""
 
 from typing import Any
 
-from planner.rules.briefs import ATTACKING, FREE, WITHDRAWING, brief_of, has, is_directed
+from planner.rules.briefs import ATTACKING, FREE, WITHDRAWING, brief_of, has, is_directed, side_brief
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import FIGHTING, NOBODY, WAITING, is_in_the_fight
 from planner.rules.records import numbers, record, rule
@@ -10,6 +10,8 @@ from policies.targets import Targets
 
 # How much more an order makes a ward or a wanted enemy count.
 _BY_ORDER = 4.0
+# And a game plan an enemy that it would fell early, or last.
+_FAVOURED, _NEGLECTED = 2.0, 0.35
 _LEAST_CARE = 0.1
 # Nobody gives a fight up before it has cost the side this much of its Health.
 _BLOODIED = 0.25
@@ -114,7 +116,8 @@ def _is_lost(scene: Any, mood: Mood, us: Targets, them: Targets, turns_to_aim: f
 def read_mood(scene: Any, mood: Mood, us: Targets, them: Targets, turns_to_aim: float) -> None:
     side, squares, count = scene.sides[scene.ask.side], 0.0, 0
     for place in range(them.count):
-        mood.stakes[them.members[place]] = 1.0
+        foe, brief = them.members[place], side_brief(scene)
+        mood.stakes[foe] = _FAVOURED if has(brief.favoured, foe) else _NEGLECTED if has(brief.neglected, foe) else 1.0
         squares += mood.left[them.members[place]] * mood.left[them.members[place]]
     mood.usual_square = max(squares, 1e-4) / max(them.count, 1)
     for place in range(us.count):

@@ -57,6 +57,10 @@ class Master:
     def __init__(self, style: Style, solver: Policy, fast: Policy) -> None:
         self.style, self.solver, self.fast = style, solver, fast
 
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.decide, student=self.fast.student)
+
     def decide(self, decision: Decision) -> Advice:
         own = self._candidates(decision, self.solver.decide) if self.style.trials(decision.scene) else {}
         if len(own) < 2:
@@ -76,7 +80,7 @@ class Master:
         work, on_trial = (_TRIAL_WORK, decide) if size <= _SMALL_FIGHT else (_TRIAL_WORK_IF_LARGE, self.fast.decide)
         most = round(min(max(work * scene.sides[scene.ask.side].effort / size, _FEWEST_TRIALS), _MOST_TRIALS))
         most = _ENEMY_TRIALS_IF_LARGE if is_enemy and size > _SMALL_FIGHT else most
-        for asked in (replace(quiet, scene=each) for each in islice(in_turn(scene, self.style.trials(scene)), most)):
+        for asked in (replace(quiet, scene=each) for each in islice(in_turn(decision, self.style.trials(scene)), most)):
             found.append(Candidate(on_trial, asked, on_trial(asked).choice))
         distinct: dict[str, Candidate] = {}
         for each in found:
@@ -104,7 +108,10 @@ class Master:
             scene.ask.step,
         ):
             side = walked.scene.ask.side
-            theirs = replace(decision, scene=replace(scene, ask=replace(scene.ask, side=side)), explain=False)
+            as_theirs = (
+                each and replace(each, ask=replace(scene.ask, side=side)) for each in (scene, decision.unplanned)
+            )
+            theirs = replace(decision, scene=next(as_theirs), unplanned=next(as_theirs), explain=False)
             asked |= {side: theirs} if are_enemies(scene, scene.ask.side, side) else {}
             if side == max(index for index, each in enumerate(scene.sides) if each.count):
                 break  # nobody is left to ask

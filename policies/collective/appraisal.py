@@ -3,8 +3,8 @@
 The unit is the turn: a side that attacks all out for a turn gains about one.
 """
 
-from planner.rules.boosts import POOLS, stat
-from planner.rules.briefs import brief_of
+from planner.rules.boosts import POOLS, WILLPOWER, stat
+from planner.rules.briefs import side_brief, thrift_of
 from planner.rules.collective import declaring, effects, stats
 from planner.rules.collective.rolling import defense_against, pool_left
 from planner.rules.collective.state import BASHING, DECLARE, LETHAL, PROGRESS, VITAE, Body, Declaration, Member, Scene
@@ -69,6 +69,7 @@ class Mark:
     """Below 1 when an aim will end the fight before its loss is fully felt."""
     menace: float = 1.0
     """Below 1 when another enemy team is stronger: hurting this one also does that team's work."""
+    willpower_thrift: float = 1.0
     thrift: float = 1.0
     threat: int = 0
     body: Body = part(Body)
@@ -137,7 +138,11 @@ def weight_of(scene: Scene, appraisal: Appraisal, mark: Mark, member: Member, bo
 def _mark_member(scene: Scene, appraisal: Appraisal, who: int) -> None:
     member, mark = scene.members[who], appraisal.marks[who]
     mark.camp, mark.pool, mark.progress_pool, mark.menace = camp_of(scene, member.side), 0, 0, 1.0
-    mark.leverage, mark.thrift = 1.0, brief_of(scene, who).thrift
+    mark.leverage, mark.willpower_thrift, mark.thrift = (
+        1.0,
+        thrift_of(scene, who, WILLPOWER),
+        thrift_of(scene, who, VITAE),
+    )
     assign(mark.body, member.body)
     if scene.ask.step == DECLARE:
         declaring.wear_off(mark.body)
@@ -232,14 +237,15 @@ def _weigh_goal(scene: Scene, appraisal: Appraisal, index: int) -> None:
         return
     rate = min(appraisal.rates[index], 1.0 * dice)
     turns = max(side.goal - side.progress, 1) / rate
-    reach = min(foes.length / turns, 1.0) if foes.members.count else 1.0
-    appraisal.progress_price[index] = reach * reach / rate
+    urgency = side_brief(scene).urgency
+    reach = min(urgency * foes.length / turns, 1.0) if foes.members.count else 1.0
+    appraisal.progress_price[index] = urgency * reach * reach / rate
     if reach == 1:
         foes.horizon = min(foes.horizon, turns - 1)
     for place in range(side.count):
         mark = appraisal.marks[side.roster[place]]
         share = reach * mark.progress_pool / dice
-        mark.die_price += share * share / max(mark.pool, 1)
+        mark.die_price += urgency * share * share / max(mark.pool, 1)
 
 
 @rule

@@ -3,6 +3,7 @@
 The enemy's declarations are hidden, so the estimate weighs each line that the other camp might take by its chance.
 """
 
+from planner.rules.briefs import side_brief
 from planner.rules.collective.rolling import (
     defense_against,
     dice_and_chance_dice,
@@ -243,9 +244,9 @@ def set_aggression(
     front, camp = estimate.fronts[index], camp_of(scene, index)
     even = _lasting_part(appraisal, estimate, taken, camp) / _lasting_part(appraisal, estimate, done, 1 - camp)
     if appraisal.camps[camp].is_outlasted:
-        even = max(even, 1.0)
+        even = max(even, 1.0) * side_brief(scene).urgency
     elif appraisal.camps[1 - camp].is_outlasted:
-        even = min(even, 1.0)
+        even = min(even, 1.0) / side_brief(scene).urgency
     front.aggression = even / (appraisal.mood.care if index == scene.ask.side else 1.0)
     may_wait = appraisal.camps[1 - camp].is_outlasted or estimate.hands[camp].lull > _STEADYING
     front.nerve = 0.0 if may_wait else _NERVE

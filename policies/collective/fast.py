@@ -1,7 +1,9 @@
 """`fast`: the objective, searched by rules that compile."""
 
+from collections.abc import Iterator
+
 from planner.rules.collective.state import DECLARE, Choice, Scene
-from planner.rules.policy import QUICK_SEARCH, Advice, Decision, Kernel, Mixed, Policy
+from planner.rules.policy import QUICK_SEARCH, Advice, Decision, Kernel, Mixed, Policy, Student
 from planner.rules.records import part, record, rule
 from policies.camps import US
 from policies.collective.appraisal import Appraisal
@@ -13,6 +15,7 @@ from policies.collective.lines import Mixing, declare_line, search_declarations
 from policies.collective.objective import appraise
 from policies.collective.recalling import draw_from_kept_mix, keep_spends, key_of_position
 from policies.collective.spend_reasons import SpendReasons
+from policies.knobs import common_knobs
 from policies.memory import Memory, recalls
 from policies.targets import Targets
 
@@ -65,6 +68,14 @@ def advice(decision: Decision, mind: Mind, choice: Choice, status: str) -> Advic
     return Advice(choice, status, reasons, mix=tuple(mix.values()))
 
 
+def _knobs(scene: Scene, who: int) -> Iterator[str]:
+    yield from common_knobs(scene, who)
+    yield "all_out"
+
+
+STUDENT = Student(Kernel(choose, Mind, searches=True), _knobs, work=1_000_000)
+
+
 def policy() -> Policy:
     mind = Mind()
 
@@ -73,4 +84,4 @@ def policy() -> Policy:
         choose(decision.scene, choice, mind, decision.whim)
         return advice(decision, mind, choice, QUICK_SEARCH)
 
-    return Policy(decide, Kernel(choose, Mind, searches=True))
+    return Policy(decide, STUDENT.kernel, STUDENT)

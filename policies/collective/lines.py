@@ -1,5 +1,6 @@
 """Mixing declarations: each camp in turn adds its best reply to the other's mix, until neither has a better one."""
 
+from planner.rules.briefs import side_brief
 from planner.rules.collective import declaring
 from planner.rules.collective.state import Choice, Scene
 from planner.rules.records import numbers, part, record, rule
@@ -118,7 +119,7 @@ def add_line(scene: Scene, appraisal: Appraisal, estimate: Estimate, mixing: Mix
 def _replies(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate, mixing: Mixing, camp: int) -> bool:
     """Whether the camp has a better line than its mix. The asked side's allies are taken to attack all out."""
     gains = False
-    for place in range(scene.side_count):
+    for place in range(0 if camp == THEM and side_brief(scene).expects_all_out else scene.side_count):
         index = appraisal.camps[US].members.sides[place]
         if scene.sides[index].count and camp_of(scene, index) == camp and (camp == THEM or index == scene.ask.side):
             usual = score_of_the_mix(scene, estimate, index)

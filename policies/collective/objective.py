@@ -5,7 +5,7 @@ allies. A spend is worth the threat that it takes from enemies, the threat that 
 and its progress, less what it uses up.
 """
 
-from planner.rules.boosts import PURSE_SIZE, UNLIMITED
+from planner.rules.boosts import PURSE_SIZE, UNLIMITED, USES, WILLPOWER
 from planner.rules.collective import declaring, effects, obeying, stats
 from planner.rules.collective.rolling import chance_of_no_success
 from planner.rules.collective.state import HEAL, PROGRESS, Action, Body, Choice, Member, Scene
@@ -108,25 +108,28 @@ def progress_worth(scene: Scene, appraisal: Appraisal, index: int, made: int) ->
 
 
 @rule
-def price_of(appraisal: Appraisal, mark: Mark, amount: int, store: int) -> int:
+def price_of(appraisal: Appraisal, mark: Mark, resource: int, amount: int, store: int) -> int:
     """What it costs to use up `amount` of a store."""
     is_scarce = store < amount * appraisal.turns_left
     dice = appraisal.weights.scarce_price if is_scarce else appraisal.weights.plenty_price
-    return int(TURN * amount * dice * mark.thrift * appraisal.camps[mark.camp].die_price)
+    thrift = mark.willpower_thrift if resource == WILLPOWER else mark.thrift
+    return int(TURN * amount * dice * thrift * appraisal.camps[mark.camp].die_price)
 
 
 @rule
 def price_of_cost(appraisal: Appraisal, mark: Mark, member: Member, cost: list[int]) -> int:
     total = 0
     for resource in range(PURSE_SIZE):
-        total += price_of(appraisal, mark, cost[resource], member.purse[resource]) if cost[resource] else 0
+        total += price_of(appraisal, mark, resource, cost[resource], member.purse[resource]) if cost[resource] else 0
     return total
 
 
 @rule
 def price_of_use(appraisal: Appraisal, mark: Mark, member: Member, action: Action) -> int:
     price = price_of_cost(appraisal, mark, member, action.cost) if action.has_cost else 0
-    return price + (0 if action.uses == UNLIMITED else _POINTS_IN_A_USE * price_of(appraisal, mark, 1, action.uses))
+    return price + (
+        0 if action.uses == UNLIMITED else _POINTS_IN_A_USE * price_of(appraisal, mark, USES, 1, action.uses)
+    )
 
 
 @rule

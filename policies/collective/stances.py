@@ -5,6 +5,7 @@ from planner.rules.briefs import brief_of
 from planner.rules.collective import declaring, effects, obeying, stats
 from planner.rules.collective.state import (
     AGGRAVATED,
+    ARMOR,
     DAMAGE,
     DODGE,
     IDLE,
@@ -29,6 +30,8 @@ from policies.collective.objective import TURN, price_of, price_of_cost, threat
 from policies.moods import duty_of, stake_in
 
 _MOST_STANCES = 128
+# In turns: what a game plan adds to the worth of a boost that it is eager for.
+_EAGERNESS = 0.5
 
 
 @record
@@ -110,6 +113,8 @@ def _boost_worth(scene: Scene, appraisal: Appraisal, who: int, index: int, body:
     body.health = max(stats.health_of(member, boosts), body.health)
     health = (threat(scene, appraisal, who, body) - mark.threat) * turns / appraisal.turns_left
     later = (dice * camp.die_price + defense * camp.defense_price) * (turns - 1) * appraisal.weights.later_turns
+    if brief_of(scene, who).eager_boosts >> index & 1:
+        return int(TURN * (later + _EAGERNESS) + health)
     return int(TURN * later + health) - price_of_cost(appraisal, mark, member, boost.cost)
 
 
@@ -151,6 +156,22 @@ def _keep(stances: Stances, stance: Stance) -> None:
 
 
 @rule
+def _has_an_idle_boost(scene: Scene, member: Member, declaration: Declaration, stance: Stance) -> bool:
+    """One that does nothing in this stance can as well be taken on next turn."""
+    boosts, is_dodging = member.boosted | declaration.boosts, declaring.is_dodging(declaration)
+    for index in range(member.boost_count):
+        adds, without = member.boosts[index].adds, boosts & ~(1 << index)
+        shields = stats.defense_share(scene, member, without, member.body, is_dodging) < stats.defense_share(
+            scene, member, boosts, member.body, is_dodging
+        )
+        toughens = adds[ARMOR] > 0 or stats.health_of(member, without) < stats.health_of(member, boosts)
+        arms = stance.open != 0 and (adds[POOLS + declaration.action] > 0 or adds[DAMAGE] > 0)
+        if declaration.boosts >> index & 1 and not (shields or toughens or arms):
+            return True
+    return False
+
+
+@rule
 def _add_if_legal(
     scene: Scene, appraisal: Appraisal, who: int, stances: Stances, sketch: Sketch, boosts_worth: int
 ) -> None:
@@ -171,11 +192,13 @@ def _add_if_legal(
     stance.damage = stat(member, member.boosted | declaration.boosts, DAMAGE) if stance.open else 0
     stance.dice = stance.cap + declaring.bonus_dice(declaration)
     stance.defense = declaring.defense_of(scene, member, declaration, body)
+    if declaration.boosts and _has_an_idle_boost(scene, member, declaration, stance):
+        return
     stance.lasting = boosts_worth + _own_caution(scene, appraisal, who, stance.defense)
     if declaration.willpower:
-        stance.lasting -= price_of(appraisal, mark, 1, member.purse[WILLPOWER])
+        stance.lasting -= price_of(appraisal, mark, WILLPOWER, 1, member.purse[WILLPOWER])
     if declaration.vitae:
-        stance.lasting -= price_of(appraisal, mark, 1, member.purse[VITAE])
+        stance.lasting -= price_of(appraisal, mark, VITAE, 1, member.purse[VITAE])
     if declaration.vitae >= ON_BASHING:
         stance.lasting += _healing_worth(scene, appraisal, who, sketch)
     if member.pinned and declaration.action >= 0 and stance.cap != stats.pool_of(member, 0, member.body, member.pin):
@@ -225,7 +248,7 @@ def list_stances(scene: Scene, appraisal: Appraisal, who: int, stances: Stances,
     member = scene.members[who]
     stances.count = stances.picked = 0
     for boosts in range(1 << member.boost_count):
-        if boosts & member.boosted:
+        if boosts & (member.boosted | brief_of(scene, who).kept_boosts):
             continue
         worth = 0
         for boost in range(member.boost_count):

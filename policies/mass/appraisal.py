@@ -1,13 +1,15 @@
 """Sizing up a fight, once a round: how much each member deals, and how long it would take to fell."""
 
-from planner.rules.boosts import WILLPOWER
+from planner.rules.boosts import PURSE_SIZE, WILLPOWER
+from planner.rules.briefs import side_brief
 from planner.rules.dice import digest, mix
-from planner.rules.limits import MAX_MEMBERS, MAX_TURNS
+from planner.rules.limits import MAX_MEMBERS, MAX_POSITION, MAX_TURNS
 from planner.rules.mass import permits, stats, strikes
-from planner.rules.mass.state import AGGRAVATED, BLOOD, DROPPED, MAJESTY, PHYSICAL, Form, Member, Scene, Strike
-from planner.rules.records import numbers, part, record, reserve, rows, rule
-from policies.camps import THEM, US, delay, drop_the_fallen, list_camps
-from policies.mass.odds import chances
+from planner.rules.mass.state import AGGRAVATED, BLOOD, DROPPED, MAJESTY, PHYSICAL, Action, Form, Member, Scene, Strike
+from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
+from policies.camps import THEM, US, camp_of, delay, drop_the_fallen, list_camps
+from policies.mass.odds import chances_with_blood, raises_open
+from policies.mass.upkeep import main_action
 from policies.memory import Notebook, note_for
 from policies.moods import Mood, read_mood, reset_mood
 from policies.targets import Targets
@@ -18,6 +20,8 @@ _LEAST_OUTPUT = 0.15
 _LEAST_INTAKE = 0.05
 # A power that deals no damage counts as this much, if it works.
 _POWER_DAMAGE = 1.0
+# Harm dealt in the last turn of an aim spares only what is left of that turn.
+_LAST_TURN, _LEAST_SHARE = 0.7, 0.05
 _SAMPLE = 6
 _DELAYS_KEPT = 4
 
@@ -33,6 +37,16 @@ class Weights:
     retest_boxes: float = 0.44
     """What a point of Willpower is worth in retests, in boxes, while it is scarce."""
     store_boxes: float = 0.4
+    raises: float = 0.6
+    """How often Blood that could raise a pool is expected to."""
+
+
+@record
+class Shape:
+    """A form, and the Blood that is left for the turn in it."""
+
+    form: Form = part(Form)
+    spare: int = 0
 
 
 @record
@@ -41,7 +55,8 @@ class Mark:
 
     camp: int = US
     key: int = 0
-    """Of all that its blows and its defence hang on, apart from its form."""
+    """Of all that its blows and its defence hang on, apart from its shape."""
+    shape: Shape = part(Shape)
     output: float = 0.0
     """The damage that it deals in a round, to an average enemy."""
     weight: float = 0.0
@@ -50,6 +65,8 @@ class Mark:
     """The turns that it takes its enemies to mark one of its boxes."""
     time: float = 0.0
     health: int = 1
+    reach: int = 0
+    """Of its main action."""
     life: float = 0.0
     """The turns that it can expect to fight on."""
     counted: list[int] = numbers(_DELAYS_KEPT)
@@ -65,6 +82,7 @@ class Camp:
     length: float = 0.0
     box_worth: float = 0.0
     """Of an average box."""
+    least_reach: int = 0
     has_willpower_powers: int = 0
     is_undodged: int = 0
     """Whether Willpower adds to the defence against any of its actions."""
@@ -79,6 +97,10 @@ class Camp:
 class Appraisal:
     weights: Weights = part(Weights)
     stamp: int = -1
+    offense: float = 1.0
+    """Below 1 for a side that wins by lasting."""
+    box_price: float = 0.0
+    """What stores are priced in."""
     strike: Strike = part(Strike)
     camps: list[Camp] = rows(Camp, 2)
     marks: list[Mark] = rows(Mark, MAX_MEMBERS)
@@ -87,16 +109,33 @@ class Appraisal:
 
 
 @rule
+def _is_usable(member: Member, action: Action) -> bool:
+    for resource in range(PURSE_SIZE if action.has_cost else 0):
+        if action.cost[resource] > member.purse[resource]:
+            return False
+    return action.uses != 0
+
+
+@rule
 def _best_damage(
-    scene: Scene, strike: Strike, attacker: Member, form: Form, defender: Member, defending: Form
+    scene: Scene, appraisal: Appraisal, attacker: Member, shape: Shape, defender: Member, defending: Shape
 ) -> float:
     """The mean damage of the attacker's best action against this defender."""
-    best = 0.0
+    best, strike = 0.0, appraisal.strike
     for index in range(attacker.action_count):
         action = attacker.actions[index]
-        if action.effect != MAJESTY and action.uses != 0 and not strikes.is_immune(defender, action):
-            strikes.weigh(scene, strike, attacker, form, index, defender, defending, 0)
-            hit, exceptional = chances(strike, attacker.purse[WILLPOWER], defender.purse[WILLPOWER])
+        spare = shape.spare - action.limited_blood * scene.limits_costs
+        if (
+            action.effect != MAJESTY
+            and spare >= 0
+            and _is_usable(attacker, action)
+            and not strikes.is_immune(defender, action)
+        ):
+            strikes.weigh(scene, strike, attacker, shape.form, index, defender, defending.form, 0)
+            more, less = raises_open(scene, action, spare, defending.spare)
+            hit, exceptional = chances_with_blood(
+                strike, attacker.purse[WILLPOWER], defender.purse[WILLPOWER], more, less, appraisal.weights.raises
+            )
             damage = (hit - exceptional) * (strike.normal + strike.aggravated)
             damage += exceptional * (strike.exceptional_normal + strike.exceptional_aggravated)
             damage = damage if action.effect <= AGGRAVATED else hit * _POWER_DAMAGE
@@ -106,30 +145,38 @@ def _best_damage(
 
 @rule
 def _mean_damage(
-    scene: Scene, appraisal: Appraisal, key: int, attacker: Member, form: Form, defender: Member, defending: Form
+    scene: Scene, appraisal: Appraisal, key: int, attacker: Member, shape: Shape, defender: Member, defending: Shape
 ) -> float:
     note = note_for(appraisal.damages, key)
     if note.key != key:
-        note.key, note.figure = key, _best_damage(scene, appraisal.strike, attacker, form, defender, defending)
+        note.key, note.figure = key, _best_damage(scene, appraisal, attacker, shape, defender, defending)
     return note.figure
 
 
 @rule
-def output_of(scene: Scene, appraisal: Appraisal, who: int, form: Form) -> float:
-    foes, own, total = appraisal.camps[1 - appraisal.marks[who].camp], digest(appraisal.marks[who].key, form), 0.0
+def _key_in(mark: Mark, shape: Shape) -> int:
+    return digest(mark.key + (shape.spare << 32), shape.form)
+
+
+@rule
+def output_of(scene: Scene, appraisal: Appraisal, who: int, shape: Shape) -> float:
+    foes, own, total = appraisal.camps[1 - appraisal.marks[who].camp], _key_in(appraisal.marks[who], shape), 0.0
     for place in range(foes.sample_size):
-        foe, key = scene.members[foes.sample[place]], mix(own, foes.keys[place])
-        total += _mean_damage(scene, appraisal, key, scene.members[who], form, foe, foe.form)
+        foe, key = foes.sample[place], mix(own, foes.keys[place])
+        total += _mean_damage(
+            scene, appraisal, key, scene.members[who], shape, scene.members[foe], appraisal.marks[foe].shape
+        )
     return total / max(foes.sample_size, 1) + _LEAST_OUTPUT
 
 
 @rule
-def intake_of(scene: Scene, appraisal: Appraisal, who: int, form: Form) -> float:
+def intake_of(scene: Scene, appraisal: Appraisal, who: int, shape: Shape) -> float:
     """The damage that it would take in a turn if all its enemies could reach it."""
-    foes, own, total = appraisal.camps[1 - appraisal.marks[who].camp], digest(appraisal.marks[who].key, form), 0.0
+    foes, own, total = appraisal.camps[1 - appraisal.marks[who].camp], _key_in(appraisal.marks[who], shape), 0.0
     for place in range(foes.sample_size):
-        foe, key = scene.members[foes.sample[place]], mix(foes.keys[place], own)
-        total += rounds_of(foe) * _mean_damage(scene, appraisal, key, foe, foe.form, scene.members[who], form)
+        foe, theirs = scene.members[foes.sample[place]], appraisal.marks[foes.sample[place]].shape
+        key = mix(foes.keys[place], own)
+        total += rounds_of(foe) * _mean_damage(scene, appraisal, key, foe, theirs, scene.members[who], shape)
     return (total / max(foes.sample_size, 1) + _LEAST_INTAKE) * max(foes.members.count, 1)
 
 
@@ -153,10 +200,12 @@ def _list_camps(scene: Scene, appraisal: Appraisal) -> None:
     for index in range(2):
         camp = appraisal.camps[index]
         drop_the_fallen(scene, camp.members)
-        camp.has_willpower_powers = camp.is_undodged = 0
+        camp.has_willpower_powers, camp.is_undodged, camp.least_reach = 0, 0, MAX_POSITION
         for place in range(camp.members.count):
             who = camp.members.members[place]
             member, appraisal.marks[who].camp = scene.members[who], index
+            appraisal.marks[who].reach = member.actions[max(main_action(scene, who), 0)].reach if scene.mapped else 0
+            camp.least_reach = min(camp.least_reach, appraisal.marks[who].reach)
             for action in range(member.action_count):
                 camp.has_willpower_powers |= member.actions[action].resists_with_willpower
                 camp.is_undodged |= not stats.is_dodged(member.actions[action])
@@ -170,12 +219,15 @@ def _sample_camp(scene: Scene, appraisal: Appraisal, camp: Camp, foes: Camp) -> 
         willpower = member.purse[WILLPOWER] if foes.is_undodged else min(member.purse[WILLPOWER], 1)
         mark.key = who + (member.now.dodge_bonus << 8) + (willpower << 16)
         for index in range(member.action_count):
-            if member.actions[index].uses == 0 or member.actions[index].readiness == DROPPED:
-                mark.key = mix(mark.key, 2 * index + (member.actions[index].uses == 0))
+            is_spent = not _is_usable(member, member.actions[index])
+            if is_spent or member.actions[index].readiness == DROPPED:
+                mark.key = mix(mark.key, 2 * index + is_spent) >> 8
+        assign(mark.shape.form, member.form)
+        mark.shape.spare = max(min(member.purse[BLOOD], member.blood_a_turn - (member.form.celerity > 0)), 0)
     camp.sample_size = min(camp.members.count, _SAMPLE)
     for place in range(camp.sample_size):
         who = camp.members.members[place * camp.members.count // camp.sample_size]
-        camp.sample[place], camp.keys[place] = who, digest(appraisal.marks[who].key, scene.members[who].form)
+        camp.sample[place], camp.keys[place] = who, _key_in(appraisal.marks[who], appraisal.marks[who].shape)
 
 
 @rule
@@ -184,9 +236,9 @@ def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
     for place in range(camp.members.count):
         who = camp.members.members[place]
         member, mark = scene.members[who], appraisal.marks[who]
-        mark.output = output_of(scene, appraisal, who, member.form)
+        mark.output = output_of(scene, appraisal, who, mark.shape)
         mark.weight = mark.output * rounds_of(member)
-        mark.box_time = 1 / intake_of(scene, appraisal, who, member.form)
+        mark.box_time = 1 / intake_of(scene, appraisal, who, mark.shape)
         mark.time = mark.box_time * stats.boxes_left(member)
         mark.health, appraisal.mood.lasts[who] = member.body.health, mark.time
         appraisal.mood.left[who] = stats.boxes_left(member) / member.body.health
@@ -201,9 +253,29 @@ def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
 
 
 @rule
+def _weigh_the_aims(scene: Scene, appraisal: Appraisal) -> float:
+    """Harm to a side matters less as it nears the end of what its enemy must last. Returns the turns until then."""
+    turns, caution, appraisal.offense = 1.0 * MAX_TURNS, 1.0, 1.0
+    us, them = appraisal.camps[US], appraisal.camps[THEM]
+    for index in range(scene.side_count):
+        left = scene.sides[index].survive - scene.turn + 1.0
+        if scene.sides[index].survive and scene.sides[index].count and left > 0:
+            turns, left = min(turns, left), (left - _LAST_TURN) / side_brief(scene).urgency
+            if camp_of(scene, index) == US:
+                appraisal.offense = min(appraisal.offense, max(left / max(them.length, 1.0), _LEAST_SHARE))
+            else:
+                caution = min(caution, max(left / max(us.length, 1.0), _LEAST_SHARE))
+    appraisal.box_price = min(us.box_worth, them.box_worth) * caution
+    us.scale, us.box_worth = us.scale * caution, us.box_worth * caution
+    them.scale, them.box_worth = them.scale * appraisal.offense, them.box_worth * appraisal.offense
+    return turns
+
+
+@rule
 def appraise(scene: Scene, appraisal: Appraisal, is_new_turn: bool) -> None:
     """Figures are kept for the round, since a round asks a side many times."""
-    stamp = scene.lot ^ (((scene.turn * 4 + scene.phase) * 8 + scene.ask.side) * 256 + scene.member_count)
+    stamp = (((scene.replays * 1024 + scene.turn) * 4 + scene.phase) * 8 + scene.ask.side) * 256 + scene.member_count
+    stamp ^= scene.lot ^ side_brief(scene).plan_key
     if stamp == appraisal.stamp and not is_new_turn:
         return
     appraisal.stamp = -1 if is_new_turn else stamp
@@ -216,7 +288,7 @@ def appraise(scene: Scene, appraisal: Appraisal, is_new_turn: bool) -> None:
         _time_camp(scene, appraisal, appraisal.camps[index])
     if reset_mood(scene, appraisal.mood):
         read_mood(scene, appraisal.mood, appraisal.camps[US].members, appraisal.camps[THEM].members, 1.0 * MAX_TURNS)
-    turns = min(appraisal.camps[US].length, appraisal.camps[THEM].length)
+    turns = min(appraisal.camps[US].length, appraisal.camps[THEM].length, _weigh_the_aims(scene, appraisal))
     for index in range(2):
         camp, foes = appraisal.camps[index], appraisal.camps[1 - index]
         # Only so many attacks a round can reach one member.

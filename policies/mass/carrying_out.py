@@ -1,13 +1,12 @@
 """Turning a member's chosen option, or its lack of one, into its next deed."""
 
-from planner.rules.briefs import ATTACKING, DEFENDING, WITHDRAWING, brief_of, has
+from planner.rules.briefs import ATTACKING, DEFENDING, FREE, WITHDRAWING, brief_of, has
 from planner.rules.machine import NOBODY
-from planner.rules.mass import deeds, permits, stats
+from planner.rules.mass import deeds, permits
 from planner.rules.mass.state import (
     BURST_OF_SPEED,
     DEFEND,
     DROPPED,
-    MAJESTY,
     PICK_UP,
     WITHDRAW,
     Deed,
@@ -15,23 +14,12 @@ from planner.rules.mass.state import (
 )
 from planner.rules.records import rule
 from policies.camps import THEM
-from policies.mass import obeying, options
+from policies.mass import footwork, obeying, options
 from policies.mass.appraisal import Appraisal
 from policies.mass.options import Option, Scales
 from policies.mass.reactions import harm_to
-from policies.mass.upkeep import closes_in, recovers, tries
+from policies.mass.upkeep import closes_in, main_action, recovers, tries
 from policies.moods import duty_of, stake_in
-
-
-@rule
-def main_action(scene: Scene, who: int) -> int:
-    """Its usable action with the highest pool."""
-    member, best = scene.members[who], NOBODY
-    for index in range(member.action_count):
-        is_higher = stats.has_higher_pool(member, index, best) and not brief_of(scene, who).banned >> index & 1
-        if is_higher and member.actions[index].uses != 0 and member.actions[index].effect != MAJESTY:
-            best = index
-    return best
 
 
 @rule
@@ -49,10 +37,13 @@ def make_use_of_the_lull(scene: Scene, appraisal: Appraisal, who: int, deed: Dee
     """For a member with no option: recover, close in, hold for an assist or defend."""
     member = scene.members[who]
     action = main_action(scene, who)
-    if recovers(scene, who, deed, action) or not member.now.standard:
+    if recovers(scene, who, deed, action):
+        return
+    if not member.now.standard:
+        footwork.backs_off(scene, appraisal, who, deed)
         return
     reach = member.actions[action].reach if action != NOBODY else 1
-    if closes_in(scene, who, deed, obeying.quarry_of(scene, appraisal, who), reach):
+    if appraisal.offense == 1 and closes_in(scene, who, deed, obeying.quarry_of(scene, appraisal, who), reach):
         return
     if duty_of(scene, appraisal.mood, who) != ATTACKING and not (may_hold and _could_assist_later(scene, who)):
         tries(scene, who, deed, DEFEND, 0, NOBODY)
@@ -71,10 +62,14 @@ def should_rearm(scene: Scene, appraisal: Appraisal, who: int, worth: int) -> bo
 
 @rule
 def _is_too_wary(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option) -> bool:
-    """Whether a member with more at stake than winning would save more by defending than it gains by this option."""
+    """Whether a member with more at stake than felling the enemy would save more by defending than by this option."""
     who, foes, saving = option.member, appraisal.camps[THEM].members, 0
-    more = stake_in(appraisal.mood, who) - 1
-    if more <= 0 or duty_of(scene, appraisal.mood, who) == ATTACKING or has(brief_of(scene, who).focus, option.target):
+    wariness = 1 - appraisal.offense / stake_in(appraisal.mood, who)
+    if (
+        wariness <= 0
+        or duty_of(scene, appraisal.mood, who) == ATTACKING
+        or has(brief_of(scene, who).focus, option.target)
+    ):
         return False
     for place in range(foes.count):
         enemy, action = foes.members[place], main_action(scene, foes.members[place])
@@ -86,7 +81,7 @@ def _is_too_wary(scene: Scene, appraisal: Appraisal, scales: Scales, option: Opt
             options.aim(scales.threat, enemy, action, who)
             harm = harm_to(scene, appraisal, scales, scales.threat, who, 0)
             saving = max(saving, harm - harm_to(scene, appraisal, scales, scales.threat, who, deeds.DODGE_BONUS))
-    return saving * more / (more + 1) > option.worth
+    return saving * wariness > option.worth
 
 
 @rule
@@ -95,6 +90,8 @@ def carry_out(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option
     if duty == WITHDRAWING:
         if not tries(scene, who, deed, WITHDRAW, 0, NOBODY) and not recovers(scene, who, deed, NOBODY):
             tries(scene, who, deed, DEFEND, 0, NOBODY)
+    elif duty == FREE and footwork.runs_for_it(scene, appraisal, who, deed, option.worth):
+        return
     elif duty == DEFENDING or (option.action != NOBODY and _is_too_wary(scene, appraisal, scales, option)):
         tries(scene, who, deed, DEFEND, 0, NOBODY)
     elif option.action == NOBODY:

@@ -1,8 +1,22 @@
 """`fast`: the objective, searched by rules that compile."""
 
-from planner.rules.mass.state import ACT, ASSIST_ATTACKER, ASSIST_DEFENDER, BURST, PREPARE, PRESS, Choice, Scene
-from planner.rules.policy import BY_THE_ODDS, QUICK_SEARCH, Advice, Decision, Kernel, Policy
+from collections.abc import Iterator
+
+from planner.rules.mass.state import (
+    ACT,
+    ASSIST_ATTACKER,
+    ASSIST_DEFENDER,
+    BLOOD,
+    BURST,
+    PREPARE,
+    PRESS,
+    RAISE,
+    Choice,
+    Scene,
+)
+from planner.rules.policy import BY_THE_ODDS, QUICK_SEARCH, Advice, Decision, Kernel, Policy, Student
 from planner.rules.records import part, record, rule
+from policies.knobs import common_knobs
 from policies.mass import blood, carrying_out, fast_round, reactions
 from policies.mass.appraisal import Appraisal, appraise
 from policies.mass.options import Scales
@@ -13,7 +27,7 @@ from policies.mass.upkeep import pass_on_everything
 @record
 class Mind:
     scales: Scales = part(Scales)
-    forms: blood.Forms = part(blood.Forms)
+    shapes: blood.Shapes = part(blood.Shapes)
     search: fast_round.Search = part(fast_round.Search)
     reaction: reactions.Reaction = part(reactions.Reaction)
     appraisal: Appraisal = part(Appraisal)
@@ -26,7 +40,7 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
     appraise(scene, appraisal, step == PREPARE)
     if step == PREPARE:
         for place in range(side.count):
-            blood.prepare(scene, appraisal, side.roster[place], mind.forms, choice.preparations[place])
+            blood.prepare(scene, appraisal, side.roster[place], mind.shapes, choice.preparations[place])
     elif step == BURST:
         carrying_out.burst(scene, choice.deed)
     elif step == ACT:
@@ -38,6 +52,8 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
         reactions.step_in(scene, appraisal, mind.scales, mind.reaction, choice)
     elif step == PRESS:
         reactions.press(scene, appraisal, mind.scales, mind.reaction, choice)
+    elif step == RAISE:
+        reactions.raise_physical(scene, appraisal, mind.scales, mind.reaction, choice)
     else:
         reactions.retest(scene, appraisal, mind.scales, mind.reaction, choice)
 
@@ -50,6 +66,23 @@ def decide(decision: Decision, mind: Mind) -> Advice:
     return Advice(choice, status, reasons)
 
 
+def _knobs(scene: Scene, who: int) -> Iterator[str]:
+    yield from common_knobs(scene, who)
+    member = scene.members[who]
+    applies = {
+        "distance": scene.mapped,
+        "shielding": not member.stock and sum(each.side == member.side for each in scene.members) > 1,
+        "maneuvers": not member.stock,
+        "healing": member.purse[BLOOD],
+        "raising": member.purse[BLOOD],
+        "celerity": member.purse[BLOOD] and member.celerity,
+    }
+    yield from (knob for knob, does in applies.items() if does)
+
+
+STUDENT = Student(Kernel(choose, Mind, searches=True), _knobs, work=1_000_000)
+
+
 def policy() -> Policy:
     mind = Mind()
-    return Policy(lambda decision: decide(decision, mind), Kernel(choose, Mind, searches=True))
+    return Policy(lambda decision: decide(decision, mind), STUDENT.kernel, STUDENT)

@@ -42,4 +42,4 @@ def _describe(decision: Decision, choice: Choice) -> str:
 
 
 def policy() -> Policy:
-    return Policy(Master(Style(_trials, state.PREPARE, _describe, 30_000), solver.policy(), fast.policy()).decide)
+    return Master(Style(_trials, state.PREPARE, _describe, 30_000), solver.policy(), fast.policy()).policy

@@ -5,7 +5,7 @@ whole numbers, with `WHOLE_CAMP` for all of one camp's.
 """
 
 from planner.rules.boosts import PURSE_SIZE, UNLIMITED, WILLPOWER
-from planner.rules.briefs import brief_of
+from planner.rules.briefs import thrift_of
 from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.mass import ground, permits, stats, strikes
 from planner.rules.mass.state import (
@@ -20,6 +20,7 @@ from planner.rules.mass.state import (
     KNOCK_OUT,
     PIERCE,
     STUN,
+    TEST,
     Action,
     Member,
     Scene,
@@ -28,7 +29,7 @@ from planner.rules.mass.state import (
 from planner.rules.records import record, rule
 from policies.camps import THEM
 from policies.mass.appraisal import WHOLE_CAMP, Appraisal, delay_with
-from policies.mass.odds import chances
+from policies.mass.odds import chances_with_blood, raises_open
 from policies.moods import spread_share, stake_in
 
 DISOBEYING = 1000 * WHOLE_CAMP
@@ -120,7 +121,13 @@ def read_blow(
     """`paid` is the Willpower that the attacker spends before the test."""
     attacker, defender = scene.members[user], scene.members[who]
     action = attacker.actions[index]
-    blow.hit, blow.exceptional = chances(strike, attacker.purse[WILLPOWER] - paid, defender.purse[WILLPOWER])
+    spare = stats.blood_to_spend(attacker) - action.limited_blood * attacker.now.standard
+    more, less = raises_open(scene, action, spare, stats.blood_to_spend(defender))
+    # Once the challenge has begun, its strike has the Blood in it.
+    likelihood = appraisal.weights.raises * (scene.ask.step < TEST)
+    blow.hit, blow.exceptional = chances_with_blood(
+        strike, attacker.purse[WILLPOWER] - paid, defender.purse[WILLPOWER], more, less, likelihood
+    )
     blow.damage = strike.normal + strike.aggravated
     blow.exceptional_damage = strike.exceptional_normal + strike.exceptional_aggravated
     blow.fells = int(strike.maneuvers & (PIERCE | KNOCK_OUT) != 0)
@@ -196,15 +203,15 @@ def willpower_price(scene: Scene, appraisal: Appraisal, who: int) -> int:
     """Dear while there are more retests to come than points to pay for them."""
     mark = appraisal.marks[who]
     scarcity = min(_RETESTS_A_TURN * mark.life / max(scene.members[who].purse[WILLPOWER], 1), 1.5)
-    boxes = appraisal.weights.retest_boxes * scarcity * min(appraisal.camps[0].box_worth, appraisal.camps[1].box_worth)
-    return int((boxes + _exposure(scene, appraisal, who)) * brief_of(scene, who).thrift) + 1
+    boxes = appraisal.weights.retest_boxes * scarcity * appraisal.box_price
+    return int((boxes + _exposure(scene, appraisal, who)) * thrift_of(scene, who, WILLPOWER)) + 1
 
 
 @rule
 def store_price(scene: Scene, appraisal: Appraisal, who: int, amount: int, store: int) -> int:
     """What using up some Blood, uses or other resource costs."""
     scarcity = min(amount * appraisal.marks[who].life / max(store, 1), 1.0)
-    boxes = amount * appraisal.weights.store_boxes * brief_of(scene, who).thrift
+    boxes = amount * appraisal.weights.store_boxes * thrift_of(scene, who, BLOOD)
     return int(boxes * scarcity * appraisal.camps[appraisal.marks[who].camp].box_worth)
 
 

@@ -5,13 +5,11 @@ from itertools import product
 import numpy as np
 
 from planner.rules.mass import retests
-from planner.rules.mass.state import LOST, TIED, WON, Strike, Tests
+from planner.rules.mass.state import FOR_A_CHALLENGE, LOST, PHYSICAL, TIED, WON, Action, Scene, Strike, Tests
 from planner.rules.records import rule
 
 RUNS = 27
 """A challenge has at most three throws."""
-
-_HALF_OR_LESS, _NOT_GREATER, _GREATER, _DOUBLE = range(4)
 
 
 def _count_runs(strike: Strike, attacker_willpower: int, defender_willpower: int) -> tuple[int, int]:
@@ -44,15 +42,33 @@ _CHANCES = (
 @rule
 def chances(strike: Strike, attacker_willpower: int, defender_willpower: int) -> tuple[float, float]:
     """Of a hit, and of an exceptional one, if each takes every retest that it can."""
-    if strike.attack > strike.defense:
-        standing = _DOUBLE if retests.outbids(strike.attack, strike.defense) else _GREATER
-    else:
-        standing = _HALF_OR_LESS if retests.outbids(strike.defense, strike.attack) else _NOT_GREATER
     row = (
-        16 * standing
+        16 * retests.standing(strike)
         + 8 * retests.can_excel(strike)
         + 4 * strike.brutal
         + 2 * (attacker_willpower > 0)
         + (defender_willpower > 0)
     )
     return float(_CHANCES[row, 0]), float(_CHANCES[row, 1])
+
+
+@rule
+def chances_with_blood(
+    strike: Strike, attacker_willpower: int, defender_willpower: int, attacking: int, defending: int, likelihood: float
+) -> tuple[float, float]:
+    """The same, if it is this likely that Blood adds this much to each pool."""
+    hit, exceptional = chances(strike, attacker_willpower, defender_willpower)
+    if not (attacking or defending):
+        return hit, exceptional
+    strike.attack, strike.defense = strike.attack + attacking, strike.defense + defending
+    raised_hit, raised_exceptional = chances(strike, attacker_willpower, defender_willpower)
+    strike.attack, strike.defense = strike.attack - attacking, strike.defense - defending
+    return hit + likelihood * (raised_hit - hit), exceptional + likelihood * (raised_exceptional - exceptional)
+
+
+@rule
+def raises_open(scene: Scene, action: Action, own: int, theirs: int) -> tuple[int, int]:
+    """What an attacker and a defender with this much Blood to spare could add to their pools."""
+    if scene.blood_boost != FOR_A_CHALLENGE:
+        return 0, 0
+    return max(own * action.uses_physical, 0), theirs * (action.resist == PHYSICAL)

@@ -123,8 +123,10 @@ def _price_of_direction(scene: Scene, appraisal: Appraisal, option: Option) -> i
 
 
 @rule
-def _price_of_maneuver(scales: Scales, member: Member, maneuver: int) -> int:
-    return scales.willpower_price // 2 if permits.focus_gives(member, maneuver) else scales.willpower_price
+def price_of_maneuver(scene: Scene, scales: Scales, who: int, maneuver: int) -> int:
+    """One that its focus pays for is still the only one of the fight."""
+    share = 0.5 if permits.focus_gives(scene.members[who], maneuver) else 1.0
+    return int(scales.willpower_price * share * brief_of(scene, who).maneuver_price)
 
 
 @rule
@@ -134,7 +136,7 @@ def price_of(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option)
     if appraisal.mood.is_directed:
         price += _price_of_direction(scene, appraisal, option)
     if option.own:
-        price += _price_of_maneuver(scales, member, option.own)
+        price += price_of_maneuver(scene, scales, option.member, option.own)
     if member.holding != NOBODY and member.holding != option.target and option.target != NOBODY:
         boxes = stats.boxes_left(scene.members[member.holding])
         price += int(
@@ -214,7 +216,7 @@ def pick_own_maneuver(
         if (lacking and option.own != lacking) or not permits.can_pay_for_maneuver(member, option.own, set_aside):
             continue
         at_most = hit * objective.most_from_maneuver(scene, appraisal, option.member, option.target, option.own)
-        if not may_prune or at_most + 1 > _price_of_maneuver(scales, member, option.own):
+        if not may_prune or at_most + 1 > price_of_maneuver(scene, scales, option.member, option.own):
             worth = weigh_option(scene, appraisal, scales, option)
             best, most = (option.own, worth) if best == NOBODY or worth > most else (best, most)
     option.own, option.worth = max(best, 0), most

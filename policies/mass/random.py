@@ -2,7 +2,7 @@
 
 from planner.rules.boosts import WILLPOWER
 from planner.rules.machine import NOBODY
-from planner.rules.mass import attacking, deeds, ground, permits, retests
+from planner.rules.mass import attacking, deeds, ground, permits, raising, retests
 from planner.rules.mass.state import (
     ACT,
     ASSIST_ATTACKER,
@@ -10,11 +10,13 @@ from planner.rules.mass.state import (
     BURST,
     BY_WILLPOWER,
     DEFEND,
+    FOR_A_CHALLENGE,
     HOLD,
     MAJESTY,
     MOST_TARGETS,
     PREPARE,
     PRESS,
+    RAISE,
     USE,
     WITHDRAW,
     Choice,
@@ -48,8 +50,9 @@ def _prepare(scene: Scene, choice: Choice, mind: Mind, place: int, who: int) -> 
     member, preparation = scene.members[who], choice.preparations[place]
     for _ in range(_TRIES):
         preparation.heal, preparation.physical = draw(mind, member.blood_a_turn + 1), draw(mind, 2)
+        preparation.physical *= scene.blood_boost != FOR_A_CHALLENGE
         preparation.celerity, preparation.boosts = draw(mind, 2), draw(mind, 1 << member.boost_count)
-        if deeds.may_prepare(member, preparation):
+        if deeds.may_prepare(scene, member, preparation):
             return
     deeds.blank_preparation(choice, place)
 
@@ -119,6 +122,8 @@ def choose(scene: Scene, choice: Choice, mind: Mind, whim: int) -> None:
             _offer(scene, choice, mind, side.roster[place])
     elif step == PRESS:
         _press(scene, choice, mind)
+    elif step == RAISE:
+        choice.blood = draw(mind, raising.most_blood(scene, scene.ask.member) + 1)
     else:
         call, willpower = draw(mind, BY_WILLPOWER + 1), scene.members[scene.ask.member].purse[WILLPOWER]
         choice.retest = call * retests.may_retest(scene.challenge.strike, scene.challenge.tests, call, willpower)

@@ -3,11 +3,13 @@
 from planner.rules.boosts import WILLPOWER
 from planner.rules.briefs import brief_of, has, keeps_reserve
 from planner.rules.machine import FIGHTING, NOBODY
-from planner.rules.mass import attacking, deeds, permits, retests, stats, strikes
+from planner.rules.mass import attacking, deeds, permits, raising, retests, stats, strikes
 from planner.rules.mass.state import (
+    BLOOD,
     BREAKING_HOLD,
     BY_WILLPOWER,
     FACING_MAJESTY,
+    FRIENDLY,
     NO_RETEST,
     PHYSICAL,
     Choice,
@@ -17,10 +19,15 @@ from planner.rules.records import part, record, rule
 from policies.camps import US
 from policies.mass import objective
 from policies.mass.appraisal import Appraisal
+from policies.mass.odds import chances
 from policies.mass.options import STOCK_HELP, Option, Scales, aim, pick_own_maneuver
 
 # A simple action that its owner has yet to use is worth this much of a box, where there is ground to cover.
 _MOVE_BOXES = 0.25
+# An ally with less than this share of a member's strength is fodder to it.
+_FODDER = 0.35
+# Blood that is left for the turn may yet turn another challenge.
+_SPARE_BLOOD_BOXES = 0.1
 
 
 @record
@@ -83,6 +90,16 @@ def spare_slots(scene: Scene, appraisal: Appraisal, attacked: int) -> int:
 
 
 @rule
+def _is_beneath(scene: Scene, appraisal: Appraisal, who: int, ward: int) -> bool:
+    """Whether the ward is fodder to the member, who takes no blow for it unless the study has found that to win."""
+    brief, helper, mark, other = brief_of(scene, who), scene.members[who], appraisal.marks[who], appraisal.marks[ward]
+    if helper.stock or brief.shields_anyone or brief.loyalty > 1:
+        return False
+    is_far_weaker = other.weight * other.health < _FODDER * mark.weight * mark.health
+    return scene.members[ward].stock > 0 or is_far_weaker or scene.sides[helper.side].leader == who
+
+
+@rule
 def saving_by_guard(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, who: int, ward: int) -> int:
     """What a member saves its side by assisting the ward against this option."""
     helper, brief, harm = scene.members[who], brief_of(scene, who), harm_to(scene, appraisal, scales, option, ward, 0)
@@ -95,6 +112,12 @@ def saving_by_guard(scene: Scene, appraisal: Appraisal, scales: Scales, option: 
             saving += harm // 2
     needs_it = helper.now.standard > 0 and not helper.now.has_gone and permits.has_simple_deed(scene, helper)
     saving -= int(max(1 - brief.loyalty, 0.0) * 2 * harm + needs_it * _MOVE_BOXES * appraisal.camps[US].box_worth)
+    if (
+        saving > 0
+        and _is_beneath(scene, appraisal, who, ward)
+        and harm_to(scene, appraisal, scales, option, who, 0) > 0
+    ):
+        saving = 0
     if appraisal.mood.is_directed:
         saving += objective.DISOBEYING * (2 * has(brief.wards, ward) - has(brief.wards, who))
     return saving
@@ -117,12 +140,69 @@ def step_in(scene: Scene, appraisal: Appraisal, scales: Scales, reaction: Reacti
 
 
 @rule
+def _worth_of_a_turn(scene: Scene, appraisal: Appraisal, who: int) -> float:
+    boxes = stats.boxes_left(scene.members[who])
+    return objective.threat(appraisal, who, boxes, 0.0) - objective.threat(appraisal, who, boxes, 1.0)
+
+
+@rule
+def worth_raised(scene: Scene, appraisal: Appraisal, scales: Scales, attacking: int, defending: int) -> float:
+    """What the challenge in play is worth to its attacker, with this much Blood from each. It fills in `scales`."""
+    challenge, blow = scene.challenge, scales.blow
+    raising.weigh_raised(scene, scales.strike, attacking, defending)
+    if challenge.purpose == BREAKING_HOLD:
+        own, theirs = scene.members[challenge.attacker].purse, scene.members[challenge.defender].purse
+        blow.hit, blow.exceptional = chances(scales.strike, own[WILLPOWER], theirs[WILLPOWER])[0], 0.0
+        return blow.hit * _worth_of_a_turn(scene, appraisal, challenge.attacker)
+    objective.read_blow(
+        scene, appraisal, blow, scales.strike, challenge.attacker, scene.attack.action, challenge.defender, 0
+    )
+    return 1.0 * challenge.times * objective.worth_of_blow(scene, appraisal, challenge.defender, blow)
+
+
+@rule
+def _price_of_raising(scene: Scene, appraisal: Appraisal, who: int, blood: int) -> float:
+    """It is dearer if it would leave too little for a power that the member has yet to use."""
+    member = scene.members[who]
+    price = (
+        objective.store_price(scene, appraisal, who, 1, member.purse[BLOOD]) + _SPARE_BLOOD_BOXES * appraisal.box_price
+    )
+    for index in range(member.action_count if blood and member.now.standard else 0):
+        if 0 <= stats.blood_to_spend(member) - member.actions[index].limited_blood < blood:
+            return blood * price + appraisal.marks[who].output * appraisal.box_price / 2
+    return blood * price
+
+
+@rule
+def _worth_once_answered(scene: Scene, appraisal: Appraisal, scales: Scales, attacking: int) -> float:
+    """To the attacker, if the defender then spends whatever is best for it."""
+    defender, least = scene.challenge.defender, worth_raised(scene, appraisal, scales, attacking, 0)
+    for blood in range(1, raising.most_blood(scene, defender) + 1):
+        worth = worth_raised(scene, appraisal, scales, attacking, blood)
+        least = min(least, worth + _price_of_raising(scene, appraisal, defender, blood))
+    return least
+
+
+@rule
+def raise_physical(scene: Scene, appraisal: Appraisal, scales: Scales, reaction: Reaction, choice: Choice) -> None:
+    who, best, without = scene.ask.member, 0.0, 0.0
+    for blood in range(raising.most_blood(scene, who) + 1):
+        if who == scene.challenge.attacker:
+            worth = _worth_once_answered(scene, appraisal, scales, blood)
+        else:
+            worth = -worth_raised(scene, appraisal, scales, 0, blood)
+        without = without if blood else worth
+        gain, price = (worth - without) * brief_of(scene, who).raising, _price_of_raising(scene, appraisal, who, blood)
+        if gain - price > best and scene.challenge.purpose != FRIENDLY:
+            best, choice.blood, reaction.gain, reaction.price = gain - price, blood, int(gain), int(price)
+
+
+@rule
 def _stake(scene: Scene, appraisal: Appraisal, scales: Scales) -> float:
     """What rides on the challenge in play."""
     challenge = scene.challenge
     if challenge.purpose == BREAKING_HOLD or challenge.purpose == FACING_MAJESTY:
-        who, boxes = challenge.attacker, stats.boxes_left(scene.members[challenge.attacker])
-        return objective.threat(appraisal, who, boxes, 0.0) - objective.threat(appraisal, who, boxes, 1.0)
+        return _worth_of_a_turn(scene, appraisal, challenge.attacker)
     objective.read_blow(
         scene, appraisal, scales.blow, challenge.strike, challenge.attacker, scene.attack.action, challenge.defender, 0
     )

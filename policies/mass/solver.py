@@ -66,4 +66,4 @@ class Solver:
 
 
 def policy() -> Policy:
-    return Policy(Solver(Budget()).decide)
+    return Policy(Solver(Budget()).decide, student=fast.STUDENT)

@@ -1,13 +1,15 @@
 """Plain steps that every policy needs: passing, closing in, and getting back into fighting shape."""
 
+from planner.rules.briefs import brief_of
 from planner.rules.machine import NOBODY
-from planner.rules.mass import deeds, ground, permits
+from planner.rules.mass import deeds, ground, permits, stats
 from planner.rules.mass.state import (
     CLEAR_EYES,
     DRAW,
     DROPPED,
     ESCAPE,
     HOLD,
+    MAJESTY,
     MOVE,
     NO_RETEST,
     PICK_UP,
@@ -24,7 +26,7 @@ from planner.rules.records import rule
 
 @rule
 def pass_on_everything(scene: Scene, choice: Choice) -> None:
-    choice.offer_count, choice.abandon, choice.maneuver, choice.retest = 0, 0, 0, NO_RETEST
+    choice.offer_count, choice.abandon, choice.maneuver, choice.blood, choice.retest = 0, 0, 0, 0, NO_RETEST
     deeds.set_deed(choice.deed, HOLD, 0, NOBODY)
     for place in range(scene.sides[scene.ask.side].count if scene.ask.step == PREPARE else 0):
         deeds.blank_preparation(choice, place)
@@ -67,3 +69,14 @@ def closes_in(scene: Scene, who: int, deed: Deed, target: int, reach: int) -> bo
         return False
     deed.x, deed.y = ground.toward(member, scene.members[target], steps)
     return tries(scene, who, deed, MOVE, 0, NOBODY) or tries(scene, who, deed, RUN, 0, NOBODY)
+
+
+@rule
+def main_action(scene: Scene, who: int) -> int:
+    """Its usable action with the highest pool."""
+    member, best = scene.members[who], NOBODY
+    for index in range(member.action_count):
+        is_higher = stats.has_higher_pool(member, index, best) and not brief_of(scene, who).banned >> index & 1
+        if is_higher and member.actions[index].uses != 0 and member.actions[index].effect != MAJESTY:
+            best = index
+    return best

@@ -1,10 +1,10 @@
 """Sizing up a fight before a decision: what each member deals and takes, and so what it is worth."""
 
-from planner.rules.boosts import WILLPOWER, cost_of_boosts
-from planner.rules.briefs import brief_of, keeps_reserve
+from planner.rules.boosts import USES, WILLPOWER, cost_of_boosts
+from planner.rules.briefs import brief_of, keeps_reserve, side_brief, thrift_of
 from planner.rules.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.machine import NOBODY, are_enemies
-from planner.rules.opposed import ground, permits, stats
+from planner.rules.opposed import permits, stats
 from planner.rules.opposed.state import DECLARE, DONE, LETHAL, Member, Scene
 from planner.rules.records import part, record, reserve, rows, rule
 from policies.camps import drop_the_fallen, list_camps
@@ -29,6 +29,8 @@ class Weights:
     """The enemy's attacks are only guessed at, so the risk from them counts for less than its own blows."""
     last_willpower: float = 0.25
     """In members put out: what a member's last point of Willpower must gain."""
+    distance: float = 0.5
+    """How much of an enemy's action is saved by making it spend one on closing in."""
 
 
 @record
@@ -122,28 +124,20 @@ def _strength_with(scene: Scene, appraisal: Appraisal, who: int, boosts: int) ->
 
 
 @rule
-def _is_engaged(scene: Scene, appraisal: Appraisal, who: int) -> bool:
-    member = scene.members[who]
-    for place in range(appraisal.them.count):
-        foe = scene.members[appraisal.them.members[place]]
-        reach = foe.actions[appraisal.marks[appraisal.them.members[place]].weapon].reach
-        reach = max(reach, member.actions[appraisal.marks[who].weapon].reach)
-        if ground.is_within(member, foe.x, foe.y, reach + max(member.speed, foe.speed)):
-            return True
-    return False
-
-
-@rule
 def _choose_boosts(scene: Scene, appraisal: Appraisal, who: int) -> None:
-    member, boosts = scene.members[who], scene.members[who].boosted
+    """Those that would be worth their cost at close quarters. Any that the turn has no use for is dropped later."""
+    member, boosts, brief = scene.members[who], scene.members[who].boosted, brief_of(scene, who)
     best = _strength_with(scene, appraisal, who, boosts)
-    for boost in range(member.boost_count if _is_engaged(scene, appraisal, who) else 0):
+    for boost in range(member.boost_count):
         new = boosts & ~member.boosted | 1 << boost
         may_pay = permits.may_boost(member, new) and keeps_reserve(scene, who, cost_of_boosts(member, new, WILLPOWER))
-        if not boosts >> boost & 1 and may_pay:
+        if not (boosts | brief.kept_boosts) >> boost & 1 and may_pay:
             strength = _strength_with(scene, appraisal, who, boosts | 1 << boost)
-            price = _BOOST_MUST_GAIN + _FOR_EACH_WILLPOWER * cost_of_boosts(member, 1 << boost, WILLPOWER)
-            if strength > best * (1 + price * brief_of(scene, who).thrift):
+            price = _BOOST_MUST_GAIN * thrift_of(scene, who, USES)
+            price += (
+                _FOR_EACH_WILLPOWER * cost_of_boosts(member, 1 << boost, WILLPOWER) * thrift_of(scene, who, WILLPOWER)
+            )
+            if strength > best * (1 + (0.0 if brief.eager_boosts >> boost & 1 else price)):
                 best, boosts = strength, boosts | 1 << boost
     size_up(scene, appraisal, who, boosts)
 
@@ -181,7 +175,7 @@ def _weigh_the_aims(scene: Scene, appraisal: Appraisal) -> None:
     appraisal.later = appraisal.weights.later * (scene.turn < scene.max_turns)
     appraisal.offense, appraisal.caution = 1.0, appraisal.weights.caution
     for index in range(scene.side_count):
-        left = scene.sides[index].survive - scene.turn
+        left = (scene.sides[index].survive - scene.turn) / side_brief(scene).urgency
         if scene.sides[index].survive and scene.sides[index].count and left >= 0:
             appraisal.later *= left > 0
             if are_enemies(scene, scene.ask.side, index):

@@ -9,6 +9,7 @@ from planner.rules.opposed.state import DAMAGE, Scene
 from planner.rules.opposed.wounds import severity_on
 from policies.opposed import tolls
 from policies.opposed.appraisal import Appraisal
+from policies.opposed.harm import with_willpower
 from policies.opposed.objective import Option
 from policies.opposed.tolls import Blow, Steps, Toll
 
@@ -25,6 +26,7 @@ class Likeness(NamedTuple):
     severity: int
     weapon: int
     edge: int
+    rerolled_dice: int
     answer_dice: int
     chance: float
     answered: float
@@ -51,7 +53,12 @@ class Ledger:
         edge = action.bonus + stat(member, self.appraisal.marks[blow.member].boosts, DAMAGE)
         like = Likeness(
             *(blow.slot, -member.initiative, blow.dice, 0 if blow.tackles else severity, action.weapon, edge),
-            *(blow.answer_dice, blow.chance, blow.answered),
+            *(
+                with_willpower(self.scene, self.appraisal, blow.member, blow.dice),
+                blow.answer_dice,
+                blow.chance,
+                blow.answered,
+            ),
         )
         self._samples.setdefault((blow.target, like), blow)
         return like

@@ -1,9 +1,12 @@
 """`fast`: the objective, searched by rules that compile."""
 
+from collections.abc import Iterator
+
 from planner.rules.machine import NOBODY
 from planner.rules.opposed.state import DECLARE, REACT, Choice, Scene
-from planner.rules.policy import BY_THE_ODDS, QUICK_SEARCH, Advice, Decision, Kernel, Policy
+from planner.rules.policy import BY_THE_ODDS, QUICK_SEARCH, Advice, Decision, Kernel, Policy, Student
 from planner.rules.records import part, record, rule
+from policies.knobs import common_knobs
 from policies.memory import Memory, recalls
 from policies.opposed import fast_turn, reactions
 from policies.opposed.appraisal import Appraisal
@@ -37,6 +40,7 @@ def _declare(scene: Scene, choice: Choice, appraisal: Appraisal, search: Search)
             for slot in range(2):
                 if search.picked[slot] != NOBODY:
                     fast_turn.declare(declaration, search.menu.options[search.picked[slot]])
+            fast_turn.drop_idle_boosts(scene, appraisal, side.roster[place], declaration)
 
 
 @rule
@@ -60,6 +64,16 @@ def decide(decision: Decision, mind: Mind) -> Advice:
     return Advice(choice, QUICK_SEARCH if scene.ask.step == DECLARE else BY_THE_ODDS, reasons)
 
 
+def _knobs(scene: Scene, who: int) -> Iterator[str]:
+    yield from common_knobs(scene, who)
+    yield "patience"
+    if scene.mapped:
+        yield "distance"
+
+
+STUDENT = Student(Kernel(choose, Mind, searches=True), _knobs, work=1_000_000)
+
+
 def policy() -> Policy:
     mind = Mind()
-    return Policy(lambda decision: decide(decision, mind), Kernel(choose, Mind, searches=True))
+    return Policy(lambda decision: decide(decision, mind), STUDENT.kernel, STUDENT)

@@ -1,17 +1,34 @@
 """A quick search for a side's declarations: each member in turn takes what adds most to the plan so far."""
 
+from planner.rules.boosts import POOLS, Boost
 from planner.rules.briefs import ATTACKING, WITHDRAWING
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import NOBODY
-from planner.rules.opposed import intents, permits
-from planner.rules.opposed.state import FIRST, GUARD, SECOND, WITHDRAW, Choice, Declaration, Scene
+from planner.rules.opposed import intents, permits, stats
+from planner.rules.opposed.state import (
+    ARMOR,
+    DAMAGE,
+    DODGE,
+    FIRST,
+    FISTS,
+    GUARD,
+    HEALTH,
+    SECOND,
+    WITHDRAW,
+    Choice,
+    Declaration,
+    Deed,
+    Member,
+    Scene,
+)
 from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
 from policies.moods import duty_of
 from policies.opposed import objective, tolls
 from policies.opposed.appraisal import Appraisal, appraise, new_boosts
-from policies.opposed.guesses import BOTH_SLOTS, expect_attacks
+from policies.opposed.guesses import expect_attacks
 from policies.opposed.objective import Course, Option
 from policies.opposed.options import Menu
+from policies.opposed.reach import BOTH_SLOTS, slots_against
 from policies.opposed.tolls import Steps, Toll
 
 _NEXT_TO_NOTHING = 1e-7
@@ -135,6 +152,34 @@ def start_declaration(scene: Scene, appraisal: Appraisal, choice: Choice, place:
     if duty != ATTACKING and not permits.is_caught_unawares(scene, scene.members[who]):
         declaration.first.do = declaration.second.do = WITHDRAW if duty == WITHDRAWING else GUARD
     return declaration
+
+
+@rule
+def _is_exposed(scene: Scene, appraisal: Appraisal, member: Member) -> bool:
+    for place in range(appraisal.them.count):
+        foe = scene.members[appraisal.them.members[place]]
+        for index in range(stats.weapon_count(foe)):
+            if slots_against(foe, index, member):
+                return True
+    return False
+
+
+@rule
+def _is_helped_by(member: Member, boost: Boost, deed: Deed) -> bool:
+    pool = POOLS + deed.action if deed.action < member.action_count else FISTS
+    return intents.is_attack(deed.do) and (boost.adds[pool] > 0 or boost.adds[DAMAGE] > 0)
+
+
+@rule
+def drop_idle_boosts(scene: Scene, appraisal: Appraisal, who: int, declaration: Declaration) -> None:
+    """A boost that helps no attack in this turn, and shields from none, can as well be taken on later."""
+    member = scene.members[who]
+    for index in range(member.boost_count if declaration.boosts and not member.pinned else 0):
+        boost = member.boosts[index]
+        shields = max(boost.adds[DODGE], boost.adds[ARMOR], boost.adds[HEALTH]) > 0
+        arms = _is_helped_by(member, boost, declaration.first) or _is_helped_by(member, boost, declaration.second)
+        if not (arms or (shields and _is_exposed(scene, appraisal, member))):
+            declaration.boosts &= ~(1 << index)
 
 
 @rule

@@ -1,31 +1,13 @@
 """The attacks that a side expects: guessed while declarations are hidden, and read once they are known."""
 
 from planner.rules.machine import NOBODY
-from planner.rules.opposed import contests, ground, intents, permits, stats, wounds
-from planner.rules.opposed.state import DECLARE, DONE, FIRST, SECOND, Member, Scene
+from planner.rules.opposed import contests, intents, permits, stats
+from planner.rules.opposed.state import DECLARE, DONE, SECOND, Scene
 from planner.rules.records import reserve, rule
 from policies.moods import stake_in
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.harm import attack_dice
-
-BOTH_SLOTS = 1 << FIRST | 1 << SECOND
-
-
-@rule
-def actions_to_prepare(member: Member, index: int) -> int:
-    action = member.actions[index]
-    return 2 * (action.loaded == 0) + (not action.ready) * (1 + (action.radius > 0))
-
-
-@rule
-def _slots_against(foe: Member, index: int, target: Member) -> int:
-    """The slots in which it could attack."""
-    reach, wait = foe.actions[index].reach, actions_to_prepare(foe, index)
-    if not ground.is_within(target, foe.x, foe.y, reach):
-        wait += 1 if ground.is_within(target, foe.x, foe.y, reach + foe.speed) else 2
-    if wait > 1 or not wounds.severity_on(foe.actions[index], target):
-        return 0
-    return 1 << SECOND if wait else BOTH_SLOTS if stats.shots_left(foe, index) > 1 else 1 << FIRST
+from policies.opposed.reach import BOTH_SLOTS, slots_against
 
 
 @rule
@@ -45,7 +27,7 @@ def _guess_with(scene: Scene, appraisal: Appraisal, enemy: int, index: int) -> b
     for place in range(appraisal.us.count):
         who = appraisal.us.members[place]
         member, mark = scene.members[who], appraisal.marks[who]
-        slots = _slots_against(foe, index, member)
+        slots = slots_against(foe, index, member)
         if slots:
             boxes = member.body.health - member.body.superficial + 1000 * (slots == 1 << SECOND)
             gain = mark.threat * mark.intake * (1 - mark.load) * (1 + (slots == BOTH_SLOTS))
@@ -63,11 +45,11 @@ def _guess_with(scene: Scene, appraisal: Appraisal, enemy: int, index: int) -> b
         index,
         dice,
         best,
-        _slots_against(foe, index, scene.members[best]),
+        slots_against(foe, index, scene.members[best]),
         0.5 + 0.5 * (best == wounded),
     )
     if best != wounded:
-        _expect(appraisal, enemy, index, dice, wounded, _slots_against(foe, index, scene.members[wounded]), 0.5)
+        _expect(appraisal, enemy, index, dice, wounded, slots_against(foe, index, scene.members[wounded]), 0.5)
     return True
 
 

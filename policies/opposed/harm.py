@@ -1,5 +1,6 @@
 """What a roll is worth, as a share of putting its loser out."""
 
+from planner.rules.boosts import WILLPOWER
 from planner.rules.briefs import brief_of, has
 from planner.rules.dice import digest, mix
 from planner.rules.limits import MAX_ACTIONS, MAX_MEMBERS
@@ -46,6 +47,7 @@ class Mark:
 
 @record
 class Scales:
+    reroll_dice: int = 1
     hit: Hit = part(Hit)
     body: Body = part(Body)
     scratch: Body = part(Body)
@@ -112,6 +114,12 @@ def _harm(scene: Scene, scales: Scales, who: int, index: int, target: int, dice:
 
 
 @rule
+def with_willpower(scene: Scene, scales: Scales, who: int, dice: int) -> int:
+    """A pool that stands for this one and the rerolls that its owner is expected to buy."""
+    return dice + scales.reroll_dice * (scene.members[who].purse[WILLPOWER] > brief_of(scene, who).reserve and dice > 1)
+
+
+@rule
 def key_of_roll(scales: Scales, who: int, index: int, target: int, dice: int, against: int) -> int:
     return mix(
         scales.marks[target].key, who + (scales.marks[who].boosts << 8) + (index << 16) + (dice << 24) + (against << 44)
@@ -120,6 +128,7 @@ def key_of_roll(scales: Scales, who: int, index: int, target: int, dice: int, ag
 
 @rule
 def harm(scene: Scene, scales: Scales, who: int, index: int, target: int, dice: int, against: int) -> float:
+    dice, against = with_willpower(scene, scales, who, dice), with_willpower(scene, scales, target, against)
     key = key_of_roll(scales, who, index, target, dice, against)
     note = note_for(scales.harms, key)
     if note.key != key:

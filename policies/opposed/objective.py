@@ -16,8 +16,10 @@ from planner.rules.opposed.state import (
     SECOND,
     TACKLE,
     THROW,
+    TOWARD,
     Declaration,
     Deed,
+    Member,
     Scene,
 )
 from planner.rules.records import assign, part, record, reserve, rows, rule
@@ -27,9 +29,11 @@ from policies.opposed.appraisal import Appraisal, Guess, new_boosts
 from policies.opposed.guesses import guess_on
 from policies.opposed.harm import attack_dice, dodge_dice, harm
 from policies.opposed.margins import margins_of
+from policies.opposed.reach import after_retreating, retreats_of
 from policies.opposed.tolls import Blow, dodge_against
 
 MOST_BLOWS = 8
+_KEEPS_RETREATING = 0.85
 # Where a move ends depends on where its target has got to by then.
 _ROOM_FOR_ERROR = 3 * ground.ARMS_LENGTH
 
@@ -79,6 +83,18 @@ def _add_blow(option: Option, slot: int, deed: Deed, target: int, dice: int) -> 
 
 
 @rule
+def _chance_to_catch(scene: Scene, option: Option, foe: Member, slot: int, reach: int) -> float:
+    """That an enemy who has been backing away is in reach for an attack in this slot."""
+    member = scene.members[option.member]
+    x, y = after_retreating(scene, foe, member, slot + (foe.initiative > member.initiative))
+    if_it_goes, if_it_stays = (
+        ground.length(x - option.x, y - option.y) <= reach,
+        ground.is_within(foe, option.x, option.y, reach),
+    )
+    return _KEEPS_RETREATING * if_it_goes + (1 - _KEEPS_RETREATING) * if_it_stays
+
+
+@rule
 def _add_attack(scene: Scene, appraisal: Appraisal, option: Option, slot: int, deed: Deed) -> None:
     who, count = option.member, intents.target_count(deed)
     reach = scene.members[who].actions[deed.action].reach
@@ -89,7 +105,9 @@ def _add_attack(scene: Scene, appraisal: Appraisal, option: Option, slot: int, d
         blow = _add_blow(option, slot, deed, target, contests.share_of(pool, count, place))
         guess = appraisal.guesses[max(index, 0)]
         expected = 0.0 if index == NOBODY else guess.chance
-        if not ground.is_within(foe, option.x, option.y, reach):
+        if scene.ask.step == DECLARE and retreats_of(foe):
+            blow.chance = _chance_to_catch(scene, option, foe, slot, reach)
+        elif not ground.is_within(foe, option.x, option.y, reach):
             is_coming = slot == SECOND and expected > 0 and foe.actions[guess.action].reach <= reach
             blow.chance = expected * (is_coming and ground.is_within(foe, option.x, option.y, reach + foe.speed))
         if expected > 0 and guess.can_merge and intents.can_merge(deed.do, slot):
@@ -155,7 +173,12 @@ def _weigh_deed(scene: Scene, appraisal: Appraisal, option: Option, slot: int, d
     who = option.member
     if intents.moves_now(deed.do, slot) and scene.mapped:
         stride = ground.stride(scene, scene.members[who], _reacting(scene))
-        option.x, option.y = ground.move_end(scene, option.x, option.y, deed, stride)
+        if deed.way == TOWARD and scene.ask.step == DECLARE and retreats_of(scene.members[deed.target]):
+            member, foe = scene.members[who], scene.members[deed.target]
+            x, y = after_retreating(scene, foe, member, slot + (foe.initiative > member.initiative))
+            option.x, option.y = ground.step(option.x, option.y, x, y, TOWARD, stride)
+        else:
+            option.x, option.y = ground.move_end(scene, option.x, option.y, deed, stride)
     if slot == FIRST:
         option.midway_x, option.midway_y = option.x, option.y
     if deed.do == THROW:
@@ -183,6 +206,8 @@ def weigh(scene: Scene, appraisal: Appraisal, option: Option, idle_risk: float) 
     has_moved = option.x != member.x or option.y != member.y
     if has_moved or prepared != NOBODY:
         option.own_worth += prospects.worth_of_getting_set(scene, appraisal, who, option.x, option.y, prepared)
+    if has_moved:
+        option.own_worth += prospects.worth_of_distance(scene, appraisal, who, option.x, option.y)
     for place in range(option.blow_count):
         defends |= option.blows[place].answered > 0
     if idle_risk > 0 and (defends or has_moved):

@@ -33,12 +33,15 @@ from planner.rules.records import assign, numbers, part, record, reserve, rows, 
 from policies.moods import duty_of
 from policies.opposed import obeying, objective, prospects
 from policies.opposed.appraisal import Appraisal, new_boosts
-from policies.opposed.guesses import BOTH_SLOTS, guess_on
+from policies.opposed.guesses import guess_on
 from policies.opposed.objective import Option
+from policies.opposed.reach import BOTH_SLOTS, retreats_of
 from policies.opposed.tolls import Toll, stake_on
 
 MOST_OPTIONS = 1024
 _WIDEST_ARC = 3
+# Nobody backs away from an enemy who is further off.
+_TURNS_AWAY = 2
 
 
 @record
@@ -175,12 +178,16 @@ def _offer_attacks(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, p
         return
     if gap <= 0:
         _offer_one(scene, appraisal, menu, ATTACK, index, target, 1 << FIRST)
+        if action.weapon <= MELEE and retreats_of(foe):
+            _offer_one(scene, appraisal, menu, MOVE_AND_STRIKE, index, target, BOTH_SLOTS)
         if guess != NOBODY:
             # Answering both of an enemy's attacks can be worth more than the sum of answering each.
             _offer(scene, appraisal, menu, BOTH_SLOTS)
         if action.weapon == FIREARM:
             _offer_arcs(scene, appraisal, menu, index, place)
-            if scene.mapped and guess != NOBODY and foe.actions[appraisal.guesses[guess].action].weapon <= MELEE:
+            is_near = ground.is_within(foe, member.x, member.y, _TURNS_AWAY * DONE * foe.speed)
+            may_back_off = scene.mapped > 0 and is_near and brief_of(scene, menu.member).distance > 0
+            if may_back_off and prospects.is_outranged(scene, appraisal, target, menu.member):
                 _offer_on_the_move(scene, appraisal, menu, index, target, AWAY)
     elif action.weapon <= MELEE:
         _offer_one(scene, appraisal, menu, MOVE_AND_STRIKE, index, target, BOTH_SLOTS)

@@ -3,11 +3,12 @@
 from planner.rules.briefs import brief_of, has, may_harm
 from planner.rules.machine import NOBODY
 from planner.rules.opposed import ground, permits, stats, wounds
-from planner.rules.opposed.state import Deed, Scene
+from planner.rules.opposed.state import DECLARE, DONE, MELEE, Deed, Member, Scene
 from planner.rules.records import rule
+from policies.moods import stake_in
 from policies.opposed.appraisal import Appraisal, mean_harm, output_of
-from policies.opposed.guesses import actions_to_prepare
 from policies.opposed.harm import usual_harm
+from policies.opposed.reach import actions_to_prepare, after_retreating
 from policies.opposed.tolls import stake_on
 
 _ACTIONS_TO_COME = 4
@@ -45,20 +46,56 @@ def _lag(scene: Scene, appraisal: Appraisal, who: int, gap: float, prepared: int
 
 
 @rule
+def _later(scene: Scene, appraisal: Appraisal, who: int) -> float:
+    return appraisal.later * brief_of(scene, who).patience
+
+
+@rule
+def _gap(scene: Scene, member: Member, foe: Member, x: int, y: int) -> float:
+    """From a point to where an enemy is expected to end the turn."""
+    there_x, there_y = after_retreating(scene, foe, member, DONE * (scene.ask.step == DECLARE))
+    return ground.length(x - there_x, y - there_y)
+
+
+@rule
 def worth_of_getting_set(scene: Scene, appraisal: Appraisal, who: int, x: int, y: int, prepared: int) -> float:
     member, quarry = scene.members[who], quarry_of(scene, appraisal, who)
     gained = 0.0
     if quarry != NOBODY:
         foe = scene.members[quarry]
-        gained = _lag(scene, appraisal, who, ground.distance(member, foe), NOBODY)
-        nearest = ground.length(x - foe.x, y - foe.y)
+        gained = _lag(scene, appraisal, who, _gap(scene, member, foe, member.x, member.y), NOBODY)
+        nearest = _gap(scene, member, foe, x, y)
         for place in range(appraisal.them.count if x != member.x or y != member.y else 0):
             other = scene.members[appraisal.them.members[place]]
             is_fair = may_harm(scene, who, appraisal.them.members[place])
             if is_fair and wounds.severity_on(member.actions[appraisal.marks[who].weapon], other):
-                nearest = min(nearest, ground.length(x - other.x, y - other.y))
+                nearest = min(nearest, _gap(scene, member, other, x, y))
         gained -= _lag(scene, appraisal, who, nearest, prepared)
-    return (gained + _FULL_MAGAZINE * (prepared != NOBODY)) * appraisal.later * appraisal.marks[who].action_worth
+    worth = _later(scene, appraisal, who) * appraisal.marks[who].action_worth
+    return (gained + _FULL_MAGAZINE * (prepared != NOBODY)) * worth
+
+
+@rule
+def is_outranged(scene: Scene, appraisal: Appraisal, enemy: int, who: int) -> bool:
+    """Whether an enemy must come to blows with a member who need not."""
+    theirs = scene.members[enemy].actions[appraisal.marks[enemy].weapon]
+    return theirs.weapon <= MELEE and theirs.reach < scene.members[who].actions[appraisal.marks[who].weapon].reach
+
+
+@rule
+def worth_of_distance(scene: Scene, appraisal: Appraisal, who: int, x: int, y: int) -> float:
+    """Of the actions that outranged enemies would lose next turn in closing in, were the member at this point."""
+    member, total = scene.members[who], 0.0
+    for place in range(appraisal.them.count):
+        enemy = appraisal.them.members[place]
+        if is_outranged(scene, appraisal, enemy, who):
+            foe, pace = scene.members[enemy], max(scene.members[enemy].speed, 1)
+            # It has this turn's two moves to use first.
+            before = min(max(ground.distance(member, foe) / pace - DONE, -1.0), 1.0 * DONE)
+            after = min(max(ground.length(x - foe.x, y - foe.y) / pace - DONE, -1.0), 1.0 * DONE)
+            total += (after - before) * appraisal.marks[enemy].action_worth
+    care = brief_of(scene, who).distance * stake_in(appraisal.mood, who)
+    return total * appraisal.later * appraisal.weights.distance * care / appraisal.us.count
 
 
 @rule
@@ -104,4 +141,4 @@ def worth_of_readying(scene: Scene, appraisal: Appraisal, who: int, deed: Deed) 
         target = appraisal.them.members[place]
         if permits.is_in_blast(scene, who, deed, target):
             total += usual_harm(scene, appraisal, who, deed.action, target, 0) * stake_on(appraisal, target)
-    return appraisal.later * (_ENEMIES_STAY * total - appraisal.marks[who].action_worth)
+    return _later(scene, appraisal, who) * (_ENEMIES_STAY * total - appraisal.marks[who].action_worth)

@@ -1,10 +1,10 @@
 """Choices in the middle of a turn, made by comparing the odds: a reaction, and whether to roll again."""
 
 from planner.rules.boosts import WILLPOWER
-from planner.rules.briefs import DEFENDING, brief_of, has, keeps_reserve
+from planner.rules.briefs import DEFENDING, brief_of, has, keeps_reserve, thrift_of
 from planner.rules.machine import NOBODY
 from planner.rules.opposed import contests, intents, permits, rolling, stats
-from planner.rules.opposed.state import ATTACK, AWAY, DODGING, DONE, GUARD, MOVE, TOWARD, Deed, Roll, Scene
+from planner.rules.opposed.state import ATTACK, AWAY, DODGING, DONE, GUARD, MOVE, ROLLED, TOWARD, Deed, Roll, Scene
 from planner.rules.records import assign, reserve, rule
 from policies.moods import duty_of
 from policies.opposed import fast_turn, obeying, objective, options
@@ -84,10 +84,22 @@ def _won(scene: Scene, appraisal: Appraisal, winner: Roll, loser: int, margin: i
 
 
 @rule
-def _standing(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, more: int) -> float:
-    lead = own.throw.successes + more - other.throw.successes
+def _worth_of_lead(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, lead: int) -> float:
     taken = _won(scene, appraisal, other, own.member, -lead) * brief_of(scene, own.member).caution
     return _won(scene, appraisal, own, other.member, lead) - taken
+
+
+@rule
+def _standing(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, more: int) -> float:
+    """With this many more successes. An enemy who can still roll again is expected to, where that gains enough."""
+    lead, willpower = own.throw.successes + more - other.throw.successes, scene.members[other.member].purse[WILLPOWER]
+    now, dice = _worth_of_lead(scene, appraisal, own, other, lead), rolling.dice_to_reroll(other.throw)
+    if other.stage != ROLLED or not (willpower and dice):
+        return now
+    spread, after = spread_of(appraisal.tables, dice, other.throw.tens % 2), 0.0
+    for theirs in range(2 * dice + 2):
+        after += spread.chances[theirs] * _worth_of_lead(scene, appraisal, own, other, lead - theirs)
+    return min(now, after + appraisal.weights.last_willpower / willpower)
 
 
 @rule
@@ -116,5 +128,5 @@ def spends_willpower(scene: Scene, appraisal: Appraisal) -> bool:
         due += member.actions[deed.action].cost[WILLPOWER] * intents.is_attack(deed.do)
     if brief_of(scene, who).reserve and not keeps_reserve(scene, who, due):
         return False
-    price = appraisal.weights.last_willpower * brief_of(scene, who).thrift
+    price = appraisal.weights.last_willpower * thrift_of(scene, who, WILLPOWER)
     return gain_from_willpower(scene, appraisal) * member.purse[WILLPOWER] > price

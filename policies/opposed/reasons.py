@@ -12,9 +12,9 @@ from policies.moods import why_bound
 from policies.opposed import objective, tolls
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.bundles import Ledger
-from policies.opposed.guesses import BOTH_SLOTS
 from policies.opposed.harm import dodge_dice
 from policies.opposed.objective import Option
+from policies.opposed.reach import BOTH_SLOTS
 from policies.opposed.tolls import Blow
 
 _WHY = {

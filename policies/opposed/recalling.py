@@ -1,20 +1,27 @@
 """What `fast` remembers of a side's declarations, and what makes two positions the same to it."""
 
+from planner.rules.boosts import WILLPOWER
+from planner.rules.briefs import brief_of
 from planner.rules.dice import digest, mix
 from planner.rules.machine import FIGHTING
 from planner.rules.opposed import intents, permits, stats
-from planner.rules.opposed.state import ARC, DONE, READY, THROW, TO_POINT, Choice, Deed, Member, Scene
+from planner.rules.opposed.state import ARC, DONE, READY, THROW, TO_POINT, Choice, Deed, Scene
 from planner.rules.records import rule
 from policies.memory import Memory, kept_four, kept_number, key_of_ask
+from policies.opposed.reach import retreats_of
 from policies.targets import Targets
 
 
 @rule
-def _key_of_member(scene: Scene, member: Member) -> int:
-    """Willpower that only buys rerolls has no bearing on a declaration."""
+def _key_of_member(scene: Scene, who: int) -> int:
+    """Of Willpower that only buys rerolls, all that bears on a declaration is whether there is any."""
+    member = scene.members[who]
     key = digest(mix(mix(member.boosted, member.x), member.y), member.fate)
     key = mix(key, member.rallied + 2 * permits.is_caught_unawares(scene, member) + 4 * member.tackler)
-    has_costs = member.boost_count > 0
+    key, has_costs = (
+        mix(key, retreats_of(member) + 4 * (member.purse[WILLPOWER] > brief_of(scene, who).reserve)),
+        member.boost_count > 0,
+    )
     for index in range(stats.weapon_count(member)):
         action = member.actions[index]
         key = mix(key, action.ready + 2 * action.loaded + (action.uses << 32))
@@ -27,7 +34,7 @@ def key_of_position(scene: Scene, sides: Targets, whim: int) -> int:
     key = mix(key_of_ask(scene, sides, whim), scene.turn < scene.max_turns)
     for who in range(scene.member_count):
         member = scene.members[who]
-        key = mix(key, _key_of_member(scene, member) if member.body.status == FIGHTING else member.body.status)
+        key = mix(key, _key_of_member(scene, who) if member.body.status == FIGHTING else member.body.status)
     return key
 
 

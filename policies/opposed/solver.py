@@ -45,6 +45,8 @@ class Solver:
         }
         for option in plan:
             fast_turn.declare(declarations[option.member], option)
+        for who, declaration in declarations.items():
+            fast_turn.drop_idle_boosts(scene, appraisal, who, declaration)
         return Advice(choice, status, Reasons(scene, decision.names, appraisal).of(choice) if decision.explain else {})
 
     def plan_turn(self, scene: Scene, whim: int) -> tuple[list[Option], str]:
@@ -107,4 +109,4 @@ def _slots_of(option: Option) -> list[int]:
 
 
 def policy() -> Policy:
-    return Policy(Solver(Budget()).decide)
+    return Policy(Solver(Budget()).decide, student=fast.STUDENT)
