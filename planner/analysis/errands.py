@@ -19,7 +19,8 @@ from planner.analysis.reports.findings import balance_report, compare_report
 from planner.analysis.reports.parts import Report
 from planner.analysis.reports.publishing import Outputs
 from planner.analysis.reports.stress import stress_report
-from planner.analysis.simulation import Watcher, odds_and_endings
+from planner.analysis.runner import Runner
+from planner.analysis.simulation import check_run, odds_and_endings
 from planner.files.scenarios import Loaded
 from planner.rules.scenario import Scenario
 from planner.sim.playing import Cast, PolicyChoice
@@ -34,9 +35,8 @@ class Errand:
     policies: PolicyChoice
     play: str | None
     seed: int
-    jobs: int | None
+    runner: Runner
     outputs: Outputs
-    watcher: Watcher = field(default_factory=Watcher)
     loading: Mapping[str, Any] = field(default_factory=dict)
     """The options with which the scenarios were read."""
 
@@ -46,10 +46,9 @@ class Errand:
 
     def simulate(self, fights: int | None, precision: float | None) -> tuple[Odds, Report]:
         trials = self._trials(scenario := self._first)
-        cast = Cast(scenario, self.policies, USUAL_POLICY)
-        odds, endings = odds_and_endings(
-            scenario, cast, self.seed, fights, precision, self.jobs, self.watcher, MOST_ENDINGS
-        )
+        check_run(fights, precision)
+        cast = self.runner.studied(scenario, Cast(scenario, self.policies, USUAL_POLICY))
+        odds, endings = odds_and_endings(scenario, cast, self.seed, fights, precision, self.runner, MOST_ENDINGS)
         report = odds_report(trials, Sample(scenario, cast, odds, endings))
         return odds, self._publish(report, "simulate", {"fights": odds.fights})
 
@@ -63,16 +62,19 @@ class Errand:
             (each.name if isinstance(source, Scenario) else str(source), each) for source, (each, _) in self.scenarios
         ]
         found = compare_builds(name_builds(named, vary), self._trials, fights)
-        return self._finish(found, compare_report(found), "compare", {"vary": vary, "fights": fights})
+        report = compare_report(found)
+        if self.outputs.html and report.sample.cast.study and not found.interrupted:
+            # A build's plans come from all the builds, and `run` could not replay a fight under those.
+            best = report.sample.scenario
+            report = replace(report, replayable=self._trials(best).final(best, len(report.sample), 0))
+        return self._finish(found, report, "compare", {"vary": vary, "fights": fights})
 
     def stress(self, ordeal: Ordeal) -> tuple[Stress, Report]:
         found = stress_party(self._trials(self._first), ordeal)
         return self._finish(found, stress_report(found), "stress", asdict(ordeal))
 
     def _trials(self, scenario: Scenario) -> Trials:
-        return Trials(
-            scenario, policies=self.policies, play=self.play, seed=self.seed, jobs=self.jobs, watcher=self.watcher
-        )
+        return Trials(scenario, policies=self.policies, play=self.play, seed=self.seed, runner=self.runner)
 
     def _finish(self, found: Found, report: Report, command: str, options: Mapping[str, Any]) -> tuple[Found, Report]:
         report = self._publish(report, command, options)
@@ -84,6 +86,7 @@ class Errand:
             unread |= left_out(imports) | (not_modelled(scenario) if self.scenarios[1:] else {})
         report = replace(report, not_modelled=unread)
         shared = {"play": self.play, "policy": self.policies, "seed": self.seed}
-        call = Call(command, [source for source, _ in self.scenarios], {**options, **shared}, self.loading)
+        loading = {**self.loading, "no_study": not self.runner.studies}
+        call = Call(command, [source for source, _ in self.scenarios], {**options, **shared}, loading)
         self.outputs.write_report(report, call)
         return report

@@ -3,6 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from planner.rules.study_summary import StudySummary
+from planner.rules.words import percent
+
 Interval = tuple[float, float]
 
 
@@ -47,10 +50,14 @@ class Odds:
     mutual_interval: Interval
     stalemate: float
     stalemate_interval: Interval
+    cut_off: float
+    """The part of `stalemate` that the turn limit ended while the fight was still being decided."""
     turns: Length
     members: dict[str, MemberOdds]
+    study: StudySummary | None
+    """None if no side played by a study."""
     seconds: float
-    """Spent fighting, without loading or compiling."""
+    """Spent on the fights counted, without loading, compiling or studying."""
     stopped_by: str
     """What ended the run: "fights", "precision" or "interrupt"."""
     seed: int
@@ -60,3 +67,9 @@ class Odds:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def cut_off_note(share: float, bound: str = "") -> str:
+    """A sentence to go after any figure that a turn limit has bent, with its leading space."""
+    how_many = bound + percent(share) if share >= 0.001 else "a few"
+    return f" The turn limit cut off {how_many} of the fights, which count as stalemates." if share else ""

@@ -1,8 +1,6 @@
 """Fighting a scenario many times, until enough fights are done or the odds are tight enough."""
 
-import os
 import time
-from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
@@ -10,6 +8,7 @@ import numpy as np
 
 from planner.analysis.intervals import value_interval, wilson
 from planner.analysis.odds import Length, MemberOdds, Odds, SideOdds
+from planner.analysis.runner import Runner, all_cores
 from planner.errors import AntagonistError
 from planner.rules.machine import DEAD, DOWN, FLED, MUTUAL, STALEMATE
 from planner.rules.scenario import Scenario
@@ -22,35 +21,14 @@ from planner.version import __version__
 USUAL_FIGHTS = 10_000
 USUAL_SLOW_FIGHTS = 200
 MOST_FIGHTS = 10**10
-MOST_JOBS = 256
-
-
-class Watcher:
-    """Told how a run goes. This one says nothing."""
-
-    stops_on_interrupt = False
-    """Whether Ctrl-C gives the odds so far, and is not passed on."""
-
-    def compiling(self) -> None: ...
-    def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None: ...
-    def progress(self, done: int, total: int) -> None: ...
-    def stage(self, doing: str, done: int, total: int) -> None: ...
-
-
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def simulate_odds(
-    scenario: Scenario,
-    cast: Cast,
-    seed: int,
-    fights: int | None,
-    precision: float | None,
-    jobs: int | None,
-    watcher: Watcher,
+    scenario: Scenario, cast: Cast, seed: int, fights: int | None, precision: float | None, runner: Runner
 ) -> Odds:
-    return odds_and_endings(scenario, cast, seed, fights, precision, jobs, watcher, 0)[0]
+    """Study the fight, and then fight it."""
+    check_run(fights, precision)
+    return odds_and_endings(scenario, runner.studied(scenario, cast), seed, fights, precision, runner, 0)[0]
 
 
 def odds_and_endings(
@@ -59,15 +37,14 @@ def odds_and_endings(
     seed: int,
     fights: int | None,
     precision: float | None,
-    jobs: int | None,
-    watcher: Watcher,
+    runner: Runner,
     most_endings: int,
 ) -> tuple[Odds, Words]:
     """With a row for each of the first fights, which says how it ended."""
-    check_run(fights, precision, jobs)
+    watcher = runner.watcher
     bulk = Bulk(scenario, cast, watcher.compiling)
     # New processes run a caller's script again, so a slow policy gets them only when asked.
-    jobs = jobs or (all_cores() if bulk.is_compiled else 1)
+    jobs = runner.jobs or (all_cores() if bulk.is_compiled else 1)
     if fights is None:
         usual = USUAL_FIGHTS if bulk.is_compiled else USUAL_SLOW_FIGHTS
         fights = _enough_for(precision) if precision else usual
@@ -98,13 +75,11 @@ def odds_and_endings(
     return odds, np.concatenate(endings or [words[:0]])[: min(most_endings, odds.fights)]
 
 
-def check_run(fights: int | None, precision: float | None, jobs: int | None) -> None:
+def check_run(fights: int | None, precision: float | None) -> None:
     if fights is not None and not 1 <= fights <= MOST_FIGHTS:
         raise AntagonistError(f"The number of fights must be from 1 to {MOST_FIGHTS:,}, not {fights}.")
     if precision is not None and not 0.0001 <= precision < 1:
         raise AntagonistError("Precision is an interval's width, from 0.0001 to below 1: 0.02 is 2 points.")
-    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
-        raise AntagonistError(f"The number of jobs must be from 1 to {MOST_JOBS}, not {jobs}.")
 
 
 def _enough_for(precision: float) -> int:
@@ -144,8 +119,10 @@ def _odds(scenario: Scenario, cast: Cast, seed: int, tally: Any, seconds: float,
         mutual_interval=wilson(mutual, fights),
         stalemate=stalemate / fights,
         stalemate_interval=wilson(stalemate, fights),
+        cut_off=int(tally["cut_off"]) / fights,
         turns=_length(tally["lengths"]),
         members={name: _member_odds(tally, who, side) for who, (side, name) in enumerate(members)},
+        study=cast.summary(),
         seconds=seconds,
         stopped_by=stopped_by,
         seed=seed,

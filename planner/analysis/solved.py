@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from planner.rules.study_summary import StudySummary
+
 
 @dataclass(frozen=True)
 class Solved:
@@ -14,6 +16,7 @@ class Solved:
     policies: dict[str, str]
     options: dict[str, Any]
     version: str
+    study: StudySummary | None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

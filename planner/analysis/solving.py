@@ -1,8 +1,10 @@
 """Solving a scenario exactly, with either side held to a policy or not."""
 
 import time
-from collections.abc import Callable
+from itertools import product
+from math import prod
 
+from planner.analysis.runner import Runner
 from planner.analysis.solved import Solved
 from planner.errors import AntagonistError
 from planner.rules.rule_set import lay_out
@@ -14,19 +16,26 @@ from planner.version import __version__
 PERFECT = "perfect"
 
 
-def solve_exactly(
-    scenario: Scenario, policies: PolicyChoice, progress: Callable[[int, int], None] = lambda *_: None
-) -> Solved:
-    """A side plays perfectly unless `policies` names it: the scenario's own policies are not used."""
-    game, started = lay_out(scenario).unfold(), time.perf_counter()
-    cast = Cast(scenario.without_policies(), policies, PERFECT)
+def solve_exactly(scenario: Scenario, policies: PolicyChoice, runner: Runner) -> Solved:
+    """A side plays perfectly unless `policies` names it: the scenario's own policies are not used.
+
+    Where a side mixes game plans, each is solved by itself, so a best reply knows which one it is up against.
+    """
+    game, cast = lay_out(scenario).unfold(), Cast(scenario.without_policies(), policies, PERFECT)
     for name in {"random", "master"} & set(cast.names.values()):
         raise AntagonistError(
             f'The chance of each choice of {name} is not known, so there is no exact reply. Use "arena".'
         )
-    solution = Solution(game, [None if name == PERFECT else cast.decide for name in cast.names.values()])
-    solution.on_progress = lambda solved: progress(solved, max(game.size, solved))
-    first = min(max(solution.value(game.start), 0.0), 1.0)
+    cast, started = runner.studied(scenario, cast), time.perf_counter()
+    summary, first, states = cast.summary(), 0.0, 0
+    mixes = {side: mix.played.items() for side, mix in cast.mixes().items() if mix}
+    for drawn in product(*mixes.values()):
+        cast.plans = {side: plan for side, (plan, _) in zip(mixes, drawn, strict=True)}
+        solution = Solution(game, [None if name == PERFECT else cast.decide for name in cast.names.values()])
+        solution.on_progress = lambda solved: runner.watcher.progress(solved, max(game.size, solved))
+        first += prod(share for _, share in drawn) * solution.value(game.start)
+        states = max(states, len(solution.solved))
+    first = min(max(first, 0.0), 1.0)
     value = dict(zip(cast.names, (round(first, 6), round(1 - first, 6)), strict=True))
     seconds, options = time.perf_counter() - started, scenario.options.model_dump()
-    return Solved(scenario.name, value, len(solution.solved), seconds, cast.names, options, __version__)
+    return Solved(scenario.name, value, states, seconds, cast.names, options, __version__, summary)

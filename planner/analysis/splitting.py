@@ -8,7 +8,8 @@ import networkx as nx
 
 from planner.analysis.partition import Partition, Party, deal, most_skirmishes
 from planner.analysis.reach import groups_by, reach_graph
-from planner.analysis.simulation import Watcher, simulate_odds
+from planner.analysis.runner import Runner
+from planner.analysis.simulation import simulate_odds
 from planner.analysis.skirmishes import Skirmish, Split
 from planner.errors import AntagonistError
 from planner.rules import limits, words
@@ -24,12 +25,12 @@ def split_fight(scenario: Scenario, max_size: int, cast: Cast, seed: int) -> Spl
     return Split(scenario.name, max_size, skirmishes, check_seed(seed), cast.names, options, __version__)
 
 
-def with_odds(split: Split, cast: Cast, fights: int, jobs: int | None, watcher: Watcher) -> Split:
+def with_odds(split: Split, cast: Cast, fights: int, runner: Runner) -> Split:
     """With no fights, the odds are left out."""
     skirmishes = list(split.skirmishes)
     for place, skirmish in enumerate(split.skirmishes if fights else ()):
         own = Cast(skirmish.scenario, {side.name: cast.chosen[side.name] for side in skirmish.scenario.sides}, "")
-        odds = simulate_odds(skirmish.scenario, own, split.seed, fights, None, jobs, watcher)
+        odds = simulate_odds(skirmish.scenario, own, split.seed, fights, None, runner)
         skirmishes[place] = replace(skirmish, odds=odds)
         if odds.stopped_by == "interrupt":
             break

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from planner.analysis.odds import Odds
+from planner.analysis.runner import Runner
 from planner.analysis.skirmishes import Split
 from planner.api.loading import USUAL_SEED, as_named, as_scenario
 from planner.errors import AntagonistError
@@ -15,18 +16,21 @@ from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
 from planner.sim.playing import Cast, PolicyChoice, check_seed, opening, play_out, seed_or_new
 
-if TYPE_CHECKING:
-    from planner.analysis.simulation import Watcher
-
 
 def run(
-    scenario: Scenario | str | Path, *, seed: int | None = None, policies: PolicyChoice = None, fight: int | None = None
+    scenario: Scenario | str | Path,
+    *,
+    seed: int | None = None,
+    policies: PolicyChoice = None,
+    fight: int | None = None,
+    study: bool = True,
 ) -> list[Event]:
     """Play one whole fight. The first event names the seed, which is new unless given; the last is the end.
 
     `fight` replays one of `simulate`'s, counted from 1. The seed and the policies then have `simulate`'s defaults.
+    Here and in every other call, `study=False` has each side play by the default game plan.
     """
-    return list(run_live(as_scenario(scenario), seed, policies, fight))
+    return list(run_live(as_scenario(scenario), seed, policies, fight, Runner(studies=study)))
 
 
 def simulate(
@@ -39,11 +43,10 @@ def simulate(
     jobs: int | None = None,
     html: str | Path | None = None,
     csv: str | Path | None = None,
+    study: bool = True,
 ) -> Odds:
     """The odds over many fights. `precision` stops the run once no outcome's interval is wider than it."""
-    from planner.analysis.simulation import Watcher
-
-    return odds_with_reports(as_named(scenario), fights, precision, seed, policies, jobs, html, csv, Watcher(), {})
+    return odds_with_reports(as_named(scenario), fights, precision, seed, policies, Runner(jobs, study), html, csv, {})
 
 
 def split(
@@ -54,25 +57,26 @@ def split(
     seed: int = USUAL_SEED,
     policies: PolicyChoice = None,
     jobs: int | None = None,
+    study: bool = True,
 ) -> Split:
     """Break a fight into skirmishes, each with its odds over `fights`, which may be 0. Raises if no split fits."""
-    from planner.analysis.simulation import Watcher
     from planner.analysis.splitting import split_fight, with_odds
 
     loaded = as_scenario(scenario)
     cast = Cast(loaded, policies, "fast")
-    return with_odds(split_fight(loaded, max_size, cast, seed), cast, fights, jobs, Watcher())
+    return with_odds(split_fight(loaded, max_size, cast, seed), cast, fights, Runner(jobs, study))
 
 
 def run_live(
-    scenario: Scenario, seed: int | None, policies: PolicyChoice, number: int | None = None
+    scenario: Scenario, seed: int | None, policies: PolicyChoice, number: int | None, runner: Runner
 ) -> Iterator[Event]:
     """`run`, with each event as soon as it happens."""
     if number is not None and not 1 <= number <= MAX_SEED:
         raise AntagonistError(f"A simulation's fights are numbered from 1, and there is no fight {number}.")
     seed = seed_or_new(USUAL_SEED if number and seed is None else seed)
     cast, fight = Cast(scenario, policies, "fast" if number else "solver"), lay_out(scenario, seed, (number or 1) - 1)
-    yield opening(fight, cast.names, seed)
+    cast = runner.studied(scenario, cast)
+    yield opening(fight, cast, seed)
     yield from play_out(fight, cast)
 
 
@@ -82,10 +86,9 @@ def odds_with_reports(
     precision: float | None,
     seed: int,
     policies: PolicyChoice,
-    jobs: int | None,
+    runner: Runner,
     html: str | Path | None,
     csv: str | Path | None,
-    watcher: "Watcher",
     loading: Mapping[str, Any],
 ) -> Odds:
     """`simulate`, for a scenario as it was named and as it was read. With no report, nothing more is loaded or kept."""
@@ -93,11 +96,9 @@ def odds_with_reports(
 
     if html is None and csv is None:
         scenario = named[1].scenario
-        return simulate_odds(
-            scenario, Cast(scenario, policies, "fast"), check_seed(seed), fights, precision, jobs, watcher
-        )
+        return simulate_odds(scenario, Cast(scenario, policies, "fast"), check_seed(seed), fights, precision, runner)
     from planner.analysis.errands import Errand
     from planner.analysis.reports.publishing import Outputs
 
-    errand = Errand([named], policies, None, seed, jobs, Outputs(html, csv), watcher, loading)
+    errand = Errand([named], policies, None, seed, runner, Outputs(html, csv), loading)
     return errand.simulate(fights, precision)[0]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from planner.analysis.arena import Arena, Entrant, hold_arena
-from planner.analysis.odds import Odds
+from planner.analysis.runner import Runner, Watcher
 from planner.analysis.solved import Solved
 from planner.api.loading import USUAL_SEED, as_scenario
 from planner.diagnostics import announce_compiling
@@ -23,6 +23,11 @@ from planner.version import __version__
 USUAL_ENTRANTS = ("fast", "weakest", "random")
 
 
+class _Announcer(Watcher):
+    def compiling(self) -> None:
+        announce_compiling()
+
+
 def plan(
     scenario: Scenario | str | Path,
     side: str | None = None,
@@ -34,6 +39,7 @@ def plan(
     costs: bool = True,
     seed: int = USUAL_SEED,
     policies: PolicyChoice = None,
+    study: bool = True,
 ) -> Plan:
     """What a side should declare now and, given its `successes`, how it should spend them.
 
@@ -41,10 +47,18 @@ def plan(
     "dodge" or "withdraw". `mishaps` counts dramatic failures, and `spend_order` is a rolled spending order.
     `costs` works out what each of the side's orders costs it, which takes compiled fights.
     """
-    loaded = as_scenario(scenario)
+    given = Given(successes, declare or {}, mishaps, spend_order)
+    return plan_for(as_scenario(scenario), side, given, costs, seed, policies, Runner(None, study, _Announcer()))
+
+
+def plan_for(
+    loaded: Scenario, side: str | None, given: Given, costs: bool, seed: int, policies: PolicyChoice, runner: Runner
+) -> Plan:
     index = _only_enemy(loaded) if side is None else loaded.side_index(side)
     name, cast = loaded.sides[index].name, Cast(loaded, policies, "solver")
     fight, direction, alternatives = lay_out(loaded, check_seed(seed)), loaded.direction_of(loaded.sides[index]), {}
+    cast = runner.studied(loaded, cast)
+    cast.draw_plans(fight.key)
 
     def decide(decision: Decision) -> Advice:
         advice = cast.decide(decision)
@@ -52,19 +66,20 @@ def plan(
             alternatives[fight.STEP_NAMES[decision.scene.ask.step]] = advice.alternatives
         return advice
 
-    parts = fight.plan(index, decide, Given(successes, declare or {}, mishaps, spend_order))
+    parts = fight.plan(index, decide, given)
     temperaments = {
         each.name: each.temperament or direction.temperament or USUAL for each in loaded.sides[index].members
     }
     parts |= {
         "alternatives": alternatives,
+        "study": cast.summary(),
         "temperaments": {member: each for member, each in temperaments.items() if each != USUAL},
         "standing_orders": tuple(map(str, direction.orders)),
     }
     if costs and direction.orders:
         from planner.analysis.order_costs import order_costs
 
-        parts["order_costs"] = order_costs(loaded, index, seed, announce_compiling)
+        parts["order_costs"] = order_costs(loaded, index, seed, runner)
     return Plan(loaded.name, name, seed, {name: cast.names[name]}, loaded.options.model_dump(), __version__, **parts)
 
 
@@ -88,11 +103,11 @@ def direct(
     )
 
 
-def solve(scenario: Scenario | str | Path, *, policies: PolicyChoice = None) -> Solved:
+def solve(scenario: Scenario | str | Path, *, policies: PolicyChoice = None, study: bool = True) -> Solved:
     """The exact value of a small collective fight. A side that `policies` does not name plays its best."""
     from planner.analysis.solving import solve_exactly
 
-    return solve_exactly(as_scenario(scenario), policies)
+    return solve_exactly(as_scenario(scenario), policies, Runner(studies=study))
 
 
 def arena(
@@ -102,15 +117,11 @@ def arena(
     fights: int | None = None,
     seed: int = USUAL_SEED,
     jobs: int | None = None,
+    study: bool = True,
 ) -> Arena:
     """Each policy against each later one, for `fights` on each side of each scenario."""
-    from planner.analysis.simulation import Watcher, simulate_odds
-
-    def play(scenario: Scenario, cast: Cast) -> Odds:
-        return simulate_odds(scenario, cast, check_seed(seed), fights, None, jobs, Watcher())
-
     listed_out = [scenarios] if isinstance(scenarios, str | Path | Scenario) else scenarios
-    return hold_arena([as_scenario(each) for each in listed_out], policies, seed, play)
+    return hold_arena([as_scenario(each) for each in listed_out], policies, seed, fights, Runner(jobs, study))
 
 
 def _only_enemy(scenario: Scenario) -> int:

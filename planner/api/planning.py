@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from planner.analysis.planning.results import Balance, Comparison, Stress
+from planner.analysis.runner import Runner
 from planner.api.loading import USUAL_SEED, as_named
 from planner.rules.scenario import Scenario
 from planner.sim.playing import PolicyChoice
@@ -32,6 +33,7 @@ def balance(
     out: str | Path | None = None,
     html: str | Path | None = None,
     csv: str | Path | None = None,
+    study: bool = True,
 ) -> Balance:
     """Fit the enemy to a target for the party. `out` is a new file for the first offer's scenario."""
     from planner.analysis.errands import Errand
@@ -40,7 +42,7 @@ def balance(
 
     names = (_several(pin), _several(vary), _several(blocks))
     brief = Brief(win, max_death, turns, difficulty, side, *names, shape, max_change, max_enemies, fights)
-    errand = Errand([as_named(scenario)], policies, play, seed, jobs, Outputs(html, csv, out))
+    errand = Errand([as_named(scenario)], policies, play, seed, Runner(jobs, study), Outputs(html, csv, out))
     return errand.balance(brief)[0]
 
 
@@ -55,13 +57,16 @@ def compare(
     jobs: int | None = None,
     html: str | Path | None = None,
     csv: str | Path | None = None,
+    study: bool = True,
 ) -> Comparison:
     """Rank scenarios, or one and its variants such as "Wren.composure+1", by the party's odds on the same dice."""
     from planner.analysis.errands import Errand
     from planner.analysis.reports.publishing import Outputs
 
     loaded = list(map(as_named, _several(scenarios)))
-    return Errand(loaded, policies, play, seed, jobs, Outputs(html, csv)).compare(_several(vary), fights)[0]
+    return Errand(loaded, policies, play, seed, Runner(jobs, study), Outputs(html, csv)).compare(
+        _several(vary), fights
+    )[0]
 
 
 def stress(
@@ -78,13 +83,14 @@ def stress(
     jobs: int | None = None,
     html: str | Path | None = None,
     csv: str | Path | None = None,
+    study: bool = True,
 ) -> Stress:
     """Find the party's weak points. `experience` is for each member to spend, at the prices in the file `costs`."""
     from planner.analysis.errands import Errand
     from planner.analysis.planning.stressing import Ordeal
     from planner.analysis.reports.publishing import Outputs
 
-    errand = Errand([as_named(scenario)], policies, play, seed, jobs, Outputs(html, csv))
+    errand = Errand([as_named(scenario)], policies, play, seed, Runner(jobs, study), Outputs(html, csv))
     return errand.stress(Ordeal(experience, costs, in_a_row, _several(blocks), fights))[0]
 
 

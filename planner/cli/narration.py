@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from planner.analysis.intervals import wilson
-from planner.cli.output import provenance, say, table
+from planner.cli.output import provenance, say, say_game_plans, table
 from planner.rules import events, words
 from planner.rules.events import Event, MemberView
 from planner.rules.plans import Plan
@@ -21,6 +21,7 @@ def narrate(event: Event) -> None:
             say()
             show_members(event.members)
             show_marks(find_rule_set(event.rules).fight.MARKS)
+            say_game_plans(event.study.plans if event.study else {})
         case events.End():
             say()
             show_members(event.members)
@@ -88,6 +89,8 @@ def _show_direction(plan: Plan) -> None:
 
 def show_plan(plan: Plan, successes: int | None) -> None:
     say(plan.scenario, "bold")
+    if plan.study and plan.side in plan.study.plans:
+        say_game_plans({plan.side: plan.study.plans[plan.side]})
     for event in plan.events:
         narrate(event)
     left = (successes or 0) - sum(spend.successes for spend in plan.spend or ())

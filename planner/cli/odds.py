@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from planner.analysis.odds import Interval, Odds
-from planner.cli.output import provenance, say, say_written, table
+from planner.analysis.odds import Interval, Odds, cut_off_note
+from planner.cli.output import provenance, say, say_game_plans, say_written, table
 from planner.rules import words
+from planner.rules.study_summary import how_settled
 from planner.rules.words import percent
 
 
@@ -27,7 +28,11 @@ def show(odds: Odds, unread: Mapping[str, Sequence[str]], written: Sequence[Path
     table(("Member", "Side", *risks), rows, right=risks)
     say()
     low, high = odds.turns.middle_80
-    say(f"A fight takes {odds.turns.mean:.1f} turns on average; four in five take {low} to {high}.")
+    say(
+        f"A fight takes {odds.turns.mean:.1f} turns on average; four in five take {low} to {high}.{cut_off_note(odds.cut_off)}"
+    )
+    say_game_plans(odds.study.plans if odds.study else {})
+    say(how_settled(odds.study))
     if unread:
         say(f"Not modelled: {'; '.join(f'{words.listed(traits)} ({name})' for name, traits in unread.items())}.")
     say_written(*written)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def _or_all_cores(jobs: int | None) -> int:
-    from planner.analysis.simulation import all_cores
+    from planner.analysis.runner import all_cores
 
     return all_cores() if jobs is None else jobs
 
@@ -31,6 +31,9 @@ NewSeed = Annotated[int | None, typer.Option("--seed", help="Repeat an earlier f
 Seed = Annotated[int, typer.Option(help="Which dice to use.")]
 Jobs = Annotated[int | None, typer.Option(callback=_or_all_cores, help="How many cores to use. All by default.")]
 NoOdds = Annotated[bool, typer.Option("--no-odds", help="Never work out the odds, which spares a slow machine.")]
+NoStudy = Annotated[
+    bool, typer.Option("--no-study", help="Play by the default game plan, and never wait for a study of the fight.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Print diagnostics on standard error.")]
 

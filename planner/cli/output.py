@@ -52,6 +52,11 @@ def provenance(seed: int | None, policies: Mapping[str, str], options: Mapping[s
     say(f"{dice}{minds}. Antagonist {version}.\nOptions: {settings(options)}", "dim")
 
 
+def say_game_plans(plans: Mapping[str, str]) -> None:
+    for side, plan in plans.items():
+        say(f"Game plan for {side}: {plan}")
+
+
 def say_written(*paths: object) -> None:
     if written := [str(path) for path in paths if path]:
         say(f"Wrote {words.listed(written)}.")

@@ -11,7 +11,7 @@ from planner.analysis.reports.parts import Cell, Report, Section
 from planner.analysis.reports.publishing import Outputs
 from planner.cli.options import open_with_reports, policies_for
 from planner.cli.output import console, print_json, provenance, say, say_written, table
-from planner.cli.progress import ProgressBar
+from planner.cli.progress import watched
 from planner.files.disk import write_new
 
 
@@ -21,6 +21,7 @@ class Shared:
 
     play: str | None
     jobs: int | None
+    studies: bool
     seed: int
     policy: list[str] | None
     party: Path | None
@@ -36,10 +37,9 @@ def carry_out(
     # One bare name suits scenarios whose sides have different names.
     is_bare = len(shared.policy or ()) == 1 and "=" not in "".join(shared.policy or ())
     policies = "".join(shared.policy or ()).strip() if is_bare else policies_for(loaded[0][1].scenario, shared.policy)
-    watcher = ProgressBar()
     loading = {"party": shared.party, "option": shared.option}
-    with watcher.bar:
-        found, report = work(Errand(loaded, policies, shared.play, shared.seed, shared.jobs, outputs, watcher, loading))
+    with watched(shared.jobs, shared.studies) as runner:
+        found, report = work(Errand(loaded, policies, shared.play, shared.seed, runner, outputs, loading))
     if shared.as_json:
         print_json(found.to_json())
         return

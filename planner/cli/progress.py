@@ -1,10 +1,11 @@
 """How a long run is going, on standard error."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from planner.analysis.simulation import Watcher
+from planner.analysis.runner import Runner, Watcher
 from planner.cli.output import console
 from planner.diagnostics import COMPILING
 from planner.rules import words
@@ -22,7 +23,7 @@ class ProgressBar(Watcher):
             TimeRemainingColumn(),
         )
         self.bar = Progress(*columns, console=self.screen, transient=True, disable=not self.screen.is_terminal)
-        self.task = self.bar.add_task(doing, visible=False)
+        self.doing, self.task = doing, self.bar.add_task(doing, visible=False)
 
     def compiling(self) -> None:
         if not self.has_said_compiling:
@@ -41,8 +42,15 @@ class ProgressBar(Watcher):
         )
 
     def progress(self, done: int, total: int) -> None:
-        self.bar.update(self.task, completed=done, total=total, visible=True)
+        self.stage(self.doing, done, total)
 
     def stage(self, doing: str, done: int, total: int) -> None:
-        self.bar.update(self.task, description=words.printable(doing))
-        self.progress(done, total)
+        self.bar.update(self.task, description=words.printable(doing), completed=done, total=total, visible=True)
+
+
+@contextmanager
+def watched(jobs: int | None, studies: bool, doing: str = "Fighting") -> Iterator[Runner]:
+    """A runner whose progress is shown until the block ends."""
+    watcher = ProgressBar(doing)
+    with watcher.bar:
+        yield Runner(jobs, studies, watcher)

@@ -19,9 +19,10 @@ USUAL_PORT = 8350
 _MOST_CONNECTIONS = 100
 
 
-def serve(port: int | None, opens_browser: bool, lan: bool, new_links: bool, has_odds: bool) -> None:
+def serve(port: int | None, opens_browser: bool, lan: bool, new_links: bool, has_odds: bool, studies: bool) -> None:
     secrets = secret_links(new_links) if lan or new_links else None
-    with closing(listen("0.0.0.0" if lan else "127.0.0.1", port)) as listener, closing(Oracle(has_odds)) as oracle:
+    host = "0.0.0.0" if lan else "127.0.0.1"
+    with closing(listen(host, port)) as listener, closing(Oracle(has_odds, studies)) as oracle:
         access = (
             Access.on_the_network(listener.getsockname()[1], secrets)
             if secrets and lan

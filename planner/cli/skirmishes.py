@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
+from planner.analysis.odds import cut_off_note
 from planner.analysis.skirmishes import Split
 from planner.analysis.splitting import split_fight, with_odds
 from planner.cli.odds import between
 from planner.cli.output import print_json, provenance, say, table
-from planner.cli.progress import ProgressBar
+from planner.cli.progress import watched
 from planner.files.disk import make_folder, refuse_existing, write_new
 from planner.files.writing import as_toml, scenario_document
 from planner.rules import words
 from planner.rules.scenario import Scenario
+from planner.rules.study_summary import how_settled
 from planner.sim.playing import Cast
 
 
@@ -21,14 +23,15 @@ def split(
     seed: int,
     fights: int,
     jobs: int | None,
+    studies: bool,
     out: Path | None,
     as_json: bool,
 ) -> None:
-    cast, watcher = Cast(scenario, policies, "fast"), ProgressBar()
+    cast = Cast(scenario, policies, "fast")
     found = split_fight(scenario, max_size, cast, seed)
     files = _files_for(found, out) if out else {}
-    with watcher.bar:
-        found = with_odds(found, cast, fights, jobs, watcher)
+    with watched(jobs, studies) as runner:
+        found = with_odds(found, cast, fights, runner)
     write_new(files)
     if as_json:
         print_json(found.to_json() | ({"files": list(map(str, files))} if files else {}))
@@ -62,5 +65,7 @@ def _show(found: Split, files: list[Path]) -> None:
             members = ", ".join(sheet.name for sheet in side.members)
             rows.append((side.name, f"{skirmish.strength[side.name]:.0%} of its strength", chance, members))
         table(("Side", "Strength", "Odds", "Members"), rows, show_header=False)
+        if skirmish.odds:
+            say(how_settled(skirmish.odds.study) + cut_off_note(skirmish.odds.cut_off), "dim", indent=2)
     say()
     provenance(found.seed, found.policies, found.options, found.version)

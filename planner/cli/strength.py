@@ -1,19 +1,16 @@
 """`solve` and `arena`: how good a side, or a policy, is."""
 
 from planner.analysis.arena import hold_arena
-from planner.analysis.odds import Odds
-from planner.analysis.simulation import simulate_odds
+from planner.analysis.odds import cut_off_note
 from planner.analysis.solving import PERFECT, solve_exactly
 from planner.cli.output import print_json, provenance, say, table
-from planner.cli.progress import ProgressBar
+from planner.cli.progress import watched
 from planner.rules.scenario import Scenario
-from planner.sim.playing import Cast, check_seed
 
 
-def solve(scenario: Scenario, policies: dict[str, str], as_json: bool) -> None:
-    watcher = ProgressBar("Solving")
-    with watcher.bar:
-        solved = solve_exactly(scenario, policies, watcher.progress)
+def solve(scenario: Scenario, policies: dict[str, str], studies: bool, as_json: bool) -> None:
+    with watched(None, studies, "Solving") as runner:
+        solved = solve_exactly(scenario, policies, runner)
     if as_json:
         print_json(solved.to_json())
         return
@@ -34,15 +31,16 @@ def solve(scenario: Scenario, policies: dict[str, str], as_json: bool) -> None:
 
 
 def arena(
-    scenarios: list[Scenario], policies: list[str], fights: int | None, seed: int, jobs: int | None, as_json: bool
+    scenarios: list[Scenario],
+    policies: list[str],
+    fights: int | None,
+    seed: int,
+    jobs: int | None,
+    studies: bool,
+    as_json: bool,
 ) -> None:
-    watcher = ProgressBar()
-
-    def simulate(scenario: Scenario, cast: Cast) -> Odds:
-        return simulate_odds(scenario, cast, check_seed(seed), fights, None, jobs, watcher)
-
-    with watcher.bar:
-        held = hold_arena(scenarios, policies, seed, simulate)
+    with watched(jobs, studies) as runner:
+        held = hold_arena(scenarios, policies, seed, fights, runner)
     if as_json:
         print_json(held.to_json())
         return
@@ -59,5 +57,6 @@ def arena(
     ]
     table(("Policy", "Against", "Scenario", "Value", "95% interval", "Fights"), rows, ("Value", "Fights"))
     say()
-    say("Each policy took both sides. A win counts as 100%, and a mutual result or a stalemate as 50%.")
+    cut_off = cut_off_note(max((match.cut_off for match in held.matches), default=0), "up to ")
+    say(f"Each policy took both sides. A win counts as 100%, and a mutual result or a stalemate as 50%.{cut_off}")
     say(f"Seed {seed}. Antagonist {held.version}.", "dim")

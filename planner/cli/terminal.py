@@ -1,12 +1,13 @@
 """`play`: the table, as questions and answers in the terminal."""
 
 import os
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from planner.cli import phrases, sketches
 from planner.cli.narration import say_line, show_marks, show_members
-from planner.cli.output import say, say_written
+from planner.cli.output import say, say_game_plans, say_written
 from planner.cli.output import table as show_table
 from planner.errors import AntagonistError, SaveError
 from planner.files.disk import write_new
@@ -33,17 +34,20 @@ def people_in(scenario: Scenario, sides: list[str], members: list[str]) -> list[
     return [*(sheet.name for side in (*named, *usual) for sheet in side.members), *members]
 
 
-def start(scenario: Scenario, seating: Seating, seed: int | None, has_odds: bool) -> None:
-    shelf = Shelf()
-    _sit(shelf, shelf.start(scenario, seating, seed), has_odds)
+def start(scenario: Scenario, seating: Seating, seed: int | None, has_odds: bool, studies: bool) -> None:
+    _sit(lambda shelf: shelf.start(scenario, seating, seed), Oracle(has_odds, studies))
 
 
-def resume(name: str, has_odds: bool) -> None:
-    shelf, path = Shelf(), Path(name)
+def resume(name: str, has_odds: bool, studies: bool) -> None:
+    _sit(lambda shelf: _saved(shelf, name), Oracle(has_odds, studies))
+
+
+def _saved(shelf: Shelf, name: str) -> Table:
     if name == "last" and not shelf.names():
         raise AntagonistError("No fight has been saved yet.")
+    path = Path(name)
     is_a_file = path.suffix and os.path.isfile(path)  # noqa: PTH113 (Path raises on a name that is too long)
-    _sit(shelf, shelf.at(path) if is_a_file else shelf.named(shelf.names()[0] if name == "last" else name), has_odds)
+    return shelf.at(path) if is_a_file else shelf.named(shelf.names()[0] if name == "last" else name)
 
 
 def list_saved() -> None:
@@ -55,8 +59,9 @@ def list_saved() -> None:
     say('Start a fight with "antagonist play SCENARIO"' + (', or go on with "--resume NAME".' if rows else "."))
 
 
-def _sit(shelf: Shelf, table: Table, has_odds: bool) -> None:
-    with closing(Oracle(has_odds)) as oracle:
+def _sit(find: Callable[[Shelf], Table], oracle: Oracle) -> None:
+    with closing(oracle):
+        table = find(shelf := Shelf(oracle.studies))
         sitting = _Sitting(shelf, table, oracle)
         try:
             sitting.run()
@@ -127,6 +132,7 @@ class _Sitting:
             case "orders", "":
                 for side in table_view(play).sides:
                     say(f"{side.name} ({side.policy}): {side.direction}")
+                say_game_plans(play.game_plans()[0])
             case "map", "":
                 sketches.show_map(table_view(play))
             case "graph", "":
@@ -182,6 +188,7 @@ class _Sitting:
                 self._show_status(play)
             if play.position.shows_odds:
                 self._show_odds(play)
+        play.game_plans()  # starts a study while people think, if the fight has changed shape
         self.shown, self.revision = play.history.head, play.history.revision
 
     def _show_status(self, play: Play) -> None:
@@ -190,11 +197,13 @@ class _Sitting:
 
     def _wait(self, play: Play, seconds: float) -> float:
         """Nothing waits for a compile."""
-        return seconds * (play.history.scenario.rules in self.oracle.has_answered)
+        return seconds * self.oracle.has_compiled(play.history.scenario.rules)
 
     def _show_odds(self, play: Play, otherwise: str = "") -> None:
         if chances := self.oracle.of_step(play.history, play.history.head, self._wait(play, _ODDS_SECONDS)):
             say(f"Odds: {chances}", "dim")
+            if otherwise:
+                say(chances.caveats, "dim")
         elif otherwise:
             say(otherwise if self.oracle.is_on else "The odds are off.")
 

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, NamedTuple
 
+from planner.rules.study_summary import StudySummary
 from planner.rules.words import counted, listed
 
 
@@ -60,6 +61,7 @@ class Start(Event):
     options: dict[str, Any]
     version: str
     members: tuple[MemberView, ...]
+    study: StudySummary | None = None
 
     def __str__(self) -> str:
         return self.scenario

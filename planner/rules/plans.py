@@ -7,6 +7,7 @@ from typing import Any
 from planner.errors import AntagonistError
 from planner.rules.events import Decided, Event, Link, MemberView
 from planner.rules.policy import Advice, Alternative
+from planner.rules.study_summary import StudySummary
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,7 @@ class Plan:
     order_costs: tuple[OrderCost, ...] = ()
     alternatives: dict[str, tuple[Alternative, ...]] = field(default_factory=dict)
     """By step, what `master` played out, from the choice that it made."""
+    study: StudySummary | None = None
 
     def to_json(self) -> dict[str, Any]:
         left_out = ("events", "members", "slots", "orders" if self.declare else "declare")

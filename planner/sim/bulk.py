@@ -50,6 +50,9 @@ class CastFights:
             return Chunk(*self.compiled.tally_and_endings(seed, first, count, briefings))
         return Chunk(self.compiled.tally(seed, first, count, briefings), None)
 
+    def endings(self, seed: int, first: int, count: int) -> Words:
+        return self.compiled.tally_and_endings(seed, first, count, self.briefings(seed, first, count))[1]
+
 
 class Bulk:
     def __init__(self, scenario: Scenario, cast: Cast, announce: Callable[[], None] = lambda: None) -> None:

@@ -10,10 +10,11 @@ from planner.errors import AntagonistError, find_name
 from planner.rules.dice import MAX_SEED
 from planner.rules.events import Event, Start
 from planner.rules.fight import Fight
-from planner.rules.game_plans import GamePlan, as_known_to, with_plans
+from planner.rules.game_plans import GamePlan, as_known_to, in_words, with_plans
 from planner.rules.own_policy import OwnPolicy
 from planner.rules.policy import Advice, Decision, find_policy, policy_names
 from planner.rules.scenario import Scenario
+from planner.rules.study_summary import StudySummary
 from planner.sim.study.findings import Mix, Study
 from planner.version import __version__
 
@@ -55,7 +56,17 @@ class Cast:
     def mixes(self) -> dict[str, Mix | None]:
         """For every side, the mix that it plays by, if any."""
         found = self.study.mixes if self.study else {}
-        return {side: each.student and found.get(side) for side, each in zip(self.names, self.policies, strict=True)}
+        students = {side for side, each in zip(self.names, self.policies, strict=True) if each.student}
+        return {side: found.get(side) if side in students else None for side in self.names}
+
+    def summary(self) -> StudySummary | None:
+        """With the plans that have been drawn or, if none has, the likeliest."""
+        mixes = {side: mix for side, mix in self.mixes().items() if mix}
+        if not (self.study and mixes):
+            return None
+        plans = {side: in_words(self.plans.get(side, mix.likeliest)) for side, mix in mixes.items()}
+        gain = max((mix.gain for mix in mixes.values() if mix.gain is not None), default=None)
+        return StudySummary(plans, self.study.fights, gain)
 
     def decide(self, decision: Decision) -> Advice:
         """The asked side knows its own game plan and direction, and of the others only what its study expects."""
@@ -79,10 +90,12 @@ def seed_or_new(seed: int | None) -> int:
     return secrets.randbelow(1_000_000) if seed is None else check_seed(seed)
 
 
-def opening(fight: Fight[Any], policies: Mapping[str, str], seed: int) -> Start:
-    scenario = fight.scenario
-    options = scenario.options.model_dump()
-    return Start(0, scenario.name, scenario.rules, seed, dict(policies), options, __version__, fight.members())
+def opening(fight: Fight[Any], cast: Cast, seed: int) -> Start:
+    cast.draw_plans(fight.key)
+    scenario, options = fight.scenario, fight.scenario.options.model_dump()
+    return Start(
+        0, scenario.name, scenario.rules, seed, dict(cast.names), options, __version__, fight.members(), cast.summary()
+    )
 
 
 def play_out(fight: Fight[Any], cast: Cast, explain: bool = True) -> Iterator[Event]:

@@ -15,6 +15,7 @@ from planner.sim.playing import Cast
 from planner.table.asking import Replay, are_dice_typed, people_asked, question_at, run_by_hand
 from planner.table.history import History
 from planner.table.position import Line, Position, Step
+from planner.table.studies import Studies
 
 
 def lines_of(events: Iterable[Event]) -> list[Line]:
@@ -37,8 +38,8 @@ def afresh(position: Position) -> Position:
 class Play:
     """The live objects for one position of a history. It follows the steps that it records."""
 
-    def __init__(self, history: History, step: Step) -> None:
-        self.history, self.position = history, step.position
+    def __init__(self, history: History, step: Step, studies: Studies) -> None:
+        self.history, self.position, self.studies = history, step.position, studies
         self.fight = self.copy_of_fight()
         self._parent, self._cast = step, Cast(history.scenario, step.position.policies, "")
         self._asked: tuple[Position, Question | None] | None = None
@@ -69,7 +70,22 @@ class Play:
         return pending is not None and pending.step in (*self.fight.SEALED_STEPS, *self.fight.GO_STEPS)
 
     def decide(self, decision: Decision) -> Advice:
-        return self._cast.decide(decision)
+        return self._planned()[0].decide(decision)
+
+    def game_plans(self) -> tuple[dict[str, str], bool]:
+        """In words, for each side that has members run by the AI, and whether a study is under way."""
+        if self.fight.pending is None:
+            return {}, False
+        cast, is_studying = self._planned()
+        run = {view.side for view in self.fight.members() if view.name not in self.position.people}
+        plans = summary.plans if (summary := cast.summary()) else {}
+        return {side: plan for side, plan in plans.items() if side in run}, is_studying
+
+    def _planned(self) -> tuple[Cast, bool]:
+        study, is_studying = self.studies.of_step(self.history, self._parent)
+        cast = self._cast.studied(study)
+        cast.draw_plans(self.fight.key)
+        return cast, is_studying
 
     def recast(self) -> None:
         self._cast = Cast(self.history.scenario, self.position.policies, "")

@@ -17,6 +17,7 @@ from planner.table.aftermath import still_fighting
 from planner.table.history import History
 from planner.table.play import lines_of
 from planner.table.position import Dice, Position
+from planner.table.studies import Studies
 from planner.table.table import Table
 
 SUFFIX = ".fight"
@@ -41,8 +42,8 @@ class Saved:
 
 
 class Shelf:
-    def __init__(self) -> None:
-        self.folder = data_folder() / "fights"
+    def __init__(self, studies: Studies | None = None) -> None:
+        self.folder, self._studies = data_folder() / "fights", studies or Studies(is_on=False)
         self._open: dict[Path, Table] = {}
         self._lock = threading.RLock()
 
@@ -91,7 +92,7 @@ class Shelf:
 
     def at(self, path: Path) -> Table:
         with self._lock:
-            self._open[path] = self._open.pop(path) if path in self._open else Table(path)
+            self._open[path] = self._open.pop(path) if path in self._open else Table(path, self._studies)
             if len(self._open) > _MOST_OPEN:
                 del self._open[next(iter(self._open))]
             return self._open[path]

@@ -13,6 +13,7 @@ from planner.table.asking import people_asked, question_at, usual_answers
 from planner.table.history import History
 from planner.table.play import Play
 from planner.table.position import Line
+from planner.table.studies import Studies
 
 # NPCs and dice go on by themselves for this long, and then wait for `Next`. It changes no result.
 _SECONDS_AT_A_STRETCH = 0.12
@@ -25,8 +26,8 @@ class Table:
     _play: Play | None
     """None when the file must be read again."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self._lock = path, threading.RLock()
+    def __init__(self, path: Path, studies: Studies) -> None:
+        self.path, self._studies, self._lock = path, studies, threading.RLock()
         self._open()
 
     @property
@@ -60,7 +61,7 @@ class Table:
                 self._carry_out(play, command)
                 self._history.save()
             except BaseException:
-                self._play = None if self._history.unsaved else Play(self._history, self._history.head)
+                self._play = None if self._history.unsaved else Play(self._history, self._history.head, self._studies)
                 raise
 
     def hint(self) -> list[Line]:
@@ -74,7 +75,7 @@ class Table:
 
     def _follow_the_head(self) -> None:
         try:
-            self._play = Play(self._history, self._history.head)
+            self._play = Play(self._history, self._history.head, self._studies)
         except (LookupError, TypeError, ValueError, AttributeError):
             raise self._history.journal.damaged("its latest state makes no sense") from None
 
@@ -100,7 +101,7 @@ class Table:
                 _delegate(play)
             case commands.Veto():
                 member = play.fight.names.members[play.fight.member_index(command.member)]
-                self._play = play = vetoes.veto(history, member, command)
+                self._play = play = vetoes.veto(play, member, command)
             case commands.Overrule():
                 rulings.overrule(play, command)
             case commands.Note():

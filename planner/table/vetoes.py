@@ -5,7 +5,6 @@ from typing import Any
 
 from planner.errors import AntagonistError
 from planner.table.commands import Veto
-from planner.table.history import History
 from planner.table.play import Play, afresh
 from planner.table.position import Line, Step
 
@@ -20,15 +19,16 @@ def move_of(member: str, told_in: Step) -> Step | None:
     return None
 
 
-def veto(history: History, member: str, command: Veto) -> Play:
+def veto(present: Play, member: str, command: Veto) -> Play:
     """What followed the move is dropped, but for other sides' choices that were sealed with it."""
+    history = present.history
     timeline = history.head.timeline()
     told = [step for step in timeline if any(line.member == member and line.reason for line in step.lines)]
     told = [step for step in told if command.step in (None, step.number)]
     made = move_of(member, told[-1]) if told else None
     if made is None or made.parent is None:
         raise AntagonistError(f"The AI has made no such move for {member}.")
-    play, move = Play(history, made.parent), made.move
+    play, move = Play(history, made.parent, present.studies), made.move
     who, now = play.fight.member_index(member), history.head.position
     others = [part | {"members": [each for each in part["members"] if each != member]} for part in move["fixed"]]
     play.position = replace(

@@ -23,7 +23,7 @@ _MOST_SAID = 3000
 
 def create_app(access: Access, oracle: Oracle) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
-    app.state.access, app.state.oracle, app.state.shelf = access, oracle, Shelf()
+    app.state.access, app.state.oracle, app.state.shelf = access, oracle, Shelf(oracle.studies)
     app.state.jobs = Jobs()
     app.add_middleware(Gate, access=access)
     app.add_api_route("/", _home)

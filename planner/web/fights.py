@@ -29,9 +29,13 @@ class Told(BaseModel):
 
 
 def _odds(request: Request, play: Play) -> dict[str, Any]:
+    """With the game plans, which also arrive when they are ready."""
     oracle, is_over = oracle_of(request), play.fight.pending is None
     is_shown = oracle.is_on and (play.position.shows_odds or is_over)
+    game_plans, is_studying = play.game_plans()
     return {
+        "game_plans": game_plans,
+        "is_studying": is_studying,
         "has_odds": oracle.is_on,
         "shows_odds": is_shown,
         "chances": oracle.of_step(play.history, play.history.head) if is_shown and not is_over else None,
@@ -58,7 +62,9 @@ def whole_table(request: Request, name: str) -> HTMLResponse:
 @router.get("/fights/{name}/pulse")
 def pulse(request: Request, name: str) -> dict[str, str]:
     with shelf_of(request).named(name).looking() as play:
-        return {"mark": str(play.history.revision), "odds": render(request, "_odds.html", **_odds(request, play))}
+        values = _odds(request, play)
+        parts = {part: render(request, f"_{part}.html", **values) for part in ("odds", "game_plan")}
+        return {"mark": str(play.history.revision), **parts}
 
 
 @router.post("/fights/{name}/do")

@@ -13,12 +13,13 @@ from planner.analysis.planning.results import Balance
 from planner.analysis.planning.stressing import Ordeal
 from planner.analysis.reports.parts import Report
 from planner.analysis.reports.publishing import Outputs
-from planner.analysis.simulation import Watcher
+from planner.analysis.runner import Runner, Watcher
 from planner.diagnostics import COMPILING
 from planner.errors import AntagonistError
 from planner.files.importers import results
 from planner.files.scenarios import Loaded, scenario_from
 from planner.files.writing import scenario_document
+from planner.rules.study_summary import how_settled
 from planner.web.jobs import ORDER, PAGE, STOP, TABLES
 
 
@@ -46,7 +47,8 @@ def carry_out(folder: Path) -> dict[str, Any]:
     scenario, options = scenario_from(order["scenario"], ""), order["options"]
     outputs = Outputs(folder / PAGE, folder / TABLES)
     loaded = Loaded(scenario, [results.Report(**each) for each in order["imports"]])
-    errand = Errand([(scenario, loaded)], None, order["play"], order["seed"], None, outputs, _Teller(folder))
+    runner = Runner(None, order["studies"], _Teller(folder))
+    errand = Errand([(scenario, loaded)], None, order["play"], order["seed"], runner, outputs)
     tools: dict[str, Callable[[], tuple[object, Report]]] = {
         "balance": lambda: errand.balance(Brief(**options)),
         "stress": lambda: errand.stress(Ordeal(**options)),
@@ -58,6 +60,7 @@ def carry_out(folder: Path) -> dict[str, Any]:
         "title": report.title,
         "verdict": report.verdict,
         "about": "",
+        "settled": how_settled(report.sample.odds.study),
         "offers": [],
         "scenarios": [],
     }

@@ -14,11 +14,11 @@ from planner.files.library import file_stem
 from planner.files.scenarios import scenario_from
 from planner.files.writing import as_toml, scenario_document
 from planner.rules.scenario import Scenario
+from planner.table.background import BASELINES
 from planner.table.commands import Text
-from planner.table.odds import BASELINES
 from planner.web.drafts import Draft
 from planner.web.jobs import PAGE, TABLES, Job, Jobs
-from planner.web.pages import download, page
+from planner.web.pages import download, oracle_of, page
 from planner.web.setup import Drafted
 
 router = APIRouter(prefix="/plan")
@@ -82,6 +82,7 @@ def start(request: Request, order: Order) -> dict[str, str]:
             "tool": order.tool,
             "scenario": scenario_document(_quickly_played(order.draft.scenario())),
             "play": order.play,
+            "studies": oracle_of(request).studies.is_on,
             "imports": list(map(asdict, order.draft.reports)),
             "seed": 1 if order.draft.seed is None else order.draft.seed,
             "options": order.model_dump(include=set(_OPTIONS[order.tool])),

@@ -21,6 +21,7 @@ from planner.analysis.planning.targets import (
 from planner.analysis.planning.trials import Trials, affordable, check_fights
 from planner.errors import AntagonistError, find_name
 from planner.rules.words import counted, listed, percent, plain
+from planner.sim.study.studying import BRIEF, GLANCE
 
 SAFER = "safer"
 
@@ -32,6 +33,8 @@ _STEPS, _WALKS = 12, 3
 _WORTH_A_WALK = 0.2
 _OTHERS_STEPS, _OTHERS_WORK = 3, 12_000
 _MOST_NAMED = 5
+# Confirming a roster takes a full study, which is most of the time spent.
+_MOST_STUDIED = 5
 
 
 def balance_encounter(trials: Trials, brief: Brief) -> Balance:
@@ -77,12 +80,24 @@ class _Balancing:
             if self._loosen():
                 self._branch_out(self.fitter.others)
             self._branch_out(self.fitter.by_health)
+        self._take_bearings()
         best = self._close_in()
         falls_short = abs(self.aim.ease(best.probe)) > _NEAR_ENOUGH or turns_miss(self.target, best.probe.odds) > 1
-        if falls_short and self._loosen():
+        if falls_short and not self._is_out_of_studies() and self._loosen():
             self.fits = [self.fitter.tuned(fit.shape, fit.lineup) for fit in self._ranked(self.fits)[:2]] + self.fits
             best = self._close_in()
         return best
+
+    def _take_bearings(self) -> None:
+        """The rough fits were made with no game plans. Study the best, and fit its shape again with what is found."""
+        best = self._ranked(self.fits)[0]
+        if self.trials.study(best.probe.scenario, BRIEF).study:
+            self.fitter.forget_all_but(())
+            again = [self.fitter.tuned(best.shape, best.lineup), self.fitter.rough(best.shape)]
+            self.fits = [*filter(None, again), *(fit for fit in self.fits if fit.shape != best.shape)]
+
+    def _is_out_of_studies(self) -> bool:
+        return sum(bool(sample.cast.study) for sample in self.confirmed.values()) >= _MOST_STUDIED
 
     def _branch_out(self, branches: Callable[[Fit], Iterable[Fit]]) -> None:
         self.fits += branches(self._ranked(self.fits)[0])
@@ -99,29 +114,38 @@ class _Balancing:
             # A lineup is walked once.
             waiting = (fit for fit in self._ranked(self.fits) if all(fit.lineup != each.lineup for each in walked))
             start = next(waiting, None)
-            if start is None or (walked and abs(self.aim.ease(start.probe)) > _WORTH_A_WALK):
+            if (
+                start is None
+                or self._is_out_of_studies()
+                or (walked and abs(self.aim.ease(start.probe)) > _WORTH_A_WALK)
+            ):
                 break
             if fit := self._walk(start):
                 return fit
             self.fits += [] if walked else self.fitter.beside(start)
             walked.append(start)
-        while True:
+        while not self._is_out_of_studies():
             nearest = self.fitter.nearest(self.aim.fights_for(_ERROR), _NEAR)
-            if nearest in self.confirmed or abs(self.aim.ease(nearest.probe)) > _NEAR_ENOUGH:
+            if nearest in self.confirmed:
+                return nearest
+            if abs(self.aim.ease(nearest.probe)) > _NEAR_ENOUGH and not self.trials.runner.studies:
                 return nearest
             self._confirmed(nearest)
+        return min(self.confirmed, key=lambda fit: self.fitter.miss(fit, 0))
 
     def _walk(self, start: Fit) -> Fit | None:
         for fit in self.fitter.walk(start, _NEAR, self.aim.fights_for(_ERROR), _STEPS):
             missed = misses(self.target, self._confirmed(fit).party_odds())
             if "win" not in missed and self.aim.is_within(fit.probe, _SURELY_WITHIN, self.aim.fights_for(_ERROR / 2)):
                 return fit
+            if self._is_out_of_studies():
+                break
         return None
 
     def _promote(self, best: Fit) -> None:
         """Another shape may turn out to meet more of the target. Then it is fitted closely too, and goes first."""
         rival = min((fit for fit in self.offers if fit.shape != SAFER), key=lambda fit: len(self.offers[fit].misses))
-        if rival != best:
+        if rival != best and not self._is_out_of_studies():
             fit = self._walk(rival) or rival
             if len(misses(self.target, self._confirmed(fit).party_odds())) < len(self.offers[best].misses):
                 self._offer(fit, self.confirmed[fit])
@@ -134,6 +158,10 @@ class _Balancing:
             sample = self.confirmed[fit] = self.trials.final(fit.probe.scenario, self.brief.fights, usual)
             if sample.cast.names == fit.probe.first.cast.names:
                 fit.probe.add(sample)
+            elif sample.cast.study:
+                fit.probe.add(self.trials.quick(fit.probe.scenario, usual))
+            if sample.cast.study:
+                self.fitter.forget_all_but(self.confirmed)
         return self.confirmed[fit]
 
     def _offer_safer(self, shape: str) -> None:
@@ -143,7 +171,7 @@ class _Balancing:
         if fit := fitter.rough(shape):
             margin = aim.chance - 1 + (target.max_death or 0)
             fit = next(fitter.walk(fit, margin / 2, aim.fights_for(_ERROR), _STEPS), fit)
-            sample = self.trials.quick(fit.probe.scenario, aim.fights_for(_ERROR))
+            sample = self.trials.studied(fit.probe.scenario, aim.fights_for(_ERROR), BRIEF)
             if "max_death" not in misses(target, sample.party_odds()):
                 self._offer(replace(fit, shape=SAFER), sample)
 
@@ -153,13 +181,16 @@ class _Balancing:
             if fit.lineup in shown:
                 return
             is_near = abs(self.aim.ease(fit.probe)) < _WORTH_A_WALK
+            if self.trials.study(fit.probe.scenario, BRIEF if is_near else GLANCE).study:
+                self.fitter.forget_all_but(self.confirmed)
+                fit = self.fitter.tuned(shape, fit.lineup) if is_near else fit
             if is_near:
                 fit = next(self.fitter.walk(fit, WIN_TOLERANCE, _few(fit), _OTHERS_STEPS), fit)
             self._offer(fit, self.trials.quick(fit.probe.scenario, _few(fit) * (1 + is_near)))
 
     def _offer(self, fit: Fit, sample: Sample) -> None:
         trials, scenario = self.trials, fit.probe.scenario
-        other = None if trials.interrupted else trials.quick(scenario, _few(fit), trials.other_play)
+        other = None if trials.interrupted else trials.studied(scenario, _few(fit), GLANCE, trials.other_play)
         about = f"Balanced for {target_in_words(self.target)}, with {trials.play} play."
         self.offers[fit] = Offer(
             shape=fit.shape,

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from itertools import combinations
 
 from planner.analysis.intervals import points
+from planner.analysis.planning.party import all_sheets
 from planner.analysis.planning.results import Build, Comparison, Gap
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.trials import Trials, check_fights
@@ -13,10 +14,14 @@ from planner.analysis.planning.variants import varied
 from planner.errors import AntagonistError
 from planner.rules.scenario import Scenario
 from planner.rules.words import listed, percent
+from planner.sim.study.findings import Study, pooled_studies
+from planner.sim.study.studying import BRIEF, FULL, REMIX
 
 AS_WRITTEN = "As written"
 USUAL_FIGHTS = 4000
 MOST_BUILDS = 50
+# A build that differs from the first in more members than this is studied afresh.
+_MOST_NEWCOMERS = 2
 
 
 def name_builds(scenarios: Sequence[tuple[str, Scenario]], vary: Sequence[str]) -> dict[str, Scenario]:
@@ -44,11 +49,20 @@ def compare_builds(
     other: dict[str, Sample] = {}
     first = next(iter(trials.values()))
     with first.until_interrupted():
+        stages, found = 2 * len(builds) + 1, list[Study | None]()
         for done, (name, each) in enumerate(trials.items()):
-            each.stage(name, done, len(builds) + 1)
-            own[name] = each.final(each.scenario, fights, USUAL_FIGHTS)
+            each.stage(name, done, stages)
+            is_a_variant = found and len(set(_names(each)) ^ set(_names(first))) <= _MOST_NEWCOMERS
+            found.append(each.study(each.scenario, *((BRIEF, None, found[0]) if is_a_variant else (FULL,))).study)
+        for done, (name, each) in enumerate(trials.items()):
+            each.stage(name, len(builds) + done, stages)
+            # Every build may copy any plan that another found, so that the luck of the search is not a difference.
+            study = found[done] and each.study(each.scenario, REMIX, start=pooled_studies(found[done], found)).study
+            own[name] = each.final(each.scenario, fights, USUAL_FIGHTS, study)
+        first.study(first.scenario, BRIEF, first.other_play)
         for name, each in trials.items():
-            each.stage(f"{name}, with {each.other_play} play", len(builds), len(builds) + 1)
+            each.stage(f"{name}, with {each.other_play} play", stages - 1, stages)
+            each.latest[each.other_play] = first.latest[first.other_play]
             other[name] = each.quick(each.scenario, max(len(own[name]) // 4, 1), each.other_play)
     if not own:
         raise KeyboardInterrupt
@@ -64,6 +78,10 @@ def compare_builds(
         ),
         differences=tuple(gaps),
     )
+
+
+def _names(trials: Trials) -> list[str]:
+    return [sheet.name for sheet in all_sheets(trials.scenario)]
 
 
 def _verdict(ranked: Sequence[str], samples: dict[str, Sample]) -> str:

@@ -14,6 +14,7 @@ from planner.analysis.planning.standards import Costs
 from planner.analysis.planning.trials import Trials
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet
+from planner.sim.study.studying import BRIEF
 
 _MOST_TOGETHER = 3
 _BASKETS_KEPT = 60
@@ -44,9 +45,17 @@ def worth_of(trials: Trials, base: Sample, sheet: Sheet, upgrades: Sequence[Upgr
     gains: dict[str, Difference] = {}
     for traits, better in upgrades:
         if (record := repr(record_of(base.scenario, better))) not in gains:
-            gains[record] = trials.quick(with_members(base.scenario, [better]), len(base)).against(base)
+            gains[record] = _gain(trials, base, with_members(base.scenario, [better]))
         cost = costs.of_dots(ratings_of(sheet), dict.fromkeys(traits, 1))
         yield Dot(**asdict(gains[record]), member=sheet.name, traits=traits, cost=cost)
+
+
+def _gain(trials: Trials, base: Sample, better: Scenario) -> Difference:
+    """A dot keeps the base's game plans, unless it seems to do harm: then they cannot suit it."""
+    gain = trials.quick(better, len(base), like=base).against(base)
+    if gain.is_clear and gain.change < 0 and trials.study(better, BRIEF, start=base.cast.study).study:
+        return trials.quick(better, len(base)).against(base)
+    return gain
 
 
 def spend_experience(
@@ -55,7 +64,7 @@ def spend_experience(
     """Single dots suggest a few baskets for each member. Those are fought, and the best is judged on fresh dice."""
 
     def fought(sheets: Sequence[Sheet], fights: int, dice: int) -> Sample:
-        return trials.quick(with_members(base.scenario, sheets), fights, dice=dice)
+        return trials.quick(with_members(base.scenario, sheets), fights, dice=dice, like=base)
 
     before, purchases, bought = fought([], len(base), 2), [], []
     for sheet in party:

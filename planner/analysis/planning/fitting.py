@@ -1,6 +1,6 @@
 """The search behind `balance`: a rough fit for each shape, and then a walk that closes in on the aim."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -96,6 +96,10 @@ class Fitter:
             self.aim.settle(fit.probe, fights, near)
             if fit.probe.odds.fights == before:
                 return fit
+
+    def forget_all_but(self, kept: Iterable[Fit]) -> None:
+        """For when the game plans have changed, and what was tried under the old ones no longer holds."""
+        self.tried = {fit.roster: fit for fit in kept}
 
     def likeliest(self) -> Fit:
         """For a search that was cut short, with no more fights."""

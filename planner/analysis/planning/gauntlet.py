@@ -13,6 +13,7 @@ from planner.rules import limits
 from planner.rules.directions import Direction
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheets import Sheet
+from planner.sim.study.studying import GLANCE
 
 _EVEN = Aim(0.5)
 _CIRCUMSTANCES = {"at", "cover", "arrives", "surprised"}
@@ -38,14 +39,26 @@ def limit_against(trials: Trials, foe: Foe, fights: int) -> Limit | None:
     if most_foes(scenario) < 1 or not can_meet(on_open_ground(scenario, [*leader, sheet])):
         return None
 
+    def against(count: int) -> Scenario:
+        return on_open_ground(scenario, [*leader, *[sheet] * count], foe.temperament)
+
     @cache
     def probe(count: int, play: str) -> Probe:
-        return Probe(trials, on_open_ground(scenario, [*leader, *[sheet] * count], foe.temperament), play)
+        return Probe(trials, against(count), play)
 
     def most_beaten(play: str, guess: int) -> int:
         return first_too_hard(most_foes(scenario), lambda rung: _EVEN.settle(probe(rung + 1, play), fights) < 0, guess)
 
+    trials.latest = dict.fromkeys(PLAYS)
     most = {play: most_beaten(play, len(party_names(scenario)) // 2) for play in PLAYS}
+    if trials.runner.studies:
+        # Game plans matter where the fight is close, so study it there, and find the limit again.
+        for play, count in most.items():
+            counts = sorted({max(count, 1), min(count + 1, most_foes(scenario))})
+            nearest = min(counts, key=lambda each: abs(_EVEN.ease(probe(each, play))))
+            trials.study(against(nearest), GLANCE, play)
+        probe.cache_clear()
+        most = {play: most_beaten(play, count) for play, count in most.items()}
     count = most[trials.play]
     return Limit(
         enemy=sheet.name + "".join(f", led by {each.name}" for each in leader),

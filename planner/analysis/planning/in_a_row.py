@@ -15,6 +15,8 @@ from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet
 from planner.rules.words import title
 from planner.sim import tally
+from planner.sim.bulk import CastFights
+from planner.sim.study.findings import Study
 
 
 def seed_of_bout(seed: int, number: int) -> int:
@@ -22,9 +24,9 @@ def seed_of_bout(seed: int, number: int) -> int:
     return seed if number == 1 else mix(mix(seed, 0), number)
 
 
-def fights_in_a_row(trials: Trials, count: int, runs: int) -> Iterator[Bout]:
-    """A run ends at the first fight that the party does not win."""
-    series = Series(trials)
+def fights_in_a_row(trials: Trials, count: int, runs: int, study: Study | None) -> Iterator[Bout]:
+    """A run ends at the first fight that the party does not win. Every fight keeps the game plans of the first."""
+    series = Series(trials, study)
     going, bereaved = dict.fromkeys(range(runs), trials.scenario), set[int]()
     for number in range(1, count + 1):
         for run, scenario in list(going.items()):
@@ -39,22 +41,19 @@ def fights_in_a_row(trials: Trials, count: int, runs: int) -> Iterator[Bout]:
 
 
 class Series:
-    def __init__(self, trials: Trials) -> None:
+    def __init__(self, trials: Trials, study: Study | None = None) -> None:
         self.scenario, self.party = trials.scenario, trials.party
-        cast, names = trials.cast(self.scenario), party_names(self.scenario)
-        self.kernels = {side: each.kernel for side, each in zip(cast.names, cast.policies, strict=True) if each.kernel}
+        self.trials, self.study, names = trials, study, party_names(self.scenario)
         self.health = {view.name: view.health for view in lay_out(self.scenario).members() if view.name in names}
 
     def fight(self, scenario: Scenario, seed: int, number: int) -> tuple[bool, list[Sheet]]:
         """Whether the party won, and those of it who lived, as they now stand."""
-        from planner.sim.compiled import CompiledFights
-
         fight = lay_out(scenario)
-        compiled = CompiledFights(fight.MACHINE, fight.state, [self.kernels[side.name] for side in scenario.sides])
-        (ending,) = compiled.tally_and_endings(seed, number, 1)[1]
+        fights = CastFights(fight, self.trials.cast(scenario).studied(self.study))
+        (ending,) = fights.endings(seed, number, 1)
         is_lost = ending[tally.FIRST_MEMBER + tally.LOST :: tally.MEMBER_WIDTH]
         living = {who: name for who, name in enumerate(fight.names.members) if name in self.health and not is_lost[who]}
-        compiled.read_members(fight.state, living)
+        fights.compiled.read_members(fight.state, living)
         survivors = [
             fight.sheets[who].model_copy(update=carried_keys(fight, who, self.health[name]))
             for who, name in living.items()

@@ -13,10 +13,11 @@ from planner.analysis.planning.results import Edge, Nemesis
 from planner.analysis.planning.rosters import Lineup
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.standards import Costs
-from planner.analysis.planning.trials import Trials
+from planner.analysis.planning.trials import PLAYS, Trials
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import Sheet
 from planner.rules.words import percent
+from planner.sim.study.studying import BRIEF, GLANCE
 
 _MOST_BLOCKS = 80
 _MIXED_BLOCKS = 4
@@ -31,6 +32,7 @@ def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: 
     if not market.prices:
         return None
     scores: dict[Lineup, float] = {}
+    trials.latest = dict.fromkeys(PLAYS)
 
     def worst_with(lineups: Iterable[Lineup]) -> list[Lineup]:
         for lineup in (each for each in lineups if each not in scores):
@@ -42,7 +44,7 @@ def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: 
     scenario, cost = min(
         map(market.trained, finalists), key=lambda each: _comfort(trials.quick(each[0], fights // 2 + 1, dice=2))
     )
-    sample = trials.quick(scenario, fights)
+    sample = trials.studied(scenario, fights, BRIEF)
     edges = list(_taken_away(trials, sample))
     while edges and not (edges[-1].is_clear and edges[-1].change > 0):
         edges.pop()
@@ -50,7 +52,7 @@ def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: 
         roster=in_words(scenario.sides[-1].members),
         cost=cost,
         party_cost=market.budget,
-        **trials.by_play(sample, trials.quick(scenario, fights, trials.other_play)),
+        **trials.by_play(sample, trials.studied(scenario, fights, GLANCE, trials.other_play)),
         why=_why(sample, edges),
         edges=tuple(edges),
         rosters_tried=len(scores),

@@ -26,10 +26,13 @@ class Probe:
 
     def grow(self, most: int) -> None:
         done = self.odds.fights
-        self.add(self._trials.quick(self.scenario, min(done, most - done, _MOST_AT_ONCE), self._play, dice=done))
+        fights = min(done, most - done, _MOST_AT_ONCE)
+        self.add(self._trials.quick(self.scenario, fights, self._play, dice=done, like=self.sample))
 
     def add(self, more: Sample) -> None:
-        self.sample = replace(self.sample, endings=np.concatenate((self.sample.endings, more.endings)))
+        """Fights under other game plans take the place of those so far."""
+        is_alike = more.cast.study == self.sample.cast.study
+        self.sample = replace(more, endings=np.concatenate((self.sample.endings, more.endings))) if is_alike else more
         self.odds = self.sample.party_odds()
 
 

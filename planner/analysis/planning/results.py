@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from planner.analysis.odds import Interval, Odds
 from planner.rules.scenario import Scenario
+from planner.rules.study_summary import StudySummary
 
 if TYPE_CHECKING:
     from planner.analysis.planning.samples import Sample
@@ -20,6 +21,8 @@ class PartyOdds:
     turns: float
     fights: int
     policies: dict[str, str]
+    cut_off: float
+    """The share of the fights that the turn limit ended."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class Finding:
     """How the party plays in any figure that does not say: "expert" or "casual"."""
     odds: Odds
     """As from `simulate`, for the fight that the verdict is about."""
+    study: StudySummary | None
+    """Of that fight."""
     not_modelled: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By member, or by imported file: what is on a sheet and has no effect on a fight."""
     interrupted: bool

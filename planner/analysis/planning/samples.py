@@ -62,7 +62,7 @@ class Sample:
         fights, wins, deaths = len(self), int(self.won.sum()), int(np.count_nonzero(self.losses))
         return PartyOdds(
             *(wins / fights, wilson(wins, fights), deaths / fights, wilson(deaths, fights)),
-            *(float(self.turns.mean()), fights, self.cast.names),
+            *(float(self.turns.mean()), fights, self.cast.names, float(self.endings[:, tally.CUT_OFF].mean())),
         )
 
     def against(self, other: "Sample") -> Difference:

@@ -20,6 +20,7 @@ from planner.analysis.planning.trials import Trials, affordable, check_fights
 from planner.errors import AntagonistError
 from planner.rules.scenario import Scenario
 from planner.rules.words import listed, percent, title
+from planner.sim.study.studying import BRIEF, GLANCE
 
 USUAL_IN_A_ROW, MOST_IN_A_ROW = 3, 20
 MOST_EXPERIENCE = 1000
@@ -85,7 +86,7 @@ class _Stressing:
         pilot = Probe(trials, self.scenario).first
         few = ordeal.fights or affordable(pilot, _FIGURE_WORK, 100, 300)
         own = self.own = trials.final(self.scenario, ordeal.fights, 5 * few)
-        self.other = trials.quick(self.scenario, ordeal.fights or 2 * few, trials.other_play)
+        self.other = trials.studied(self.scenario, ordeal.fights or 2 * few, BRIEF, trials.other_play)
         next_stage()
         upgrades = [upgrades_of(self.scenario, sheet, self.costs) for sheet in self.party]
         base = self.base = self._base(own, sum(map(len, upgrades)) + _FIGURES_A_MEMBER * len(self.party))
@@ -103,7 +104,8 @@ class _Stressing:
         next_stage()
         self.nemesis = find_nemesis(trials, self.blocks, self.costs, few)
         next_stage()
-        self.in_a_row.extend(fights_in_a_row(trials, ordeal.in_a_row or USUAL_IN_A_ROW, ordeal.fights or _USUAL_RUNS))
+        count, runs = ordeal.in_a_row or USUAL_IN_A_ROW, ordeal.fights or _USUAL_RUNS
+        self.in_a_row.extend(fights_in_a_row(trials, count, runs, own.cast.study))
 
     def result(self) -> Stress:
         if self.own is None:
@@ -130,6 +132,7 @@ class _Stressing:
             if (fit := fitter.rough(ORIGINAL)) and abs(fit.probe.odds.win - 0.5) < abs(own.won.mean() - 0.5):
                 scenario, pilot = fit.probe.scenario, fit.probe.first
                 self.yardstick = muster.in_words(scenario)
+                self.trials.study(scenario, BRIEF)
         return self.trials.quick(
             scenario, self.ordeal.fights or affordable(pilot, _YARDSTICK_WORK // figures, 100, 2000)
         )
@@ -138,7 +141,9 @@ class _Stressing:
         for sheet, first in zip(self.party, base.drops_first(), strict=True):
             without = None
             if len(self.party) > 1:
-                without = self.trials.quick(_without(base.scenario, sheet.name), len(base)).against(base)
+                fewer = _without(base.scenario, sheet.name)
+                self.trials.study(fewer, GLANCE, start=base.cast.study)
+                without = self.trials.quick(fewer, len(base)).against(base)
             yield Reliance(sheet.name, float(first), base.odds.members[sheet.name].down, without)
 
     def _verdict(self, own: Sample) -> str:

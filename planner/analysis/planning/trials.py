@@ -5,15 +5,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from planner.analysis.odds import cut_off_note
 from planner.analysis.planning.party import party_sides
 from planner.analysis.planning.samples import Sample
-from planner.analysis.simulation import USUAL_SLOW_FIGHTS, Watcher, check_run, odds_and_endings
+from planner.analysis.runner import Runner, Watcher
+from planner.analysis.simulation import USUAL_SLOW_FIGHTS, odds_and_endings
 from planner.errors import AntagonistError, find_name
 from planner.rules.dice import mix
 from planner.rules.own_policy import OwnPolicy
 from planner.rules.scenario import Scenario
 from planner.rules.words import listed
 from planner.sim.playing import Cast, PolicyChoice, check_seed
+from planner.sim.study.findings import Study
+from planner.sim.study.studying import FULL, Depth
 from planner.version import __version__
 
 EXPERT, CASUAL = PLAYS = ("expert", "casual")
@@ -29,14 +33,15 @@ class Trials:
         policies: PolicyChoice = None,
         play: str | None = None,
         seed: int = 1,
-        jobs: int | None = None,
-        watcher: Watcher | None = None,
+        runner: Runner = Runner(),  # noqa: B008 (it is frozen)
     ) -> None:
-        check_run(None, None, jobs)
-        self.scenario, self.seed, self.jobs = scenario, check_seed(seed), jobs
+        self.scenario, self.seed = scenario, check_seed(seed)
         self.party = [side.name for side in party_sides(scenario)]
         self.interrupted = False
-        self.relay = _Relay(watcher or Watcher())
+        self.relay = _Relay(runner.watcher)
+        self.runner = replace(runner, watcher=self.relay)
+        self.latest: dict[str, Study | None] = dict.fromkeys(PLAYS)
+        """By the kind of play, the study whose plans a quick trial borrows."""
         cast = Cast(scenario, policies, USUAL_POLICY)
         self._chosen = cast.chosen
         self._slow = {side for side, policy in zip(cast.chosen, cast.policies, strict=True) if not policy.kernel}
@@ -52,13 +57,32 @@ class Trials:
         policies = {side.name: self._policy(side.name, play or self.play, is_quick) for side in scenario.sides}
         return Cast(scenario, policies, "")
 
-    def quick(self, scenario: Scenario, fights: int, play: str | None = None, *, dice: int = 0) -> Sample:
-        """`dice` above 0 are for a search, which must not choose on the dice that will judge its choice."""
-        return self._fight(scenario, self.cast(scenario, play), mix(self.seed, dice) if dice else self.seed, fights)
+    def quick(
+        self, scenario: Scenario, fights: int, play: str | None = None, *, dice: int = 0, like: Sample | None = None
+    ) -> Sample:
+        """With the game plans of a `like` sample, or else of the latest study.
 
-    def final(self, scenario: Scenario, fights: int | None, usual: int, play: str | None = None) -> Sample:
-        """As `simulate` would fight it, with the policies that were asked for, however slow."""
-        cast = self.cast(scenario, play, is_quick=False)
+        `dice` above 0 are for a search, which must not choose on the dice that will judge its choice.
+        """
+        cast = self.cast(scenario, play).studied(like.cast.study if like else self.latest[play or self.play])
+        return self._fight(scenario, cast, mix(self.seed, dice) if dice else self.seed, fights)
+
+    def study(self, scenario: Scenario, depth: Depth, play: str | None = None, start: Study | None = None) -> Cast:
+        """It becomes the latest. A full study starts afresh, as `simulate`'s does, and any other from `start`."""
+        play = play or self.play
+        start = None if depth == FULL else start or self.latest[play] or self.latest[self.play]
+        cast = self.runner.studied(scenario, self.cast(scenario, play, is_quick=depth != FULL), depth, start)
+        self.latest[play] = cast.study
+        return cast
+
+    def studied(self, scenario: Scenario, fights: int, depth: Depth, play: str | None = None) -> Sample:
+        """A quick trial, after a study of its own."""
+        self.study(scenario, depth, play)
+        return self.quick(scenario, fights, play)
+
+    def final(self, scenario: Scenario, fights: int | None, usual: int, study: Study | None = None) -> Sample:
+        """With the policies that were asked for, however slow. Without a `study`, just as `simulate` would fight it."""
+        cast = self.cast(scenario, is_quick=False).studied(study) if study else self.study(scenario, FULL)
         is_compiled = all(policy.kernel for policy in cast.policies)
         return self._fight(scenario, cast, self.seed, fights or (usual if is_compiled else USUAL_SLOW_FIGHTS))
 
@@ -95,9 +119,10 @@ class Trials:
         return {
             "scenario": self.scenario.name,
             "party": listed(side.name for side in party_sides(sample.scenario)),
-            "verdict": verdict,
+            "verdict": verdict + cut_off_note(sample.odds.cut_off),
             "play": self.play,
             "odds": sample.odds,
+            "study": sample.odds.study,
             "interrupted": self.interrupted,
             "seed": self.seed,
             "policies": sample.cast.names,
@@ -114,7 +139,7 @@ class Trials:
         return USUAL_POLICY if is_replaced else chosen
 
     def _fight(self, scenario: Scenario, cast: Cast, seed: int, fights: int) -> Sample:
-        odds, endings = odds_and_endings(scenario, cast, seed, fights, None, self.jobs, self.relay, MOST_ENDINGS)
+        odds, endings = odds_and_endings(scenario, cast, seed, fights, None, self.runner, MOST_ENDINGS)
         self.relay.fought += odds.fights
         return Sample(scenario, cast, odds, endings)
 
@@ -145,3 +170,7 @@ class _Relay(Watcher):
     def progress(self, done: int, total: int) -> None:
         doing, stages_done, stages = self.now
         self.watcher.stage(f"{doing} ({self.fought + done:,} fights)", stages_done, stages)
+
+    def stage(self, doing: str, done: int, total: int) -> None:
+        whole, stages_done, stages = self.now
+        self.watcher.stage(f"{whole} ({doing.lower()}, {done / total:.0%})", stages_done, stages)

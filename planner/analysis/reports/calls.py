@@ -20,7 +20,7 @@ class Call:
     options: Mapping[str, Any]
     """By the option's name in Python. One that is None is left out, and a sequence is repeated."""
     loading: Mapping[str, Any] = field(default_factory=dict)
-    """Those that change what a source holds, which any other command needs too."""
+    """Those that change the fight itself, which any other command needs too."""
 
     @property
     def names(self) -> list[str]:
@@ -38,8 +38,11 @@ class Call:
     def __str__(self) -> str:
         words = ["antagonist", self.command, *(f"./{name}" if name.startswith("-") else name for name in self.names)]
         for name, given in {**self.loading, **self.options}.items():
-            for value in _values(given):
-                words += [f"--{name.replace('_', '-')}", value]
+            option = f"--{name.replace('_', '-')}"
+            if isinstance(given, bool):
+                words += [option] * given
+            else:
+                words += [word for value in _values(given) for word in (option, value)]
         return shlex.join(words)
 
 

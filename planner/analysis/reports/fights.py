@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from planner.analysis.odds import cut_off_note
 from planner.analysis.planning.party import party_sides
 from planner.analysis.planning.results import PartyOdds
 from planner.analysis.planning.samples import Sample
@@ -14,6 +15,7 @@ from planner.rules.events import Event
 from planner.rules.rule_set import lay_out
 from planner.rules.words import counted, percent
 from planner.sim.playing import Cast, play_out
+from planner.sim.study.studying import BRIEF
 
 _MOST_LINES = 8
 _MOST_COLUMNS = 30
@@ -33,13 +35,13 @@ def odds_report(trials: Trials, sample: Sample) -> Report:
     other = None
     if sample.odds.stopped_by != "interrupt":
         with trials.until_interrupted():
-            other = trials.quick(sample.scenario, min(len(sample), _OTHER_PLAY_FIGHTS), trials.other_play)
+            other = trials.studied(sample.scenario, min(len(sample), _OTHER_PLAY_FIGHTS), BRIEF, trials.other_play)
     party, odds = party_sides(sample.scenario)[0].name, sample.odds
     low, high = odds.sides[party].interval
     verdict = (
         f"The party ({party}) wins {percent(odds.sides[party].win)} of the time ({percent(low)} to {percent(high)}), "
         f"in about {counted(round(odds.turns.mean), 'turn')}, "
-        f"and loses a character in {percent(sample.party_odds().death, 0)} of fights."
+        f"and loses a character in {percent(sample.party_odds().death, 0)} of fights.{cut_off_note(odds.cut_off)}"
     )
     return Report(odds.scenario, verdict, [by_play(trials.by_play(sample, other))], sample)
 
@@ -58,7 +60,7 @@ def by_play(odds: Mapping[str, PartyOdds | None]) -> Section:
 
 def fight_sections(sample: Sample) -> list[Section]:
     odds = sample.odds
-    basis = f"{odds.fights:,} fights with {played_by(odds.policies)}."
+    basis = f"{odds.fights:,} fights with {played_by(odds.policies)}.{cut_off_note(odds.cut_off)}"
     outcomes = [(f"Win for {name}", Chance(side.win, side.interval)) for name, side in odds.sides.items()]
     outcomes += [("Mutual", Chance(odds.mutual, odds.mutual_interval))]
     outcomes += [("Stalemate", Chance(odds.stalemate, odds.stalemate_interval))]
@@ -102,7 +104,7 @@ def tellings(sample: Sample) -> list[Telling]:
 
 
 def _replayed(sample: Sample, place: int) -> list[Event]:
-    cast = Cast(sample.scenario, sample.cast.chosen, "")
+    cast = Cast(sample.scenario, sample.cast.chosen, "").studied(sample.cast.study)
     return list(play_out(lay_out(sample.scenario, sample.odds.seed, place), cast, explain=False))
 
 

@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Literal
 
 from planner.analysis.intervals import points
-from planner.analysis.odds import Interval
+from planner.analysis.odds import Interval, cut_off_note
 from planner.analysis.planning.results import Difference, PartyOdds
 from planner.analysis.planning.samples import Sample
 from planner.rules.scenario import Scenario
+from planner.rules.study_summary import how_settled
 from planner.rules.words import percent
 
 
@@ -74,12 +75,16 @@ class Report:
     files: Mapping[str, Scenario] = field(default_factory=dict)
     """Scenarios that the reader may want to run, by file name."""
     not_modelled: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    replayable: Sample | None = None
+    """The same fight as `simulate` plays it, if `sample` is not."""
 
     @property
     def caveats(self) -> list[Section]:
         rows = [(name, "; ".join(unread)) for name, unread in self.not_modelled.items()]
         about = "These are on a sheet, and count in no figure."
-        return [Section("Not modelled", about, ("Sheet", "Has"), rows)] if rows else []
+        study = self.sample.odds.study
+        plans = Section("Game plans", how_settled(study), ("Side", "Plan"), list(study.plans.items()) if study else ())
+        return [plans, *[Section("Not modelled", about, ("Sheet", "Has"), rows)] * bool(rows)]
 
 
 def win_of(odds: PartyOdds | None) -> Chance | None:
@@ -100,4 +105,6 @@ def basis_of(*all_odds: PartyOdds | None) -> str:
     for odds in filter(None, all_odds):
         counts.setdefault(played_by(odds.policies), []).append(odds.fights)
     spans = {cast: " to ".join(f"{n:,}" for n in sorted({min(each), max(each)})) for cast, each in counts.items()}
-    return " ".join(f"{span} fights with {cast}." for cast, span in spans.items())
+    cut_off = max((odds.cut_off for odds in filter(None, all_odds)), default=0)
+    basis = " ".join(f"{span} fights with {cast}." for cast, span in spans.items())
+    return basis + cut_off_note(cut_off, "up to " * (len(all_odds) > 1))

@@ -53,13 +53,15 @@ def as_page(report: Report, call: Call) -> str:
     sample, odds = report.sample, report.sample.odds
     own_file = [name for name, each in report.files.items() if _is_same_fight(each, sample.scenario)][:1]
     files = {**call.files, **report.files}
-    sources, loading = (own_file, {}) if own_file else (call.names[:1], call.loading)
+    sources, loading = (
+        (own_file, {"no_study": call.loading.get("no_study")}) if own_file else (call.names[:1], call.loading)
+    )
     return _template().render(
         report=report,
         fight=fight_sections(sample),
         tellings=[
             (each, Call("run", sources, {"fight": each.number, "seed": odds.seed, "policy": odds.policies}, loading))
-            for each in tellings(sample)
+            for each in tellings(report.replayable or sample)
         ],
         command=str(call),
         files={

@@ -1,5 +1,6 @@
 """Commands that fight a scenario, once or many times."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from planner.cli.options import (
     Jobs,
     Json,
     NewSeed,
+    NoStudy,
     Party,
     Policies,
     Rulings,
@@ -38,6 +40,7 @@ def run(
     temperament: Temperaments = None,
     order: Orders = None,
     effort: Effort = None,
+    no_study: NoStudy = False,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -46,10 +49,14 @@ def run(
     """Play one whole fight and narrate it, with reasons."""
     from planner.api.fights import run_live
     from planner.cli import narration, output, sheets
+    from planner.cli.progress import watched
 
     written, reports = open_with_reports(scenario, party, option, verbose)
     loaded = directed(written, temperament, order, effort)
-    for event in run_live(loaded, seed, policies_for(loaded, policy), fight):
+    with watched(None, not no_study) as runner:
+        events = run_live(loaded, seed, policies_for(loaded, policy), fight, runner)
+        start = next(events)
+    for event in chain([start], events):
         if as_json:
             output.print_json(event.to_json(), indent=None)
         else:
@@ -74,6 +81,7 @@ def simulate(
     temperament: Temperaments = None,
     order: Orders = None,
     effort: Effort = None,
+    no_study: NoStudy = False,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -83,16 +91,16 @@ def simulate(
     from planner.analysis.planning.unmodelled import left_out, not_modelled
     from planner.api.fights import odds_with_reports
     from planner.cli import odds, output
-    from planner.cli.progress import ProgressBar
+    from planner.cli.progress import watched
     from planner.files.scenarios import Loaded
 
     written, reports = open_with_reports(scenario, party, option, verbose)
     loaded = directed(written, temperament, order, effort)
     policies, wanted = policies_for(loaded, policy), fraction("--precision", precision, "a width such as 0.02 or 2%")
-    watcher, named = ProgressBar(), (scenario, Loaded(loaded, reports))
-    with watcher.bar:
+    named = (scenario, Loaded(loaded, reports))
+    with watched(jobs, not no_study) as runner:
         loading = {"party": party, "option": option, "temperament": temperament, "order": order, "effort": effort}
-        found = odds_with_reports(named, fights, wanted, seed, policies, jobs, html, csv, watcher, loading)
+        found = odds_with_reports(named, fights, wanted, seed, policies, runner, html, csv, loading)
     if as_json:
         output.print_json(found.to_json())
     else:

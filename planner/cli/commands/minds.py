@@ -9,6 +9,7 @@ from planner.cli.directing import Effort, Orders, Temperaments, directed
 from planner.cli.options import (
     Jobs,
     Json,
+    NoStudy,
     Party,
     Policies,
     Rulings,
@@ -43,6 +44,7 @@ def plan(
     effort: Effort = None,
     seed: Seed = 1,
     policy: Policies = None,
+    no_study: NoStudy = False,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -51,19 +53,14 @@ def plan(
     """Say what a side should do now, and why."""
     from planner.api import minds
     from planner.cli import narration, output
+    from planner.cli.progress import watched
+    from planner.rules.plans import Given
 
     loaded = directed(open_scenario(scenario, party, option, verbose), temperament, order, effort, side)
-    planned = minds.plan(
-        loaded,
-        side,
-        successes=successes,
-        declare=pairs("--declare", declare, "MEMBER=CAP or MEMBER=dodge"),
-        mishaps=mishaps,
-        spend_order=spend_order.split(",") if spend_order else (),
-        costs=not no_costs,
-        seed=seed,
-        policies=policies_for(loaded, policy),
-    )
+    pinned = pairs("--declare", declare, "MEMBER=CAP or MEMBER=dodge")
+    given = Given(successes, pinned, mishaps, spend_order.split(",") if spend_order else ())
+    with watched(None, not no_study) as runner:
+        planned = minds.plan_for(loaded, side, given, not no_costs, seed, policies_for(loaded, policy), runner)
     if graph:
         from planner.analysis.picture import draw_plan
 
@@ -81,6 +78,7 @@ def solve(
         list[str] | None, typer.Option(metavar="[SIDE=]NAME", help="Hold a side to a policy, and find the best reply.")
     ] = None,
     order: Orders = None,
+    no_study: NoStudy = False,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -90,7 +88,7 @@ def solve(
     from planner.cli import strength
 
     loaded = directed(open_scenario(scenario, party, option, verbose), orders=order)
-    strength.solve(loaded, policies_for(loaded, policy), as_json)
+    strength.solve(loaded, policies_for(loaded, policy), not no_study, as_json)
 
 
 @commands.command()
@@ -106,6 +104,7 @@ def arena(
     effort: Effort = None,
     jobs: Jobs = None,
     seed: Seed = 1,
+    no_study: NoStudy = False,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -116,4 +115,4 @@ def arena(
     from planner.cli import strength
 
     loaded = [directed(open_scenario(each, party, option, verbose), effort=effort) for each in scenarios]
-    strength.arena(loaded, policy or list(USUAL_ENTRANTS), fights, seed, jobs, as_json)
+    strength.arena(loaded, policy or list(USUAL_ENTRANTS), fights, seed, jobs, not no_study, as_json)

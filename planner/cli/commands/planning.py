@@ -9,6 +9,7 @@ from planner.cli.commands.fights import Csv, Html
 from planner.cli.options import (
     Jobs,
     Json,
+    NoStudy,
     Party,
     Policies,
     Rulings,
@@ -62,6 +63,7 @@ def balance(
     jobs: Jobs = None,
     seed: Seed = 1,
     policy: Policies = None,
+    no_study: NoStudy = False,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -74,7 +76,7 @@ def balance(
 
     target = (_chance("--win", win), _chance("--max-death", max_death), turns, difficulty)
     brief = Brief(*target, side, pin or (), _split(vary), _split(blocks), shape, max_change, max_enemies, fights)
-    shared = Shared(play, jobs, seed, policy, party, option, as_json, verbose)
+    shared = Shared(play, jobs, not no_study, seed, policy, party, option, as_json, verbose)
     carry_out([scenario], shared, Outputs(html, csv, out), lambda errand: errand.balance(brief))
 
 
@@ -91,6 +93,7 @@ def compare(
     jobs: Jobs = None,
     seed: Seed = 1,
     policy: Policies = None,
+    no_study: NoStudy = False,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -100,7 +103,7 @@ def compare(
     from planner.analysis.reports.publishing import Outputs
     from planner.cli.planning import Shared, carry_out
 
-    shared = Shared(play, jobs, seed, policy, party, option, as_json, verbose)
+    shared = Shared(play, jobs, not no_study, seed, policy, party, option, as_json, verbose)
     carry_out(scenarios, shared, Outputs(html, csv), lambda errand: errand.compare(vary or (), fights))
 
 
@@ -119,6 +122,7 @@ def stress(
     jobs: Jobs = None,
     seed: Seed = 1,
     policy: Policies = None,
+    no_study: NoStudy = False,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -133,7 +137,7 @@ def stress(
         write_costs(open_scenario(scenario, party, option, verbose).rules, new_costs, as_json)
         return
     ordeal = Ordeal(experience, costs, in_a_row, _split(blocks), fights)
-    shared = Shared(play, jobs, seed, policy, party, option, as_json, verbose)
+    shared = Shared(play, jobs, not no_study, seed, policy, party, option, as_json, verbose)
     carry_out([scenario], shared, Outputs(html, csv), lambda errand: errand.stress(ordeal))
 
 

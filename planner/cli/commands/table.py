@@ -11,6 +11,7 @@ from planner.cli.options import (
     Json,
     NewSeed,
     NoOdds,
+    NoStudy,
     Party,
     Policies,
     Rulings,
@@ -34,6 +35,7 @@ def split(
     jobs: Jobs = None,
     seed: Seed = 1,
     policy: Policies = None,
+    no_study: NoStudy = False,
     party: Party = None,
     option: Rulings = None,
     as_json: Json = False,
@@ -43,7 +45,7 @@ def split(
     from planner.cli import skirmishes
 
     loaded = open_scenario(scenario, party, option, verbose)
-    skirmishes.split(loaded, max_size, policies_for(loaded, policy), seed, fights, jobs, out, as_json)
+    skirmishes.split(loaded, max_size, policies_for(loaded, policy), seed, fights, jobs, not no_study, out, as_json)
 
 
 @commands.command()
@@ -66,6 +68,7 @@ def play(
     effort: Effort = None,
     seed: NewSeed = None,
     policy: Policies = None,
+    no_study: NoStudy = False,
     party: Party = None,
     option: Rulings = None,
     verbose: Verbose = False,
@@ -78,12 +81,16 @@ def play(
     if resume and any(settings):
         raise AntagonistError('A saved fight has its own scenario and settings. Change them in it: see its "help".')
     if resume:
-        terminal.resume(resume, not no_odds)
+        terminal.resume(resume, not no_odds, not no_study)
     elif scenario:
         loaded = directed(open_scenario(scenario, party, option, verbose), temperament, order, effort)
         people = terminal.people_in(loaded, side or [], member or [])
         terminal.start(
-            loaded, Seating(people, policies_for(loaded, policy), "typed" if typed else "rolled"), seed, not no_odds
+            loaded,
+            Seating(people, policies_for(loaded, policy), "typed" if typed else "rolled"),
+            seed,
+            not no_odds,
+            not no_study,
         )
     else:
         terminal.list_saved()
@@ -98,6 +105,7 @@ def serve(
     lan: Annotated[bool, typer.Option("--lan", help="Serve phones on this network too, by secret links.")] = False,
     new_links: Annotated[bool, typer.Option("--new-links", help="Make the earlier secret links stop working.")] = False,
     no_odds: NoOdds = False,
+    no_study: NoStudy = False,
     verbose: Verbose = False,
 ) -> None:
     """Run live fights in the browser."""
@@ -105,4 +113,4 @@ def serve(
     from planner.diagnostics import set_verbose
 
     set_verbose(verbose)
-    serving.serve(port, not no_browser, lan, new_links, not no_odds)
+    serving.serve(port, not no_browser, lan, new_links, not no_odds, not no_study)

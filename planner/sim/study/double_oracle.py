@@ -128,7 +128,7 @@ class DoubleOracle:
 
     def _is_decided(self) -> bool:
         side = next(iter(self.settings))
-        return abs(self._scores(side, self._profiles({}), _DICE, self.unit).mean() - 0.5) > 0.5 - _DECIDED
+        return abs(float(self._scores(side, self._profiles({}), _DICE, self.unit).mean()) - 0.5) > 0.5 - _DECIDED
 
     def _profiles(self, fixed: Mapping[int, GamePlan]) -> dict[Profile, float]:
         """The chance of each way that the sides could play, with some held to one plan."""

@@ -1,7 +1,7 @@
 """What a study finds, and drawing one fight's game plans from it."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
 from itertools import accumulate
 from typing import Any
 
@@ -61,6 +61,29 @@ class Study:
             }
 
         return cls(mixes("mixes"), mixes("expected"), document["fights"])
+
+
+def pooled(mix: Mix, *others: Mix) -> Mix:
+    """A mix that also knows the plans of others, and as yet gives them no share."""
+    plans = tuple(dict.fromkeys(plan for each in (mix, *others) for plan in each.plans))
+    return replace(mix, plans=plans, shares=mix.shares + (0.0,) * (len(plans) - len(mix.plans)))
+
+
+def pooled_studies(study: Study | None, others: Iterable[Study | None]) -> Study | None:
+    """A study in which each side also knows the plans that it played in others."""
+    known = list(filter(None, others))
+
+    def shared(own: Mapping[str, Mix], theirs: list[Mapping[str, Mix]]) -> dict[str, Mix]:
+        return {
+            side: pooled(mix, *(Mix(tuple(each[side].played)) for each in theirs if side in each))
+            for side, mix in own.items()
+        }
+
+    return study and Study(
+        shared(study.mixes, [each.mixes for each in known]),
+        shared(study.expected, [each.expected for each in known]),
+        study.fights,
+    )
 
 
 def _plan(settings: list[list[Any]]) -> GamePlan:

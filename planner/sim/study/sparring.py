@@ -33,7 +33,7 @@ class Bouts(NamedTuple):
 
     dice: int
     first: int
-    count: int
+    fights: int
     briefings: Words
     repeats: int = 1
 
@@ -68,7 +68,7 @@ class Sparring:
         """The scores of each. How they are cut into chunks, and on how many cores, changes nothing."""
         size = max(int(_CHUNK_WORK / self.work_a_fight), 1) if self.fights else 1
         running = [
-            [self._pool.submit(self._chunk, each, start, step) for start in range(0, each.count, step)]
+            [self._pool.submit(self._chunk, each, start, step) for start in range(0, each.fights, step)]
             for each in wanted
             for step in [max(size // each.repeats, 1) * each.repeats]
         ]
@@ -90,7 +90,7 @@ class Sparring:
         return self.briefings.whole([self.briefings.part(side, plan) for side, plan in enumerate(profile)])
 
     def _chunk(self, bouts: Bouts, start: int, size: int) -> Words:
-        count, first = min(size, bouts.count - start), bouts.first + start // bouts.repeats
+        count, first = min(size, bouts.fights - start), bouts.first + start // bouts.repeats
         briefings = bouts.briefings[start : start + count] if len(bouts.briefings) > 1 else bouts.briefings
         return self._compiled.tally_and_endings(bouts.dice, first, count, briefings, bouts.repeats)[1]
 

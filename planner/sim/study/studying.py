@@ -20,7 +20,7 @@ from planner.rules.records import copied
 from planner.sim.fingerprint import cache_folder, fingerprint
 from planner.sim.playing import Cast
 from planner.sim.study.choices import settings_open_to
-from planner.sim.study.findings import Mix, Study
+from planner.sim.study.findings import Mix, Study, pooled
 
 
 class Depth(NamedTuple):
@@ -102,7 +102,7 @@ class _Study:
 
         if not (shared := search([], experts, self.start.expected, self.depth)):
             return None
-        mixes, fights = dict(shared.mixes), shared.fights
+        mixes, fights = dict(shared.mixes), shared.fights + self.start.fights * (self.depth.rounds == 0)
         for side, name in ((side, sides[side]) for side in directed):
             start = pooled(self.start.mixes.get(name, mixes[name]), mixes[name])
             if not (own := search([side], [side], {**shared.mixes, name: start}, further)):
@@ -153,12 +153,6 @@ class _Study:
         state = to_document(replace(self.fight.state, scene=scene, log=Log()))
         code = [_fingerprint_of(self.fight.MACHINE, kernel) for kernel in kernels]
         return cache_folder() / "studies" / f"{fingerprint(json.dumps(state), self.fight.names, code, asked)}.json"
-
-
-def pooled(mix: Mix, *others: Mix) -> Mix:
-    """A mix that also knows the plans of others, and as yet gives them no share."""
-    plans = tuple(dict.fromkeys(plan for each in (mix, *others) for plan in each.plans))
-    return replace(mix, plans=plans, shares=mix.shares + (0.0,) * (len(plans) - len(mix.plans)))
 
 
 @cache

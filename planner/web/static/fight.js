@@ -154,6 +154,7 @@ everyPulse(async () => {
   const pulse = JSON.parse(await ask(`${address}/pulse`));
   if (isBusy || mark !== shown().mark) return;
   const odds = document.getElementById("odds");
+  document.getElementById("game-plan").innerHTML = pulse.game_plan;
   if (pulse.mark !== mark) {
     const html = await ask(`${address}/table`);
     if (!isBusy && mark === shown().mark) show(html, document.activeElement.closest("#ask") !== null);

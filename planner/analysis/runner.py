@@ -1,0 +1,52 @@
+"""How a long run is carried out: on how many cores, whether it studies first, and who is told how it goes."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from planner.errors import AntagonistError
+from planner.rules.rule_set import lay_out
+from planner.rules.scenario import Scenario
+from planner.sim.playing import Cast
+from planner.sim.study.findings import Study
+from planner.sim.study.studying import FULL, Depth, Studying
+
+MOST_JOBS = 256
+STUDYING = "Studying the fight"
+
+
+class Watcher:
+    """Told how a run goes. This one says nothing."""
+
+    stops_on_interrupt = False
+    """Whether Ctrl-C gives the odds so far, and is not passed on."""
+
+    def compiling(self) -> None: ...
+    def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None: ...
+    def progress(self, done: int, total: int) -> None: ...
+    def stage(self, doing: str, done: int, total: int) -> None: ...
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Runner:
+    jobs: int | None = None
+    studies: bool = True
+    watcher: Watcher = field(default_factory=Watcher)
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and not 1 <= self.jobs <= MOST_JOBS:
+            raise AntagonistError(f"The number of jobs must be from 1 to {MOST_JOBS}, not {self.jobs}.")
+
+    def studied(self, scenario: Scenario, cast: Cast, depth: Depth = FULL, start: Study | None = None) -> Cast:
+        """The cast with its game plans for this fight, unless the user wants no study."""
+        if not self.studies:
+            return cast
+        studying = Studying(self.jobs or all_cores(), self._show_share, self.watcher.compiling)
+        return cast.studied(studying.study(lay_out(scenario), cast, depth, start))
+
+    def _show_share(self, share: float) -> None:
+        self.watcher.stage(STUDYING, int(100 * share), 100)
