@@ -9,7 +9,7 @@ from planner.rules.boosts import UNLIMITED, WILLPOWER
 def common_knobs(scene: Any, who: int) -> Iterator[str]:
     """Those that could change how this member plays."""
     member = scene.members[who]
-    yield from ("first", "priority", "spread", "caution", "pressing", "action", "boost")
+    yield from ("first", "priority", "caution", "pressing", "action", "boost")
     if member.purse[WILLPOWER]:
         yield "willpower"
     if any(member.purse[WILLPOWER + 1 :]) or any(action.uses != UNLIMITED for action in member.actions):

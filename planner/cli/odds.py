@@ -28,9 +28,8 @@ def show(odds: Odds, unread: Mapping[str, Sequence[str]], written: Sequence[Path
     table(("Member", "Side", *risks), rows, right=risks)
     say()
     low, high = odds.turns.middle_80
-    say(
-        f"A fight takes {odds.turns.mean:.1f} turns on average; four in five take {low} to {high}.{cut_off_note(odds.cut_off)}"
-    )
+    length = f"A fight takes {odds.turns.mean:.1f} turns on average; four in five take {low} to {high}."
+    say(length + cut_off_note(odds.cut_off))
     say_game_plans(odds.study.plans if odds.study else {})
     say(how_settled(odds.study))
     if unread:

@@ -53,10 +53,13 @@ class Brief:
     """How much later turns count."""
     urgency: float = 1.0
     """How much an aim counts, its own side's or the enemy's."""
+    attrition: float = 1.0
+    """How much it counts that stores will run out."""
     healing: float = 1.0
     raising: float = 1.0
     celerity: float = 1.0
     """How much each use of blood counts."""
+    assists: int = 1
     shields_anyone: int = 0
     expects_all_out: int = 0
     eager_boosts: int = 0

@@ -62,10 +62,10 @@ KNOBS = {
         {
             "free": Level("spend Willpower freely", {"willpower_price": 0}),
             "dear": Level("save Willpower for when it counts", {"willpower_price": 2.5}),
-            "kept": Level("keep all Willpower", {"reserve": MAX_POOL}),
         },
         ("thrift", "reserve"),
     ),
+    "reserve": Knob(About.MEMBER, {"all": Level("keep all Willpower", {"reserve": MAX_POOL})}, ("thrift", "reserve")),
     "stores": Knob(
         About.MEMBER,
         {
@@ -109,6 +109,17 @@ KNOBS = {
             "less": Level("strike now with what is to hand", {"patience": 0.35}),
             "more": Level("take the time to get set", {"patience": 2.2}),
         },
+    ),
+    "attrition": Knob(
+        About.SIDE,
+        {
+            "less": Level("fight as if Willpower and blood would never run out", {"attrition": 0}),
+            "more": Level("set the pace by whose Willpower and blood will run out first", {"attrition": 3}),
+        },
+        _RISK,
+    ),
+    "assisting": Knob(
+        About.MEMBER, {"never": Level("attack singly, with no assists", {"assists": 0})}, ("loyalty", "duty")
     ),
     "all_out": Knob(About.SIDE, {"on": Level("expect the enemy to attack all out", {"expects_all_out": 1})}, _RISK),
     "shielding": Knob(

@@ -45,6 +45,10 @@ class Weights:
     """What a point of Willpower or Vitae is worth, in dice, by whether the store will outlast the fight."""
     later_turns: float = 0.6
     """How much a boost's later turns count, beside this one."""
+    waning: float = 1.0
+    """How much of what a turn uses up, of stores and boosts that will not outlast the fight, counts as harm taken."""
+    mending: float = 1.0
+    """How many points a turn a member who can heal is expected to."""
 
 
 @record

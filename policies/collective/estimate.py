@@ -3,14 +3,16 @@
 The enemy's declarations are hidden, so the estimate weighs each line that the other camp might take by its chance.
 """
 
+from planner.rules.boosts import POOLS, WILLPOWER
 from planner.rules.briefs import side_brief
+from planner.rules.collective.declaring import VITAE_DICE, WILLPOWER_DICE
 from planner.rules.collective.rolling import (
     defense_against,
     dice_and_chance_dice,
     is_dramatic_failure,
     pool_left,
 )
-from planner.rules.collective.state import HARMLESS, Scene
+from planner.rules.collective.state import ARMOR, DEFENSE_BONUS, HARMLESS, VITAE, Scene
 from planner.rules.dice import mix
 from planner.rules.limits import MAX_MEMBERS, MAX_SIDES
 from planner.rules.records import numbers, part, record, reserve, rows, rule
@@ -27,6 +29,8 @@ from policies.mixing import MOST_LINES
 # Keeps the trade between harm done and harm taken steady when both are tiny.
 _STEADYING = 0.005 * TURN
 _NERVE = 10.0 * TURN
+# A store is sure to last if the fight is expected to take this share of it.
+_OUTLASTS = 0.7
 
 
 @record
@@ -227,8 +231,42 @@ def _lull(scene: Scene, appraisal: Appraisal, estimate: Estimate, camp: int) -> 
 
 
 @rule
-def _lasting_part(appraisal: Appraisal, estimate: Estimate, harm: float, camp: int) -> float:
+def _runs_out(store: int, turns: float) -> float:
+    """How surely a store that gives a point a turn is gone before the fight is over."""
+    return min(max(turns / store - _OUTLASTS, 0.0), 1.0) if store > 0 else 0.0
+
+
+@rule
+def _waning(scene: Scene, appraisal: Appraisal, estimate: Estimate, camp: int, turns: float) -> float:
+    """What a camp loses by one more turn going by, in a fight of so many: the edge that it can only keep up so long."""
+    members, dice = appraisal.camps[camp].members, 0.0
+    for place in range(members.count):
+        member = scene.members[members.members[place]]
+        dice += WILLPOWER_DICE * _runs_out(member.purse[WILLPOWER], turns)
+        dice += VITAE_DICE * _runs_out(member.purse[VITAE], turns)
+        for index in range(member.boost_count):
+            boost = member.boosts[index]
+            if (member.boosted | picked(estimate, members.members[place]).boosts) >> index & 1:
+                points = boost.adds[POOLS] + boost.adds[DEFENSE_BONUS] + boost.adds[ARMOR]
+                dice += points * _runs_out(boost.lasts, turns)
+    return TURN * appraisal.weights.waning * side_brief(scene).attrition * dice * appraisal.camps[camp].die_price
+
+
+@rule
+def _mending(scene: Scene, appraisal: Appraisal, camp: int) -> float:
+    """What a turn's healing would undo, if the harm fell evenly on a camp's members."""
+    members, total = appraisal.camps[camp].members, 0.0
+    for place in range(members.count):
+        member, mark = scene.members[members.members[place]], appraisal.marks[members.members[place]]
+        if member.purse[VITAE] or member.regenerate:
+            total += mark.threat / max(mark.time * appraisal.camps[1 - camp].rate, 1.0)
+    return appraisal.weights.mending * total / max(members.count, 1)
+
+
+@rule
+def _lasting_part(scene: Scene, appraisal: Appraisal, estimate: Estimate, harm: float, camp: int) -> float:
     """Of harm to a camp. What takes most of a camp in one turn leaves few turns in which to make up for it."""
+    harm *= harm / max(harm + _mending(scene, appraisal, camp), 1.0)
     share = min(harm / max(appraisal.camps[camp].threat, 1), 1.0)
     return harm * (1 - appraisal.weights.finality * share) + estimate.hands[1 - camp].lull + _STEADYING
 
@@ -239,10 +277,16 @@ def set_aggression(
 ) -> None:
     """Unless a side wins by waiting, a turn of such fighting leaves the odds where they were, on average.
 
-    So the harm done in it is worth the harm taken.
+    So the harm done in it is worth the harm taken, counting what each camp uses up.
     """
     front, camp = estimate.fronts[index], camp_of(scene, index)
-    even = _lasting_part(appraisal, estimate, taken, camp) / _lasting_part(appraisal, estimate, done, 1 - camp)
+    turns = min(
+        appraisal.camps[camp].threat / max(taken, _STEADYING), appraisal.camps[1 - camp].threat / max(done, _STEADYING)
+    )
+    even = _lasting_part(scene, appraisal, estimate, taken, camp) + _waning(scene, appraisal, estimate, camp, turns)
+    even /= _lasting_part(scene, appraisal, estimate, done, 1 - camp) + _waning(
+        scene, appraisal, estimate, 1 - camp, turns
+    )
     if appraisal.camps[camp].is_outlasted:
         even = max(even, 1.0) * side_brief(scene).urgency
     elif appraisal.camps[1 - camp].is_outlasted:

@@ -70,10 +70,10 @@ def advice(decision: Decision, mind: Mind, choice: Choice, status: str) -> Advic
 
 def _knobs(scene: Scene, who: int) -> Iterator[str]:
     yield from common_knobs(scene, who)
-    yield "all_out"
+    yield from ("attrition", "all_out")
 
 
-STUDENT = Student(Kernel(choose, Mind, searches=True), _knobs, work=1_000_000)
+STUDENT = Student(Kernel(choose, Mind, searches=True), _knobs, work=550_000)
 
 
 def policy() -> Policy:

@@ -34,11 +34,22 @@ class Weights:
     """Felling someone now also saves this much of a turn of its damage."""
     lost_turn: float = 0.7
     """A turn lost now counts for this much: some would have been lost to its fall anyway."""
-    retest_boxes: float = 0.44
+    retest_boxes: float = 0.6
     """What a point of Willpower is worth in retests, in boxes, while it is scarce."""
     store_boxes: float = 0.4
     raises: float = 0.6
     """How often Blood that could raise a pool is expected to."""
+    mending: float = 0.35
+    """How many boxes each point of Blood counts as, since it could heal one later."""
+    grappling: float = 0.4
+    disarming: float = 0.8
+    """The turns that each takes from an enemy who has no answer to it."""
+    race: float = 0.18
+    """In boxes a turn, what Physical for the fight is worth short of a threshold: the enemy will add its own."""
+    own_action: float = 1.4
+    """How much a helper's own action counts, beside the gain from its help."""
+    healing: float = 0.65
+    """How much healing now counts. The Blood could also heal later."""
 
 
 @record
@@ -65,6 +76,8 @@ class Mark:
     """The turns that it takes its enemies to mark one of its boxes."""
     time: float = 0.0
     health: int = 1
+    mends: float = 0.0
+    """The boxes that it is expected to heal."""
     reach: int = 0
     """Of its main action."""
     life: float = 0.0
@@ -190,7 +203,10 @@ def delay_with(appraisal: Appraisal, who: int, boxes: int) -> float:
     """`delay`, for a member that has at least one box left."""
     mark, row = appraisal.marks[who], boxes & (_DELAYS_KEPT - 1)
     if mark.counted[row] != boxes:
-        mark.counted[row], mark.delays[row] = boxes, delay(appraisal, who, mark.weight, boxes * mark.box_time, 1.0)
+        mark.counted[row], mark.delays[row] = (
+            boxes,
+            delay(appraisal, who, mark.weight, (boxes + mark.mends) * mark.box_time, 1.0),
+        )
     return mark.delays[row]
 
 
@@ -239,7 +255,8 @@ def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
         mark.output = output_of(scene, appraisal, who, mark.shape)
         mark.weight = mark.output * rounds_of(member)
         mark.box_time = 1 / intake_of(scene, appraisal, who, mark.shape)
-        mark.time = mark.box_time * stats.boxes_left(member)
+        mark.mends = appraisal.weights.mending * min(member.purse[BLOOD], member.body.health - member.body.aggravated)
+        mark.time = mark.box_time * (stats.boxes_left(member) + mark.mends)
         mark.health, appraisal.mood.lasts[who] = member.body.health, mark.time
         appraisal.mood.left[who] = stats.boxes_left(member) / member.body.health
         camp.length += mark.time

@@ -12,6 +12,7 @@ from policies.moods import stake_in
 
 # A point of Physical may be worth nothing until a later one crosses a threshold.
 _POINTS_AHEAD = 3
+_LONGEST_RACE = 8.0
 
 
 @record
@@ -84,7 +85,7 @@ def _worth_of_physical(scene: Scene, appraisal: Appraisal, who: int, shapes: Sha
         shapes.trial.form.physical += points
         turns = max(life - (points - 1) // member.blood_a_turn, 0.0) if lasts else 1.0
         best = max(best, _gain_of_trial(scene, appraisal, who, shapes, not lasts) * turns / points)
-    return best
+    return best + lasts * appraisal.weights.race * appraisal.box_price * min(life, _LONGEST_RACE)
 
 
 @rule
@@ -105,14 +106,12 @@ def _spend_a_point(scene: Scene, appraisal: Appraisal, who: int, shapes: Shapes,
     price = max(_set_aside(scene, appraisal, who, shapes, 1), objective.store_price(scene, appraisal, who, 1, left))
     heal = celerity = physical = 0.0
     if preparation.heal < member.body.normal:
-        heal = _worth_of_boxes(scene, appraisal, who, preparation.heal, 1) * brief.healing
+        heal = _worth_of_boxes(scene, appraisal, who, preparation.heal, 1) * brief.healing * appraisal.weights.healing
     if member.celerity > shapes.now.form.celerity:
         shapes.trial.form.celerity = member.celerity
         celerity = _gain_of_trial(scene, appraisal, who, shapes, True) * brief.celerity
     if scene.blood_boost != FOR_A_CHALLENGE:
         physical = _worth_of_physical(scene, appraisal, who, shapes, left) * brief.raising
-        # A game plan may enter a race for Physical, in which no one point crosses a threshold.
-        physical += (brief.raising > 1 and scene.blood_boost == FOR_THE_FIGHT) * 2 * appraisal.box_price
     best = max(heal, celerity, physical)
     if best <= price:
         return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from planner.rules.boosts import WILLPOWER
 from planner.rules.mass.state import (
     ACT,
     ASSIST_ATTACKER,
@@ -69,9 +70,13 @@ def decide(decision: Decision, mind: Mind) -> Advice:
 def _knobs(scene: Scene, who: int) -> Iterator[str]:
     yield from common_knobs(scene, who)
     member = scene.members[who]
+    has_allies = sum(each.side == member.side for each in scene.members) > 1
     applies = {
+        "spread": True,
+        "reserve": member.purse[WILLPOWER],
         "distance": scene.mapped,
-        "shielding": not member.stock and sum(each.side == member.side for each in scene.members) > 1,
+        "assisting": has_allies,
+        "shielding": has_allies and not member.stock,
         "maneuvers": not member.stock,
         "healing": member.purse[BLOOD],
         "raising": member.purse[BLOOD],

@@ -107,7 +107,7 @@ def find_helper(scene: Scene, appraisal: Appraisal, scales: Scales, search: Sear
             if gain > most:
                 enough = (gain - most) * discount
                 forgone = 0 if member.now.has_gone else find_best_option(scene, appraisal, scales, search, who, enough)
-                net = gain - forgone // discount
+                net = gain - int(forgone * appraisal.weights.own_action) // discount
                 helper, given, most = (who, search.helped.help, net) if net > most else (helper, given, most)
     if helper != NOBODY:
         deeds.add_offer(choice, helper, NOBODY, max(given, 0))

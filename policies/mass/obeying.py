@@ -17,7 +17,11 @@ def may_fight(scene: Scene, appraisal: Appraisal, who: int) -> bool:
 
 @rule
 def may_help(scene: Scene, appraisal: Appraisal, who: int, target: int) -> bool:
-    return duty_of(scene, appraisal.mood, who) == FREE and may_harm(scene, who, target)
+    return (
+        duty_of(scene, appraisal.mood, who) == FREE
+        and brief_of(scene, who).assists > 0
+        and may_harm(scene, who, target)
+    )
 
 
 @rule

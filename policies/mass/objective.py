@@ -28,13 +28,12 @@ from planner.rules.mass.state import (
 )
 from planner.rules.records import record, rule
 from policies.camps import THEM
-from policies.mass.appraisal import WHOLE_CAMP, Appraisal, delay_with
+from policies.mass.appraisal import WHOLE_CAMP, Appraisal, Weights, delay_with
 from policies.mass.odds import chances_with_blood, raises_open
 from policies.moods import spread_share, stake_in
 
 DISOBEYING = 1000 * WHOLE_CAMP
 
-_RETESTS_A_TURN = 1.0
 _MAJESTY_SHIELDS = 0.35
 
 
@@ -72,18 +71,22 @@ def threat(appraisal: Appraisal, who: int, boxes: int, lost_turns: float) -> flo
 
 
 @rule
-def _turns_lost_to_maneuvers(scene: Scene, attacker: Member, defender: Member, maneuvers: int) -> float:
+def _turns_lost_to_maneuvers(
+    scene: Scene, weights: Weights, attacker: Member, defender: Member, maneuvers: int
+) -> float:
     lost = 0.0
     if maneuvers & BLINDING and not defender.blind:
         can_go_on = permits.can_pay_for_maneuver(defender, FIGHTING_BLIND, 0)
         lost = (0.4 if can_go_on else 1.0) * (2.5 if stats.has_wound_penalty(defender) else 1.0)
     if maneuvers & GRAPPLE and attacker.holding == NOBODY:
         is_stronger = stats.wrestling_pool(defender) > stats.wrestling_pool(attacker)
-        lost = max(lost, 1.5 if stats.has_wound_penalty(defender) else 0.4 if is_stronger else 0.9)
+        lost = max(
+            lost, weights.grappling * (1.5 if stats.has_wound_penalty(defender) else 0.4 if is_stronger else 0.9)
+        )
     if maneuvers & DISARM:
-        lost = max(lost, 1.0 if defender.action_count == 1 else 0.5)
+        lost = max(lost, weights.disarming * (1.0 if defender.action_count == 1 else 0.5))
     if maneuvers & KNOCK_DOWN and not defender.prone:
-        lost += 0.1 if scene.mapped else 0.02
+        lost += 0.2 if scene.mapped else 0.02
     return lost / (1 + stats.extra_rounds(defender.form.celerity))
 
 
@@ -93,7 +96,7 @@ def most_from_maneuver(scene: Scene, appraisal: Appraisal, user: int, who: int, 
     if maneuver & (PIERCE | KNOCK_OUT):
         return 1.0 * DISOBEYING
     mark = appraisal.marks[who]
-    lost = _turns_lost_to_maneuvers(scene, scene.members[user], scene.members[who], maneuver)
+    lost = _turns_lost_to_maneuvers(scene, appraisal.weights, scene.members[user], scene.members[who], maneuver)
     worth = _scale(appraisal, who) * appraisal.weights.lost_turn * mark.weight * min(lost, mark.life)
     return worth * stake_in(appraisal.mood, who)
 
@@ -132,7 +135,11 @@ def read_blow(
     blow.exceptional_damage = strike.exceptional_normal + strike.exceptional_aggravated
     blow.fells = int(strike.maneuvers & (PIERCE | KNOCK_OUT) != 0)
     blow.grounds = int(strike.maneuvers & (KNOCK_DOWN | GRAPPLE) != 0)
-    blow.lost_turns = _turns_lost_to_maneuvers(scene, attacker, defender, strike.maneuvers) if strike.maneuvers else 0.0
+    blow.lost_turns = (
+        _turns_lost_to_maneuvers(scene, appraisal.weights, attacker, defender, strike.maneuvers)
+        if strike.maneuvers
+        else 0.0
+    )
     if action.effect > AGGRAVATED and not strikes.is_immune(defender, action):
         blow.lost_turns += _turns_lost_to_power(scene, appraisal, user, action, who)
 
@@ -202,7 +209,7 @@ def _exposure(scene: Scene, appraisal: Appraisal, who: int) -> float:
 def willpower_price(scene: Scene, appraisal: Appraisal, who: int) -> int:
     """Dear while there are more retests to come than points to pay for them."""
     mark = appraisal.marks[who]
-    scarcity = min(_RETESTS_A_TURN * mark.life / max(scene.members[who].purse[WILLPOWER], 1), 1.5)
+    scarcity = min(mark.life / max(scene.members[who].purse[WILLPOWER], 1), 1.5)
     boxes = appraisal.weights.retest_boxes * scarcity * appraisal.box_price
     return int((boxes + _exposure(scene, appraisal, who)) * thrift_of(scene, who, WILLPOWER)) + 1
 

@@ -95,8 +95,7 @@ def _is_beneath(scene: Scene, appraisal: Appraisal, who: int, ward: int) -> bool
     brief, helper, mark, other = brief_of(scene, who), scene.members[who], appraisal.marks[who], appraisal.marks[ward]
     if helper.stock or brief.shields_anyone or brief.loyalty > 1:
         return False
-    is_far_weaker = other.weight * other.health < _FODDER * mark.weight * mark.health
-    return scene.members[ward].stock > 0 or is_far_weaker or scene.sides[helper.side].leader == who
+    return scene.members[ward].stock > 0 or other.weight * other.health < _FODDER * mark.weight * mark.health
 
 
 @rule
@@ -112,12 +111,8 @@ def saving_by_guard(scene: Scene, appraisal: Appraisal, scales: Scales, option: 
             saving += harm // 2
     needs_it = helper.now.standard > 0 and not helper.now.has_gone and permits.has_simple_deed(scene, helper)
     saving -= int(max(1 - brief.loyalty, 0.0) * 2 * harm + needs_it * _MOVE_BOXES * appraisal.camps[US].box_worth)
-    if (
-        saving > 0
-        and _is_beneath(scene, appraisal, who, ward)
-        and harm_to(scene, appraisal, scales, option, who, 0) > 0
-    ):
-        saving = 0
+    if saving > 0 and _is_beneath(scene, appraisal, who, ward):
+        saving *= harm_to(scene, appraisal, scales, option, who, 0) == 0
     if appraisal.mood.is_directed:
         saving += objective.DISOBEYING * (2 * has(brief.wards, ward) - has(brief.wards, who))
     return saving

@@ -31,6 +31,14 @@ class Weights:
     """In members put out: what a member's last point of Willpower must gain."""
     distance: float = 0.5
     """How much of an enemy's action is saved by making it spend one on closing in."""
+    readying: float = 0.55
+    """The share of those in a grenade's blast who will still be there when it is thrown."""
+    getting_set: float = 0.6
+    tackling: float = 0.6
+    commanding: float = 0.6
+    """How much each counts, beside a blow that is as good on paper."""
+    fear: float = 1.3
+    """How much more a reroll is worth when it spares damage than when it deals the same."""
 
 
 @record

@@ -54,7 +54,7 @@ class Ledger:
         like = Likeness(
             *(blow.slot, -member.initiative, blow.dice, 0 if blow.tackles else severity, action.weapon, edge),
             *(
-                with_willpower(self.scene, self.appraisal, blow.member, blow.dice),
+                with_willpower(self.scene, blow.member, blow.dice),
                 blow.answer_dice,
                 blow.chance,
                 blow.answered,

@@ -66,7 +66,7 @@ def decide(decision: Decision, mind: Mind) -> Advice:
 
 def _knobs(scene: Scene, who: int) -> Iterator[str]:
     yield from common_knobs(scene, who)
-    yield "patience"
+    yield from ("spread", "patience")
     if scene.mapped:
         yield "distance"
 

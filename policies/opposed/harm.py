@@ -47,7 +47,6 @@ class Mark:
 
 @record
 class Scales:
-    reroll_dice: int = 1
     hit: Hit = part(Hit)
     body: Body = part(Body)
     scratch: Body = part(Body)
@@ -114,9 +113,9 @@ def _harm(scene: Scene, scales: Scales, who: int, index: int, target: int, dice:
 
 
 @rule
-def with_willpower(scene: Scene, scales: Scales, who: int, dice: int) -> int:
+def with_willpower(scene: Scene, who: int, dice: int) -> int:
     """A pool that stands for this one and the rerolls that its owner is expected to buy."""
-    return dice + scales.reroll_dice * (scene.members[who].purse[WILLPOWER] > brief_of(scene, who).reserve and dice > 1)
+    return dice + (scene.members[who].purse[WILLPOWER] > brief_of(scene, who).reserve and dice > 1)
 
 
 @rule
@@ -128,7 +127,7 @@ def key_of_roll(scales: Scales, who: int, index: int, target: int, dice: int, ag
 
 @rule
 def harm(scene: Scene, scales: Scales, who: int, index: int, target: int, dice: int, against: int) -> float:
-    dice, against = with_willpower(scene, scales, who, dice), with_willpower(scene, scales, target, against)
+    dice, against = with_willpower(scene, who, dice), with_willpower(scene, target, against)
     key = key_of_roll(scales, who, index, target, dice, against)
     note = note_for(scales.harms, key)
     if note.key != key:

@@ -114,7 +114,9 @@ def _add_attack(scene: Scene, appraisal: Appraisal, option: Option, slot: int, d
             blow.answered, blow.answer_dice = min(expected, blow.chance), guess.dice
         if blow.tackles:
             wins = margins_of(appraisal.tables, blow.dice, dodge_against(scene, appraisal, blow, 0)).wins
-            option.own_worth += blow.chance * wins * appraisal.later * appraisal.marks[target].action_worth
+            option.own_worth += (
+                appraisal.weights.tackling * blow.chance * wins * appraisal.later * appraisal.marks[target].action_worth
+            )
 
 
 @rule

@@ -11,11 +11,10 @@ from policies.opposed.harm import usual_harm
 from policies.opposed.reach import actions_to_prepare, after_retreating
 from policies.opposed.tolls import stake_on
 
-_ACTIONS_TO_COME = 4
+_ACTIONS_TO_COME = 3
 # A die on a Dodge is worth about half of one on an attack.
 _WITH_DODGES = 1.5
 _FULL_MAGAZINE = 0.1
-_ENEMIES_STAY = 0.8
 
 
 @rule
@@ -71,7 +70,7 @@ def worth_of_getting_set(scene: Scene, appraisal: Appraisal, who: int, x: int, y
             if is_fair and wounds.severity_on(member.actions[appraisal.marks[who].weapon], other):
                 nearest = min(nearest, _gap(scene, member, other, x, y))
         gained -= _lag(scene, appraisal, who, nearest, prepared)
-    worth = _later(scene, appraisal, who) * appraisal.marks[who].action_worth
+    worth = appraisal.weights.getting_set * _later(scene, appraisal, who) * appraisal.marks[who].action_worth
     return (gained + _FULL_MAGAZINE * (prepared != NOBODY)) * worth
 
 
@@ -112,7 +111,7 @@ def _worth_of_a_die(scene: Scene, appraisal: Appraisal, who: int, moves: int) ->
     if mark.die_worth < 0:
         more = mean_harm(scene, appraisal, who, mark.weapon, appraisal.them, -1) - mark.rates[mark.weapon]
         mark.die_worth = max(more, 0.0) / output_of(mark) * mark.action_worth
-    return mark.die_worth
+    return mark.die_worth * appraisal.weights.commanding
 
 
 @rule
@@ -141,4 +140,4 @@ def worth_of_readying(scene: Scene, appraisal: Appraisal, who: int, deed: Deed) 
         target = appraisal.them.members[place]
         if permits.is_in_blast(scene, who, deed, target):
             total += usual_harm(scene, appraisal, who, deed.action, target, 0) * stake_on(appraisal, target)
-    return _later(scene, appraisal, who) * (_ENEMIES_STAY * total - appraisal.marks[who].action_worth)
+    return _later(scene, appraisal, who) * (appraisal.weights.readying * total - appraisal.marks[who].action_worth)

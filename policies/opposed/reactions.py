@@ -85,7 +85,9 @@ def _won(scene: Scene, appraisal: Appraisal, winner: Roll, loser: int, margin: i
 
 @rule
 def _worth_of_lead(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, lead: int) -> float:
-    taken = _won(scene, appraisal, other, own.member, -lead) * brief_of(scene, own.member).caution
+    taken = (
+        _won(scene, appraisal, other, own.member, -lead) * brief_of(scene, own.member).caution * appraisal.weights.fear
+    )
     return _won(scene, appraisal, own, other.member, lead) - taken
 
 

@@ -76,8 +76,8 @@ def is_dodged(blow: Blow) -> int:
 
 @rule
 def _add_roll(scene: Scene, appraisal: Appraisal, blow: Blow, against: int, weight: float, steps: Steps) -> None:
-    dice = with_willpower(scene, appraisal, blow.member, blow.dice)
-    margins = margins_of(appraisal.tables, dice, with_willpower(scene, appraisal, blow.target, against))
+    dice = with_willpower(scene, blow.member, blow.dice)
+    margins = margins_of(appraisal.tables, dice, with_willpower(scene, blow.target, against))
     left = weight * margins.wins
     steps.chances[0] -= left
     for margin in range(1, margins.greatest + 1):
@@ -113,9 +113,7 @@ def spread_blow(scene: Scene, appraisal: Appraisal, blow: Blow, count: int, dodg
     steps.count, against = count, dodge_against(scene, appraisal, blow, dodges)
     chances = int(blow.chance * _GRAIN) + _GRAIN * 2 * int(blow.answered * _GRAIN)
     key = key_of_roll(appraisal, blow.member, blow.action, blow.target, blow.dice, against)
-    key = mix(
-        key, with_willpower(scene, appraisal, blow.member, 2) + 16 * with_willpower(scene, appraisal, blow.target, 2)
-    )
+    key = mix(key, with_willpower(scene, blow.member, 2) + 16 * with_willpower(scene, blow.target, 2))
     if not recalls(appraisal.memory, mix(key, blow.tackles + 2 * chances + (blow.answer_dice << 44))):
         _spread_blow(scene, appraisal, blow, against, steps)
     for step in range(count + 1):
