@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 
 from planner.rules import words
-from planner.rules.collective import state, stats
+from planner.rules.boosts import POOLS
+from planner.rules.briefs import ATTACKING
+from planner.rules.collective import state, stats, wounds
+from planner.rules.collective.declaring import WILLPOWER_DEFENSE
 from planner.rules.collective.planning import PINNED
 from planner.rules.collective.rolling import defense_against, pool_left
 from planner.rules.collective.state import Scene
@@ -11,9 +14,9 @@ from planner.rules.names import Names
 from policies.camps import THEM, US, camp_of
 from policies.collective.appraisal import Appraisal
 from policies.collective.chances import mean_successes
-from policies.collective.estimate import Estimate, picked
+from policies.collective.estimate import Estimate, picked, waning
 from policies.collective.stances import Stance
-from policies.moods import why_bound
+from policies.moods import duty_of, why_bound
 
 _NEXT_TO_NOTHING = 0.05
 _ALWAYS = 0.95
@@ -29,16 +32,18 @@ class DeclareReasons:
         return {("declare", who): " ".join(self._explain(who)) for who in side.roster[: side.count]}
 
     def _explain(self, who: int) -> Iterator[str]:
-        stance = picked(self.estimate, who)
+        member, stance = self.scene.members[who], picked(self.estimate, who)
         yield self._stance(who, stance)
-        if boosts := _named(self.names.boosts[who], stance.boosts):
-            yield f"Worth the cost now: {boosts}."
+        yield from (self._boost(who, index) for index in range(member.boost_count) if stance.boosts >> index & 1)
         if stance.willpower == state.ON_DEFENSE:
-            yield "Willpower does more on Defense than on dice."
+            saved = self._enemy_successes(-WILLPOWER_DEFENSE) - self._enemy_successes(0)
+            yield f"The Willpower takes about {saved:.1f} successes from the enemy."
         if stance.vitae >= state.ON_BASHING:
-            yield "Healing is the best use of the Vitae."
+            left = words.boxes_left(wounds.empty_boxes(member.body), member.body.health)
+            yield f"It heals, having {left}."
         if bonus := stance.dice - stance.cap:
-            yield f"The {bonus} extra dice add about {self._own_successes(-bonus, 0):.1f} successes."
+            gained = self._own_successes_with(0) - self._own_successes_with(-bonus)
+            yield f"The {bonus} extra dice add about {gained:.1f} successes."
         hand, pick = self.estimate.hands[US], self.estimate.stances[who].picked
         often = sum(hand.chances[place] for place in range(hand.count) if hand.lines[place].picks[who] == pick)
         if often < _ALWAYS:
@@ -65,31 +70,76 @@ class DeclareReasons:
         if lower := [other for other in others if other.open & ~stance.open and other.cap < stance.cap]:
             nearest = max(lower, key=lambda other: other.cap)
             closed = _named(self.names.actions[who], nearest.open & ~stance.open)
-            return f"Opening {closed} is not worth the {words.dice(stance.cap - nearest.cap)} that it would cost."
-        return "The dice do more than a dodge would."
+            cost = words.dice(stance.cap - nearest.cap)
+            return f"{self._attack(who, stance)} Opening {closed} is not worth the {cost} that it would cost."
+        return self._attack(who, stance)
+
+    def _boost(self, who: int, index: int) -> str:
+        member = self.scene.members[who]
+        boost, before, after = member.boosts[index], member.boosted, member.boosted | 1 << index
+        shares = [stats.defense_share(self.scene, member, each, member.body, False) for each in (before, after)]
+        adds = {
+            "to its pool": max(boost.adds[POOLS : POOLS + member.action_count], default=0),
+            "damage": boost.adds[state.DAMAGE],
+            "Defense": shares[1] - shares[0],
+            "armor": boost.adds[state.ARMOR] * self.scene.soak,
+            "Health": stats.health_of(member, after) - stats.health_of(member, before),
+        }
+        gains = words.listed(f"{amount} {what}" for what, amount in adds.items() if amount > 0) or "to its dodge"
+        lasts = words.counted(boost.lasts, "turn") if boost.lasts else "the fight"
+        return f"{self.names.boosts[who][index]} adds {gains} for {lasts}."
+
+    def _dodge_adds(self, who: int, stance: Stance) -> int:
+        member = self.scene.members[who]
+        boosts = member.boosted | stance.boosts
+        return stats.dodging_defense(member, boosts) - stats.own_defense(member, boosts)
+
+    def _attack(self, who: int, stance: Stance) -> str:
+        own, theirs = self._own_successes_with(0), self._enemy_successes(0)
+        gained = own - self._own_successes_with(-stance.dice)
+        saved = theirs - self._enemy_successes(self._dodge_adds(who, stance))
+        said = f"Its dice are about {gained:.1f} of the side's {own:.1f} successes"
+        said += f", and a dodge would stop {saved:.1f} of the enemy's {theirs:.1f}."
+        if duty_of(self.scene, self.appraisal.mood, who) == ATTACKING:
+            return f"{said} It is not to defend."
+        if saved * own <= gained * theirs or saved <= gained:
+            return said
+        return f"{said} {self._why_else('boldly' if self.appraisal.mood.care < 1 else '', US)}"
 
     def _dodge(self, who: int, stance: Stance, highest: Stance) -> str:
-        member = self.scene.members[who]
         if not highest.cap:
             return f"{self.names.members[who]} has nothing to attack with."
-        boosts = member.boosted | stance.boosts
-        added = stats.dodging_defense(member, boosts) - stats.own_defense(member, boosts)
-        saved, lost = self._enemy_successes(-added) - self._enemy_successes(0), self._own_successes(0, highest.cap)
+        added = self._dodge_adds(who, stance)
+        theirs, own = self._enemy_successes(-added), self._own_successes_with(highest.cap)
+        saved, lost = theirs - self._enemy_successes(0), own - self._own_successes_with(0)
+        stops = f"the dodge stops about {saved:.1f} of the enemy's {theirs:.1f} successes"
         if self.appraisal.camps[THEM].is_outlasted:
-            return f"The side wins by lasting, and the dodge adds {added} to its Defense."
+            return f"The side wins by lasting, and {stops}."
         if lost < _NEXT_TO_NOTHING:
-            return f"More dice would not get through the enemy's Defense, and the dodge adds {added} to the side's."
-        if saved < _NEXT_TO_NOTHING:
-            return f"More dice would gain the side nothing, and the dodge adds {added} to its Defense."
-        return f"Dodging costs the enemy about {saved:.1f} successes, worth more now than the {lost:.1f} given up."
-
-    def _own_successes(self, low: int, high: int) -> float:
-        """What the side gains, on average, between `low` and `high` dice more than it declared."""
-        dice = self.estimate.fronts[self.side].dice
-        return sum(
-            weight * (self._mean(self.side, dice + high, defenses) - self._mean(self.side, dice + low, defenses))
-            for weight, _, defenses in self._guesses(0)
+            return f"Its {words.dice(highest.cap)} would not get through the enemy's Defense, and {stops}."
+        said = (
+            f"Dodging stops {saved / max(theirs, 1e-9):.0%} of the enemy's {theirs:.1f} successes, "
+            f"and gives up {lost / own:.0%} of the side's {own:.1f}."
         )
+        if saved * own > lost * theirs:
+            return said
+        return f"{said} {self._why_else('warily' if self.appraisal.mood.care > 1 else '', THEM)}"
+
+    def _why_else(self, manner: str, hurried: int) -> str:
+        """What tips a choice that the successes alone do not, and that would suit this camp's being `hurried`."""
+        if manner:
+            return f"The side is fighting {manner}."
+        camps, turns = self.appraisal.camps, self.appraisal.turns_left
+        wanings = [waning(self.scene, self.appraisal, self.estimate, camp, 2 * turns) for camp in (US, THEM)]
+        if wanings[hurried] > wanings[1 - hurried]:
+            return f"{'Its side' if hurried == US else 'The enemy'} will be the first to run out of Willpower or blood."
+        if camps[US].horizon < turns and hurried == US:
+            return "The side is short of time."
+        return "What each side could do with its successes tips it."
+
+    def _own_successes_with(self, more_dice: int) -> float:
+        dice = self.estimate.fronts[self.side].dice + more_dice
+        return sum(weight * self._mean(self.side, dice, defenses) for weight, _, defenses in self._guesses(0))
 
     def _enemy_successes(self, more_defense: int) -> float:
         return sum(

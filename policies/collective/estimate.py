@@ -237,7 +237,7 @@ def _runs_out(store: int, turns: float) -> float:
 
 
 @rule
-def _waning(scene: Scene, appraisal: Appraisal, estimate: Estimate, camp: int, turns: float) -> float:
+def waning(scene: Scene, appraisal: Appraisal, estimate: Estimate, camp: int, turns: float) -> float:
     """What a camp loses by one more turn going by, in a fight of so many: the edge that it can only keep up so long."""
     members, dice = appraisal.camps[camp].members, 0.0
     for place in range(members.count):
@@ -283,8 +283,8 @@ def set_aggression(
     turns = min(
         appraisal.camps[camp].threat / max(taken, _STEADYING), appraisal.camps[1 - camp].threat / max(done, _STEADYING)
     )
-    even = _lasting_part(scene, appraisal, estimate, taken, camp) + _waning(scene, appraisal, estimate, camp, turns)
-    even /= _lasting_part(scene, appraisal, estimate, done, 1 - camp) + _waning(
+    even = _lasting_part(scene, appraisal, estimate, taken, camp) + waning(scene, appraisal, estimate, camp, turns)
+    even /= _lasting_part(scene, appraisal, estimate, done, 1 - camp) + waning(
         scene, appraisal, estimate, 1 - camp, turns
     )
     if appraisal.camps[camp].is_outlasted:

@@ -23,7 +23,7 @@ class SpendReasons:
 
     def all(self) -> dict[tuple[str, int], str]:
         spends = {("spend", index): " ".join(self._explain(index)) for index in range(len(self.spends))}
-        return spends | {("mishap", who): self._mishap() for who in self.sufferers}
+        return spends | {("mishap", who): self._mishap(who) for who in self.sufferers}
 
     def _explain(self, index: int) -> Iterator[str]:
         spend = self.spends[index]
@@ -46,10 +46,13 @@ class SpendReasons:
             allies = words.listed(dict.fromkeys(self.names.members[each.member] for each in later))
             yield f"It leaves {sum(each.successes for each in later)} for {allies}, later in the order."
 
-    def _mishap(self) -> str:
+    def _mishap(self, who: int) -> str:
+        name, failures = self.names.members[who], words.counted(self.side.mishaps, "dramatic failure")
         if self.side.mishaps == self.side.count:
-            return "There is one for each member."
-        return "The side loses least this way." if self.scene.mishap else "It is no worse for one than for another."
+            return f"The roll had {failures}, and {name} cannot pass one on."
+        if self.scene.mishap:
+            return f"The roll had {failures}, and the side loses least if {name} takes one."
+        return f"The roll had {failures}, and one is no worse for {name} than for another."
 
     def _damage(self, index: int, effect: int) -> Iterator[str]:
         target = self.spends[index].target
@@ -92,7 +95,7 @@ class SpendReasons:
         if effect == state.ROUT:
             return self._put_out(target)
         if effect == state.HEAL:
-            return f"That keeps {name} in the fight for longer."
+            return f"{name} has {words.boxes_left(wounds.empty_boxes(member.body), member.body.health)}."
         mark, after = self.appraisal.marks[target], self.outcome.bodies[target]
         dice = dice_of(mark, member, replace(after, weakened=0))
         if effect == state.STUN:

@@ -46,8 +46,6 @@ class Weights:
     """The turns that each takes from an enemy who has no answer to it."""
     race: float = 0.18
     """In boxes a turn, what Physical for the fight is worth short of a threshold: the enemy will add its own."""
-    own_action: float = 1.4
-    """How much a helper's own action counts, beside the gain from its help."""
     healing: float = 0.65
     """How much healing now counts. The Blood could also heal later."""
 

@@ -63,8 +63,8 @@ def decide(decision: Decision, mind: Mind) -> Advice:
     scene, choice = decision.scene, Choice()
     choose(scene, choice, mind, decision.whim)
     status = QUICK_SEARCH if scene.ask.step in (ACT, ASSIST_ATTACKER) else BY_THE_ODDS
-    reasons = Reasons(scene, decision.names, mind.appraisal).of(choice, mind.search.best) if decision.explain else {}
-    return Advice(choice, status, reasons)
+    why = Reasons(scene, decision.names, mind.appraisal, mind.reaction)
+    return Advice(choice, status, why.of(choice, mind.search.best) if decision.explain else {})
 
 
 def _knobs(scene: Scene, who: int) -> Iterator[str]:

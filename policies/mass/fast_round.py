@@ -63,7 +63,7 @@ def find_best_option(
 
 
 @rule
-def _best_help(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, by_stock: bool) -> int:
+def best_help(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, by_stock: bool) -> int:
     """Give the attack in play the help that it gains most from, and return that gain."""
     lacking, allowed = attacking.maneuvers_lacking(scene), attacking.maneuvers_to_add(scene)
     option_in_play(scene, option)
@@ -84,7 +84,7 @@ def _best_help(scene: Scene, appraisal: Appraisal, scales: Scales, option: Optio
 
 
 @rule
-def _may_help(scene: Scene, appraisal: Appraisal, who: int) -> bool:
+def may_help(scene: Scene, appraisal: Appraisal, who: int) -> bool:
     for place in range(scene.attack.count):
         if not obeying.may_help(scene, appraisal, who, scene.attack.targets[place]):
             return False
@@ -101,13 +101,13 @@ def find_helper(scene: Scene, appraisal: Appraisal, scales: Scales, search: Sear
         for place in range(side.count):
             who = side.roster[place]
             member = scene.members[who]
-            if (member.stock > 0) != by_stock or not _may_help(scene, appraisal, who):
+            if (member.stock > 0) != by_stock or not may_help(scene, appraisal, who):
                 continue
-            gain = _best_help(scene, appraisal, scales, search.helped, by_stock > 0) if gain < 0 else gain
+            gain = best_help(scene, appraisal, scales, search.helped, by_stock > 0) if gain < 0 else gain
             if gain > most:
                 enough = (gain - most) * discount
                 forgone = 0 if member.now.has_gone else find_best_option(scene, appraisal, scales, search, who, enough)
-                net = gain - int(forgone * appraisal.weights.own_action) // discount
+                net = gain - forgone // discount
                 helper, given, most = (who, search.helped.help, net) if net > most else (helper, given, most)
     if helper != NOBODY:
         deeds.add_offer(choice, helper, NOBODY, max(given, 0))

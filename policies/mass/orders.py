@@ -1,19 +1,19 @@
 """A round's plan as orders to read out, with the interceptions that the side has ready."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from planner.rules import words
 from planner.rules.machine import NOBODY
 from planner.rules.mass import state
 from planner.rules.mass.state import Deed
-from planner.rules.names import Names
 from planner.rules.plans import Order
 from policies.mass import carrying_out
+from policies.mass.interceptions import Forecast
 from policies.mass.options import STOCK_HELP, Option
 from policies.mass.reasons import Reasons
 from policies.mass.round_model import RoundPlan
 from policies.mass.round_tables import RoundTables
-from policies.mass.tactics_graph import TacticsGraph
 
 _SAYS = {
     state.STAND: "stands up",
@@ -33,9 +33,9 @@ def step_in_words(deed: Deed) -> str:
 
 
 class Orders:
-    def __init__(self, tables: RoundTables, names: Names, plan: RoundPlan) -> None:
-        self.tables, self.scene, self.names, self.plan = tables, tables.scene, names, plan
-        self.reasons = Reasons(self.scene, names, tables.appraisal)
+    def __init__(self, tables: RoundTables, reasons: Reasons, plan: RoundPlan) -> None:
+        self.tables, self.scene, self.plan = tables, tables.scene, plan
+        self.reasons, self.names = reasons, reasons.all_names
         self.stepping: set[int] = set()
 
     def all(self) -> tuple[Order, ...]:
@@ -63,7 +63,7 @@ class Orders:
         )
         says += f", with {words.listed(maneuvers)}." if maneuvers else "."
         reason = " ".join(
-            (self.reasons.option(option), *self._teamwork(who), self.reasons.maneuver(option.own, option.target))
+            (self.reasons.option(option), *self._teamwork(who), self.reasons.maneuver(option, option.own))
         ).strip()
         category = state.CATEGORY_NAMES[action.resist] if targets else None
         do, target = "power" if action.is_power else "attack", next(iter(targets), None)
@@ -83,10 +83,12 @@ class Orders:
         return Order(self.scene.turn, name, "assist_attacker", ally, says, self.reasons.help(option), None, maneuvers)
 
     def _interceptions(self) -> Iterator[Order]:
-        graph = TacticsGraph(self.tables)
-        graph.add_interceptions(self.stepping)
-        for guard, ward, against in graph.best_flow("simple").values():
-            name, ally, foe = (self.names.members[who] for who in (guard, ward, against.member))
+        forecast, used = Forecast(self.scene, self.tables.appraisal), Counter[int]()
+        for guard, blow in forecast.guards(forecast.attacks(used), used, self.stepping).choices.items():
+            name, ally, foe = (self.names.members[who] for who in (guard, blow.ward, blow.attacker))
             how = f"give {ally} +1 Dodge" if self.scene.members[guard].stock else f"step in front of {ally}"
-            says = f"{name} is ready to {how}, if {foe} attacks."
-            yield Order(self.scene.turn, name, "assist_defender", ally, says, self.reasons.guard(against, guard, ward))
+            says, reason = (
+                f"{name} is ready to {how}, if {foe} attacks.",
+                self.reasons.guard(blow.option, guard, blow.ward),
+            )
+            yield Order(self.scene.turn, name, "assist_defender", ally, says, reason)

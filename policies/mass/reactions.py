@@ -99,20 +99,31 @@ def _is_beneath(scene: Scene, appraisal: Appraisal, who: int, ward: int) -> bool
 
 
 @rule
-def saving_by_guard(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, who: int, ward: int) -> int:
-    """What a member saves its side by assisting the ward against this option."""
+def is_too_proud(scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, who: int, ward: int) -> bool:
+    """Whether it would be hurt for the sake of fodder, with no order to be."""
+    if not _is_beneath(scene, appraisal, who, ward) or has(brief_of(scene, who).wards, ward):
+        return False
+    return harm_to(scene, appraisal, scales, option, who, 0) > 0
+
+
+@rule
+def saving_by_guard(
+    scene: Scene, appraisal: Appraisal, scales: Scales, option: Option, who: int, ward: int, is_crowded: bool
+) -> int:
+    """What a member saves its side by assisting the ward against this option.
+
+    When the enemy `is_crowded`, with no slots to spare, using up a second one is taken to stop half an attack.
+    """
     helper, brief, harm = scene.members[who], brief_of(scene, who), harm_to(scene, appraisal, scales, option, ward, 0)
     if helper.stock:
         saving = harm - harm_to(scene, appraisal, scales, option, ward, attacking.STOCK_BONUS)
     else:
         saving = harm - harm_to(scene, appraisal, scales, option, who, 0)
-        if permits.free_slots(helper, PHYSICAL) > 0 and spare_slots(scene, appraisal, US) <= 0:
-            # With no slots to spare, using a second one stops an attack.
-            saving += harm // 2
+        saving += harm // 2 * (is_crowded and permits.free_slots(helper, PHYSICAL) > 0)
     needs_it = helper.now.standard > 0 and not helper.now.has_gone and permits.has_simple_deed(scene, helper)
     saving -= int(max(1 - brief.loyalty, 0.0) * 2 * harm + needs_it * _MOVE_BOXES * appraisal.camps[US].box_worth)
-    if saving > 0 and _is_beneath(scene, appraisal, who, ward):
-        saving *= harm_to(scene, appraisal, scales, option, who, 0) == 0
+    if saving > 0 and is_too_proud(scene, appraisal, scales, option, who, ward):
+        saving = 0
     if appraisal.mood.is_directed:
         saving += objective.DISOBEYING * (2 * has(brief.wards, ward) - has(brief.wards, who))
     return saving
@@ -123,11 +134,12 @@ def step_in(scene: Scene, appraisal: Appraisal, scales: Scales, reaction: Reacti
     side, attack, option = scene.sides[scene.ask.side], scene.attack, reaction.option
     option_in_play(scene, option)
     guard, ward, reaction.gain = NOBODY, NOBODY, 0
+    is_crowded = spare_slots(scene, appraisal, US) <= 0
     for target in range(attack.count):
         for place in range(side.count):
             who, shielded = side.roster[place], attack.targets[target]
             if not attacking.bar_on_shielding(scene, who, shielded):
-                saving = saving_by_guard(scene, appraisal, scales, option, who, shielded)
+                saving = saving_by_guard(scene, appraisal, scales, option, who, shielded, is_crowded)
                 if saving > reaction.gain:
                     guard, ward, reaction.gain = who, shielded, saving
     if guard != NOBODY:

@@ -1,55 +1,62 @@
-"""Why each choice is made, in sentences that a Storyteller can read aloud."""
+"""Why each choice is made, from the figures that made it, in sentences that a Storyteller can read aloud."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from planner.rules import words
+from planner.rules.boosts import WILLPOWER
 from planner.rules.briefs import brief_of, has
 from planner.rules.legality import by_member
-from planner.rules.machine import NOBODY
-from planner.rules.mass import attacking, permits, state, stats
+from planner.rules.machine import FIGHTING, NOBODY
+from planner.rules.mass import attacking, ground, permits, state, stats
 from planner.rules.mass.state import Choice, Deed, Preparation, Scene
 from planner.rules.mass.views import maneuver_name
 from planner.rules.names import Names
-from policies.mass import objective, options
-from policies.mass.appraisal import Appraisal
+from policies.camps import THEM, US
+from policies.mass import objective, options, reactions
+from policies.mass.appraisal import Appraisal, Shape, intake_of, output_of
+from policies.mass.hindrances import why_no_attack
+from policies.mass.odds import chances
 from policies.mass.options import STOCK_HELP, Option, Scales
-from policies.mass.reactions import option_in_play
+from policies.mass.reactions import Reaction
 from policies.moods import why_bound
 
 _WHY_MANEUVER = {
-    state.BLINDING: "blinding {} does more than the damage given up",
-    state.DISARM: "{} is little without the weapon",
-    state.FIGHTING_BLIND: "there is no attacking {} blind without it",
-    state.GRAPPLE: "holding {} does more than the damage given up",
-    state.KNOCK_DOWN: "{} cannot step in for anyone from the floor",
-    state.KNOCK_OUT: "one hit puts {} out",
-    state.PIERCE: "one hit puts {} out",
-    state.QUICK_DRAW: "the weapon is needed against {} now",
+    state.BLINDING: "{name} deals about {output:.1f} damage a turn, and must spend to attack while blind",
+    state.DISARM: "{name} deals about {output:.1f} damage a turn, and would lose an action to pick the weapon up",
+    state.FIGHTING_BLIND: "there is no attacking {name} blind without it",
+    state.GRAPPLE: "{name} deals about {output:.1f} damage a turn, and cannot attack or step in while held",
+    state.KNOCK_DOWN: "{name}, with {boxes} left, cannot step in for anyone from the floor",
+    state.KNOCK_OUT: "one hit puts {name} out, though it has {boxes} left",
+    state.PIERCE: "one hit puts {name} out, though it has {boxes} left",
+    state.QUICK_DRAW: "the weapon is needed against {name} now",
 }
 _WHY_DEED = {
-    state.STAND: "On the floor it can only crawl, and guards nobody.",
-    state.CLEAR_EYES: "It needs its eyes to attack.",
-    state.DRAW: "The weapon is needed.",
-    state.ESCAPE: "It can do little while held.",
-    state.PICK_UP: "The weapon is worth a round.",
-    state.DEFEND: "No enemy with a free slot is worth attacking from here.",
-    state.HOLD: "No attack of its own is worth making, so it is ready to assist.",
+    state.STAND: "On the floor {name} can only crawl, and guards nobody.",
+    state.CLEAR_EYES: "{name} needs its eyes to attack.",
+    state.DRAW: "{name} needs {weapon} in hand to attack with it.",
+    state.PICK_UP: "With {weapon}, {name} deals about {output:.1f} damage a turn, which is worth this round.",
+    state.WITHDRAW: "{name} is leaving.",
 }
 
 
 class Reasons:
-    def __init__(self, scene: Scene, names: Names, appraisal: Appraisal) -> None:
-        self.scene, self.names, self.appraisal, self.scales = scene, names.members, appraisal, Scales()
+    def __init__(self, scene: Scene, names: Names, appraisal: Appraisal, reaction: Reaction) -> None:
+        self.scene, self.all_names, self.names = scene, names, names.members
+        self.appraisal, self.reaction, self.scales = appraisal, reaction, Scales()
+        self.kept: set[int] = set()
+        """The enemies whose slots the side's plan gives to its other members."""
 
     def of(self, choice: Choice, intent: Option) -> dict[tuple[str, int], str]:
         scene, step, who = self.scene, self.scene.ask.step, self.scene.ask.member
         in_play = Option()
         if state.ASSIST_ATTACKER <= step <= state.PRESS:
-            option_in_play(scene, in_play)
+            reactions.option_in_play(scene, in_play)
         offers = choice.offers[: choice.offer_count]
         match step:
             case state.PREPARE:
-                said = {member: _preparation(each) for member, each in by_member(scene, choice.preparations)}
+                prepared = by_member(scene, choice.preparations)
+                said = {member: " ".join(self._preparation(member, each)) for member, each in prepared}
             case state.BURST:
                 said = {choice.deed.member: "It tries to break free before its holder acts."}
             case state.ACT:
@@ -59,88 +66,183 @@ class Reasons:
             case state.ASSIST_DEFENDER:
                 said = {each.helper: self.guard(in_play, each.helper, each.ward) for each in offers}
             case state.PRESS if choice.abandon:
-                said = {who: "Going on would gain nothing."}
+                said = {who: self._abandoning(in_play)}
             case state.PRESS:
-                said = {who: self.maneuver(choice.maneuver, in_play.target)}
+                said = {who: self.maneuver(in_play, choice.maneuver)}
+            case state.RAISE:
+                said = {who: self._raising(who, choice.blood) if choice.blood else ""}
             case _:
-                said = {who: self._retest(choice.retest)}
+                said = {who: self._retest(who, choice.retest) if choice.retest else ""}
         return {(state.STEP_NAMES[step], member): reason for member, reason in said.items()}
 
     def deed(self, deed: Deed, intent: Option) -> str:
-        if deed.do >= state.DEFEND and (bound := why_bound(self.scene, self.appraisal.mood, intent.member)):
+        scene, who = self.scene, intent.member
+        member, name = scene.members[who], self.names[who]
+        if deed.do >= state.DEFEND and (bound := why_bound(scene, self.appraisal.mood, who)):
             return bound
-        if deed.do == state.DEFEND and intent.action != NOBODY:
-            return "It has more to lose than an attack would gain."
         if deed.do == state.USE:
             return self.option(intent)
+        if deed.do == state.DEFEND and intent.action != NOBODY:
+            why = "its side wins by lasting" if self.appraisal.offense < 1 else "it is fighting warily"
+            return f"{name} has {self._boxes(who)} left and {why}, so +2 Dodge counts for more than its attack."
+        if deed.do in (state.DEFEND, state.HOLD):
+            return why_no_attack(scene, self.all_names, self.appraisal, who, self.kept)
         if deed.do in (state.MOVE, state.RUN):
-            return (
-                "Nobody is in reach yet."
-                if intent.action == NOBODY
-                else f"That brings {self.names[intent.target]} into reach."
-            )
-        return _WHY_DEED[deed.do]
+            return self._move(deed, intent)
+        if deed.do == state.ESCAPE:
+            own, holders = map(stats.wrestling_pool, (member, scene.members[member.held_by]))
+            return f"{name} is held by {self.names[member.held_by]}, and must win {own} against {holders} to attack."
+        weapon = self.all_names.actions[who][deed.action] if deed.do in (state.DRAW, state.PICK_UP) else ""
+        return _WHY_DEED[deed.do].format(name=name, weapon=weapon, output=self.appraisal.marks[who].weight)
 
     def option(self, option: Option) -> str:
         if option.target == NOBODY:
-            return "Each enemy must now win a challenge before it can attack."
-        name, target = self.names[option.target], self.scene.members[option.target]
-        options.weigh_blow(self.scene, self.appraisal, self.scales, option, option.target)
-        blow, boxes = self.scales.blow, stats.boxes_left(target)
+            return f"Each enemy must now win a challenge before it can attack {self.names[option.member]}."
+        name, blow = self.names[option.target], self._blow(option, option.target)
         if permits.must_face_majesty(self.scene, self.scene.members[option.member], option.target):
             odds = f"{blow.hit:.0%} to get past Majesty and hit"
         else:
             odds = f"{self.scales.strike.attack} against {self.scales.strike.defense} is {blow.hit:.0%} to hit"
+            odds += ", counting the Blood that could be added" * self._hangs_on_blood(option)
         if maneuvers := maneuver_name(max(option.help, 0) | option.own):
             odds = f"With {maneuvers}, {odds}"
-        if objective.boxes_after(blow, 1, boxes) <= 0:
+        if objective.boxes_after(blow, 1, stats.boxes_left(self.scene.members[option.target])) <= 0:
             return f"{odds}, and a hit puts {name} out."
         if blow.damage:
-            return f"{odds}, for {blow.damage} of the {words.counted(boxes, 'box', 'boxes')} that {name} has left."
-        return (
-            f"{odds}, and a hit hampers {name}."
-            if blow.lost_turns
-            else f"{odds}, and only an exceptional hit will hurt."
-        )
+            return f"{odds}, for {blow.damage} of the {self._boxes(option.target)} that {name} has left."
+        if blow.lost_turns:
+            return f"{odds}, and a hit costs {name} about {blow.lost_turns:.1f} turns."
+        return f"{odds}, and only an exceptional hit will hurt {name}, for {blow.exceptional_damage}."
+
+    def keeping_for(self, who: int, helped: Option) -> str:
+        return f"{self.names[who]} keeps its action to assist {self.names[helped.member]}. {self.help(helped)}"
 
     def help(self, option: Option) -> str:
         if option.help != STOCK_HELP:
-            return self.maneuver(option.help, option.target)
-        before, after = (self._hit(replace(option, help=given), option.target) for given in (0, STOCK_HELP))
-        if after == before:
-            return "The +1 makes an exceptional success possible."
-        return f"The +1 crosses a threshold: {before:.0%} to hit becomes {after:.0%}."
+            return self.maneuver(option, option.help)
+        target = self.names[option.target]
+        before, after = (self._blow(replace(option, help=given), option.target) for given in (0, STOCK_HELP))
+        if after.hit == before.hit:
+            return f"The +1 makes an exceptional hit on {target} {after.exceptional:.0%} likely."
+        return f"The +1 crosses a threshold: {before.hit:.0%} to hit {target} becomes {after.hit:.0%}."
 
     def guard(self, option: Option, helper: int, ward: int) -> str:
-        name, ward_name = self.names[helper], self.names[ward]
-        if has(brief_of(self.scene, helper).wards, ward):
-            return f"Its orders are to protect {ward_name}."
-        if self.scene.members[helper].stock:
-            return f"+{attacking.STOCK_BONUS} Dodge takes {ward_name} over a threshold."
-        own, other = self._hit(option, helper), self._hit(option, ward)
-        if own < other:
-            return f"The blow is {own:.0%} to hit {name}, and {other:.0%} to hit {ward_name}."
-        return f"The side can better afford the blow on {name}, and it uses a slot on both."
-
-    def _hit(self, option: Option, target: int) -> float:
-        options.weigh_blow(self.scene, self.appraisal, self.scales, option, target)
-        return self.scales.blow.hit
-
-    def maneuver(self, maneuver: int, target: int) -> str:
-        return f"{maneuver_name(maneuver)}: {_WHY_MANEUVER[maneuver].format(self.names[target])}." if maneuver else ""
-
-    @staticmethod
-    def _retest(retest: int) -> str:
-        return (
-            "It is free." if retest == state.OVERBID else "More rides on this throw than the Willpower is worth later."
+        scene, name, ward_name = self.scene, self.names[helper], self.names[ward]
+        if has(brief_of(scene, helper).wards, ward):
+            return f"Its orders are to protect {ward_name}, who has {self._boxes(ward)} left."
+        is_stock = scene.members[helper].stock > 0
+        on_ward, before = self._harm(option, ward, 0)
+        on_guard, after = self._harm(option, ward, attacking.STOCK_BONUS) if is_stock else self._harm(option, helper, 0)
+        if is_stock and after.hit < before.hit:
+            return f"The Dodge cuts the chance of a hit on {ward_name} from {before.hit:.0%} to {after.hit:.0%}."
+        if is_stock:
+            return f"The Dodge keeps a hit on {ward_name} from being exceptional."
+        odds = (
+            f"The blow is {before.hit:.0%} to take {before.damage} of {ward_name}'s {self._boxes(ward)}, "
+            f"and {after.hit:.0%} to take {after.damage} of {name}'s {stats.boxes_left(scene.members[helper])}."
         )
+        if on_guard >= on_ward:
+            return f"{odds} Stepping in also uses up a slot that a later attack would need."
+        looks_better = after.hit * after.damage / self.appraisal.mood.left[helper] < (
+            before.hit * before.damage / self.appraisal.mood.left[ward]
+        )
+        return odds if looks_better else f"{odds} The side needs {ward_name} more."
 
+    def maneuver(self, option: Option, maneuver: int) -> str:
+        if not maneuver:
+            return ""
+        who = option.target
+        figures = {"name": self.names[who], "output": self.appraisal.marks[who].weight, "boxes": self._boxes(who)}
+        return f"{maneuver_name(maneuver)}: {_WHY_MANEUVER[maneuver].format(**figures)}."
 
-def _preparation(preparation: Preparation) -> str:
-    whys = {
-        "Celerity gains the most this turn.": preparation.celerity,
-        "More Physical crosses a threshold, now or with a point or two more.": preparation.physical,
-        "Healing keeps it in the fight for longer.": preparation.heal,
-        "The boost is worth its cost.": preparation.boosts,
-    }
-    return " ".join(why for why, applies in whys.items() if applies)
+    def _move(self, deed: Deed, intent: Option) -> str:
+        scene, foes = self.scene, self.appraisal.camps[THEM].members
+        member, name = scene.members[intent.member], self.names[intent.member]
+        gaps = {
+            who: (ground.distance(member, foe), ground.steps_to(foe, deed.x, deed.y))
+            for who in foes.members[: foes.count]
+            if (foe := scene.members[who]).body.status == FIGHTING
+        }
+        nearest = min(gaps, key=lambda who: gaps[who])
+        if intent.action != NOBODY and intent.target != NOBODY and gaps[intent.target][1] < gaps[intent.target][0]:
+            return f"That brings {self.names[intent.target]} into {name}'s reach."
+        if gaps[nearest][1] > gaps[nearest][0]:
+            return f"That puts {words.counted(gaps[nearest][1], 'step')} between {name} and {self.names[nearest]}."
+        quarry = min(gaps, key=lambda who: (gaps[who][1] >= gaps[who][0], gaps[who][1]))
+        return f"{name} has nobody to attack from there, and {self.names[quarry]} is {gaps[quarry][0]} steps off."
+
+    def _abandoning(self, option: Option) -> str:
+        if attacking.maneuvers_lacking(self.scene):
+            return f"The attack on {self.names[option.target]} is not worth the maneuver that it needs."
+        return f"A hit would do nothing to {self.names[option.target]}."
+
+    def _preparation(self, who: int, preparation: Preparation) -> Iterator[str]:
+        member, name, now = self.scene.members[who], self.names[who], self.appraisal.marks[who].shape
+        if preparation.heal:
+            yield f"{name} is down to {self._boxes(who)}, and has {member.purse[state.BLOOD]} Blood."
+        if preparation.celerity or preparation.physical or preparation.boosts:
+            form = replace(now.form, physical=now.form.physical + preparation.physical)
+            form.celerity, form.boosts = member.celerity * preparation.celerity, form.boosts | preparation.boosts
+            (dealt, taken), (deals, takes) = (self._exchange(who, Shape(each, now.spare)) for each in (now.form, form))
+            changes = [f"deals about {deals:.1f} damage a turn, not {dealt:.1f}"] * (deals > dealt + 0.05)
+            changes += [f"takes about {takes:.1f} from each enemy, not {taken:.1f}"] * (takes < taken - 0.05)
+            if changes:
+                blood = member.purse[state.BLOOD]
+                yield f"{name} then {', and '.join(changes)}." + f" It has {blood} Blood to spend." * (blood > 0)
+            elif preparation.physical:
+                physical = stats.attribute(member, form, state.PHYSICAL)
+                yield f"Physical {physical} crosses no threshold yet, but it keeps {name} in the race for one."
+            else:
+                yield f"That makes {name} a little harder to stop in this turn."
+
+    def _exchange(self, who: int, shape: Shape) -> tuple[float, float]:
+        """The damage in a turn that it deals, and that it takes from one enemy."""
+        dealt = output_of(self.scene, self.appraisal, who, shape) * (1 + stats.extra_rounds(shape.form.celerity))
+        foes = max(self.appraisal.camps[THEM].members.count, 1)
+        return dealt, intake_of(self.scene, self.appraisal, who, shape) / foes
+
+    def _raising(self, who: int, blood: int) -> str:
+        challenge, blows = self.scene.challenge, []
+        attacks, other = who == challenge.attacker, self.names[challenge.attacker + challenge.defender - who]
+        for spent in (0, blood):
+            reactions.worth_raised(self.scene, self.appraisal, self.scales, spent * attacks, spent * (not attacks))
+            blows.append(replace(self.scales.blow))
+        (before, after), pools = blows, f"{self.scales.strike.attack} against {self.scales.strike.defense}"
+        whose = f"its chance against {other}" if attacks else f"{other}'s chance"
+        if after.hit != before.hit:
+            return f"That makes it {pools}, and takes {whose} from {before.hit:.0%} to {after.hit:.0%}."
+        if after.exceptional != before.exceptional:
+            return f"That makes it {pools}, and takes {whose} of an exceptional hit to {after.exceptional:.0%}."
+        if attacks and after.lost_turns == before.lost_turns:
+            return f"That makes it {pools}, which is further than {other} can cheaply make up with Blood."
+        return f"That makes it {pools}, and the higher Physical decides whether the maneuver works."
+
+    def _retest(self, who: int, retest: int) -> str:
+        challenge, appraisal = self.scene.challenge, self.appraisal
+        other = self.names[challenge.attacker + challenge.defender - who]
+        if retest == state.OVERBID:
+            own, theirs = sorted((challenge.strike.attack, challenge.strike.defense), reverse=True)
+            return f"Its pool of {own} is at least double {other}'s {theirs}, so the retest is free."
+        box = appraisal.camps[THEM if who == challenge.attacker else US].box_worth
+        gain, price = self.reaction.gain / box, self.reaction.price / box
+        left = self.scene.members[who].purse[WILLPOWER]
+        if round(gain, 1) == round(price, 1):
+            return f"A retest against {other} is only just worth 1 of its {left} Willpower."
+        return f"A retest against {other} is worth {gain:.1f} boxes; a point of its {left} Willpower, {price:.1f}."
+
+    def _hangs_on_blood(self, option: Option) -> bool:
+        attacker, defender = self.scene.members[option.member], self.scene.members[option.target]
+        paid = options.willpower_for(attacker, option.action, option.own)
+        plain = chances(self.scales.strike, attacker.purse[WILLPOWER] - paid, defender.purse[WILLPOWER])[0]
+        return abs(plain - self.scales.blow.hit) > 0.005
+
+    def _blow(self, option: Option, target: int) -> objective.Blow:
+        options.weigh_blow(self.scene, self.appraisal, self.scales, option, target)
+        return replace(self.scales.blow)
+
+    def _harm(self, option: Option, who: int, dodge_bonus: int) -> tuple[int, objective.Blow]:
+        harm = reactions.harm_to(self.scene, self.appraisal, self.scales, option, who, dodge_bonus)
+        return harm, replace(self.scales.blow)
+
+    def _boxes(self, who: int) -> str:
+        return words.counted(stats.boxes_left(self.scene.members[who]), "box", "boxes")

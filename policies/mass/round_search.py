@@ -25,7 +25,7 @@ class Budget:
 
 
 def plan_round(tables: RoundTables, budget: Budget) -> tuple[RoundPlan, str]:
-    bare = [move for move in tables.plain if _needs_nothing(tables, move)]
+    bare = [move for move in tables.plain if needs_nothing(tables, move)]
     aims = _shortlist(tables, tables.plain, _flow_of(tables, bare), budget.aims)
     variants = [move for aim in aims for move in tables.variants(aim)]
     looked_into = set(map(id, aims))
@@ -45,15 +45,15 @@ def plan_round(tables: RoundTables, budget: Budget) -> tuple[RoundPlan, str]:
     return model.plan(solved.solver), PROVED_BEST if is_whole else BEST_OF_SHORTLIST
 
 
-def _needs_nothing(tables: RoundTables, move: Move) -> bool:
+def needs_nothing(tables: RoundTables, move: Move) -> bool:
     option = move.option
     return option.target == NOBODY or not options.needs_of(tables.scene, option.member, option.action, option.target)
 
 
 def _flow_of(tables: RoundTables, moves: list[Move]) -> dict[int, Move]:
-    graph = TacticsGraph(tables)
-    graph.add_moves(moves)
-    return graph.best_flow("standard")
+    graph = TacticsGraph()
+    graph.add_moves(tables, moves)
+    return graph.best_flow().choices
 
 
 def _same_aim(move: Move, other: Move) -> bool:
@@ -66,11 +66,12 @@ def _same_aim(move: Move, other: Move) -> bool:
 
 def _with_assists(tables: RoundTables, variants: list[Move]) -> RoundPlan:
     """Flow once to find the attacks, and again with assists to them. An assist whose attack is then gone is dropped."""
-    graph = TacticsGraph(tables)
-    graph.add_moves(variants)
-    for attack in graph.best_flow("standard").values():
-        graph.add_assists(attack, [move for move in variants if move.helpers and _same_aim(move, attack)])
-    chosen: dict[int, Move] = graph.best_flow("standard")
+    graph = TacticsGraph()
+    graph.add_moves(tables, variants)
+    for attacker, attack in graph.best_flow().choices.items():
+        for move in (move for move in variants if move.helpers and _same_aim(move, attack)):
+            graph.add_assist(attacker, move.helpers, tables.alone(move) - tables.alone(attack), move)
+    chosen: dict[int, Move] = graph.best_flow().choices
     plan, used = RoundPlan({}, {}), defaultdict[tuple[int, int], int](int)
     for who, move in chosen.items():
         # A flow sees only the first target of an area attack.

@@ -9,17 +9,22 @@ from typing import NamedTuple
 from planner.rules.briefs import brief_of, has
 from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.mass import permits
-from planner.rules.mass.state import MAJESTY, MANEUVER_COUNT, MOST_TARGETS, PHYSICAL, Scene
+from planner.rules.mass.state import ASSIST_ATTACKER, MAJESTY, MANEUVER_COUNT, MOST_TARGETS, PHYSICAL, Scene
 from policies.camps import THEM
 from policies.mass import obeying, objective, options
 from policies.mass.appraisal import Appraisal
 from policies.mass.objective import Blow
 from policies.mass.options import STOCK_HELP, Option, Scales
+from policies.mass.reactions import option_in_play
 
 Slot = tuple[int, int]
 """A target, and a category of challenge."""
 
 BlowKey = tuple[float, ...]
+
+# Each enemy who goes first makes a planned attack this much less likely to be made as it was planned.
+_DOUBT, _MOST_DOUBT = 0.08, 0.35
+_DOUBT0 = 0.05
 
 HELP_PRICE = 1
 """Only a tie-break: nobody assists for nothing."""
@@ -61,12 +66,25 @@ class RoundTables:
         self._worths: dict[tuple[int, tuple[BlowKey, ...]], int] = {}
         self._prices = {who: objective.willpower_price(scene, appraisal, who) for who in self.ready}
         self._focused = Counter[Slot]()
+        waiting = [self.place[who] for who in self.foes if not scene.members[who].now.has_gone]
+        self._doubt = {
+            who: min(
+                _DOUBT * sum(place < self.place[who] for place in waiting) + _DOUBT0 * (who != scene.ask.member),
+                _MOST_DOUBT,
+            )
+            for who in self.ready
+        }
+        self._under_way: dict[Slot, BlowKey] = {}
+        if scene.ask.step == ASSIST_ATTACKER:
+            option_in_play(scene, in_play := Option())
+            self._prices[in_play.member] = 0
+            self._under_way = self.move_for(in_play, ()).blows
         self.plain = [move for who in self.ready for move in self._moves_in_order(who)]
         """Each action on each target, with no maneuver that it does not need."""
-        self.guards = self._expected_guards()
+        self.guards = {} if self._under_way else self._expected_guards()
 
     def free(self, slot: Slot) -> int:
-        return permits.free_slots(self.scene.members[slot[0]], slot[1])
+        return permits.free_slots(self.scene.members[slot[0]], slot[1]) - (slot in self._under_way)
 
     def blow(self, key: BlowKey) -> Blow:
         return self._blows[key]
@@ -83,6 +101,14 @@ class RoundTables:
 
     def alone(self, move: Move) -> int:
         return move.own_worth + sum(self.worth_of_blows(target, [key]) for (target, _), key in move.blows.items())
+
+    def added_by(self, move: Move) -> int:
+        """What it is worth after the attack in play, if there is one."""
+        worth = move.own_worth
+        for slot, key in move.blows.items():
+            before = [self._under_way[slot]] if slot in self._under_way else []
+            worth += self.worth_of_blows(slot[0], [*before, key]) - self.worth_of_blows(slot[0], before)
+        return worth
 
     def is_physical(self, move: Move) -> bool:
         return self.scene.members[move.option.member].actions[move.option.action].category == PHYSICAL
@@ -200,6 +226,7 @@ class RoundTables:
                     self._blows[key] = copy(blow)
                 blows[target, category] = key
         move = Move(option, blows, own_worth, helpers)
+        move = move._replace(own_worth=own_worth - int(self._doubt.get(option.member, 0) * max(self.alone(move), 0)))
         option.worth = self.alone(move)
         return move
 

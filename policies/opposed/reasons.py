@@ -3,34 +3,37 @@
 from dataclasses import replace
 
 from planner.rules import words
+from planner.rules.boosts import WILLPOWER, stat
 from planner.rules.legality import by_member
 from planner.rules.machine import NOBODY
 from planner.rules.names import Names
-from planner.rules.opposed import contests, intents, permits, state
+from planner.rules.opposed import contests, ground, intents, permits, rolling, state, stats
 from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
 from policies.moods import why_bound
 from policies.opposed import objective, tolls
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.bundles import Ledger
-from policies.opposed.harm import dodge_dice
+from policies.opposed.harm import attack_dice, dodge_dice
 from policies.opposed.objective import Option
-from policies.opposed.reach import BOTH_SLOTS
+from policies.opposed.prospects import quarry_of
+from policies.opposed.reach import BOTH_SLOTS, retreats_of
 from policies.opposed.tolls import Blow
 
 _WHY = {
-    state.HOLD: "It is caught unawares.",
-    state.DRAW: "The weapon will be needed.",
-    state.COMMAND: "One more die for an ally does more than anything that it could do itself.",
-    state.RELOAD: "A loaded weapon is worth the turn.",
-    state.READY: "One blast can catch enough of the enemy to be worth a turn.",
-    state.COMPLEX_COMMAND: "A die for everyone else does more than its own two actions.",
-    state.WITHDRAW: "It is leaving.",
+    state.HOLD: "{name} is caught unawares.",
+    state.DRAW: "{name} needs {weapon} in hand, to attack with {dice} next turn.",
+    state.COMMAND: "One more die for {target} does more than anything that {name} could do with the action.",
+    state.RELOAD: "{weapon} has {shots} left, and {name} attacks with {dice} once it is loaded.",
+    state.READY: "{weapon} rolls {dice} against everyone in its blast, which is worth {name}'s turn.",
+    state.COMPLEX_COMMAND: "A die for each of its {allies} does more than {name}'s own two actions.",
+    state.WITHDRAW: "{name} is leaving.",
 }
+_BOOSTED = {"damage": state.DAMAGE, "Dodge": state.DODGE, "armor": state.ARMOR, "Health": state.HEALTH}
 
 
 class Reasons:
     def __init__(self, scene: Scene, names: Names, appraisal: Appraisal) -> None:
-        self.scene, self.names, self.appraisal = scene, names.members, appraisal
+        self.scene, self.all_names, self.names, self.appraisal = scene, names, names.members, appraisal
         self.ledger, self.plan = Ledger(scene, appraisal), list[Option]()
 
     def of(self, choice: Choice) -> dict[tuple[str, int], str]:
@@ -42,7 +45,7 @@ class Reasons:
             return {("react", who): self._deed(self.plan[0], scene.phase)}
         pairs = by_member(scene, choice.declarations)
         self.plan = [self._weighed(each, declaration, BOTH_SLOTS) for each, declaration in pairs]
-        said = {("boost", NOBODY): "It makes enough difference to be worth its cost."}
+        said = {("boost", each): self._boosts(each, declaration.boosts) for each, declaration in pairs}
         for option in self.plan:
             is_one = intents.is_same(option.declared.first, option.declared.second)
             said["declare", option.member] = self._deed(option, state.SECOND if is_one else state.FIRST)
@@ -81,18 +84,50 @@ class Reasons:
             shares = words.listed(str(blow.dice) for blow in blows)
             return f"{shares} dice do more apart than together, and wear down each Dodge."
         if deed.do == state.TACKLE:
-            return f"Costing {self.names[deed.target]} an action does more than its own attacks would."
+            dodge = tolls.dodge_against(self.scene, self.appraisal, blows[0], 0)
+            pools = f"{words.dice(blows[0].dice)} against Dodge {dodge}"
+            return f"{pools} could cost {self.names[deed.target]} an action, which does more than its own attacks."
         if blows:
             return ("It keeps out of reach. " if deed.way == state.AWAY else "") + self._blow(blows[0])
         if deed.do == state.MOVE:
-            return (
-                "That keeps it out of reach."
-                if deed.way == state.AWAY
-                else f"That brings {self.names[deed.target]} nearer."
-            )
+            return self._move(option, deed)
         if deed.do == state.GUARD:
             return self._guard(option.member)
-        return _WHY[deed.do]
+        who, member = option.member, self.scene.members[option.member]
+        has_weapon = deed.do in (state.DRAW, state.RELOAD, state.READY)
+        return _WHY[deed.do].format(
+            name=self.names[who],
+            target=self.names[deed.target] if deed.do == state.COMMAND else "",
+            allies=words.counted(self.scene.sides[member.side].count - 1, "ally", "allies"),
+            weapon=has_weapon and self.all_names.actions[who][deed.action],
+            dice=has_weapon and words.dice(attack_dice(self.scene, self.appraisal, who, deed.action, 0)),
+            shots=has_weapon and words.counted(max(member.actions[deed.action].loaded, 0), "shot"),
+        )
+
+    def _gap(self, who: int, other: int) -> str:
+        return f"{ground.distance(self.scene.members[who], self.scene.members[other]) / state.METRE:.0f} m"
+
+    def _move(self, option: Option, deed: Deed) -> str:
+        where = f"{self.names[deed.target]} is {self._gap(option.member, deed.target)} from {self.names[option.member]}"
+        if deed.way == state.AWAY:
+            return f"{where}, and must spend actions to close in."
+        return (
+            f"{where}, and has been backing away."
+            if retreats_of(self.scene.members[deed.target])
+            else f"{where}, too far to attack."
+        )
+
+    def _boosts(self, who: int, boosts: int) -> str:
+        member, weapon = self.scene.members[who], self.appraisal.marks[who].weapon
+        changes = {
+            "dice": [stats.weapon_pool(member, each, weapon) for each in (member.boosted, member.boosted | boosts)],
+            **{
+                name: [stat(member, each, which) for each in (member.boosted, member.boosted | boosts)]
+                for name, which in _BOOSTED.items()
+            },
+        }
+        gains = words.listed(f"{after - before} {name}" for name, (before, after) in changes.items() if after > before)
+        return f"{self.names[who]} gains {gains or 'dice'}, and has a use for that in this turn."
 
     def _spares_friends(self, option: Option, deed: Deed) -> bool:
         friends = self.appraisal.us.members[: self.appraisal.us.count]
@@ -104,13 +139,15 @@ class Reasons:
             attackers.append(self.names[self.appraisal.guesses[index].enemy])
             index = self.appraisal.guesses[index].next
         attackers = list(dict.fromkeys(reversed(attackers)))
-        if len(attackers) > 3:
-            return f"It expects attacks from {len(attackers)} enemies."
-        return (
-            f"It expects an attack from {words.listed(attackers)}."
-            if attackers
-            else "It has no better use for the action."
-        )
+        name, quarry = self.names[who], quarry_of(self.scene, self.appraisal, who)
+        if attackers:
+            foes = f"{len(attackers)} enemies" if len(attackers) > 3 else words.listed(attackers)
+            dodge = dodge_dice(self.scene, self.appraisal, who, state.MELEE, 1, 0)
+            return f"{name} expects to be attacked by {foes}, and guarding makes its Dodge {dodge}."
+        if quarry == NOBODY:
+            return f"{name} has no enemy that it may attack."
+        off = f", who is {self._gap(who, quarry)} off," * self.scene.mapped
+        return f"No attack that {name} could make on {self.names[quarry]}{off} would add anything."
 
     def _blow(self, blow: Blow) -> str:
         name, blows = self.names[blow.target], self.ledger.blows_by_target(self.plan)[blow.target]
@@ -130,9 +167,18 @@ class Reasons:
 
     def _willpower(self) -> str:
         contest, own = self.scene.contest, contests.asked_roll(self.scene)
-        other = contest.attack if contest.is_defense_asked else contest.defense
+        other, dice = contest.attack if contest.is_defense_asked else contest.defense, rolling.dice_to_reroll(own.throw)
+        willpower = self.scene.members[own.member].purse[WILLPOWER]
+        again = f"It rolls {words.dice(dice)} again, for 1 of its {willpower} Willpower."
         if other.member == NOBODY:
-            return "The one roll counts against everyone in the blast."
-        if own.throw.successes < other.throw.successes:
-            return f"It is behind by {other.throw.successes - own.throw.successes}, and each success spares it damage."
-        return f"Each success more is damage to {self.names[other.member]}."
+            return f"Each success counts against everyone in the blast. {again}"
+        name, lead = self.names[other.member], own.throw.successes - other.throw.successes
+        deals, takes = (each.action != state.DODGING for each in (own, other))
+        if lead < 0 and takes:
+            spares = "catching up stops the tackle" if other.tackles else "each success spares it damage"
+            return f"It is {-lead} behind {name}, and {spares}. {again}"
+        if lead <= 0 and deals:
+            return f"It needs {words.counted(1 - lead, 'more success', 'more successes')} to get past {name}. {again}"
+        if deals and not own.tackles:
+            return f"It leads {name} by {lead}, and each success more is more damage. {again}"
+        return f"It leads by only {lead}, and {name} can still roll again. {again}"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from math import ceil, prod
+from math import ceil, prod, sqrt
 
 import numpy as np
 
@@ -19,7 +19,11 @@ _DICE = mix(0x57D1, 1)
 
 # The unit of a study is the fights that one pair of plans gets. A round takes about this many units for two sides.
 _SCREENING, _ROUND = 4.0, 12.0
-_USUAL_ROUNDS = 3
+_USUAL_ROUNDS = 6
+# A gain of this over the root of the fights is about three standard errors.
+_PLAIN_GAIN = 1.3
+# No round is played on less than this share of the fights of the one before.
+_LAST_ROUND = 0.6
 _PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
 
 _SINGLES, _TOGETHER = 4, (2, 3, 5, 8)
@@ -40,32 +44,44 @@ class DoubleOracle:
         self.is_zero_sum = (
             len(settings) == len({each.team for each in sides}) == len({sides[n].team for n in settings}) == 2
         )
-        self.unit = 0
+        self.unit, self.effects = 0, dict[int, list[Effect]]()
 
-    def run(self, work: float, most_rounds: int) -> list[Mix]:
-        """Search until two rounds running find nothing, or the work is spent. Too large a fight is left as it is."""
+    def run(self, work: float, most_rounds: int, enough: float | None = None) -> list[Mix]:
+        """Search until the work is spent, or nothing more is found. Too large a fight is left as it is.
+
+        Large gains show in few fights, so the rounds start small, and grow as the gains shrink. A search for one side
+        also stops once that side scores `enough`.
+        """
         sparring, rounds = self.sparring, min(max(most_rounds, 1), _USUAL_ROUNDS)
         start = tuple(each.likeliest for each in self.mixes)
         for pilot in (2, _PILOT):
             sparring.scores(_DICE, {start: pilot})
             a_round = _ROUND * (1 + len(self.settings)) / 3 * max(sparring.work_a_fight, 1)
-            self.unit = min(int(work / rounds / a_round), _MOST_FIGHTS)
-            if self.unit < _FEWEST_FIGHTS:
+            self.unit = min(max(int(work / rounds / a_round), _FEWEST_FIGHTS), _MOST_FIGHTS)
+            if _FEWEST_FIGHTS * a_round > work / min(rounds, 2):
                 return self.mixes
         self._settle()
         quiet = 0
         for number in range(most_rounds):
-            before = sparring.work
-            quiet = 0 if self._search(mix(_DICE, number)) else quiet + 1
-            if quiet > (not self._is_decided()) or sparring.work + 0.6 * (sparring.work - before) > work:
+            if enough is not None and self._score(next(iter(self.settings))) >= enough:
                 break
-        return self.mixes
+            before, found = sparring.work, self._search(mix(_DICE, number))
+            affordable = self.unit * (work - sparring.work) / (sparring.work - before)
+            quiet = 0 if found else quiet + 1
+            if quiet > (not self._is_decided()) or affordable < _LAST_ROUND * self.unit:
+                break
+            is_plain = max(self.mixes[side].gain or 0 for side in self.settings) > _PLAIN_GAIN / sqrt(self.unit)
+            self.unit = max(int(min(self.unit * (1 if is_plain else 2), affordable, _MOST_FIGHTS)), _FEWEST_FIGHTS)
+        return [
+            replace(each, score=self._score(side)) if side in self.settings else each
+            for side, each in enumerate(self.mixes)
+        ]
 
     def _search(self, dice: int) -> bool:
         """One round of best replies. True if any was better than its side's mix."""
-        effects = screen(self.sparring, self.mixes, self.settings, dice, round(_SCREENING * self.unit))
-        found = False
-        for side, own in effects.items():
+        fights, found = round(_SCREENING * self.unit), False
+        self.effects = screen(self.sparring, self.mixes, self.settings, self.effects, dice, fights)
+        for side, own in self.effects.items():
             candidates = [
                 each for each in _candidates(self.mixes[side].likeliest, own) if each not in self.mixes[side].played
             ]
@@ -126,9 +142,11 @@ class DoubleOracle:
                 break
         return gain, gain > max(_CONVINCING * error, _LEAST_GAIN)
 
+    def _score(self, side: int) -> float:
+        return round(float(self._scores(side, self._profiles({}), _DICE, self.unit).mean()), 4)
+
     def _is_decided(self) -> bool:
-        side = next(iter(self.settings))
-        return abs(float(self._scores(side, self._profiles({}), _DICE, self.unit).mean()) - 0.5) > 0.5 - _DECIDED
+        return abs(self._score(next(iter(self.settings))) - 0.5) > 0.5 - _DECIDED
 
     def _profiles(self, fixed: Mapping[int, GamePlan]) -> dict[Profile, float]:
         """The chance of each way that the sides could play, with some held to one plan."""

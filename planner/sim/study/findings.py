@@ -17,6 +17,8 @@ class Mix:
     shares: tuple[float, ...] = (1.0,)
     gain: float | None = None
     """What the best reply in the last search gained over the mix. None if there was no search."""
+    score: float | None = None
+    """Against the other sides' mixes, in the study's own fights."""
 
     @property
     def played(self) -> dict[GamePlan, float]:
@@ -56,7 +58,7 @@ class Study:
 
         def mixes(key: str) -> dict[str, Mix]:
             return {
-                side: Mix(tuple(map(_plan, each["plans"])), tuple(each["shares"]), each["gain"])
+                side: Mix(tuple(map(_plan, each["plans"])), tuple(each["shares"]), each["gain"], each["score"])
                 for side, each in document[key].items()
             }
 

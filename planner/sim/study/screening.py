@@ -28,6 +28,10 @@ _STAGES = ((0.45, 1.0), (0.3, 0.4), (0.25, 0.18))
 _FEWEST_KEPT = 6
 # A fight's variance over that of a typical effect.
 _RIDGE = 50.0
+# The share of an earlier effect that is expected under the new plans, and the least that is worth trying again.
+_STILL_HOLDS, _HOPELESS = 0.6, -0.03
+# How a fight was won or lost says more about a change than who won it, so here it counts for more.
+_MARGIN = 0.3
 _MOST_WORDS_AT_ONCE = 2_000_000
 
 
@@ -50,10 +54,20 @@ class Effect(NamedTuple):
 
 
 def screen(
-    sparring: Sparring, mixes: Sequence[Mix], settings: Mapping[int, Sequence[Setting]], dice: int, fights: int
+    sparring: Sparring,
+    mixes: Sequence[Mix],
+    settings: Mapping[int, Sequence[Setting]],
+    earlier: Mapping[int, Sequence[Effect]],
+    dice: int,
+    fights: int,
 ) -> dict[int, list[Effect]]:
-    """For each side that has settings, the effects of the changes to its likeliest plan, from the best."""
-    sides = [_Trial(sparring, side, mixes[side].likeliest, own) for side, own in settings.items()]
+    """For each side that has settings, the effects of the changes to its likeliest plan, from the best.
+
+    What an `earlier` screening found is the prior of this one.
+    """
+    sides = [
+        _Trial(sparring, side, mixes[side].likeliest, own, earlier.get(side, ())) for side, own in settings.items()
+    ]
     scores, first = [], 0
     for share, kept in _STAGES:
         count = max(round(fights * share / _REPEATS), 1)
@@ -65,7 +79,8 @@ def screen(
             parts = [sparring.briefings.drawn_part(side, mix, dice, numbers) for side, mix in enumerate(mixes)]
             for each in sides:
                 each.vary(parts[each.side], mix(dice, start))
-            scores += sparring.play([Bouts(dice, start, len(numbers), sparring.briefings.whole(parts), _REPEATS)])
+            briefings = sparring.briefings.whole(parts)
+            scores += sparring.play([Bouts(dice, start, len(numbers), briefings, _REPEATS, _MARGIN)])
         first += count
         _regress(sides, np.concatenate(scores))
     return {each.side: sorted(each.effects, key=lambda effect: -effect.gain) for each in sides}
@@ -74,12 +89,16 @@ def screen(
 class _Trial:
     """One side's part in the experiment."""
 
-    def __init__(self, sparring: Sparring, side: int, plan: GamePlan, settings: Sequence[Setting]) -> None:
+    def __init__(
+        self, sparring: Sparring, side: int, plan: GamePlan, settings: Sequence[Setting], earlier: Sequence[Effect]
+    ) -> None:
         self.side, self.key = side, sparring.scene.sides[side].key
         changes = [Change(each, adds=False) for each in plan] + [Change(each) for each in settings if each not in plan]
-        self.effects = [Effect(each, 0.0, 0.0) for each in changes]
+        gains = {each.change: each.gain for each in earlier}
+        self.prior = np.array([_STILL_HOLDS * gains.get(each, 0.0) for each in changes])
+        self.effects = [Effect(each, gain, 0.0) for each, gain in zip(changes, self.prior.tolist(), strict=True)]
         self.made: list[Flags] = []
-        self._kept = list(range(len(changes)))
+        self._kept = np.flatnonzero(self.prior >= min(_HOPELESS, self.prior.max())).tolist()
         self._before = sparring.briefings.part(side, plan)
         self._after = [sparring.briefings.part(side, each.made_to(plan)) for each in changes]
         own = np.array([who for who, member in enumerate(sparring.scene.members) if member.side == side])
@@ -106,15 +125,14 @@ class _Trial:
 
 def _regress(sides: Sequence[_Trial], scores: Floats) -> None:
     made = _less_their_luck(np.hstack([np.concatenate(each.made) for each in sides]).astype(float))
-    scores = _less_their_luck(scores)
-    spread = np.linalg.inv(made.T @ made + _RIDGE * np.eye(made.shape[1]))
-    gains, errors = spread @ (made.T @ scores), np.sqrt(np.outer(spread.diagonal(), scores.var(axis=0)))
-    figures = zip(gains.round(6).tolist(), errors.round(6).tolist(), strict=True)
+    spread, first = np.linalg.inv(made.T @ made + _RIDGE * np.eye(made.shape[1])), 0
     for each in sides:
-        each.effects = [
-            Effect(effect.change, gain[each.side], error[each.side])
-            for effect, (gain, error) in zip(each.effects, figures, strict=False)
-        ]
+        own = slice(first, first := first + len(each.effects))
+        unexplained = _less_their_luck(scores)[:, each.side] - made[:, own] @ each.prior
+        gains = each.prior + spread[own] @ (made.T @ unexplained)
+        errors = np.sqrt(spread.diagonal()[own] * unexplained.var())
+        figures = zip(each.effects, gains.round(6).tolist(), errors.round(6).tolist(), strict=True)
+        each.effects = [Effect(effect.change, gain, error) for effect, gain, error in figures]
 
 
 def _less_their_luck(rows: Floats) -> Floats:

@@ -36,6 +36,7 @@ class Bouts(NamedTuple):
     fights: int
     briefings: Words
     repeats: int = 1
+    margin: float = _MARGIN
 
 
 class Sparring:
@@ -72,7 +73,10 @@ class Sparring:
             for each in wanted
             for step in [max(size // each.repeats, 1) * each.repeats]
         ]
-        return [np.concatenate([self._scored(chunk.result()) for chunk in chunks]) for chunks in running]
+        return [
+            np.concatenate([self._scored(chunk.result(), each.margin) for chunk in chunks])
+            for each, chunks in zip(wanted, running, strict=True)
+        ]
 
     def scores(self, dice: int, wanted: Mapping[Profile, int]) -> dict[Profile, Floats]:
         """Of each profile's first so many fights on these dice. No fight is played twice."""
@@ -94,7 +98,7 @@ class Sparring:
         briefings = bouts.briefings[start : start + count] if len(bouts.briefings) > 1 else bouts.briefings
         return self._compiled.tally_and_endings(bouts.dice, first, count, briefings, bouts.repeats)[1]
 
-    def _scored(self, endings: Words) -> Floats:
+    def _scored(self, endings: Words, margin: float) -> Floats:
         size = sum(member.body.status <= FIGHTING for member in self.scene.members)
         turns = int((endings[:, tally.TURNS] - max(self.scene.turn - 1, 0)).sum())
         work = turns * size * (size + _CROWDING) // (8 + _CROWDING)
@@ -102,5 +106,5 @@ class Sparring:
         self._on_work(work)
         values = np.where(endings[:, [tally.OUTCOME]] == WIN, endings[:, [tally.WINNER]] == self._teams, 0.5)
         standing = endings[:, tally.FIRST_MEMBER + tally.STATUS :: tally.MEMBER_WIDTH] == FIGHTING
-        scores: Floats = (values + _MARGIN * (standing @ self._margins)).round(6)
+        scores: Floats = (values + margin * (standing @ self._margins)).round(6)
         return scores

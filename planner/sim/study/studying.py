@@ -30,12 +30,13 @@ class Depth(NamedTuple):
     """The most searches for a reply. With none, it only mixes the plans that it starts from."""
 
 
-FULL, BRIEF, GLANCE, REMIX = Depth(1, 6), Depth(0.3, 1), Depth(0.08, 1), Depth(0.3, 0)
+FULL, BRIEF, GLANCE, REMIX = Depth(1, 8), Depth(0.3, 2), Depth(0.08, 1), Depth(0.3, 0)
 
 # A directed side starts from what it found undirected, so it needs less.
 _DIRECTED = Depth(0.4, 2)
 # The work grows with the fight, from 4 v 4 up to 15 v 15.
 _SMALL, _LARGE = 8, 30
+_AS_GOOD = 0.03
 _MOST_KEPT = 3000
 
 
@@ -95,16 +96,19 @@ class _Study:
                 self._fitted(mixes.get(name, Mix()), scene, n) if n in experts else Mix()
                 for n, name in enumerate(sides)
             ]
-            path = self._path(scene, kernels, (seats, starts, work * depth.work, depth.rounds))
+            # Direction only narrows a side's play, so one that is back at its undirected score has no more to find.
+            score = mixes[sides[knowing[0]]].score if knowing else None
+            budget = (work * depth.work, depth.rounds, None if score is None else score - _AS_GOOD)
+            path = self._path(scene, kernels, (seats, starts, budget))
             if (found := _read(path)) or not may_work:
                 return found
-            return _write(path, self._search(scene, kernels, student, seats, starts, work * depth.work, depth.rounds))
+            return _write(path, self._search(scene, kernels, student, seats, starts, budget))
 
         if not (shared := search([], experts, self.start.expected, self.depth)):
             return None
         mixes, fights = dict(shared.mixes), shared.fights + self.start.fights * (self.depth.rounds == 0)
         for side, name in ((side, sides[side]) for side in directed):
-            start = pooled(self.start.mixes.get(name, mixes[name]), mixes[name])
+            start = replace(pooled(self.start.mixes.get(name, mixes[name]), mixes[name]), score=mixes[name].score)
             if not (own := search([side], [side], {**shared.mixes, name: start}, further)):
                 return None
             mixes[name], fights = own.mixes[name], fights + own.fights
@@ -121,8 +125,7 @@ class _Study:
         student: Student,
         seats: list[int],
         starts: list[Mix],
-        work: float,
-        rounds: int,
+        budget: tuple[float, int, float | None],
     ) -> Study:
         from planner.sim.study.double_oracle import DoubleOracle  # LLVM and OR-Tools are slow to load
         from planner.sim.study.sparring import Sparring
@@ -132,7 +135,7 @@ class _Study:
         pool = ThreadPoolExecutor(self.studying.jobs)
         try:
             sparring = Sparring(self.fight, scene, kernels, pool, self._note_work, self.studying.announce)
-            mixes = DoubleOracle(sparring, starts, settings).run(work, rounds) if settings else starts
+            mixes = DoubleOracle(sparring, starts, settings).run(*budget) if settings else starts
         finally:
             pool.shutdown(cancel_futures=True)
         return Study({names.sides[side]: mixes[side] for side in seats}, {}, sparring.fights)

@@ -1,0 +1,116 @@
+"""Who steps in, decided from the tactics graph of what is left of the round.
+
+One flow sends the enemies who are still to attack to the side's free slots. A second sends the side's simple actions
+to those blows. Stepping in now is worth what it saves now, and what it changes in both flows.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from planner.rules.machine import FIGHTING, NOBODY
+from planner.rules.mass import attacking, permits
+from planner.rules.mass.state import PHYSICAL, Scene
+from policies.camps import THEM, US
+from policies.mass import options, reactions
+from policies.mass.appraisal import Appraisal
+from policies.mass.options import Option, Scales
+from policies.mass.tactics_graph import Flow, TacticsGraph
+
+# The later blows are only guessed at, so they count for less than the one in play.
+_LATER = 0.6
+_MOST_CANDIDATES, _MOST_ATTACKERS = 3, 8
+
+
+class Blow(NamedTuple):
+    """One that an enemy could aim at a member of the side."""
+
+    attacker: int
+    action: int
+    ward: int
+
+    @property
+    def option(self) -> Option:
+        return Option(self.attacker, self.action, self.ward)
+
+
+class Interception(NamedTuple):
+    guard: int
+    ward: int
+    later: int
+    """What it gains in the rest of the round, by using up a slot, less what its guard could have saved there."""
+
+
+class Forecast:
+    def __init__(self, scene: Scene, appraisal: Appraisal) -> None:
+        self.scene, self.appraisal, self.scales = scene, appraisal, Scales()
+        self.own, foes = (self._fighting(camp) for camp in (US, THEM))
+        waiting = [
+            who for who in scene.order[: scene.order_count] if who in foes and not scene.members[who].now.has_gone
+        ]
+        self.harms = {blow: self._harm(blow) for who in waiting[:_MOST_ATTACKERS] for blow in self._blows_of(who)}
+        self._saving = cache(self._saving_by)
+
+    def attacks(self, used: Counter[int]) -> Flow:
+        """The enemy's best use of the side's slots, once these have been used."""
+        graph = TacticsGraph()
+        for blow, harm in self.harms.items():
+            room = permits.free_slots(self.scene.members[blow.ward], PHYSICAL) - used[blow.ward]
+            graph.add_use(blow.attacker, ("slots", blow.ward), room, harm, blow)
+        return graph.best_flow()
+
+    def guards(self, attacks: Flow, used: Counter[int], busy: Collection[int]) -> Flow:
+        """The side's best answer to those attacks. The `busy` have no simple action for it."""
+        graph, scene = TacticsGraph(), self.scene
+        for guard in (who for who in self.own if who not in busy and scene.members[who].side == scene.ask.side):
+            helper = scene.members[guard]
+            if helper.stock or scene.intercept_at_limit or permits.free_slots(helper, PHYSICAL) > used[guard]:
+                for blow in attacks.choices.values():
+                    graph.add_use(guard, blow, 1, self._saving(guard, blow), blow)
+        return graph.best_flow()
+
+    def best_interception(self) -> Interception | None:
+        """Of the attack in play."""
+        scene, side, in_play = self.scene, self.scene.sides[self.scene.ask.side], Option()
+        reactions.option_in_play(scene, in_play)
+        targets = scene.attack.targets[: scene.attack.count]
+        savings = {
+            (guard, ward): reactions.saving_by_guard(scene, self.appraisal, self.scales, in_play, guard, ward, False)
+            for ward in targets
+            for guard in side.roster[: side.count]
+            if not attacking.bar_on_shielding(scene, guard, ward)
+            and not reactions.is_too_proud(scene, self.appraisal, self.scales, in_play, guard, ward)
+        }
+        used = Counter(targets if attacking.action_in_play(scene).resist == PHYSICAL else ())
+        best, most, without = None, 0, self._still_to_come(used, ()) if savings else 0
+        for guard, ward in sorted(savings, key=lambda each: -savings[each])[:_MOST_CANDIDATES]:
+            takes_a_slot = used and not scene.members[guard].stock and guard not in targets
+            later = int(_LATER * (without - self._still_to_come(used + Counter([guard] * bool(takes_a_slot)), [guard])))
+            if savings[guard, ward] + later > most:
+                best, most = Interception(guard, ward, later), savings[guard, ward] + later
+        return best
+
+    def _still_to_come(self, used: Counter[int], busy: Collection[int]) -> int:
+        """The harm that the side would take in the rest of the round."""
+        attacks = self.attacks(used)
+        return attacks.worth - self.guards(attacks, used, busy).worth
+
+    def _fighting(self, camp: int) -> list[int]:
+        members = self.appraisal.camps[camp].members
+        return [who for who in members.members[: members.count] if self.scene.members[who].body.status == FIGHTING]
+
+    def _blows_of(self, who: int) -> Iterator[Blow]:
+        scene, member = self.scene, self.scene.members[who]
+        for index, action in enumerate(member.actions[: member.action_count * permits.is_able(scene, member)]):
+            if action.category == action.resist == PHYSICAL:
+                able = (ward for ward in self.own if options.needs_of(scene, who, index, ward) != NOBODY)
+                yield from (Blow(who, index, ward) for ward in able)
+
+    def _harm(self, blow: Blow) -> int:
+        return reactions.harm_to(self.scene, self.appraisal, self.scales, blow.option, blow.ward, 0)
+
+    def _saving_by(self, guard: int, blow: Blow) -> int:
+        if permits.bar_on_guarding(self.scene, guard, blow.ward, PHYSICAL):
+            return 0
+        return reactions.saving_by_guard(self.scene, self.appraisal, self.scales, blow.option, guard, blow.ward, False)
