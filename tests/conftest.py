@@ -25,6 +25,17 @@ def library(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def unstudied(request, monkeypatch):
+    """A study takes seconds, so a test gets one only if it is marked `studied`."""
+    if not request.node.get_closest_marker("studied"):
+        from planner.table.studies import Studies
+
+        monkeypatch.setattr("planner.sim.study.studying.Studying.study", lambda *_: None)
+        monkeypatch.setattr("planner.sim.study.studying.Studying.recall", lambda *_: None)
+        monkeypatch.setattr("planner.table.odds.Studies", lambda _: Studies(is_on=False))
+
+
+@pytest.fixture(autouse=True)
 def untimed_table(monkeypatch):
     """Where the table pauses must not depend on the machine's speed."""
     monkeypatch.setattr("planner.table.table._SECONDS_AT_A_STRETCH", float("inf"))

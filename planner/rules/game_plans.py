@@ -32,6 +32,11 @@ class Setting(NamedTuple):
         who = listed(self.members) if len(self.members) <= _MOST_NAMED else f"{self.members[0]} and its like"
         return f"Have {who} {says}."
 
+    @property
+    def is_broad(self) -> bool:
+        """Whether it is for the whole side, or else about an action or boost, which only some members have."""
+        return not self.members or bool(self.subject)
+
     def replaces(self, other: "Setting") -> bool:
         """Only one enemy can be first."""
         is_same_knob = self.knob == other.knob and (self.subject == other.subject or self.knob == "first")

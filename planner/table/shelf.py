@@ -43,7 +43,7 @@ class Saved:
 
 class Shelf:
     def __init__(self, studies: Studies | None = None) -> None:
-        self.folder, self._studies = data_folder() / "fights", studies or Studies(is_on=False)
+        self.folder, self._studies = data_folder() / "fights", studies
         self._open: dict[Path, Table] = {}
         self._lock = threading.RLock()
 

@@ -26,8 +26,8 @@ class Table:
     _play: Play | None
     """None when the file must be read again."""
 
-    def __init__(self, path: Path, studies: Studies) -> None:
-        self.path, self._studies, self._lock = path, studies, threading.RLock()
+    def __init__(self, path: Path, studies: Studies | None = None) -> None:
+        self.path, self._studies, self._lock = path, studies or Studies(is_on=False), threading.RLock()
         self._open()
 
     @property

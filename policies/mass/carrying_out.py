@@ -45,6 +45,9 @@ def make_use_of_the_lull(scene: Scene, appraisal: Appraisal, who: int, deed: Dee
     reach = member.actions[action].reach if action != NOBODY else 1
     if appraisal.offense == 1 and closes_in(scene, who, deed, obeying.quarry_of(scene, appraisal, who), reach):
         return
+    for index in range(member.action_count):
+        if member.actions[index].readiness == DROPPED and tries(scene, who, deed, PICK_UP, index, NOBODY):
+            return
     if duty_of(scene, appraisal.mood, who) != ATTACKING and not (may_hold and _could_assist_later(scene, who)):
         tries(scene, who, deed, DEFEND, 0, NOBODY)
 

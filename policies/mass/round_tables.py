@@ -22,9 +22,8 @@ Slot = tuple[int, int]
 
 BlowKey = tuple[float, ...]
 
-# Each enemy who goes first makes a planned attack this much less likely to be made as it was planned.
+# Each enemy who goes first makes a planned attack this much less likely to be made as planned.
 _DOUBT, _MOST_DOUBT = 0.08, 0.35
-_DOUBT0 = 0.05
 
 HELP_PRICE = 1
 """Only a tie-break: nobody assists for nothing."""
@@ -67,13 +66,10 @@ class RoundTables:
         self._prices = {who: objective.willpower_price(scene, appraisal, who) for who in self.ready}
         self._focused = Counter[Slot]()
         waiting = [self.place[who] for who in self.foes if not scene.members[who].now.has_gone]
-        self._doubt = {
-            who: min(
-                _DOUBT * sum(place < self.place[who] for place in waiting) + _DOUBT0 * (who != scene.ask.member),
-                _MOST_DOUBT,
-            )
-            for who in self.ready
-        }
+        # The lesser doubt about any later attack lets the member who is up keep a slot that an ally would use as well.
+        goes_before = {who: sum(place < self.place[who] for place in waiting) for who in self.ready}
+        self._doubt = {who: min(_DOUBT * (count + 0.6), _MOST_DOUBT) for who, count in goes_before.items()}
+        self._doubt[scene.ask.member] = 0.0
         self._under_way: dict[Slot, BlowKey] = {}
         if scene.ask.step == ASSIST_ATTACKER:
             option_in_play(scene, in_play := Option())

@@ -128,7 +128,7 @@ class _Balancing:
             nearest = self.fitter.nearest(self.aim.fights_for(_ERROR), _NEAR)
             if nearest in self.confirmed:
                 return nearest
-            if abs(self.aim.ease(nearest.probe)) > _NEAR_ENOUGH and not self.trials.runner.studies:
+            if abs(self.aim.ease(nearest.probe)) > _NEAR_ENOUGH and not self.trials.latest[self.trials.play]:
                 return nearest
             self._confirmed(nearest)
         return min(self.confirmed, key=lambda fit: self.fitter.miss(fit, 0))

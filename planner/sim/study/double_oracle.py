@@ -11,14 +11,14 @@ from planner.rules.dice import mix
 from planner.rules.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.study.findings import Mix
-from planner.sim.study.screening import Effect, screen
+from planner.sim.study.screening import Change, Effect, screen
 from planner.sim.study.sparring import Profile, Sparring
 
 # The study's dice are its own, whatever the fight's seed. Plans meet each other on these, and are found on others.
 _DICE = mix(0x57D1, 1)
 
 # The unit of a study is the fights that one pair of plans gets. A round takes about this many units for two sides.
-_SCREENING, _ROUND = 4.0, 12.0
+_SCREENING, _BROAD_SCREENING, _ROUND = 4.5, 3.0, 12.0
 _USUAL_ROUNDS = 6
 # A gain of this over the root of the fights is about three standard errors.
 _PLAIN_GAIN = 1.3
@@ -44,7 +44,7 @@ class DoubleOracle:
         self.is_zero_sum = (
             len(settings) == len({each.team for each in sides}) == len({sides[n].team for n in settings}) == 2
         )
-        self.unit, self.effects = 0, dict[int, list[Effect]]()
+        self.unit, self.effects = 0, {side: dict[Change, float]() for side in settings}
 
     def run(self, work: float, most_rounds: int, enough: float | None = None) -> list[Mix]:
         """Search until the work is spent, or nothing more is found. Too large a fight is left as it is.
@@ -65,8 +65,8 @@ class DoubleOracle:
         for number in range(most_rounds):
             if enough is not None and self._score(next(iter(self.settings))) >= enough:
                 break
-            before, found = sparring.work, self._search(mix(_DICE, number))
-            affordable = self.unit * (work - sparring.work) / (sparring.work - before)
+            before, found = sparring.work, self._search(number)
+            affordable = self.unit * (work - sparring.work) / max(sparring.work - before, 1)
             quiet = 0 if found else quiet + 1
             if quiet > (not self._is_decided()) or affordable < _LAST_ROUND * self.unit:
                 break
@@ -77,14 +77,20 @@ class DoubleOracle:
             for side, each in enumerate(self.mixes)
         ]
 
-    def _search(self, dice: int) -> bool:
-        """One round of best replies. True if any was better than its side's mix."""
-        fights, found = round(_SCREENING * self.unit), False
-        self.effects = screen(self.sparring, self.mixes, self.settings, self.effects, dice, fights)
-        for side, own in self.effects.items():
-            candidates = [
-                each for each in _candidates(self.mixes[side].likeliest, own) if each not in self.mixes[side].played
-            ]
+    def _search(self, number: int) -> bool:
+        """One round of best replies. True if any was better than its side's mix.
+
+        Settings for a whole side are few and matter most, so every other round tries only those, in fewer fights.
+        """
+        dice, is_broad, found = mix(_DICE, number), number % 2 == 0, False
+        settings = {
+            side: [each for each in own if each.is_broad or not is_broad] for side, own in self.settings.items()
+        }
+        fights = round((_BROAD_SCREENING if is_broad else _SCREENING) * self.unit)
+        for side, own in screen(self.sparring, self.mixes, settings, self.effects, dice, fights).items():
+            self.effects[side] |= {each.change: each.gain for each in own}
+            played = self.mixes[side].played
+            candidates = [each for each in _candidates(self.mixes[side].likeliest, own) if each not in played]
             gain, is_better = 0.0, False
             if candidates:
                 reply = self._race(side, candidates, mix(dice, 0), self.unit // 2)

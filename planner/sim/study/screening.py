@@ -57,7 +57,7 @@ def screen(
     sparring: Sparring,
     mixes: Sequence[Mix],
     settings: Mapping[int, Sequence[Setting]],
-    earlier: Mapping[int, Sequence[Effect]],
+    earlier: Mapping[int, Mapping[Change, float]],
     dice: int,
     fights: int,
 ) -> dict[int, list[Effect]]:
@@ -65,9 +65,7 @@ def screen(
 
     What an `earlier` screening found is the prior of this one.
     """
-    sides = [
-        _Trial(sparring, side, mixes[side].likeliest, own, earlier.get(side, ())) for side, own in settings.items()
-    ]
+    sides = [_Trial(sparring, side, mixes[side].likeliest, own, earlier[side]) for side, own in settings.items()]
     scores, first = [], 0
     for share, kept in _STAGES:
         count = max(round(fights * share / _REPEATS), 1)
@@ -90,12 +88,16 @@ class _Trial:
     """One side's part in the experiment."""
 
     def __init__(
-        self, sparring: Sparring, side: int, plan: GamePlan, settings: Sequence[Setting], earlier: Sequence[Effect]
+        self,
+        sparring: Sparring,
+        side: int,
+        plan: GamePlan,
+        settings: Sequence[Setting],
+        earlier: Mapping[Change, float],
     ) -> None:
         self.side, self.key = side, sparring.scene.sides[side].key
         changes = [Change(each, adds=False) for each in plan] + [Change(each) for each in settings if each not in plan]
-        gains = {each.change: each.gain for each in earlier}
-        self.prior = np.array([_STILL_HOLDS * gains.get(each, 0.0) for each in changes])
+        self.prior = np.array([_STILL_HOLDS * earlier.get(each, 0.0) for each in changes])
         self.effects = [Effect(each, gain, 0.0) for each, gain in zip(changes, self.prior.tolist(), strict=True)]
         self.made: list[Flags] = []
         self._kept = np.flatnonzero(self.prior >= min(_HOPELESS, self.prior.max())).tolist()

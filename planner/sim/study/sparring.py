@@ -23,7 +23,7 @@ Profile = tuple[GamePlan, ...]
 # In members' turns: short enough that Ctrl-C answers at once.
 _CHUNK_WORK = 3000
 # A turn of a larger fight costs more for each member, in proportion to this many more than it has.
-_CROWDING = 16
+_CROWDING = 8
 # Of two plans that win as often, the one that leaves more of its own standing, and fewer of the enemy, is better.
 _MARGIN = 0.04
 
@@ -101,7 +101,7 @@ class Sparring:
     def _scored(self, endings: Words, margin: float) -> Floats:
         size = sum(member.body.status <= FIGHTING for member in self.scene.members)
         turns = int((endings[:, tally.TURNS] - max(self.scene.turn - 1, 0)).sum())
-        work = turns * size * (size + _CROWDING) // (8 + _CROWDING)
+        work = turns * size * (size + _CROWDING) / (8 + _CROWDING)  # sixteenths add up exactly, in any order
         self.fights, self.work = self.fights + len(endings), self.work + work
         self._on_work(work)
         values = np.where(endings[:, [tally.OUTCOME]] == WIN, endings[:, [tally.WINNER]] == self._teams, 0.5)

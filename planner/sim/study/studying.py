@@ -33,10 +33,10 @@ class Depth(NamedTuple):
 FULL, BRIEF, GLANCE, REMIX = Depth(1, 8), Depth(0.3, 2), Depth(0.08, 1), Depth(0.3, 0)
 
 # A directed side starts from what it found undirected, so it needs less.
-_DIRECTED = Depth(0.4, 2)
+_DIRECTED = Depth(0.2, 1)
 # The work grows with the fight, from 4 v 4 up to 15 v 15.
 _SMALL, _LARGE = 8, 30
-_AS_GOOD = 0.03
+_AS_GOOD = 0.05
 _MOST_KEPT = 3000
 
 
