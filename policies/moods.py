@@ -51,6 +51,19 @@ def stake_in(mood: Mood, who: int) -> float:
 
 
 @rule
+def own_stake(scene: Any, who: int) -> float:
+    """`stake_in` one of the asked side, with no appraisal. So it is a ward only of those who are told to guard it."""
+    side, stake = scene.sides[scene.ask.side], brief_of(scene, who).caution
+    for place in range(side.count if is_directed(scene, scene.ask.side) else 0):
+        brief = brief_of(scene, side.roster[place])
+        if has(brief.wards, who):
+            stake = max(stake, _BY_ORDER)
+        elif has(brief.guarded, who) and brief.loyalty > 1:
+            stake = max(stake, brief.loyalty)
+    return stake
+
+
+@rule
 def duty_of(scene: Any, mood: Mood, who: int) -> int:
     """With no caution at all, a member neither defends nor runs unless it is ordered to."""
     if scene.members[who].side != scene.ask.side:

@@ -52,6 +52,8 @@ def show_sides(scenario: Scenario, members: Sequence[dict[str, Any]]) -> None:
                 say(f"{action['name']}: pool {action['pool']}, {action['does']}", "dim", indent=6)
             for boost in sheet.boosts:
                 say(f"{boost.name}: {boost.described}", "dim", indent=6)
+            for name, why in sheet.past_its_limit().items():
+                say(f"It can never use {name}, because {why}.", "yellow", indent=6)
 
 
 def show_reports(reports: Sequence[Report]) -> None:

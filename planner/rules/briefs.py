@@ -99,6 +99,16 @@ def brief_of(scene: Any, who: int) -> Brief:
 
 
 @rule
+def has_wards(scene: Any, who: int) -> bool:
+    """Whether it is there to shield others, by its temperament or by order, and so keeps its place."""
+    brief = brief_of(scene, who)
+    for word in range(len(brief.wards)):
+        if brief.wards[word]:
+            return True
+    return brief.loyalty > 1
+
+
+@rule
 def thrift_of(scene: Any, who: int, resource: int) -> float:
     """How dear it holds a store, where 1 is usual."""
     brief = brief_of(scene, who)

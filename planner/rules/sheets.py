@@ -135,6 +135,10 @@ class Sheet(Table):
     def paid_boosts(self) -> tuple[Boost, ...]:
         return tuple(boost for boost in self.boosts if not boost.always_on)
 
+    def past_its_limit(self) -> dict[str, str]:
+        """By name, the actions and boosts that it can never pay for in one turn, each with the reason."""
+        return {}
+
     def most_of(self, reserve: str) -> int:
         """The most that this sheet could be written with. A Storyteller may give more, for one fight."""
         return limits.MAX_POOL

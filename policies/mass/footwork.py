@@ -1,7 +1,7 @@
 """Keeping out of reach: where a member is least exposed to those who must close in to hurt it."""
 
 from planner.rules.bounds import kept_in
-from planner.rules.briefs import brief_of
+from planner.rules.briefs import brief_of, has_wards
 from planner.rules.machine import FIGHTING, NOBODY
 from planner.rules.mass import ground, permits, stats
 from planner.rules.mass.state import MOVE, RUN, Deed, Member, Scene
@@ -74,7 +74,7 @@ def backs_off(scene: Scene, appraisal: Appraisal, who: int, deed: Deed) -> bool:
     if (
         not (scene.mapped and outranges and stats.has_simple(member))
         or member.holding != NOBODY
-        or _has_wards(scene, who)
+        or has_wards(scene, who)
     ):
         return False
     return worth_of_retreat(scene, appraisal, who, deed, 1) > 0 and tries(scene, who, deed, MOVE, 0, NOBODY)
@@ -84,18 +84,8 @@ def backs_off(scene: Scene, appraisal: Appraisal, who: int, deed: Deed) -> bool:
 def runs_for_it(scene: Scene, appraisal: Appraisal, who: int, deed: Deed, forgone: int) -> bool:
     """For a side that wins by lasting: with all its actions, if that saves more than it would otherwise do."""
     member = scene.members[who]
-    if not (scene.mapped and appraisal.offense < 1 and member.now.standard) or _has_wards(scene, who):
+    if not (scene.mapped and appraisal.offense < 1 and member.now.standard) or has_wards(scene, who):
         return False
     if worth_of_retreat(scene, appraisal, who, deed, 1 + stats.has_simple(member)) <= max(forgone, 0):
         return False
     return tries(scene, who, deed, MOVE, 0, NOBODY) or tries(scene, who, deed, RUN, 0, NOBODY)
-
-
-@rule
-def _has_wards(scene: Scene, who: int) -> bool:
-    """One who is there to step in for others keeps its place and its simple action."""
-    brief = brief_of(scene, who)
-    for word in range(len(brief.wards)):
-        if brief.wards[word]:
-            return True
-    return brief.loyalty > 1

@@ -43,11 +43,14 @@ class Interception(NamedTuple):
 
 
 class Forecast:
-    def __init__(self, scene: Scene, appraisal: Appraisal) -> None:
+    def __init__(self, scene: Scene, appraisal: Appraisal, from_the_top: bool = False) -> None:
+        """`from_the_top` is for a round's orders, which are given before anyone has had a go."""
         self.scene, self.appraisal, self.scales = scene, appraisal, Scales()
         self.own, foes = (self._fighting(camp) for camp in (US, THEM))
         waiting = [
-            who for who in scene.order[: scene.order_count] if who in foes and not scene.members[who].now.has_gone
+            who
+            for who in scene.order[: scene.order_count]
+            if who in foes and (from_the_top or not scene.members[who].now.has_gone)
         ]
         self.harms = {blow: self._harm(blow) for who in waiting[:_MOST_ATTACKERS] for blow in self._blows_of(who)}
         self._saving = cache(self._saving_by)

@@ -83,7 +83,7 @@ class Orders:
         return Order(self.scene.turn, name, "assist_attacker", ally, says, self.reasons.help(option), None, maneuvers)
 
     def _interceptions(self) -> Iterator[Order]:
-        forecast, used = Forecast(self.scene, self.tables.appraisal), Counter[int]()
+        forecast, used = Forecast(self.scene, self.tables.appraisal, from_the_top=True), Counter[int]()
         for guard, blow in forecast.guards(forecast.attacks(used), used, self.stepping).choices.items():
             name, ally, foe = (self.names.members[who] for who in (guard, blow.ward, blow.attacker))
             how = f"give {ally} +1 Dodge" if self.scene.members[guard].stock else f"step in front of {ally}"

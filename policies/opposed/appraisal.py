@@ -65,6 +65,8 @@ class Appraisal(Scales):
     """What a gain next turn is worth now."""
     offense: float = 1.0
     caution: float = 1.0
+    fear: float = 1.0
+    """How much damage counts to the member who may roll again."""
     guess_count: int = 0
     us: Targets = part(Targets)
     them: Targets = part(Targets)

@@ -1,6 +1,6 @@
 """Listing what one member could usefully declare."""
 
-from planner.rules.briefs import DEFENDING, brief_of, has, may_harm
+from planner.rules.briefs import DEFENDING, brief_of, has, has_wards, may_harm
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import NOBODY, insert_by_rank
 from planner.rules.opposed import ground, intents, permits, stats, wounds
@@ -150,7 +150,7 @@ def _offer_on_the_move(scene: Scene, appraisal: Appraisal, menu: Menu, index: in
     intents.set_deed(menu.first, MOVE_AND_SHOOT, index, target, way)
     intents.set_deed(menu.second, ATTACK, index, target)
     _offer(scene, appraisal, menu, BOTH_SLOTS)
-    if way == AWAY:
+    if way == AWAY and not has_wards(scene, menu.member):
         assign(menu.second, menu.first)
         _offer(scene, appraisal, menu, BOTH_SLOTS)
 

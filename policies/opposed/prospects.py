@@ -1,11 +1,10 @@
 """What an action that deals nothing now is worth later."""
 
-from planner.rules.briefs import brief_of, has, may_harm
+from planner.rules.briefs import brief_of, has, has_wards, may_harm
 from planner.rules.machine import NOBODY
 from planner.rules.opposed import ground, permits, stats, wounds
 from planner.rules.opposed.state import DECLARE, DONE, MELEE, Deed, Member, Scene
 from planner.rules.records import rule
-from policies.moods import stake_in
 from policies.opposed.appraisal import Appraisal, mean_harm, output_of
 from policies.opposed.harm import usual_harm
 from policies.opposed.reach import actions_to_prepare, after_retreating
@@ -93,7 +92,7 @@ def worth_of_distance(scene: Scene, appraisal: Appraisal, who: int, x: int, y: i
             before = min(max(ground.distance(member, foe) / pace - DONE, -1.0), 1.0 * DONE)
             after = min(max(ground.length(x - foe.x, y - foe.y) / pace - DONE, -1.0), 1.0 * DONE)
             total += (after - before) * appraisal.marks[enemy].action_worth
-    care = brief_of(scene, who).distance * stake_in(appraisal.mood, who)
+    care = brief_of(scene, who).distance * brief_of(scene, who).caution * (not has_wards(scene, who))
     return total * appraisal.later * appraisal.weights.distance * care / appraisal.us.count
 
 

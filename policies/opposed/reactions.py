@@ -6,7 +6,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.opposed import contests, intents, permits, rolling, stats
 from planner.rules.opposed.state import ATTACK, AWAY, DODGING, DONE, GUARD, MOVE, ROLLED, TOWARD, Deed, Roll, Scene
 from planner.rules.records import assign, reserve, rule
-from policies.moods import duty_of
+from policies.moods import duty_of, own_stake
 from policies.opposed import fast_turn, obeying, objective, options
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.fast_turn import Search
@@ -85,9 +85,7 @@ def _won(scene: Scene, appraisal: Appraisal, winner: Roll, loser: int, margin: i
 
 @rule
 def _worth_of_lead(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, lead: int) -> float:
-    taken = (
-        _won(scene, appraisal, other, own.member, -lead) * brief_of(scene, own.member).caution * appraisal.weights.fear
-    )
+    taken = _won(scene, appraisal, other, own.member, -lead) * appraisal.fear
     return _won(scene, appraisal, own, other.member, lead) - taken
 
 
@@ -112,6 +110,7 @@ def gain_from_willpower(scene: Scene, appraisal: Appraisal) -> float:
     if other.member == NOBODY:
         # A grenade's roll counts against everyone in the blast.
         return 0.1 * dice
+    appraisal.fear = appraisal.weights.fear * own_stake(scene, own.member)
     reserve(appraisal.marks, scene.member_count)
     size_up(scene, appraisal, own.member, scene.members[own.member].boosted)
     size_up(scene, appraisal, other.member, scene.members[other.member].boosted)

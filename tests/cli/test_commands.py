@@ -122,7 +122,7 @@ def test_jobs_are_all_the_cores_unless_given():
     with patch("planner.api.fights.odds_with_reports", side_effect=AntagonistError("stop")) as fights:
         antagonist("simulate", DUEL)
         antagonist("simulate", DUEL, "--jobs", 7)
-    assert [call.args[5] for call in fights.call_args_list] == [all_cores(), 7]
+    assert [call.args[5].jobs for call in fights.call_args_list] == [all_cores(), 7]
 
 
 def test_a_slow_policy_first_says_how_long_it_will_take():

@@ -4,6 +4,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 import planner
+from planner.rules.limits import MAX_TURNS
 from planner.rules.rule_set import lay_out
 from planner.sim.playing import Cast, play_out
 
@@ -18,7 +19,7 @@ def plays_to_an_end(loaded, policy, seed):
     """The engine checks each choice. Returns the events."""
     events = list(play_out(lay_out(loaded, seed), Cast(loaded, policy, "")))
     assert [event.type for event in events].index("end") == len(events) - 1
-    assert events[-1].turn <= loaded.options.max_turns
+    assert events[-1].turn <= (loaded.options.max_turns or MAX_TURNS)
     assert all(str(event) and {"type", "turn"} <= set(event.to_json()) for event in events)
     return events
 

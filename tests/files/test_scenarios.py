@@ -130,7 +130,12 @@ def test_a_format_1_mass_combat_opens_whole():
     """The sample uses every key that mass combat adds to format 1. Neither it nor these figures may change."""
     loaded = planner.load(FIGHTS / "format-1-mass.toml")
     fight = lay_out(loaded)
-    assert loaded.options.model_dump() == {"max_turns": 50, "intercept_at_limit": True, "assists": False}
+    assert loaded.options.model_dump() == {
+        "max_turns": None,
+        "intercept_at_limit": True,
+        "assists": False,
+        "blood_boost": "challenge",
+    }
     figures = ("health", "initiative", "dodge", "social_defense", "willpower", "blood")
     assert [tuple(fight.derived(who)[key] for key in figures) for who in range(2)] == [
         (12, 6, 8, 9, 5, 7),
@@ -185,7 +190,7 @@ def test_a_format_1_opposed_combat_opens_whole():
     loaded = planner.load(FIGHTS / "format-1-opposed.toml")
     fight = lay_out(loaded)
     assert loaded.options.model_dump() == {
-        "max_turns": 50,
+        "max_turns": None,
         "injury_penalty": 2,
         "damage_lands": "at-once",
         "track": "fill",

@@ -11,7 +11,7 @@ from planner.rules.rule_set import lay_out
 from planner.sim.exact import Solution
 from planner.sim.look_ahead import Contender, LookAhead
 from planner.sim.playing import Cast
-from policies.trials import each_target_in_person
+from policies.trials import each_target_in_person, in_turn
 from tests import obedience
 from tests.benchmarks.exploiting import fight_of, regret
 from tests.building import antagonist
@@ -110,4 +110,4 @@ def test_a_trial_does_not_make_a_cautious_member_attack(temperament, duty):
     fight.roll()
     scene = fight.state.scene
     scene.ask.side = scene.ask.member = 0
-    assert {brief_of(each, 0).duty for each in each_target_in_person(scene)} == {duty}
+    assert {brief_of(each, 0).duty for each in in_turn(fight.decision(), [each_target_in_person])} == {duty}

@@ -8,6 +8,7 @@ from math import sqrt
 import pytest
 
 import planner
+from planner.rules.machine import STALLED_TURNS
 from planner.rules.rule_set import lay_out
 from planner.sim.playing import Cast, play_out
 from tests.benchmarks.strength import against_weakest, exact, value
@@ -93,7 +94,7 @@ def test_a_fight_in_which_nobody_can_be_hurt_is_a_stalemate_with_an_honest_inter
     odds = planner.simulate(
         scenario(*([member(name, flame, immune_to=["fire"])] for name in "ab")), 50, policies=policy
     )
-    assert (odds.stalemate, odds.turns.mean) == (1, 50)
+    assert (odds.stalemate, odds.cut_off, odds.turns.mean) == (1, 0, 1 + STALLED_TURNS)
     assert odds.stalemate_interval[0] < 0.95
 
 

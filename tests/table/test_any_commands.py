@@ -73,7 +73,7 @@ def take(sat, command):
 
 
 @pytest.mark.parametrize("rules", rule_set_names())
-@pytest.mark.parametrize(("policy", "fights"), [("random", 12), ("solver", 4)])
+@pytest.mark.parametrize(("policy", "fights"), [("random", 12), ("solver", 5)])
 def test_any_commands_keep_the_table_whole(rules, policy, fights):
     rng, case, seen = random.Random(4), CASES[rules], Counter()
     for seed in range(fights):

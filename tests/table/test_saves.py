@@ -13,6 +13,7 @@ from planner.files.journal import Journal
 from planner.rules.rule_set import rule_set_names
 from planner.sim.playing import Cast
 from planner.table import commands
+from planner.table.history import SAVE_FORMAT
 from planner.table.shelf import Shelf
 from planner.table.table import Table
 from tests.building import FIGHTS, antagonist, member, scenario
@@ -81,7 +82,7 @@ def test_a_damaged_file_is_reported_and_left_untouched(sat, damage, said):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    Journal(path := tmp_path / "new.fight").append([{"format": 2}])
+    Journal(path := tmp_path / "new.fight").append([{"format": SAVE_FORMAT + 1}])
     with pytest.raises(SaveError, match="newer Antagonist"):
         Table(path)
 

@@ -14,8 +14,8 @@ from planner.analysis.planning.variants import varied
 from planner.errors import AntagonistError
 from planner.rules.scenario import Scenario
 from planner.rules.words import listed, percent
-from planner.sim.study.findings import Study, pooled_studies
-from planner.sim.study.studying import BRIEF, FULL, REMIX
+from planner.sim.study.findings import pooled_studies
+from planner.sim.study.studying import BRIEF, REMIX
 
 AS_WRITTEN = "As written"
 USUAL_FIGHTS = 4000
@@ -49,16 +49,19 @@ def compare_builds(
     other: dict[str, Sample] = {}
     first = next(iter(trials.values()))
     with first.until_interrupted():
-        stages, found = 2 * len(builds) + 1, list[Study | None]()
+        stages = len(builds) + 2
         for done, (name, each) in enumerate(trials.items()):
             each.stage(name, done, stages)
-            is_a_variant = found and len(set(_names(each)) ^ set(_names(first))) <= _MOST_NEWCOMERS
-            found.append(each.study(each.scenario, *((BRIEF, None, found[0]) if is_a_variant else (FULL,))).study)
-        for done, (name, each) in enumerate(trials.items()):
-            each.stage(name, len(builds) + done, stages)
-            # Every build may copy any plan that another found, so that the luck of the search is not a difference.
-            study = found[done] and each.study(each.scenario, REMIX, start=pooled_studies(found[done], found)).study
+            is_a_variant = done and len(set(_names(each)) ^ set(_names(first))) <= _MOST_NEWCOMERS
+            study = each.study(each.scenario, BRIEF, start=first.latest[first.play]).study if is_a_variant else None
             own[name] = each.final(each.scenario, fights, USUAL_FIGHTS, study)
+        # Every build may copy any plan that another found, so that the luck of the search is not a difference.
+        found = [sample.cast.study for sample in own.values()]
+        for (name, each), before in zip(trials.items(), found, strict=True):
+            each.stage(f"{name}, with every build's plans", stages - 2, stages)
+            study = before and each.study(each.scenario, REMIX, start=pooled_studies(before, found)).study
+            if before and study and study.played != before.played:
+                own[name] = each.final(each.scenario, fights, USUAL_FIGHTS, study)
         first.study(first.scenario, BRIEF, first.other_play)
         for name, each in trials.items():
             each.stage(f"{name}, with {each.other_play} play", stages - 1, stages)

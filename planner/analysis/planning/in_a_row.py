@@ -24,7 +24,7 @@ def seed_of_bout(seed: int, number: int) -> int:
     return seed if number == 1 else mix(mix(seed, 0), number)
 
 
-def fights_in_a_row(trials: Trials, count: int, runs: int, study: Study | None) -> Iterator[Bout]:
+def fights_in_a_row(trials: Trials, count: int, runs: int, study: Study | None = None) -> Iterator[Bout]:
     """A run ends at the first fight that the party does not win. Every fight keeps the game plans of the first."""
     series = Series(trials, study)
     going, bereaved = dict.fromkeys(range(runs), trials.scenario), set[int]()
@@ -41,7 +41,7 @@ def fights_in_a_row(trials: Trials, count: int, runs: int, study: Study | None) 
 
 
 class Series:
-    def __init__(self, trials: Trials, study: Study | None = None) -> None:
+    def __init__(self, trials: Trials, study: Study | None) -> None:
         self.scenario, self.party = trials.scenario, trials.party
         self.trials, self.study, names = trials, study, party_names(self.scenario)
         self.health = {view.name: view.health for view in lay_out(self.scenario).members() if view.name in names}

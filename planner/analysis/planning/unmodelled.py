@@ -18,14 +18,15 @@ def left_out(reports: Iterable[Report]) -> dict[str, tuple[str, ...]]:
 
 
 def not_modelled(scenario: Scenario) -> dict[str, tuple[str, ...]]:
-    """By member, the skills and powers that no action and no rule reads."""
+    """By member, the skills and powers that no action and no rule reads, and what it can never pay for."""
     found = {}
     for sheet in all_sheets(scenario):
         pooled = pooled_traits(sheet)
         rated = [name for name, dots in sheet.traits.items() if dots and name not in (*sheet.ATTRIBUTES, *pooled)]
         record = rated and record_of(scenario, sheet)
-        if unread := [name for name in rated if _is_unread(scenario, sheet, name, record)]:
-            found[sheet.name] = tuple(f"{title(name)} {sheet.traits[name]}" for name in unread)
+        unread = [f"{title(name)} {sheet.traits[name]}" for name in rated if _is_unread(scenario, sheet, name, record)]
+        if unread := [*unread, *(f"{name}, since {why}" for name, why in sheet.past_its_limit().items())]:
+            found[sheet.name] = tuple(unread)
     return found
 
 

@@ -49,6 +49,10 @@ class Study:
     """What the others expect of each side, not knowing how it is directed."""
     fights: int = 0
 
+    @property
+    def played(self) -> dict[str, dict[GamePlan, float]]:
+        return {side: mix.played for side, mix in self.mixes.items()}
+
     def to_document(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -71,7 +75,7 @@ def pooled(mix: Mix, *others: Mix) -> Mix:
     return replace(mix, plans=plans, shares=mix.shares + (0.0,) * (len(plans) - len(mix.plans)))
 
 
-def pooled_studies(study: Study | None, others: Iterable[Study | None]) -> Study | None:
+def pooled_studies(study: Study, others: Iterable[Study | None]) -> Study:
     """A study in which each side also knows the plans that it played in others."""
     known = list(filter(None, others))
 
@@ -81,7 +85,7 @@ def pooled_studies(study: Study | None, others: Iterable[Study | None]) -> Study
             for side, mix in own.items()
         }
 
-    return study and Study(
+    return Study(
         shared(study.mixes, [each.mixes for each in known]),
         shared(study.expected, [each.expected for each in known]),
         study.fights,

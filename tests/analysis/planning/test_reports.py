@@ -5,6 +5,7 @@ import shlex
 import shutil
 from base64 import b64decode
 from html import unescape
+from itertools import takewhile
 from unittest.mock import patch
 
 import numpy as np
@@ -87,7 +88,7 @@ def test_the_spreadsheet_has_the_figures_as_numbers(tmp_path):
     (win,) = (row[1:] for row in rows if row[:1] == ["Win for A"])
     assert list(map(float, win)) == pytest.approx([odds.sides["A"].win, *odds.sides["A"].interval], abs=1e-4)
     start = rows.index(["Turn", "Ada", "Bo", "Cy", "B"])
-    standing = [float(row[1]) for row in rows[start + 1 :]]
+    standing = [float(row[1]) for row in takewhile(bool, rows[start + 1 :])]
     assert standing == sorted(standing, reverse=True)
     assert (standing[0], standing[-1]) == (1, pytest.approx(1 - odds.members["Ada"].down, abs=0.015))
 
@@ -118,6 +119,6 @@ def test_a_report_replaces_only_an_earlier_report(kind, tmp_path):
 def test_a_scenario_that_goes_away_during_a_run_is_still_reported(command, tmp_path):
     """As one from a pipe does, which can be read only once."""
     path = shutil.copyfile(bundled_encounters()["street-brawl"], tmp_path / "fight.toml")
-    with patch.object(ProgressBar, "progress", lambda *_: path.unlink(missing_ok=True)):
+    with patch.object(ProgressBar, "stage", lambda *_: path.unlink(missing_ok=True)):
         ran = antagonist(command, path, *COMMANDS[command], "--policy", "weakest")
     assert (ran.code, ran.err.count("Error"), path.exists()) == (0, 0, False)

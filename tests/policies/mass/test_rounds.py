@@ -134,7 +134,7 @@ def test_attackers_beyond_two_slots_assist_or_go_elsewhere(policy):
 @pytest.mark.parametrize(("pool", "assists"), [(6, True), (5, False), (7, False)])
 def test_a_plus_one_is_given_only_at_a_threshold(policy, pool, assists):
     own = [sheet("a", weapon(pool=pool, amount=3), **MORTAL), stock("npc", 1)]
-    assert (("npc", "assist_attacker", "a") in orders(policy, own, [sheet("b")])) == assists
+    assert (("npc", "assist_attacker", "a") in orders(policy, own, [sheet("b", **MORTAL)])) == assists
 
 
 def test_two_hits_are_put_together_to_make_a_kill():
@@ -184,7 +184,8 @@ def test_it_keeps_the_willpower_that_holds_a_power_off(policy, power_pool, retes
     ],
 )
 def test_blood_goes_where_it_does_most(policy, keys, use):
-    assert getattr(answer(policy, Stage([sheet("a", **keys)], [sheet("b", weapon(pool=11))])).preparations[0], use) == 1
+    stage = Stage([sheet("a", **keys)], [sheet("b", weapon(pool=11))], blood_boost="fight")
+    assert getattr(answer(policy, stage).preparations[0], use) == 1
 
 
 @both

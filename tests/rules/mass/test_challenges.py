@@ -194,13 +194,14 @@ def test_blood_heals_raises_physical_for_the_fight_and_is_limited_each_turn():
     for too_much in ({"physical": 3}, {"heal": 2}, ON):
         with refused("2 Blood a turn"):
             duel(keys, a=too_much)
-    stage = duel(keys, a={"heal": 1, "physical": 1}).next_round().attack("a", "b", L).attack("b", "a", L)
+    stage = staged(sheet("a", **keys), sheet("b"), blood_boost="fight").prepare(a={"heal": 1, "physical": 1})
+    stage.next_round().attack("a", "b", L).attack("b", "a", L)
     assert (stage.wounds("a"), stage["a"].purse[1], challenge(stage)[2], challenge(stage, 1)[3]) == ((0, 2), 10, 9, 7)
 
 
 def test_a_boost_lasts_its_turns():
     form = {"name": "Form", "cost": {"blood": 2}, "lasts": 1, "adds": {"physical": 2, "damage": 1, "health": 2}}
-    stage = duel({"boosts": [form]}, a={"boosts": 1})
+    stage = duel({"boosts": [form], "traits": {"generation": 2}}, a={"boosts": 1})
     assert stage["a"].body.health == 11
     stage.attack("a", "b").attack("a", "b")
     assert ([event.attack_pool for event in stage.seen("challenge")], stage.wounds("b")) == ([10, 8], (3, 0))
