@@ -51,6 +51,12 @@ def stake_in(mood: Mood, who: int) -> float:
 
 
 @rule
+def stake_as_a_ward(scene: Any, mood: Mood, who: int) -> float:
+    """The part of the stake in one of the asked side that comes of its being guarded."""
+    return max(stake_in(mood, who) - max(brief_of(scene, who).caution, 1.0), 0.0)
+
+
+@rule
 def own_stake(scene: Any, who: int) -> float:
     """`stake_in` one of the asked side, with no appraisal. So it is a ward only of those who are told to guard it."""
     side, stake = scene.sides[scene.ask.side], brief_of(scene, who).caution
@@ -82,15 +88,16 @@ def spread_share(mood: Mood, left: float) -> float:
 
 @rule
 def _ward_of(scene: Any, mood: Mood, us: Targets, who: int) -> int:
-    """The ally that it guards, or else the one who would fall soonest."""
-    ward = NOBODY
+    """The ally that it guards, or else the one who would fall soonest, unless it is being guarded itself."""
+    ward, is_guarded = NOBODY, False
     for place in range(us.count):
         ally = us.members[place]
         if has(brief_of(scene, who).guarded, ally):
             return ally
         if ally != who and (ward == NOBODY or mood.lasts[ally] < mood.lasts[ward]):
             ward = ally
-    return ward
+        is_guarded |= has(brief_of(scene, ally).guarded, who)
+    return NOBODY if is_guarded else ward
 
 
 @rule

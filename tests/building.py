@@ -19,6 +19,8 @@ from planner.rules.policy import Advice
 from planner.rules.rule_set import lay_out
 
 FIGHTS = Path(__file__).parent / "fights"
+CASES = Path(__file__).parent / "cases"
+"""Fights that the AI, or the rules, once got wrong."""
 
 
 def attack(pool=8, damage="lethal", name="Blade", **keys):

@@ -60,7 +60,7 @@ def why_no_attack(scene: Scene, names: Names, appraisal: Appraisal, who: int, ke
     maneuver = "Fighting Blind" if member.blind else "Quick Draw"
     clauses += [_ON_TARGET[bar].format(_some(each), maneuver=maneuver) for bar, each in targets.items()]
     said = ", and ".join(clauses) or f"{name} has no attack to make"
-    return f"{said[0].upper()}{said[1:]}." if barred or not clauses else f"{name} makes no attack: {said}."
+    return f"{said}." if barred or not clauses else f"{name} makes no attack: {said}."
 
 
 def _bar(scene: Scene, who: int, index: int, target: int) -> int:

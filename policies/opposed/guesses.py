@@ -1,13 +1,19 @@
 """The attacks that a side expects: guessed while declarations are hidden, and read once they are known."""
 
+from planner.rules.limits import MAX_MEMBERS
 from planner.rules.machine import NOBODY
 from planner.rules.opposed import contests, intents, permits, stats
 from planner.rules.opposed.state import DECLARE, DONE, SECOND, Scene
 from planner.rules.records import reserve, rule
-from policies.moods import stake_in
+from policies.moods import stake_as_a_ward, stake_in
 from policies.opposed.appraisal import Appraisal
 from policies.opposed.harm import attack_dice
 from policies.opposed.reach import BOTH_SLOTS, slots_against
+
+# A side takes no chances with a ward, so any enemy who could attack it is given this chance of doing so.
+_FOR_A_WARD = 0.7
+# Damage lands late, so going for a ward's attackers shields it little, and it scatters the side's blows.
+_ALARM = 0.35
 
 
 @rule
@@ -17,7 +23,7 @@ def _expect(appraisal: Appraisal, enemy: int, index: int, dice: int, target: int
     guess.enemy, guess.action, guess.dice, guess.slots, guess.chance = enemy, index, dice, slots, chance
     guess.can_merge, guess.next, mark.first_guess = 1, mark.first_guess, appraisal.guess_count
     appraisal.guess_count += 1
-    appraisal.marks[enemy].alarm += chance * max(stake_in(appraisal.mood, target) - appraisal.mood.care, 0.0)
+    appraisal.marks[enemy].alarm += _ALARM * chance * max(stake_in(appraisal.mood, target) - appraisal.mood.care, 0.0)
 
 
 @rule
@@ -50,6 +56,20 @@ def _guess_with(scene: Scene, appraisal: Appraisal, enemy: int, index: int) -> b
     )
     if best != wounded:
         _expect(appraisal, enemy, index, dice, wounded, slots_against(foe, index, scene.members[wounded]), 0.5)
+    for place in range(appraisal.us.count if appraisal.mood.is_directed else 0):
+        who = appraisal.us.members[place]
+        is_a_ward = stake_as_a_ward(scene, appraisal.mood, who) > 0
+        has_room = appraisal.guess_count < 2 * MAX_MEMBERS
+        if is_a_ward and has_room and who != best and who != wounded and slots_against(foe, index, scene.members[who]):
+            _expect(
+                appraisal,
+                enemy,
+                index,
+                dice,
+                who,
+                slots_against(foe, index, scene.members[who]),
+                _FOR_A_WARD,
+            )
     return True
 
 

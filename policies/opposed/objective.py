@@ -23,7 +23,7 @@ from planner.rules.opposed.state import (
     Scene,
 )
 from planner.rules.records import assign, part, record, reserve, rows, rule
-from policies.moods import stake_in
+from policies.moods import stake_as_a_ward, stake_in
 from policies.opposed import prospects
 from policies.opposed.appraisal import Appraisal, Guess, new_boosts
 from policies.opposed.guesses import guess_on
@@ -34,6 +34,8 @@ from policies.opposed.tolls import Blow, dodge_against
 
 MOST_BLOWS = 8
 _KEEPS_RETREATING = 0.85
+# Nobody can step in for a ward in these rules, so its own care does most to protect it.
+_SELF_DEFENCE = 3.0
 # Where a move ends depends on where its target has got to by then.
 _ROOM_FOR_ERROR = 3 * ground.ARMS_LENGTH
 
@@ -217,7 +219,7 @@ def weigh(scene: Scene, appraisal: Appraisal, option: Option, idle_risk: float) 
             (idle_risk - risk(scene, appraisal, option))
             * appraisal.marks[who].threat
             * appraisal.caution
-            * stake_in(appraisal.mood, who)
+            * (stake_in(appraisal.mood, who) + _SELF_DEFENCE * stake_as_a_ward(scene, appraisal.mood, who))
         )
 
 

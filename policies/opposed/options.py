@@ -30,7 +30,7 @@ from planner.rules.opposed.state import (
     Scene,
 )
 from planner.rules.records import assign, numbers, part, record, reserve, rows, rule
-from policies.moods import duty_of
+from policies.moods import duty_of, stake_as_a_ward
 from policies.opposed import obeying, objective, prospects
 from policies.opposed.appraisal import Appraisal, new_boosts
 from policies.opposed.guesses import guess_on
@@ -306,8 +306,11 @@ def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu, quarry: in
         _offer_one(scene, appraisal, menu, MOVE, 0, quarry, 1 << SECOND)
         _offer(scene, appraisal, menu, BOTH_SLOTS)
         menu.first.way = menu.second.way = AWAY
-        if appraisal.offense < 1:
+        is_a_ward = stake_as_a_ward(scene, appraisal.mood, menu.member) > 0
+        if appraisal.offense < 1 or is_a_ward:
             _offer(scene, appraisal, menu, BOTH_SLOTS)
+        if is_a_ward:
+            _offer(scene, appraisal, menu, 1 << SECOND)
     for index in range(stats.weapon_count(member)):
         _offer_weapon(scene, appraisal, menu, index, quarry)
     for place in range(menu.target_count):

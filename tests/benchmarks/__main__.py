@@ -5,6 +5,7 @@ from functools import partial
 
 from planner.rules.rule_set import rule_set_names
 from tests.benchmarks import (
+    advantage,
     commands,
     decisions,
     directing,
@@ -19,6 +20,8 @@ from tests.benchmarks import (
     spends,
     splits,
     strength,
+    study_strength,
+    study_time,
     table,
     tuning,
 )
@@ -33,6 +36,12 @@ SPEED = {
 }
 BENCHMARKS = {
     **SPEED,
+    "study-time": study_time.report_studies,
+    "planning-time": study_time.report_commands,
+    **{f"probe-{check}": partial(study_strength.report_probe, check) for check in ("orders", "dots")},
+    "study-gain": study_strength.report_gain,
+    "best-replies": study_strength.report_replies,
+    **{f"advantage-{size}": partial(advantage.report, size) for size in advantage.PLANS},
     "spends": spends.report,
     "strength": strength.report,
     "mass-strength": mass.report_strength,
@@ -47,7 +56,6 @@ BENCHMARKS = {
     "refusals": refusals.report,
     "splits": splits.report,
     "table": table.report,
-    "planning-speed": planning.report_speed,
     "balance": planning.report_accuracy,
     "coverage": planning.report_coverage,
 }

@@ -1,6 +1,7 @@
 """Whole commands, each in a new process: their time and their memory."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 import planner
 from planner.files.writing import as_toml, scenario_document
+from planner.sim.fingerprint import cache_folder
 from tests.benchmarks.fights import plain
 
 ENCOUNTERS = {"collective": "street-brawl", "mass": "elder-and-bodyguards", "opposed": "the-cellar"}
@@ -26,6 +28,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> (20 if sys.platf
 class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
+    megabytes: int
 
 
 def _output_of(*command, **environment):
@@ -33,13 +36,11 @@ def _output_of(*command, **environment):
 
 
 def cost_of(*arguments, **environment):
+    """With no study to recall."""
+    shutil.rmtree(cache_folder() / "studies", ignore_errors=True)
     before, started = sum(os.times()[2:4]), time.perf_counter()
-    _output_of(*_ANTAGONIST, *arguments, **environment)
-    return Cost(time.perf_counter() - started, sum(os.times()[2:4]) - before)
-
-
-def _megabytes(*arguments):
-    return int(_output_of(sys.executable, "-c", _WEIGH, *_ANTAGONIST, *arguments))
+    peak = _output_of(sys.executable, "-c", _WEIGH, *_ANTAGONIST, *arguments, **environment)
+    return Cost(time.perf_counter() - started, sum(os.times()[2:4]) - before, int(peak))
 
 
 def _written(folder, rules):
@@ -57,11 +58,13 @@ def report_times():
     print("| Fight | `check` | `plan` | `simulate` | on two cores | First compile |\n|---|---|---|---|---|---|")
     for rules, name in ENCOUNTERS.items():
         with TemporaryDirectory() as folder:
-            first = f"{cost_of('simulate', name, '--fights', 1, ANTAGONIST_CACHE=folder).seconds:.1f} s"
+            first = f"{cost_of('simulate', name, '--fights', 1, '--no-study', ANTAGONIST_CACHE=folder).seconds:.1f} s"
             planner.simulate(name, 1)  # compiles
             for label, source, compiling in ((f"{rules}, plain", _written(folder, rules), ""), (name, name, first)):
-                times = [_usual("check", source), _usual("plan", source)]
-                times += [_usual("simulate", source, "--fights", 10_000, "--jobs", jobs) for jobs in (1, 2)]
+                times = [_usual("check", source), _usual("plan", source, "--no-study")]
+                times += [
+                    _usual("simulate", source, "--fights", 10_000, "--jobs", jobs, "--no-study") for jobs in (1, 2)
+                ]
                 print(f"| {label} | {' | '.join(times)} | {compiling} |", flush=True)
 
 
@@ -72,6 +75,7 @@ def report_memory():
         for policy in ("weakest", "fast"):
             planner.simulate(path, 1, policies=policy)  # compiles
             peaks = (
-                _megabytes("simulate", path, "--policy", policy, "--fights", n, "--jobs", 2) for n in (10**5, 10**7)
+                cost_of("simulate", path, "--policy", policy, "--fights", n, "--jobs", 2).megabytes
+                for n in (10**5, 10**7)
             )
             print(f"| `{policy}` | {' | '.join(f'{each} MB' for each in peaks)} |", flush=True)

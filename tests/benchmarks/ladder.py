@@ -1,4 +1,4 @@
-"""Each policy against the one below it, and the time that `master` takes."""
+"""The compiled policies against each other with no study, and the time that `master` takes."""
 
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -14,21 +14,20 @@ from tests.encounters import HELD_OUT, any_encounter, even_encounters
 
 ENCOUNTERS = 40
 # Each with its fights on each side of each encounter.
-RUNGS = (("weakest", "random", 200), ("fast", "weakest", 200), ("solver", "weakest", 1), ("solver", "fast", 2))
-MASTERS_FIGHTS = {"collective": 3, "mass": 1, "opposed": 3}
+RUNGS = (("weakest", "random", 200), ("fast", "weakest", 200))
 
 
 def _match(policy, against, fights, loaded):
     seed = int(loaded.name.split()[-1])
-    return planner.arena([loaded], [policy, against], fights=fights, seed=seed, jobs=1).matches[0].value
+    return planner.arena([loaded], [policy, against], fights=fights, seed=seed, jobs=1, study=False).matches[0].value
 
 
-def report(rules, rungs=None):
+def report(rules):
     """An interval comes from the spread between encounters, so luck that both policies had cancels out."""
     encounters = even_encounters(rules, ENCOUNTERS, HELD_OUT, 2, 3)
     print("| Rules | Policy | Against | Value | Fights |\n|---|---|---|---|---|")
     with ProcessPoolExecutor(all_cores()) as pool:
-        for policy, against, fights in rungs or (*RUNGS, ("master", "solver", MASTERS_FIGHTS[rules])):
+        for policy, against, fights in RUNGS:
             value, margin = mean_and_margin(list(pool.map(partial(_match, policy, against, fights), encounters)))
             shown = f"{value:.3f} ({value - margin:.3f} to {min(value + margin, 1):.3f})"
             print(f"| {rules} | `{policy}` | `{against}` | {shown} | {2 * fights * ENCOUNTERS:,} |", flush=True)

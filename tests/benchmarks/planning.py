@@ -1,34 +1,18 @@
-"""How long `balance` and `stress` take, how near `balance` comes, and how often intervals hold the truth."""
+"""How near `balance` comes, and how often intervals hold the truth."""
 
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import planner
-from planner.analysis.planning.party import party_sheets, party_sides
+from planner.analysis.planning.party import party_sides
 from planner.files.library import bundled_encounters
-from tests.benchmarks.commands import cost_of
 from tests.benchmarks.strength import exact
 from tests.building import FIGHTS
 
 TARGETS = (0.5, 0.75, 0.9)
 FRESH_SEED = 2024
 REFERENCES = ("collective-duel", "collective-pairs", "mass-duel", "mass-stock", "opposed-duel")
-
-
-def timed(*arguments):
-    cost = cost_of(*arguments, "--jobs", 2)
-    return f"{cost.seconds:.1f} s ({cost.cpu_seconds:.0f})"
-
-
-def report_speed():
-    print("| Party of four | Rules | `balance` to 50% | 75% | 90% | `stress` |\n|---|---|---|---|---|---|")
-    for name in bundled_encounters():
-        if len(party_sheets(loaded := planner.load(name))) == 4:
-            for policy in ("fast", "weakest"):
-                planner.simulate(loaded, 1, policies=policy)  # compiles
-            times = [*(timed("balance", name, "--win", win) for win in TARGETS), timed("stress", name)]
-            print(f"| {name} | {loaded.rules} | {' | '.join(times)} |", flush=True)
 
 
 def fresh_odds(name, win, fights=None, **bounds):

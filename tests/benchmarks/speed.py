@@ -22,8 +22,8 @@ MIXED_FIGHTS = {"collective": 10_000, "mass": 3000, "opposed": 10_000}
 
 
 def _simulate(loaded, fights, policy="fast", jobs=1):
-    planner.simulate(loaded, 1, policies=policy)  # loads the kernels
-    return planner.simulate(loaded, fights, policies=policy, jobs=jobs)
+    planner.simulate(loaded, 1, policies=policy, study=False)  # loads the kernels
+    return planner.simulate(loaded, fights, policies=policy, study=False, jobs=jobs)
 
 
 def _against_the_baseline(loaded, fights, policy):

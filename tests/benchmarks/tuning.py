@@ -36,7 +36,10 @@ class Weighted(OwnPolicy):
 
 def lead(encounters, challenger, holder, fights):
     """In points of value over an even match, with its 95% margin across encounters."""
-    held = (planner.arena([each], [challenger, holder], fights=fights, seed=n) for n, each in enumerate(encounters))
+    held = (
+        planner.arena([each], [challenger, holder], fights=fights, seed=n, study=False)
+        for n, each in enumerate(encounters)
+    )
     return mean_and_margin([100 * (each.matches[0].value - 0.5) for each in held])
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from planner.errors import SaveError, StaleError
 from planner.files.changes import changed, changes_between
 from planner.files.journal import Journal
+from planner.rules.mass.state import FOR_THE_FIGHT
 from planner.rules.rule_set import rule_set_names
 from planner.sim.playing import Cast
 from planner.table import commands
@@ -116,8 +117,7 @@ def test_two_windows_follow_each_other_and_a_stale_command_is_refused(sat):
 )
 def test_a_format_1_saved_fight_opens_whole_and_plays_on(rules, turn, asked, wounds):
     """Neither the samples nor these figures may change."""
-    sat = Sat(scenario([member("a")], [member("b")]), policy="weakest")
-    sat.table = Table(shutil.copyfile(FIGHTS / f"format-1-{rules}.fight", Shelf().folder / "sample.fight"))
+    sat = opened(f"format-1-{rules}")
     marked = sum(sum(view.wounds.values()) for view in sat.play.fight.members())
     assert (sat.view.turn, sat.question.member, marked, sat.view.can_redo) == (turn, asked, wounds, True)
     sat.do(commands.Redo()).do(commands.Arrange(dice="rolled"))
@@ -128,5 +128,31 @@ def test_a_format_1_saved_fight_opens_whole_and_plays_on(rules, turn, asked, wou
     assert sat.view.turn == 1
 
 
-def test_there_is_a_sample_for_every_rule_set():
-    assert len(list(FIGHTS.glob("format-1-*.fight"))) == len(rule_set_names())
+def opened(name):
+    sat = Sat(scenario([member("a")], [member("b")]), policy="weakest")
+    sat.table = Table(shutil.copyfile(FIGHTS / f"{name}.fight", Shelf().folder / "sample.fight"))
+    return sat
+
+
+@pytest.mark.parametrize("rules", rule_set_names())
+def test_a_format_2_saved_fight_opens_whole_and_plays_on(rules):
+    sat = opened(f"format-2-{rules}")
+    assert (sat.view.turn, sat.play.history.scenario.options.max_turns, sat.lines("note")) == (2, None, ["Note: Rain."])
+    while sat.view.turn == 2 and sat.question:
+        sat.usual()
+    while sat.view.can_undo:
+        sat.do(commands.Undo())
+    assert sat.view.turn == 1
+
+
+@pytest.mark.parametrize(("version", "blood_boost", "limits_costs"), [(1, "fight", 0), (2, "challenge", 1)])
+def test_a_mass_combat_goes_on_under_the_blood_rules_that_it_was_begun_with(version, blood_boost, limits_costs):
+    play = opened(f"format-{version}-mass").play
+    scene = play.fight.state.scene
+    assert (play.history.scenario.options.blood_boost, scene.limits_costs) == (blood_boost, limits_costs)
+    assert (scene.blood_boost == FOR_THE_FIGHT) == (version == 1)
+
+
+@pytest.mark.parametrize("version", range(1, SAVE_FORMAT + 1))
+def test_there_is_a_sample_for_every_rule_set(version):
+    assert len(list(FIGHTS.glob(f"format-{version}-*.fight"))) == len(rule_set_names())

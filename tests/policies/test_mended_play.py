@@ -1,0 +1,123 @@
+"""Plain mistakes that the objectives once made. None of these fights is studied."""
+
+import re
+from collections import Counter
+
+import pytest
+
+import planner
+from planner.rules.mass import state
+from planner.rules.policy import find_policy
+from tests.building import CASES, attack, document, member, read, scenario
+from tests.encounters import any_encounter
+from tests.staging import Stage, mass, sheet, weapon
+
+searches = pytest.mark.parametrize("policy", ["solver", "fast"])
+
+
+@planner.policy
+def kiter(question, view):
+    names = [option.name for option in question.options]
+    return next((name for wanted in ("Move and shoot", "Away") for name in names if name.startswith(wanted)), None)
+
+
+@pytest.mark.xdist_group("opposed")
+def test_backing_away_and_shooting_is_answered():
+    backs_away = planner.simulate(CASES / "kite.toml", 30, policies={"Me": kiter, "Foe": "solver"}).sides["Me"].value
+    assert backs_away < min(planner.simulate(CASES / "kite.toml", 500).sides["Me"].value, 0.5)
+
+
+@searches
+def test_a_boost_waits_for_a_turn_in_which_it_can_be_used(policy):
+    def boosts(gap):
+        sides = [{"use": "gunman", "at": [0, 0]}], [{"use": "young-vampire", "at": [gap, 0]}]
+        planned = planner.plan(read(document(*sides) | {"rules": "opposed"}), "B", policies=policy)
+        return [event for event in planned.events if "takes on" in str(event)]
+
+    assert (bool(boosts(45)), bool(boosts(2))) == (False, True)
+    assert "takes on" not in str(planner.plan(CASES / "surge-wasted.toml", policies=policy))
+
+
+@searches
+def test_a_member_who_can_only_dodge_buys_no_strength(policy):
+    vigor = {"name": "Vigor", "cost": {"willpower": 1}, "lasts": 3, "adds": {"pool": 3}}
+    loaded = scenario([member("a", attack(6), boosts=[vigor], willpower=5)], [member("b")])
+    dodging, free = (planner.plan(loaded, "A", declare=pinned, policies=policy) for pinned in ({"a": "dodge"}, {}))
+    assert (dodging.declare[0].boosts, free.declare[0].boosts) == ((), ("Vigor",))
+
+
+@searches
+def test_leaders_do_not_shield_their_fodder(policy):
+    said = [str(event) for event in planner.run(CASES / "elysium.toml", seed=1, policies=policy)]
+    assert any("steps in front of" in each for each in said)
+    assert not any(re.search("(Ductus|Priest|Brawler) steps in front of Shovelhead", each) for each in said)
+
+
+@searches
+def test_one_who_is_held_says_so(policy):
+    stage = Stage([sheet("a", willpower=1, initiative=9)], [sheet("b", kind="mortal", initiative=1)])
+    stage.attack("a", "b", maneuver=state.GRAPPLE).until("b")
+    for _ in range(2):
+        advice = find_policy(policy, "mass").decide(stage.fight.decision())
+        assert advice.reason("act", 1).startswith("b is held by a")
+        stage["b"].now.simple = 0
+
+
+@pytest.mark.parametrize("rules", ["collective", "mass", "opposed"])
+def test_no_reason_is_repeated_again_and_again(rules):
+    for seed in range(3):
+        events = planner.run(any_encounter(rules, (4, 4), seed, max_turns=10), seed=seed, policies="fast")
+        assert max(Counter(filter(None, (getattr(event, "reason", "") for event in events))).values()) <= 10
+
+
+def test_a_dodge_is_explained_by_shares_that_bear_it_out():
+    dodges = [
+        re.match(r"Dodging stops (\d+)% of .*? and gives up (\d+)% of the side's [\d.]+\.( .*)?", event.reason)
+        for seed in range(1, 6)
+        for event in planner.run(CASES / "night-1-gang.toml", seed=seed, policies="fast")
+        if getattr(event, "reason", "").startswith("Dodging")
+    ]
+    assert dodges
+    for stops, gives_up, rest in (each.groups() for each in dodges):
+        assert int(stops) >= int(gives_up) or re.match(" (The side is|The enemy will|What each side)", rest)
+
+
+def test_a_reroll_against_a_dodge_does_not_claim_to_spare_damage():
+    """Only one side ever attacks, so none of its rolls can be hurt by losing."""
+    sides = [{"use": "gunman", "name": "a"}], {"members": [{"use": "gunman"}], "orders": [{"must": "defend"}]}
+    loaded = read(document(*sides, max_turns=4) | {"rules": "opposed"})
+    events = (event for seed in range(10) for event in planner.run(loaded, seed=seed, policies="fast"))
+    reasons = [event.reason for event in events if event.type == "reroll" and event.member == "a"]
+    assert any("to get past" in reason for reason in reasons)
+    assert not any("spares" in reason for reason in reasons)
+
+
+@pytest.mark.xdist_group("mass")
+def test_a_side_that_wins_by_lasting_keeps_away_and_defends():
+    def lasts(**aim):
+        prey = {"members": [sheet("a", weapon(pool=4), at=[0, 0], health=3, kind="mortal")], **aim}
+        loaded = mass(prey, [sheet("b", weapon(pool=7, amount=3), at=[7, 0], kind="mortal")], max_turns=3)
+        return 1 - planner.simulate(loaded, 400).members["a"].down
+
+    assert lasts(survive=3) > lasts() + 0.3
+
+
+@searches
+def test_a_gunman_steps_back_from_a_brawler(policy):
+    gunman, brawler = sheet("a", weapon("firearm"), at=[0, 0], initiative=9), sheet("b", at=[4, 0], initiative=1)
+    events = planner.run(mass([gunman], [brawler], max_turns=1), seed=1, policies=policy)
+    assert events[-1].members[0].at[0] < 0
+
+
+def stepping_in(policy, foes):
+    own = [sheet("frail", weapon(amount=4), wounds={"normal": 5}), sheet("wall", weapon(pool=1), dodge=30)]
+    stage = Stage(foes, own).declare("jab", "frail")
+    while not stage.is_at(state.ASSIST_DEFENDER):
+        stage.answer()
+    return find_policy(policy, "mass").decide(stage.fight.decision()).choice.offer_count
+
+
+def test_the_solver_keeps_a_guard_for_a_worse_blow_that_is_still_to_come():
+    jab, haymaker = sheet("jab", initiative=20), sheet("haymaker", weapon(amount=4), initiative=19)
+    assert (stepping_in("solver", [jab]), stepping_in("solver", [jab, haymaker])) == (1, 0)
+    assert stepping_in("fast", [jab, haymaker]) == 1

@@ -1,0 +1,184 @@
+"""The study: what it finds, what it may know, and that it repeats."""
+
+import json
+from dataclasses import replace
+from unittest.mock import patch
+
+import pytest
+
+import planner
+from planner.cli.progress import ProgressBar
+from planner.files.writing import as_toml, scenario_document
+from planner.rules.game_plans import Setting, in_words, planned_briefs
+from planner.rules.rule_set import lay_out
+from planner.sim.bulk import CastFights
+from planner.sim.playing import Cast, play_out
+from planner.sim.study.choices import settings_open_to
+from planner.sim.study.findings import Mix, Study
+from planner.sim.study.studying import Depth, Studying
+from planner.sim.tally import OUTCOME, TURNS
+from tests.building import CASES, antagonist, attack, member, scenario
+from tests.compiling import every_compiled_rule_set
+from tests.encounters import any_encounter, solvable_fight
+
+pytestmark = pytest.mark.studied
+
+SMALL = Depth(0.12, 2)
+on_collective = pytest.mark.xdist_group("collective")
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_studies(tmp_path, monkeypatch):
+    monkeypatch.setattr("planner.sim.study.studying.cache_folder", lambda: tmp_path)
+
+
+def study_of(loaded, policies=None, jobs=2, depth=SMALL):
+    return Studying(jobs).study(lay_out(loaded), Cast(loaded, policies, "fast"), depth)
+
+
+def case(rules):
+    return planner.load(CASES / "encounters" / f"{rules}-1.toml")
+
+
+def duel():
+    return scenario([member("a", attack(7), willpower=2)], [member("b", attack(7), willpower=2)])
+
+
+@every_compiled_rule_set
+def test_it_is_the_same_on_any_cores_from_the_cache_and_with_the_sides_swapped(rules, tmp_path):
+    loaded = case(rules)
+    found = study_of(loaded, jobs=1)
+    assert any(mix.likeliest for mix in found.mixes.values())
+    with patch("planner.sim.study.sparring.Sparring", side_effect=AssertionError):
+        assert study_of(loaded) == found
+    for path in (tmp_path / "studies").iterdir():
+        path.write_text('{"mixes": ')
+    assert study_of(loaded, jobs=3) == found
+    assert study_of(replace(loaded, sides=loaded.sides[::-1])).played == found.played
+
+
+@every_compiled_rule_set
+def test_a_fight_under_mixed_game_plans_is_the_same_plain_and_compiled(rules):
+    loaded = any_encounter(rules, (2, 3), 4)
+    plans = (
+        (Setting("caution", "wary"), Setting("first", "first", (), "b1")),
+        (Setting("willpower", "free", ("a0",)),),
+    )
+    mixes = {"A": Mix(plans, (0.5, 0.5)), "B": Mix(((Setting("caution", "bold"),),))}
+    cast = Cast(loaded, "fast", "").studied(Study(mixes, mixes))
+    compiled, drawn = CastFights(lay_out(loaded), cast).endings(5, 0, 8), set()
+    for number, ending in enumerate(compiled):
+        fight = lay_out(loaded, 5, number)
+        *_, end = play_out(fight, cast, explain=False)
+        drawn.add(cast.plans["A"])
+        assert (fight.state.scene.outcome, end.turn) == (ending[OUTCOME], ending[TURNS])
+    assert drawn == set(plans)
+
+
+@every_compiled_rule_set
+def test_a_side_does_not_know_how_another_is_directed(rules):
+    loaded = case(rules)
+    directed = planner.direct(loaded, "B", temperament="berserk", morale=True)
+    assert study_of(directed).mixes["A"] == study_of(loaded).mixes["A"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "fixed"),
+    [
+        ({"temperament": "cautious"}, {"caution", "pressing"}),
+        ({"temperament": "berserk"}, {"caution", "willpower"}),
+        ({"temperament": "dramatic"}, {"first", "priority"}),
+        ({"orders": ["focus on b0"]}, {"first", "priority"}),
+    ],
+)
+def test_direction_takes_knobs_out_of_its_hands(keys, fixed):
+    def knobs(loaded):
+        fight = lay_out(loaded)
+        fight.begin()
+        student = Cast(loaded, "fast", "").policies[0].student
+        return {each.knob for each in settings_open_to(fight.state.scene, fight.names, 0, student)}
+
+    loaded = any_encounter("collective", (2, 2), 3)
+    assert fixed <= knobs(loaded) - knobs(planner.direct(loaded, "A", **keys))
+
+
+def test_a_plan_that_is_carried_over_gives_way_to_a_temperament():
+    fight = lay_out(planner.direct(duel(), "A", temperament="cautious"))
+    assert planned_briefs((Setting("caution", "reckless"),), fight.state.scene, fight.names, 0)[0].caution == 3
+
+
+def test_a_plan_reads_as_a_sentence_or_two():
+    plan = (Setting("first", "first", (), "Fen"), Setting("caution", "wary", ("Ash", "Rook")), Setting("aim", "more"))
+    assert in_words(plan) == "Bring Fen down first. Have Ash and Rook fight warily."
+
+
+@pytest.mark.xdist_group("opposed")
+def test_the_order_that_once_gained_most_now_gains_nothing():
+    def value(loaded):
+        return planner.simulate(loaded, 3000).sides["Club"].value
+
+    loaded = planner.load("front-and-back")
+    assert value(planner.direct(loaded, "Club", orders=["focus on Fen"])) < value(loaded) + 0.05
+
+
+@on_collective
+def test_against_weakest_it_takes_the_best_reply():
+    """An enemy who never dodges should not be played as one who might."""
+    loaded = solvable_fight(3)
+    best = planner.solve(loaded, policies={"A": "weakest"}).value["B"]
+    studied, unstudied = (
+        planner.solve(loaded, policies={"A": "weakest", "B": "fast"}, study=each).value["B"] for each in (True, False)
+    )
+    assert unstudied + 0.1 < best - 0.03 < studied
+
+
+@on_collective
+def test_it_studies_for_three_sides():
+    found = study_of(planner.load("three-way-fight"), depth=Depth(0.2, 1))
+    assert [mix.gain is not None for mix in found.mixes.values()] == [True] * 3
+
+
+@on_collective
+def test_every_command_studies_unless_it_is_told_not_to(tmp_path):
+    (path := tmp_path / "duel.toml").write_text(as_toml(scenario_document(duel())))
+    found = {
+        "simulate": lambda out: json.loads(out)["study"],
+        "plan": lambda out: json.loads(out).get("study"),
+        "run": lambda out: json.loads(out.splitlines()[0])["study"],
+        "split": lambda out: json.loads(out)["skirmishes"][0]["odds"]["study"],
+    }
+    for command, study_in in found.items():
+        asked = (command, path, *("--side", "B") * (command == "plan"), "--json")
+        study = study_in(antagonist(*asked).out)
+        assert (set(study["plans"]), study["fights"] > 1000, 0 <= study["gain"] < 0.03) == ({"A", "B"}, True, True)
+        assert study_in(antagonist(*asked, "--no-study").out) is None
+    assert "Game plan for B: " in antagonist("plan", path, "--side", "B").out
+    assert "The odds are settled" in antagonist("simulate", path).out
+    assert "was not studied" in antagonist("simulate", path, "--no-study").out
+
+
+@on_collective
+def test_it_shows_progress_and_stops_for_ctrl_c_with_nothing_kept(tmp_path):
+    shares = []
+
+    def stop_part_way(self, doing, done, total):
+        shares.append(done / total)
+        if doing == "Studying the fight" and done > 5:
+            raise KeyboardInterrupt
+
+    with patch.object(ProgressBar, "stage", stop_part_way):
+        assert antagonist("simulate", "street-brawl").code == 130
+    assert (shares == sorted(shares), len(set(shares)) > 2, list(tmp_path.glob("studies/*"))) == (True, True, [])
+
+
+@pytest.mark.xdist_group("mass")
+def test_a_better_sheet_does_no_worse():
+    found = planner.compare("celerity-duel", vary=["Ysolde.dodge+1", "Ysolde.health+1"], fights=3000)
+    assert min(gap.change for gap in found.differences if gap.against == "As written") > -0.03
+
+
+@pytest.mark.xdist_group("opposed")
+def test_a_balanced_encounter_has_its_odds_against_the_opponent_that_will_run_it():
+    found = planner.balance(CASES / "kite.toml", win=0.5, shape="original", fights=400)
+    assert found.study == (odds := planner.simulate(found.offers[0].scenario, 400)).study
+    assert found.win == odds.sides["Me"].win
