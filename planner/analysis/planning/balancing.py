@@ -34,7 +34,7 @@ _WORTH_A_WALK = 0.2
 _OTHERS_STEPS, _OTHERS_WORK = 3, 12_000
 _MOST_NAMED = 5
 # Confirming a roster takes a full study, which is most of the time spent.
-_MOST_STUDIED = 5
+_MOST_STUDIED = 4
 
 
 def balance_encounter(trials: Trials, brief: Brief) -> Balance:
@@ -181,7 +181,7 @@ class _Balancing:
             if fit.lineup in shown:
                 return
             is_near = abs(self.aim.ease(fit.probe)) < _WORTH_A_WALK
-            if self.trials.study(fit.probe.scenario, BRIEF if is_near else GLANCE).study:
+            if self.trials.study(fit.probe.scenario, GLANCE).study:
                 self.fitter.forget_all_but(self.confirmed)
                 fit = self.fitter.tuned(shape, fit.lineup) if is_near else fit
             if is_near:

@@ -15,11 +15,12 @@ from planner.errors import AntagonistError
 from planner.rules.scenario import Scenario
 from planner.rules.words import listed, percent
 from planner.sim.study.findings import pooled_studies
-from planner.sim.study.studying import BRIEF, REMIX
+from planner.sim.study.studying import BRIEF, FULL, GLANCE, REMIX
 
 AS_WRITTEN = "As written"
 USUAL_FIGHTS = 4000
 MOST_BUILDS = 50
+_FOR_NOW = 200
 # A build that differs from the first in more members than this is studied afresh.
 _MOST_NEWCOMERS = 2
 
@@ -53,16 +54,19 @@ def compare_builds(
         for done, (name, each) in enumerate(trials.items()):
             each.stage(name, done, stages)
             is_a_variant = done and len(set(_names(each)) ^ set(_names(first))) <= _MOST_NEWCOMERS
-            study = each.study(each.scenario, BRIEF, start=first.latest[first.play]).study if is_a_variant else None
-            own[name] = each.final(each.scenario, fights, USUAL_FIGHTS, study)
+            study = each.study(each.scenario, BRIEF if is_a_variant else FULL, start=first.latest[first.play]).study
+            # While its plans may yet change, a build is fought only enough to have a figure if the run is stopped.
+            own[name] = (
+                each.quick(each.scenario, _FOR_NOW) if study else each.final(each.scenario, fights, USUAL_FIGHTS)
+            )
         # Every build may copy any plan that another found, so that the luck of the search is not a difference.
         found = [sample.cast.study for sample in own.values()]
         for (name, each), before in zip(trials.items(), found, strict=True):
             each.stage(f"{name}, with every build's plans", stages - 2, stages)
-            study = before and each.study(each.scenario, REMIX, start=pooled_studies(before, found)).study
-            if before and study and study.played != before.played:
+            if before:
+                study = each.study(each.scenario, REMIX, start=pooled_studies(before, found)).study
                 own[name] = each.final(each.scenario, fights, USUAL_FIGHTS, study)
-        first.study(first.scenario, BRIEF, first.other_play)
+        first.study(first.scenario, GLANCE, first.other_play)
         for name, each in trials.items():
             each.stage(f"{name}, with {each.other_play} play", stages - 1, stages)
             each.latest[each.other_play] = first.latest[first.other_play]
