@@ -38,9 +38,8 @@ class Setting(NamedTuple):
         return not self.members or bool(self.subject)
 
     def replaces(self, other: "Setting") -> bool:
-        """Only one enemy can be first."""
-        is_same_knob = self.knob == other.knob and (self.subject == other.subject or self.knob == "first")
-        return is_same_knob and self.members in ((), other.members)
+        is_same_knob = self.knob == other.knob and self.subject == other.subject
+        return (is_same_knob or other.knob in KNOBS[self.knob].clears) and self.members in ((), other.members)
 
 
 GamePlan = tuple[Setting, ...]

@@ -32,6 +32,8 @@ class Knob:
     levels: Mapping[str, Level]
     fixed_by: tuple[str, ...] = ()
     """The fields of a Brief that take the knob out of the study's hands, if a temperament or an order has set them."""
+    clears: tuple[str, ...] = ()
+    """The knobs whose settings a new one of these takes out of a plan, since they would pull against it."""
 
 
 # A temperament that says how much a member risks or spends also fixes every other way of risking or spending.
@@ -39,7 +41,12 @@ _RISK = ("caution", "loyalty", "wards")
 _TARGETS = ("spread", "mercy", "wanted")
 
 KNOBS = {
-    "first": Knob(About.ENEMY, {"first": Level("bring {} down first", {"focus": 1, "wanted": 1})}, _TARGETS),
+    "first": Knob(
+        About.ENEMY,
+        {"first": Level("bring {} down first", {"focus": 1, "wanted": 1})},
+        _TARGETS,
+        clears=("first", "priority", "spread"),
+    ),
     "priority": Knob(
         About.ENEMY,
         {"early": Level("go for {} early", {"favoured": 1}), "last": Level("leave {} until last", {"neglected": 1})},
@@ -55,6 +62,7 @@ KNOBS = {
             "wary": Level("fight warily", {"caution": 3}),
         },
         (*_RISK, "duty"),
+        clears=("pressing",),
     ),
     "pressing": Knob(About.MEMBER, {"on": Level("attack, and never defend", {"duty": ATTACKING})}, (*_RISK, "duty")),
     "willpower": Knob(

@@ -19,14 +19,17 @@ _DICE = mix(0x57D1, 1)
 
 # The unit of a study is the fights that one pair of plans gets. A round takes about this many units for two sides.
 _SCREENING, _BROAD_SCREENING, _ROUND = 4.5, 3.0, 12.0
-_USUAL_ROUNDS = 6
+_USUAL_ROUNDS = 7
 # A gain of this over the root of the fights is about three standard errors.
 _PLAIN_GAIN = 1.3
 # No round is played on less than this share of the fights of the one before.
-_LAST_ROUND = 0.6
+_LAST_ROUND = 0.5
+_GROWTH, _STRETCH = 1.5, 1.15
+# Past this share of the work every round is broad, so that no plain reply to the last plans is missed.
+_CLOSING = 0.5
 _PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
 
-_SINGLES, _TOGETHER = 4, (2, 3, 5, 8)
+_SINGLES, _TOGETHER = 5, (2, 3, 5)
 # In standard errors: how far ahead a change must look to join others, and a plan to displace the mix.
 _PROMISING, _CONVINCING = 0.8, 0.8
 _LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05
@@ -65,29 +68,35 @@ class DoubleOracle:
         for number in range(most_rounds):
             if enough is not None and self._score(next(iter(self.settings))) >= enough:
                 break
-            before, found = sparring.work, self._search(number)
-            affordable = self.unit * (work - sparring.work) / max(sparring.work - before, 1)
+            before = sparring.work
+            found = self._search(number, is_broad=number % 2 == 0 or before > _CLOSING * work)
+            gain = max(self.mixes[side].gain or 0 for side in self.settings) * found
+            is_plain = gain > _PLAIN_GAIN / sqrt(self.unit)
+            # A reply that gained much must not be left unanswered, so the budget stretches for one.
+            left = work * (_STRETCH if is_plain else 1) - sparring.work
+            affordable = self.unit * left / max(sparring.work - before, 1)
             quiet = 0 if found else quiet + 1
             if quiet > (not self._is_decided()) or affordable < _LAST_ROUND * self.unit:
                 break
-            is_plain = max(self.mixes[side].gain or 0 for side in self.settings) > _PLAIN_GAIN / sqrt(self.unit)
-            self.unit = max(int(min(self.unit * (1 if is_plain else 2), affordable, _MOST_FIGHTS)), _FEWEST_FIGHTS)
+            wanted = min(self.unit * (1 if is_plain else _GROWTH), max(affordable / 2, min(affordable, self.unit)))
+            self.unit = min(max(int(wanted), _FEWEST_FIGHTS), _MOST_FIGHTS)
         return [
             replace(each, score=self._score(side)) if side in self.settings else each
             for side, each in enumerate(self.mixes)
         ]
 
-    def _search(self, number: int) -> bool:
+    def _search(self, number: int, is_broad: bool) -> bool:
         """One round of best replies. True if any was better than its side's mix.
 
-        Settings for a whole side are few and matter most, so every other round tries only those, in fewer fights.
+        Settings for a whole side are few and matter most, so a broad round tries only those, and tries them afresh.
         """
-        dice, is_broad, found = mix(_DICE, number), number % 2 == 0, False
+        dice, found = mix(_DICE, number), False
         settings = {
             side: [each for each in own if each.is_broad or not is_broad] for side, own in self.settings.items()
         }
         fights = round((_BROAD_SCREENING if is_broad else _SCREENING) * self.unit)
-        for side, own in screen(self.sparring, self.mixes, settings, self.effects, dice, fights).items():
+        earlier = {side: {} if is_broad else each for side, each in self.effects.items()}
+        for side, own in screen(self.sparring, self.mixes, settings, earlier, dice, fights).items():
             self.effects[side] |= {each.change: each.gain for each in own}
             played = self.mixes[side].played
             candidates = [each for each in _candidates(self.mixes[side].likeliest, own) if each not in played]
@@ -121,7 +130,7 @@ class DoubleOracle:
     def _take_the_equilibrium(self, contending: Mapping[int, Sequence[GamePlan]]) -> None:
         (first, rows), (second, columns) = contending.items()
         cells = [self._profiles({first: row, second: column}) for row in rows for column in columns]
-        payoffs = [self._scores(first, cell, _DICE, self.unit).mean() for cell in cells]
+        payoffs = [each.mean() for each in self._scores(first, cells, _DICE, self.unit)]
         found = equilibrium(np.reshape(payoffs, (len(rows), len(columns))).round(6))
         self._take(first, dict(zip(rows, found.rows.tolist(), strict=True)))
         self._take(second, dict(zip(columns, found.columns.tolist(), strict=True)))
@@ -134,22 +143,23 @@ class DoubleOracle:
         """Successive halving against the others' mixes. The last two get this many fights."""
         while len(plans) > 1:
             count = max(2 * fights // len(plans), _FEWEST_FIGHTS // 2)
-            means = {plan: self._scores(side, self._profiles({side: plan}), dice, count).mean() for plan in plans}
-            plans = sorted(plans, key=lambda plan: -round(means[plan], 6))[: ceil(len(plans) / 2)]
+            scores = self._scores(side, [self._profiles({side: plan}) for plan in plans], dice, count)
+            means = {plan: round(each.mean(), 6) for plan, each in zip(plans, scores, strict=True)}
+            plans = sorted(plans, key=lambda plan: -means[plan])[: ceil(len(plans) / 2)]
         return plans[0]
 
     def _gain(self, side: int, plan: GamePlan) -> tuple[float, bool]:
         """What a plan gains over the side's mix, and whether that is enough to believe. Hopeless ones stop early."""
         for fights in (self.unit // 3, self.unit):
-            lead = self._scores(side, self._profiles({side: plan}), _DICE, fights)
-            lead = lead - self._scores(side, self._profiles({side: self.mixes[side].likeliest}), _DICE, fights)
+            both = [self._profiles({side: each}) for each in (plan, self.mixes[side].likeliest)]
+            lead = np.subtract(*self._scores(side, both, _DICE, fights))
             gain, error = round(float(lead.mean()), 6), float(lead.std() / np.sqrt(len(lead)))
             if gain + error < _LEAST_GAIN:
                 break
         return gain, gain > max(_CONVINCING * error, _LEAST_GAIN)
 
     def _score(self, side: int) -> float:
-        return round(float(self._scores(side, self._profiles({}), _DICE, self.unit).mean()), 4)
+        return round(float(self._scores(side, [self._profiles({})], _DICE, self.unit)[0].mean()), 4)
 
     def _is_decided(self) -> bool:
         return abs(self._score(next(iter(self.settings))) - 0.5) > 0.5 - _DECIDED
@@ -162,10 +172,10 @@ class DoubleOracle:
             for each in product(*map(dict.items, options))
         }
 
-    def _scores(self, side: int, profiles: Mapping[Profile, float], dice: int, fights: int) -> Floats:
-        """A side's score on each of these dice, over the profiles by their chances."""
-        scores = self.sparring.scores(dice, dict.fromkeys(profiles, fights))
-        return np.asarray(sum(chance * scores[profile][:, side] for profile, chance in profiles.items()))
+    def _scores(self, side: int, cases: Sequence[Mapping[Profile, float]], dice: int, fights: int) -> list[Floats]:
+        """For each case, a side's score on each of these dice. They are played together, to keep every core busy."""
+        scores = self.sparring.scores(dice, {profile: fights for case in cases for profile in case})
+        return [np.asarray(sum(chance * scores[each][:, side] for each, chance in case.items())) for case in cases]
 
 
 def _candidates(plan: GamePlan, effects: Sequence[Effect]) -> list[GamePlan]:

@@ -21,7 +21,7 @@ Profile = tuple[GamePlan, ...]
 """A plan for every side."""
 
 # In members' turns: short enough that Ctrl-C answers at once.
-_CHUNK_WORK = 3000
+_CHUNK_WORK = 2000
 # A turn of a larger fight costs more for each member, in proportion to this many more than it has.
 _CROWDING = 8
 # Of two plans that win as often, the one that leaves more of its own standing, and fewer of the enemy, is better.

@@ -30,7 +30,7 @@ class Depth(NamedTuple):
     """The most searches for a reply. With none, it only mixes the plans that it starts from."""
 
 
-FULL, BRIEF, GLANCE, REMIX = Depth(1, 8), Depth(0.25, 2), Depth(0.08, 1), Depth(0.3, 0)
+FULL, BRIEF, GLANCE, REMIX = Depth(1, 12), Depth(0.25, 2), Depth(0.08, 1), Depth(0.3, 0)
 
 # A directed side starts from what it found undirected, so it needs less.
 _DIRECTED = Depth(0.2, 1)
