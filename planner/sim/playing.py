@@ -66,7 +66,7 @@ class Cast:
             return None
         plans = {side: in_words(self.plans.get(side, mix.likeliest)) for side, mix in mixes.items()}
         gain = max((mix.gain for mix in mixes.values() if mix.gain is not None), default=None)
-        return StudySummary(plans, self.study.fights, gain)
+        return StudySummary(plans, self.study.fights, gain, max(mix.noise for mix in mixes.values()))
 
     def decide(self, decision: Decision) -> Advice:
         """The asked side knows its own game plan and direction, and of the others only what its study expects."""

@@ -73,7 +73,9 @@ def changes_of_shape(history: History, step: Step) -> Iterator[Step]:
     later = history.steps[step.position.public]
     while later.parent:
         earlier = history.steps[later.parent.position.public]
-        if later.move.get("command", {}).get("do") in _RULINGS or _statuses(later) != _statuses(earlier):
+        # Everyone arrives as turn 1 begins, which the study of the start has allowed for.
+        has_changed = earlier.turn and _statuses(later) != _statuses(earlier)
+        if has_changed or later.move.get("command", {}).get("do") in _RULINGS:
             yield later
         later = earlier
     yield later

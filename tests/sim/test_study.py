@@ -11,6 +11,7 @@ from planner.cli.progress import ProgressBar
 from planner.files.writing import as_toml, scenario_document
 from planner.rules.game_plans import Setting, in_words, planned_briefs
 from planner.rules.rule_set import lay_out
+from planner.rules.study_summary import StudySummary, how_settled
 from planner.sim.bulk import CastFights
 from planner.sim.playing import Cast, play_out
 from planner.sim.study.choices import settings_open_to
@@ -182,3 +183,16 @@ def test_a_balanced_encounter_has_its_odds_against_the_opponent_that_will_run_it
     found = planner.balance(CASES / "kite.toml", win=0.5, shape="original", fights=400)
     assert found.study == (odds := planner.simulate(found.offers[0].scenario, 400)).study
     assert found.win == odds.sides["Me"].win
+
+
+@pytest.mark.parametrize(
+    ("gain", "noise", "said"),
+    [
+        (0.01, 0.01, "are settled"),
+        (0.0, 0.06, "6 could have been missed"),
+        (0.1, 0.01, "not fully"),
+        (None, 0, "too large"),
+    ],
+)
+def test_odds_are_called_settled_only_if_the_search_could_tell(gain, noise, said):
+    assert said in how_settled(StudySummary({}, 5000, gain, noise))

@@ -13,6 +13,7 @@ from planner.web.access import Access
 from planner.web.app import create_app
 from tests.building import attack, member, scenario
 from tests.sitting import Sat
+from tests.staging import mass, sheet
 
 LONG_ENOUGH_TO_COMPILE = 900
 
@@ -67,3 +68,9 @@ def test_the_page_gets_the_plan_late_and_the_players_never_do():
         assert ("studying it again" in shown(), "B:" in shown()) == (True, True)
         assert wait_for_the_study() != first
         assert "game plan" not in web.get(f"/watch?fight={table.name}").raise_for_status().text.casefold()
+
+
+def test_the_start_of_a_mass_combat_is_one_shape():
+    sat = Sat(mass([sheet("a", wounds={"normal": 1})], [sheet("b")]), policy="weakest")
+    assert [step.number for step in changes_of_shape(sat.play.history, sat.play.history.head)] == [0]
+    assert sat.view.turn == 1

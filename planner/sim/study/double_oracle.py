@@ -81,7 +81,7 @@ class DoubleOracle:
             wanted = min(self.unit * (1 if is_plain else _GROWTH), max(affordable / 2, min(affordable, self.unit)))
             self.unit = min(max(int(wanted), _FEWEST_FIGHTS), _MOST_FIGHTS)
         return [
-            replace(each, score=self._score(side)) if side in self.settings else each
+            replace(each, score=self._score(side), noise=self._noise(side)) if side in self.settings else each
             for side, each in enumerate(self.mixes)
         ]
 
@@ -160,6 +160,9 @@ class DoubleOracle:
 
     def _score(self, side: int) -> float:
         return round(float(self._scores(side, [self._profiles({})], _DICE, self.unit)[0].mean()), 4)
+
+    def _noise(self, side: int) -> float:
+        return round(float(self._scores(side, [self._profiles({})], _DICE, self.unit)[0].std()) / sqrt(self.unit), 4)
 
     def _is_decided(self) -> bool:
         return abs(self._score(next(iter(self.settings))) - 0.5) > 0.5 - _DECIDED

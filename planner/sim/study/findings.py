@@ -19,6 +19,8 @@ class Mix:
     """What the best reply in the last search gained over the mix. None if there was no search."""
     score: float | None = None
     """Against the other sides' mixes, in the study's own fights."""
+    noise: float = 0.0
+    """The standard error of that score. A smaller gain is easily missed."""
 
     @property
     def played(self) -> dict[GamePlan, float]:
@@ -62,7 +64,9 @@ class Study:
 
         def mixes(key: str) -> dict[str, Mix]:
             return {
-                side: Mix(tuple(map(_plan, each["plans"])), tuple(each["shares"]), each["gain"], each["score"])
+                side: Mix(
+                    tuple(map(_plan, each["plans"])), tuple(each["shares"]), each["gain"], each["score"], each["noise"]
+                )
                 for side, each in document[key].items()
             }
 
