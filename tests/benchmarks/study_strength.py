@@ -36,7 +36,8 @@ CONFIRM = 3000
 @cache
 def fresh(setting):
     rules, options = SETTINGS[setting]
-    return even_encounters(rules, FRESH, HELD_OUT, 1, 3, max_turns=None, **options)
+    found = even_encounters(rules, FRESH, HELD_OUT, 1, 3, max_turns=None, **options)
+    return [replace(each, sides=(replace(each.sides[0], players=True), *each.sides[1:])) for each in found]
 
 
 def files(setting):
@@ -56,11 +57,11 @@ def files(setting):
     }
 
 
-def report_probe(check, settings=SETTINGS):
+def report_probe(check, settings=SETTINGS, groups=("cases", "bundled", "fresh")):
     measure = {"orders": probe.gains_from_orders, "dots": probe.losses_from_dots}[check]
     print("| Rules | Encounters | Cases | Mean | Over 3 | Over 5 | Worst |\n|---|---|---|---|---|---|---|")
     for setting in settings:
-        for group, paths in files(setting).items():
+        for group, paths in (each for each in files(setting).items() if each[0] in groups):
             found = {f"{path.stem}, {case}": max(points, 0) for path in paths for case, points in measure(str(path))}
             over, worst = (sum(each > most for each in found.values()) for most in (3, 5)), max(found, key=found.get)
             cells = (setting, group, len(found), f"{mean(found.values()):.1f}", *over, f"{found[worst]:.1f} ({worst})")
