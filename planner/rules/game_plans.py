@@ -34,8 +34,8 @@ class Setting(NamedTuple):
 
     @property
     def is_broad(self) -> bool:
-        """Whether it is for the whole side, or else about an action or boost, which only some members have."""
-        return not self.members or bool(self.subject)
+        """Whether it is one of the few that change how a whole side fights."""
+        return not self.members and self.knob != "priority"
 
     def replaces(self, other: "Setting") -> bool:
         is_same_knob = self.knob == other.knob and self.subject == other.subject

@@ -152,11 +152,11 @@ class MassSheet(Sheet):
         return {"willpower": willpower, "blood": self.blood_and_rate[0], **self.resources}
 
     def past_its_limit(self) -> dict[str, str]:
-        limited = (*(each for each in self.actions if not each.ignores_blood_limit), *self.paid_boosts)
+        costs = {each.name: each.cost for each in self.actions if not each.ignores_blood_limit}
+        costs |= {each.name: each.cost for each in self.paid_boosts}
         rate = self.blood_and_rate[1]
-        return {
-            each.name: f"it can spend only {rate} Blood a turn" for each in limited if each.cost.get("blood", 0) > rate
-        }
+        why = f"it can spend only {rate} Blood a turn"
+        return {name: why for name, cost in costs.items() if cost.get("blood", 0) > rate}
 
     def most_of(self, reserve: str) -> int:
         if reserve == "blood":

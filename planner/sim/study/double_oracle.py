@@ -18,8 +18,8 @@ from planner.sim.study.sparring import Profile, Sparring
 _DICE = mix(0x57D1, 1)
 
 # The unit of a study is the fights that one pair of plans gets. A round takes about this many units for two sides.
-_SCREENING, _BROAD_SCREENING, _ROUND = 4.5, 3.0, 12.0
-_USUAL_ROUNDS = 7
+_SCREENING, _BROAD_SCREENING, _ROUND = 6.0, 7.0, 13.0
+_USUAL_ROUNDS = 6
 # A gain of this over the root of the fights is about three standard errors.
 _PLAIN_GAIN = 1.3
 # No round is played on less than this share of the fights of the one before.
@@ -29,7 +29,7 @@ _GROWTH, _STRETCH = 1.5, 1.15
 _CLOSING = 0.5
 _PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
 
-_SINGLES, _TOGETHER = 5, (2, 3, 5)
+_SINGLES, _TOGETHER = 3, (2, 4)
 # In standard errors: how far ahead a change must look to join others, and a plan to displace the mix.
 _PROMISING, _CONVINCING = 0.8, 0.8
 _LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05

@@ -22,7 +22,9 @@ Flags = NDArray[np.bool_]
 
 # This many fights meet the same dice, so that their luck can be taken out.
 _REPEATS = 8
-_CHANGES_AT_ONCE, _MOST_OFTEN = 3.0, 0.35
+_CHANGES_AT_ONCE, _MOST_OFTEN = 2.5, 0.3
+# As many fights keep the plan's own targets as try this many enemies first.
+_UNTARGETED = 2
 # Successive halving: the share of the fights in each stage, and the share of the changes that are still in it.
 _STAGES = ((0.45, 1.0), (0.3, 0.4), (0.25, 0.18))
 _FEWEST_KEPT = 6
@@ -114,9 +116,15 @@ class _Trial:
     def vary(self, rows: Words, dice: int) -> None:
         """Make some of the changes in each row of the side's briefings."""
         made, keys = np.zeros((len(rows), len(self.effects)), bool), rows[:, self._plan_keys[0]].copy()
+        targets = [place for place in self._kept if self.effects[place].change.setting.knob == "first"]
         for place in self._kept:
-            luck = mix(mix(mix(dice, self.key), place), np.arange(len(rows), dtype=np.uint64))  # type: ignore[arg-type]
-            made[:, place] = luck / MAX_SEED < min(_CHANGES_AT_ONCE / len(self._kept), _MOST_OFTEN)
+            # Only one enemy can be first, so those changes share one draw, and most fights try one of them.
+            draw = targets[0] if place in targets else place
+            luck = mix(mix(mix(dice, self.key), draw), np.arange(len(rows), dtype=np.uint64)) / MAX_SEED  # type: ignore[arg-type]
+            if place in targets:
+                made[:, place] = np.floor(luck * (len(targets) + _UNTARGETED)) == targets.index(place)
+            else:
+                made[:, place] = luck < min(_CHANGES_AT_ONCE / len(self._kept), _MOST_OFTEN)
             words = np.flatnonzero(self._after[place] != self._before)
             rows[np.ix_(made[:, place], words)] = self._after[place][words]
             keys[made[:, place]] ^= mix(dice, place)
