@@ -1,6 +1,7 @@
 """The study: what it finds, what it may know, and that it repeats."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -15,7 +16,9 @@ from planner.rules.study_summary import StudySummary, how_settled
 from planner.sim.bulk import CastFights
 from planner.sim.playing import Cast, play_out
 from planner.sim.study.choices import settings_open_to
+from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import Mix, Study
+from planner.sim.study.sparring import Sparring
 from planner.sim.study.studying import Depth, Studying
 from planner.sim.tally import OUTCOME, TURNS
 from tests.building import CASES, antagonist, attack, member, scenario
@@ -135,7 +138,7 @@ def test_against_weakest_it_takes_the_best_reply():
 
 @on_collective
 def test_it_studies_for_three_sides():
-    found = study_of(planner.load("three-way-fight"), depth=Depth(0.2, 1))
+    found = study_of(planner.load("three-way-fight"), depth=Depth(0.6, 1))
     assert [mix.gain is not None for mix in found.mixes.values()] == [True] * 3
 
 
@@ -196,3 +199,17 @@ def test_a_balanced_encounter_has_its_odds_against_the_opponent_that_will_run_it
 )
 def test_odds_are_called_settled_only_if_the_search_could_tell(gain, noise, said):
     assert said in how_settled(StudySummary({}, 5000, gain, noise))
+
+
+@on_collective
+def test_a_side_that_is_left_only_settings_for_single_members_is_studied():
+    pair = [member(name, attack(6), attack(5, "bashing", "Club"), willpower=3) for name in ("a1", "a2")]
+    fight = lay_out(loaded := scenario(pair, [member("b", attack(12), health=12)]))
+    fight.begin()
+    with ThreadPoolExecutor(1) as pool:
+        kernels = [policy.kernel for policy in Cast(loaded, "fast", "").policies]
+        sparring = Sparring(fight, fight.state.scene, kernels, pool, lambda _: None, lambda: None)
+        mixes = DoubleOracle(sparring, [Mix(), Mix()], {0: [Setting("action", "unused", ("a1",), "Club")]}).run(
+            20_000, 1
+        )
+    assert mixes[0].gain is not None

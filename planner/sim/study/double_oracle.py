@@ -92,7 +92,7 @@ class DoubleOracle:
         """
         dice, found = mix(_DICE, number), False
         settings = {
-            side: [each for each in own if each.is_broad or not is_broad] for side, own in self.settings.items()
+            side: [each for each in own if each.is_broad or not is_broad] or own for side, own in self.settings.items()
         }
         fights = round((_BROAD_SCREENING if is_broad else _SCREENING) * self.unit)
         earlier = {side: {} if is_broad else each for side, each in self.effects.items()}

@@ -86,7 +86,7 @@ def test_a_neonate_never_spends_over_one_blood_a_turn(policy):
 
 
 def test_an_elders_pool_does_not_climb_for_good():
-    events = planner.run(CASES / "blood-stack.toml", seed=1)
+    events = planner.run(CASES / "blood-stack.toml", seed=1, policies={"A": "random", "B": "weakest"})
     challenges = (event for event in events if event.type == "challenge")
     pools = [each.attack_pool if each.attacker == "Elder" else each.defense_pool for each in challenges]
     assert 7 < max(pools) <= 7 + 5
