@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from planner.rules import game_plans, knobs
 from planner.rules.documents import to_document
 from planner.rules.fight import Fight
-from planner.rules.game_plans import GamePlan, as_known_to, members_under
+from planner.rules.game_plans import GamePlan, Setting, as_known_to, members_under
 from planner.rules.machine import GOING_ON, Log, Machine, is_in_the_fight
-from planner.rules.policy import Kernel, Student
+from planner.rules.policy import Kernel
 from planner.rules.records import copied
 from planner.sim.fingerprint import cache_folder, fingerprint
 from planner.sim.playing import Cast
@@ -99,10 +99,11 @@ class _Study:
             # Direction only narrows a side's play, so one that is back at its undirected score has no more to find.
             score = mixes[sides[knowing[0]]].score if knowing else None
             budget = (work * depth.work, depth.rounds, None if score is None else score - _AS_GOOD)
-            path = self._path(scene, kernels, (seats, starts, budget))
+            settings = {side: settings_open_to(scene, self.fight.names, side, student) for side in seats}
+            path = self._path(scene, kernels, (settings, starts, budget))
             if (found := _read(path)) or not may_work:
                 return found
-            return _write(path, self._search(scene, kernels, student, seats, starts, budget))
+            return _write(path, self._search(scene, kernels, settings, starts, budget))
 
         if not (shared := search([], experts, self.start.expected, self.depth)):
             return None
@@ -122,23 +123,21 @@ class _Study:
         self,
         scene: Any,
         kernels: list[Kernel],
-        student: Student,
-        seats: list[int],
+        settings: Mapping[int, list[Setting]],
         starts: list[Mix],
         budget: tuple[float, int, float | None],
     ) -> Study:
         from planner.sim.study.double_oracle import DoubleOracle  # LLVM and OR-Tools are slow to load
         from planner.sim.study.sparring import Sparring
 
-        names = self.fight.names
-        settings = {side: own for side in seats if (own := settings_open_to(scene, names, side, student))}
+        names, free = self.fight.names, {side: own for side, own in settings.items() if own}
         pool = ThreadPoolExecutor(self.studying.jobs)
         try:
             sparring = Sparring(self.fight, scene, kernels, pool, self._note_work, self.studying.announce)
-            mixes = DoubleOracle(sparring, starts, settings).run(*budget) if settings else starts
+            mixes = DoubleOracle(sparring, starts, free).run(*budget) if free else starts
         finally:
             pool.shutdown(cancel_futures=True)
-        return Study({names.sides[side]: mixes[side] for side in seats}, {}, sparring.fights)
+        return Study({names.sides[side]: mixes[side] for side in settings}, {}, sparring.fights)
 
     def _note_work(self, work: float) -> None:
         self.spent += work

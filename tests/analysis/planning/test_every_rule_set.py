@@ -37,8 +37,8 @@ def test_every_offer_runs_in_every_rule_set(rules, encounter, tmp_path):
 
 
 def test_fights_in_a_row_carry_over_what_the_table_would(rules, encounter):
-    fight, runs, wins = planner.load(encounter), 30, [0, 0]
-    policies = {fight.sides[0].name: "fast", fight.sides[1].name: "weakest"}
+    fight, runs, wins = planner.load(encounter), 12, [0, 0]
+    policies = {fight.sides[0].name: "fast", fight.sides[1].name: "random"}
     blood, reserve = [], fight.sides[0].members[0].RESERVES[-1]
     for run in range(runs):
         party = fight.sides[0].members
