@@ -6,7 +6,15 @@ from dataclasses import dataclass
 
 from planner.rules.machine import NOBODY
 from planner.rules.opposed.state import DECLARE, Choice, Scene
-from planner.rules.policy import BEST_FOR_ESTIMATE, BEST_OF_SHORTLIST, OUT_OF_BUDGET, Advice, Decision, Policy
+from planner.rules.policy import (
+    BEST_FOR_ESTIMATE,
+    BEST_OF_SHORTLIST,
+    NEARLY_BEST,
+    OUT_OF_BUDGET,
+    Advice,
+    Decision,
+    Policy,
+)
 from policies import cp_sat
 from policies.opposed import fast, fast_turn
 from policies.opposed.bundles import Bundle, Ledger, Likeness, parts_of
@@ -14,6 +22,10 @@ from policies.opposed.objective import Option
 from policies.opposed.options import list_options
 from policies.opposed.reasons import Reasons
 from policies.opposed.turn_model import TurnModel
+
+# The enemy's attacks are guesses, and plans that gained less than this share on paper did worse in play.
+_CLEAR_GAIN = 0.15
+_NOTHING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -37,7 +49,7 @@ class Solver:
         scene, choice, appraisal = decision.scene, Choice(), self.mind.appraisal
         if scene.ask.step != DECLARE:
             return fast.decide(decision, self.mind)
-        plan, status = self.plan_turn(scene, decision.whim)
+        plan, status = self.plan_turn(scene, decision.whim, _CLEAR_GAIN)
         side = scene.sides[scene.ask.side]
         declarations = {
             who: fast_turn.start_declaration(scene, appraisal, choice, place)
@@ -49,7 +61,8 @@ class Solver:
             fast_turn.drop_idle_boosts(scene, appraisal, who, declaration)
         return Advice(choice, status, Reasons(scene, decision.names, appraisal).of(choice) if decision.explain else {})
 
-    def plan_turn(self, scene: Scene, whim: int) -> tuple[list[Option], str]:
+    def plan_turn(self, scene: Scene, whim: int, margin: float = 0) -> tuple[list[Option], str]:
+        """The quick plan stands unless the best is worth more by this share."""
         options, quick, has_every_target = self.list_options(scene, whim)
         ledger = Ledger(scene, self.mind.appraisal)
         bundles, has_every_bundle = self._list_bundles(ledger, options, quick)
@@ -59,8 +72,12 @@ class Solver:
         if solved is None:
             return quick, OUT_OF_BUDGET
         plan = max((quick, model.plan(solved.solver)), key=ledger.worth_of_plan)
+        usual = ledger.worth_of_plan(quick)
+        is_too_close = _NOTHING < ledger.worth_of_plan(plan) - usual < margin * abs(usual)
         if not solved.is_proved:
-            return plan, OUT_OF_BUDGET
+            return quick if is_too_close else plan, OUT_OF_BUDGET
+        if is_too_close:
+            return quick, NEARLY_BEST
         return plan, BEST_FOR_ESTIMATE if has_every_target and has_every_bundle else BEST_OF_SHORTLIST
 
     def list_options(self, scene: Scene, whim: int) -> tuple[list[Option], list[Option], bool]:
