@@ -38,8 +38,6 @@ class Blow(NamedTuple):
 class Interception(NamedTuple):
     guard: int
     ward: int
-    later: int
-    """What it gains in the rest of the round, by using up a slot, less what its guard could have saved there."""
 
 
 class Forecast:
@@ -91,7 +89,7 @@ class Forecast:
             takes_a_slot = used and not scene.members[guard].stock and guard not in targets
             later = int(_LATER * (without - self._still_to_come(used + Counter([guard] * bool(takes_a_slot)), [guard])))
             if savings[guard, ward] + later > most:
-                best, most = Interception(guard, ward, later), savings[guard, ward] + later
+                best, most = Interception(guard, ward), savings[guard, ward] + later
         return best
 
     def _still_to_come(self, used: Counter[int], busy: Collection[int]) -> int:

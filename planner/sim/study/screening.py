@@ -136,9 +136,10 @@ class _Trial:
 def _regress(sides: Sequence[_Trial], scores: Floats) -> None:
     made = _less_their_luck(np.hstack([np.concatenate(each.made) for each in sides]).astype(float))
     spread, first = np.linalg.inv(made.T @ made + _RIDGE * np.eye(made.shape[1])), 0
+    scores = _less_their_luck(scores)
     for each in sides:
         own = slice(first, first := first + len(each.effects))
-        unexplained = _less_their_luck(scores)[:, each.side] - made[:, own] @ each.prior
+        unexplained = scores[:, each.side] - made[:, own] @ each.prior
         gains = each.prior + spread[own] @ (made.T @ unexplained)
         errors = np.sqrt(spread.diagonal()[own] * unexplained.var())
         figures = zip(each.effects, gains.round(6).tolist(), errors.round(6).tolist(), strict=True)
