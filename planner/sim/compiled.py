@@ -116,3 +116,8 @@ def _policy_kernel(machine: Machine, kernel: Kernel, announce: Announce) -> Mach
 
 def _loaded(key: Machine | Kernel, rule: Callable[..., None], types: Sequence[Any], announce: Announce) -> MachineCode:
     return _kernels.get(key) or _kernels.setdefault(key, MachineCode(rule, types, announce))
+
+
+def work_of_a_turn(members: int) -> float:
+    """In members' turns at 4 v 4. Each costs more in a larger fight. Sixteenths add up exactly, in any order."""
+    return members * (members + 8) / 16

@@ -85,7 +85,7 @@ def _knobs(scene: Scene, who: int) -> Iterator[str]:
     yield from (knob for knob, does in applies.items() if does)
 
 
-STUDENT = Student(Kernel(choose, Mind, searches=True), _knobs, work=1_000_000)
+STUDENT = Student(Kernel(choose, Mind, searches=True), _knobs, work=1_250_000)
 
 
 def policy() -> Policy:

@@ -71,7 +71,7 @@ def _knobs(scene: Scene, who: int) -> Iterator[str]:
         yield "distance"
 
 
-STUDENT = Student(Kernel(choose, Mind, searches=True), _knobs, work=900_000)
+STUDENT = Student(Kernel(choose, Mind, searches=True), _knobs, work=1_100_000)
 
 
 def policy() -> Policy:

@@ -1,4 +1,4 @@
-"""The double oracle method: each side adds its best reply to the others' mix, and the plans meet in a matrix game."""
+"""The double oracle method: in turn, each side adds its best reply to the others' mix. They meet in a matrix game."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,16 +10,18 @@ import numpy as np
 from planner.rules.dice import mix
 from planner.rules.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats, equilibrium
-from planner.sim.study.findings import Mix
+from planner.sim.study.findings import Mix, pooled
 from planner.sim.study.screening import Change, Effect, screen
 from planner.sim.study.sparring import Profile, Sparring
 
 # The study's dice are its own, whatever the fight's seed. Plans meet each other on these, and are found on others.
 _DICE = mix(0x57D1, 1)
 
-# The unit of a study is the fights that one pair of plans gets. A round takes about this many units for two sides.
-_SCREENING, _BROAD_SCREENING, _ROUND = 6.0, 7.0, 13.0
-_USUAL_ROUNDS = 6
+# The unit of a study is the fights that one pair of plans gets. One side's search takes about this many units.
+_SCREENING, _SEARCH = 3.5, 6.5
+# The share of a change's earlier effect that is expected under the new plans.
+_STILL_HOLDS = 0.6
+_USUAL_ROUNDS = 10
 # A gain of this over the root of the fights is about three standard errors.
 _PLAIN_GAIN = 1.3
 # No round is played on less than this share of the fights of the one before.
@@ -59,56 +61,57 @@ class DoubleOracle:
         start = tuple(each.likeliest for each in self.mixes)
         for pilot in (2, _PILOT):
             sparring.scores(_DICE, {start: pilot})
-            a_round = _ROUND * (1 + len(self.settings)) / 3 * max(sparring.work_a_fight, 1)
+            a_round = _SEARCH * len(self.settings) * max(sparring.work_a_fight, 1)
             self.unit = min(max(int(work / rounds / a_round), _FEWEST_FIGHTS), _MOST_FIGHTS)
             if _FEWEST_FIGHTS * a_round > work / min(rounds, 2):
                 return self.mixes
         self._settle()
         quiet = 0
         for number in range(most_rounds):
-            if enough is not None and self._score(next(iter(self.settings))) >= enough:
+            if enough is not None and self._first_score() >= enough:
                 break
             before = sparring.work
-            found = self._search(number, is_broad=number % 2 == 0 or before > _CLOSING * work)
+            is_broad = number % 2 == 0 or before > _CLOSING * work
+            found = sum(self._search(side, number, is_broad) for side in self.settings) > 0
             gain = max(self.mixes[side].gain or 0 for side in self.settings) * found
             is_plain = gain > _PLAIN_GAIN / sqrt(self.unit)
             # A reply that gained much must not be left unanswered, so the budget stretches for one.
             left = work * (_STRETCH if is_plain else 1) - sparring.work
             affordable = self.unit * left / max(sparring.work - before, 1)
             quiet = 0 if found else quiet + 1
-            if quiet > (not self._is_decided()) or affordable < _LAST_ROUND * self.unit:
+            # Small rounds miss much, so finding nothing in them does not end the search.
+            has_looked_hard = sparring.work > _CLOSING * work or self.unit == _MOST_FIGHTS
+            if (
+                (quiet and self._is_decided())
+                or (quiet > 1 and has_looked_hard)
+                or affordable < _LAST_ROUND * self.unit
+            ):
                 break
             wanted = min(self.unit * (1 if is_plain else _GROWTH), max(affordable / 2, min(affordable, self.unit)))
             self.unit = min(max(int(wanted), _FEWEST_FIGHTS), _MOST_FIGHTS)
-        return [
-            replace(each, score=self._score(side), noise=self._noise(side)) if side in self.settings else each
-            for side, each in enumerate(self.mixes)
-        ]
+        return [self._scored(side) if side in self.settings else each for side, each in enumerate(self.mixes)]
 
-    def _search(self, number: int, is_broad: bool) -> bool:
-        """One round of best replies. True if any was better than its side's mix.
+    def _search(self, side: int, number: int, is_broad: bool) -> bool:
+        """Look for a side's best reply, and mix it in. True if it was better than the side's mix.
 
-        Settings for a whole side are few and matter most, so a broad round tries only those, and tries them afresh.
+        Settings for a whole side are few and matter most, so a broad search tries only those, and tries them afresh.
         """
-        dice, found = mix(_DICE, number), False
-        settings = {
-            side: [each for each in own if each.is_broad or not is_broad] or own for side, own in self.settings.items()
-        }
-        fights = round((_BROAD_SCREENING if is_broad else _SCREENING) * self.unit)
-        earlier = {side: {} if is_broad else each for side, each in self.effects.items()}
-        for side, own in screen(self.sparring, self.mixes, settings, earlier, dice, fights).items():
-            self.effects[side] |= {each.change: each.gain for each in own}
-            played = self.mixes[side].played
-            candidates = [each for each in _candidates(self.mixes[side].likeliest, own) if each not in played]
-            gain, is_better = 0.0, False
-            if candidates:
-                reply = self._race(side, candidates, mix(dice, 0), self.unit // 2)
-                gain, is_better = self._gain(side, reply)
-                if is_better and reply not in self.mixes[side].plans:
-                    self.mixes[side] = Mix((*self.mixes[side].plans, reply), (*self.mixes[side].shares, 0.0))
-            self.mixes[side], found = replace(self.mixes[side], gain=max(gain, 0.0)), found or is_better
-        self._settle()
-        return found
+        dice, own = mix(mix(_DICE, number), self.sparring.scene.sides[side].key), self.mixes[side]
+        plan = own.likeliest
+        settings = [each for each in self.settings[side] if each.is_broad or not is_broad] or self.settings[side]
+        changes = [Change(each, adds=False) for each in plan] + [Change(each) for each in settings if each not in plan]
+        priors = {each: 0.0 if is_broad else _STILL_HOLDS * self.effects[side].get(each, 0.0) for each in changes}
+        effects = screen(self.sparring, self.mixes, side, plan, priors, dice, round(_SCREENING * self.unit))
+        self.effects[side] |= {each.change: each.gain for each in effects}
+        gain, is_better = 0.0, False
+        if candidates := [each for each in _candidates(plan, effects) if each not in own.played]:
+            reply = self._race(side, candidates, mix(dice, 0), self.unit // 2)
+            gain, is_better = self._gain(side, reply)
+            own = pooled(own, Mix((reply,))) if is_better else own
+        self.mixes[side] = replace(own, gain=max(gain, 0.0))
+        if is_better:
+            self._settle()
+        return is_better
 
     def _settle(self) -> None:
         """Mix the plans found so far. One meets all the other side's only once it has beaten its own side's mix."""
@@ -158,14 +161,16 @@ class DoubleOracle:
                 break
         return gain, gain > max(_CONVINCING * error, _LEAST_GAIN)
 
-    def _score(self, side: int) -> float:
-        return round(float(self._scores(side, [self._profiles({})], _DICE, self.unit)[0].mean()), 4)
+    def _scored(self, side: int) -> Mix:
+        (scores,) = self._scores(side, [self._profiles({})], _DICE, self.unit)
+        score, noise = float(scores.mean()), float(scores.std()) / sqrt(self.unit)
+        return replace(self.mixes[side], score=round(score, 4), noise=round(noise, 4))
 
-    def _noise(self, side: int) -> float:
-        return round(float(self._scores(side, [self._profiles({})], _DICE, self.unit)[0].std()) / sqrt(self.unit), 4)
+    def _first_score(self) -> float:
+        return self._scored(next(iter(self.settings))).score or 0.0
 
     def _is_decided(self) -> bool:
-        return abs(self._score(next(iter(self.settings))) - 0.5) > 0.5 - _DECIDED
+        return abs(self._first_score() - 0.5) > 0.5 - _DECIDED
 
     def _profiles(self, fixed: Mapping[int, GamePlan]) -> dict[Profile, float]:
         """The chance of each way that the sides could play, with some held to one plan."""

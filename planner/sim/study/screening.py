@@ -1,7 +1,8 @@
 """Finding which changes to a game plan look worth a closer look, by a screening experiment.
 
-Every trial fight makes a few changes at random, for every side at once, and a ridge regression tells their effects
-apart. Each fight then says something about several changes, where a trial of each alone would say it about one.
+Every trial fight makes a few changes at random, and a ridge regression tells their effects apart. Each fight then says
+something about several changes, where a trial of each alone would say it about one. The other sides play their mixes
+unchanged, because the largest gains exploit just how they play.
 """
 
 from collections.abc import Mapping, Sequence
@@ -30,8 +31,8 @@ _STAGES = ((0.45, 1.0), (0.3, 0.4), (0.25, 0.18))
 _FEWEST_KEPT = 6
 # A fight's variance over that of a typical effect.
 _RIDGE = 50.0
-# The share of an earlier effect that is expected under the new plans, and the least that is worth trying again.
-_STILL_HOLDS, _HOPELESS = 0.6, -0.03
+# A change that is expected to gain less is not tried.
+_HOPELESS = -0.03
 # How a fight was won or lost says more about a change than who won it, so here it counts for more.
 _MARGIN = 0.3
 _MOST_WORDS_AT_ONCE = 2_000_000
@@ -58,53 +59,40 @@ class Effect(NamedTuple):
 def screen(
     sparring: Sparring,
     mixes: Sequence[Mix],
-    settings: Mapping[int, Sequence[Setting]],
-    earlier: Mapping[int, Mapping[Change, float]],
+    side: int,
+    plan: GamePlan,
+    priors: Mapping[Change, float],
     dice: int,
     fights: int,
-) -> dict[int, list[Effect]]:
-    """For each side that has settings, the effects of the changes to its likeliest plan, from the best.
-
-    What an `earlier` screening found is the prior of this one.
-    """
-    sides = [_Trial(sparring, side, mixes[side].likeliest, own, earlier[side]) for side, own in settings.items()]
+) -> list[Effect]:
+    """The effects of some changes to a side's plan, from the best. `priors` has each, with the gain to expect of it."""
+    trial, briefings = _Trial(sparring, side, plan, priors), sparring.briefings
+    against = [Mix((plan,)) if n == side else each for n, each in enumerate(mixes)]
+    step = max(_MOST_WORDS_AT_ONCE // (_REPEATS * len(briefings.part(0, ()))), 1)
     scores, first = [], 0
     for share, kept in _STAGES:
         count = max(round(fights * share / _REPEATS), 1)
-        for each in sides:
-            each.keep_the_best(kept)
-        step = max(_MOST_WORDS_AT_ONCE // (_REPEATS * len(sparring.briefings.part(0, ()))), 1)
+        trial.keep_the_best(kept)
         for start in range(first, first + count, step):
             numbers = np.arange(start, min(start + step, first + count)).repeat(_REPEATS)
-            parts = [sparring.briefings.drawn_part(side, mix, dice, numbers) for side, mix in enumerate(mixes)]
-            for each in sides:
-                each.vary(parts[each.side], mix(dice, start))
-            briefings = sparring.briefings.whole(parts)
-            scores += sparring.play([Bouts(dice, start, len(numbers), briefings, _REPEATS, _MARGIN)])
+            parts = [briefings.drawn_part(n, each, dice, numbers) for n, each in enumerate(against)]
+            trial.vary(parts[side], mix(dice, start))
+            scores += sparring.play([Bouts(dice, start, len(numbers), briefings.whole(parts), _REPEATS, _MARGIN)])
         first += count
-        _regress(sides, np.concatenate(scores))
-    return {each.side: sorted(each.effects, key=lambda effect: -effect.gain) for each in sides}
+        trial.regress(np.concatenate(scores)[:, side])
+    return sorted(trial.effects, key=lambda effect: -effect.gain)
 
 
 class _Trial:
-    """One side's part in the experiment."""
+    """The changes that are on trial, and those that each fight so far has made."""
 
-    def __init__(
-        self,
-        sparring: Sparring,
-        side: int,
-        plan: GamePlan,
-        settings: Sequence[Setting],
-        earlier: Mapping[Change, float],
-    ) -> None:
-        self.side, self.key = side, sparring.scene.sides[side].key
-        changes = [Change(each, adds=False) for each in plan] + [Change(each) for each in settings if each not in plan]
-        self.prior = np.array([_STILL_HOLDS * earlier.get(each, 0.0) for each in changes])
-        self.effects = [Effect(each, gain, 0.0) for each, gain in zip(changes, self.prior.tolist(), strict=True)]
+    def __init__(self, sparring: Sparring, side: int, plan: GamePlan, priors: Mapping[Change, float]) -> None:
+        self.side, self.prior = side, np.array(list(priors.values()))
+        self.effects = [Effect(change, gain, 0.0) for change, gain in priors.items()]
         self.made: list[Flags] = []
         self._kept = np.flatnonzero(self.prior >= min(_HOPELESS, self.prior.max())).tolist()
         self._before = sparring.briefings.part(side, plan)
-        self._after = [sparring.briefings.part(side, each.made_to(plan)) for each in changes]
+        self._after = [sparring.briefings.part(side, each.made_to(plan)) for each in priors]
         own = np.array([who for who, member in enumerate(sparring.scene.members) if member.side == side])
         self._plan_keys = 1 + (own + 1) * words_in(Brief) + fields_of(Brief)["plan_key"].start
 
@@ -120,7 +108,7 @@ class _Trial:
         for place in self._kept:
             # Only one enemy can be first, so those changes share one draw, and most fights try one of them.
             draw = targets[0] if place in targets else place
-            luck = mix(mix(mix(dice, self.key), draw), np.arange(len(rows), dtype=np.uint64)) / MAX_SEED  # type: ignore[arg-type]
+            luck = mix(mix(dice, draw), np.arange(len(rows), dtype=np.uint64)) / MAX_SEED  # type: ignore[arg-type]
             if place in targets:
                 made[:, place] = np.floor(luck * (len(targets) + _UNTARGETED)) == targets.index(place)
             else:
@@ -132,18 +120,13 @@ class _Trial:
         rows[:, self._plan_keys], rows[:, 0] = keys[:, None], 1 << self.side
         self.made.append(made)
 
-
-def _regress(sides: Sequence[_Trial], scores: Floats) -> None:
-    made = _less_their_luck(np.hstack([np.concatenate(each.made) for each in sides]).astype(float))
-    spread, first = np.linalg.inv(made.T @ made + _RIDGE * np.eye(made.shape[1])), 0
-    scores = _less_their_luck(scores)
-    for each in sides:
-        own = slice(first, first := first + len(each.effects))
-        unexplained = scores[:, each.side] - made[:, own] @ each.prior
-        gains = each.prior + spread[own] @ (made.T @ unexplained)
-        errors = np.sqrt(spread.diagonal()[own] * unexplained.var())
-        figures = zip(each.effects, gains.round(6).tolist(), errors.round(6).tolist(), strict=True)
-        each.effects = [Effect(effect.change, gain, error) for effect, gain, error in figures]
+    def regress(self, scores: Floats) -> None:
+        made = _less_their_luck(np.concatenate(self.made).astype(float))
+        spread = np.linalg.inv(made.T @ made + _RIDGE * np.eye(made.shape[1]))
+        unexplained = _less_their_luck(scores) - made @ self.prior
+        gains, errors = self.prior + spread @ (made.T @ unexplained), np.sqrt(spread.diagonal() * unexplained.var())
+        figures = zip(self.effects, gains.round(6).tolist(), errors.round(6).tolist(), strict=True)
+        self.effects = [Effect(effect.change, gain, error) for effect, gain, error in figures]
 
 
 def _less_their_luck(rows: Floats) -> Floats:

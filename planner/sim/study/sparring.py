@@ -13,7 +13,7 @@ from planner.rules.machine import FIGHTING, WIN
 from planner.rules.policy import Kernel
 from planner.sim import tally
 from planner.sim.briefing import Briefings
-from planner.sim.compiled import CompiledFights
+from planner.sim.compiled import CompiledFights, work_of_a_turn
 from planner.sim.layout import Words
 from planner.sim.matrix_games import Floats
 
@@ -22,8 +22,6 @@ Profile = tuple[GamePlan, ...]
 
 # In members' turns: short enough that Ctrl-C answers at once.
 _CHUNK_WORK = 2000
-# A turn of a larger fight costs more for each member, in proportion to this many more than it has.
-_CROWDING = 8
 # Of two plans that win as often, the one that leaves more of its own standing, and fewer of the enemy, is better.
 _MARGIN = 0.04
 
@@ -101,7 +99,7 @@ class Sparring:
     def _scored(self, endings: Words, margin: float) -> Floats:
         size = sum(member.body.status <= FIGHTING for member in self.scene.members)
         turns = int((endings[:, tally.TURNS] - max(self.scene.turn - 1, 0)).sum())
-        work = turns * size * (size + _CROWDING) / (8 + _CROWDING)  # sixteenths add up exactly, in any order
+        work = turns * work_of_a_turn(size)
         self.fights, self.work = self.fights + len(endings), self.work + work
         self._on_work(work)
         values = np.where(endings[:, [tally.OUTCOME]] == WIN, endings[:, [tally.WINNER]] == self._teams, 0.5)

@@ -30,12 +30,12 @@ class Depth(NamedTuple):
     """The most searches for a reply. With none, it only mixes the plans that it starts from."""
 
 
-FULL, BRIEF, GLANCE, REMIX = Depth(1, 12), Depth(0.25, 2), Depth(0.08, 1), Depth(0.3, 0)
+FULL, BRIEF, GLANCE, REMIX = Depth(1, 16), Depth(0.2, 2), Depth(0.06, 1), Depth(0.25, 0)
 
 # A directed side starts from what it found undirected, so it needs less.
-_DIRECTED = Depth(0.2, 1)
+_DIRECTED = Depth(0.15, 1)
 # The work grows with the fight, from 4 v 4 up to 15 v 15.
-_SMALL, _LARGE = 8, 30
+_SMALL, _LARGE, _GROWTH = 8, 30, 1.2
 _AS_GOOD = 0.05
 _MOST_KEPT = 3000
 
@@ -87,7 +87,7 @@ class _Study:
             student.kernel if side in experts else each.kernel or student.kernel for side, each in enumerate(policies)
         ]
         further = Depth(self.depth.work * _DIRECTED.work, min(self.depth.rounds, _DIRECTED.rounds))
-        work = student.work * min(max(self.size, _SMALL), _LARGE) / _SMALL
+        work = student.work * (min(max(self.size, _SMALL), _LARGE) / _SMALL) ** _GROWTH
         self.planned = work * (self.depth.work + len(directed) * further.work)
 
         def search(knowing: list[int], seats: list[int], mixes: Mapping[str, Mix], depth: Depth) -> Study | None:
