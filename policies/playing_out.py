@@ -10,14 +10,15 @@ from planner.rules.legality import by_member
 from planner.rules.machine import GOING_ON, Machine, are_enemies
 from planner.rules.policy import PLAYED_OUT, Advice, Alternative, Decide, Decision, Policy
 from planner.rules.records import copied
+from planner.sim.compiled import work_of_a_turn
 from planner.sim.look_ahead import Contender, LookAhead, Prospect
 from policies.mixing import drawn
 from policies.trials import Trial, in_turn
 
-# Past this many members the solver is too slow to ask for every trial, and each turn played out costs more.
+# Past this many members the solver is too slow to ask for every trial.
 _SMALL_FIGHT = 6
 # The trials, times the members in the fight, that one decision may take at the usual effort.
-_TRIAL_WORK, _TRIAL_WORK_IF_LARGE = 48, 32
+_TRIAL_WORK, _TRIAL_WORK_IF_LARGE = 48, 72
 _FEWEST_TRIALS, _MOST_TRIALS = 4, 24
 _ENEMY_TRIALS_IF_LARGE = 1
 _WHIMS_TRIED = 100
@@ -95,9 +96,8 @@ class Master:
         enemy = self._enemy(decision, machine, state, choices[0]) if scene.ask.step == self.style.declares else None
         assert self.fast.kernel
         ahead = LookAhead(machine, state, self.fast.kernel, decision.whim, Contender(scene.ask.side, choices), enemy)
-        size = _size(scene)
-        crowding = 1 if size <= _SMALL_FIGHT else size / 1.5
-        return ahead.prospects(self.style.work * scene.sides[scene.ask.side].effort / (size * crowding))
+        work = self.style.work * scene.sides[scene.ask.side].effort
+        return ahead.prospects(work / work_of_a_turn(max(_size(scene), _SMALL_FIGHT)))
 
     def _enemy(self, decision: Decision, machine: Machine, state: Any, own_choice: Any) -> Contender | None:
         """The largest enemy side that has this choice to make, with what it might choose."""

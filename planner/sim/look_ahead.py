@@ -19,8 +19,11 @@ from planner.sim.tally import Tally
 _STAGES = 3
 _FIRST_FIGHTS = 2
 _MOST_FIGHTS = 200_000
-# In standard errors: how far ahead a choice must be to displace the first, and how far behind to be dropped.
-_CONVINCING, _HOPELESS = 0.6, 2.5
+# Before any fight, another choice is taken to be this much worse than the first, give or take this much. So the fewer
+# the fights, the further ahead it must be to displace the first.
+_USUAL_LOSS, _USUAL_SPREAD = 0.02, 0.03
+# In standard errors: how far behind a choice must be to be dropped.
+_HOPELESS = 2.5
 _LEAST_GAIN = 0.001
 # Each lane has a thread and its own pairs, so the count of cores changes no result.
 _LANES = 2
@@ -84,7 +87,8 @@ class LookAhead:
         # One more win and one more loss keep a short run of either from looking certain.
         steadied = (points + 1) / (fights + 2)
         error = float(np.sqrt(np.mean(steadied * (1 - steadied)) / fights))
-        favoured = points / fights + (_LEAST_GAIN + _CONVINCING * error) * (np.arange(len(rows)) == 0)[:, None]
+        doubt = _LEAST_GAIN + _USUAL_LOSS * (error / _USUAL_SPREAD) ** 2
+        favoured = points / fights + doubt * (np.arange(len(rows)) == 0)[:, None]
         mix = equilibrium(favoured)
         figures = np.column_stack([np.minimum(each @ mix.columns / fights, 1) for each in (wins, points)]).tolist()
         return (

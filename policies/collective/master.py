@@ -46,4 +46,4 @@ def _describe(decision: Decision, choice: Choice) -> str:
 
 
 def policy() -> Policy:
-    return Master(Style(_trials, state.DECLARE, _describe, 50_000), solver.policy(), fast.policy()).policy
+    return Master(Style(_trials, state.DECLARE, _describe, 60_000), solver.policy(), fast.policy()).policy

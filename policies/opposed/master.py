@@ -46,4 +46,4 @@ def _describe(decision: Decision, choice: Choice) -> str:
 
 
 def policy() -> Policy:
-    return Master(Style(_trials, state.DECLARE, _describe, 15_000), solver.policy(), fast.policy()).policy
+    return Master(Style(_trials, state.DECLARE, _describe, 100_000), solver.policy(), fast.policy()).policy

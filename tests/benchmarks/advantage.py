@@ -29,7 +29,7 @@ from tests.encounters import HELD_OUT, even_encounters
 
 NO_GRAPH = "solver, no graph"
 # By members a side: the encounters, the fights in each seat of each, and the fights that play a choice out.
-PLANS = {4: (10, {"solver": 6, "master": 3}, 40), 10: (4, {"solver": 4, NO_GRAPH: 4, "master": 2}, 12)}
+PLANS = {4: (10, {"solver": 5, "master": 3}, 200), 10: (4, {"solver": 3, NO_GRAPH: 3, "master": 2}, 60)}
 
 
 @cache

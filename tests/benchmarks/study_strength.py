@@ -27,7 +27,7 @@ SETTINGS = {
     "mass, fight": ("mass", {"blood_boost": "fight"}),
     "opposed": ("opposed", {}),
 }
-FRESH = 20
+FRESH, FIRST_FRESH = 20, 2 * HELD_OUT
 # The fights for each reply in each stage, and how many replies go on from it.
 STAGES = ((100, 6), (400, 1))
 CONFIRM = 3000
@@ -36,7 +36,7 @@ CONFIRM = 3000
 @cache
 def fresh(setting):
     rules, options = SETTINGS[setting]
-    found = even_encounters(rules, FRESH, HELD_OUT, 1, 3, max_turns=None, **options)
+    found = even_encounters(rules, FRESH, FIRST_FRESH, 1, 3, max_turns=None, **options)
     return [replace(each, sides=(replace(each.sides[0], players=True), *each.sides[1:])) for each in found]
 
 
