@@ -14,8 +14,8 @@ from planner.analysis.planning.variants import varied
 from planner.errors import AntagonistError
 from planner.rules.scenario import Scenario
 from planner.rules.words import listed, percent
-from planner.sim.study.findings import pooled_studies
-from planner.sim.study.studying import BRIEF, FULL, GLANCE, REMIX
+from planner.sim.study.findings import Study, pooled_studies
+from planner.sim.study.studying import BRIEF, FULL, GLANCE, REMIX, SECOND_LOOK
 
 AS_WRITTEN = "As written"
 USUAL_FIGHTS = 4000
@@ -23,6 +23,7 @@ MOST_BUILDS = 50
 _FOR_NOW = 200
 # A build that differs from the first in more members than this is studied afresh.
 _MOST_NEWCOMERS = 2
+_SEEMS_WORSE = 0.01
 
 
 def name_builds(scenarios: Sequence[tuple[str, Scenario]], vary: Sequence[str]) -> dict[str, Scenario]:
@@ -55,6 +56,9 @@ def compare_builds(
             each.stage(name, done, stages)
             is_a_variant = done and len(set(_names(each)) ^ set(_names(first))) <= _MOST_NEWCOMERS
             study = each.study(each.scenario, BRIEF if is_a_variant else FULL, start=first.latest[first.play]).study
+            # Plans that were made for another sheet can do badly, so a build that seems worse gets a second look.
+            if is_a_variant and _score(each, study) < _score(first, first.latest[first.play]) - _SEEMS_WORSE:
+                study = each.study(each.scenario, SECOND_LOOK).study
             # While its plans may yet change, a build is fought only enough to have a figure if the run is stopped.
             own[name] = (
                 each.quick(each.scenario, _FOR_NOW) if study else each.final(each.scenario, fights, USUAL_FIGHTS)
@@ -85,6 +89,12 @@ def compare_builds(
         ),
         differences=tuple(gaps),
     )
+
+
+def _score(trials: Trials, study: Study | None) -> float:
+    """The party's, in the study's own fights."""
+    own = study.mixes.get(trials.party[0]) if study else None
+    return (own and own.score) or 0.0
 
 
 def _names(trials: Trials) -> list[str]:

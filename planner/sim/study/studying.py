@@ -31,6 +31,7 @@ class Depth(NamedTuple):
 
 
 FULL, BRIEF, GLANCE, REMIX = Depth(1, 16), Depth(0.2, 2), Depth(0.06, 1), Depth(0.25, 0)
+SECOND_LOOK = Depth(0.35, 4)
 
 # A directed side starts from what it found undirected, so it needs less.
 _DIRECTED = Depth(0.15, 1)
