@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any
 
-from planner.rules.briefs import ATTACKING, DEFENDING, FREE, Brief, add_to, brief_of, may_harm
+from planner.rules.briefs import ATTACKING, DEFENDING, FREE, Brief, add_to, brief_of, may_harm, rebriefed
 from planner.rules.game_plans import is_free
 from planner.rules.limits import MAX_POOL
 from planner.rules.machine import FIGHTING, NOBODY, are_enemies
@@ -47,11 +47,9 @@ def _unlike(scene: Any, members: Sequence[int]) -> list[int]:
 
 
 def _briefed(scene: Any, rebriefing: Rebriefing) -> Any:
-    briefs = list(scene.briefs) if scene.directed else [Brief() for _ in range(scene.member_count + 1)]
     for members, keys in rebriefing:
-        for who in members:
-            briefs[who + 1] = replace(briefs[who + 1], on_trial=1, **keys)
-    return replace(scene, briefs=briefs, directed=scene.directed | 1 << scene.ask.side)
+        scene = rebriefed(scene, members, on_trial=1, **keys)
+    return scene
 
 
 def each_target(scene: Any) -> Iterator[Rebriefing]:

@@ -31,8 +31,23 @@ class Sat:
         self.table.do(command)
         return self if self.play.history.can_redo else self.catch_up()
 
+    @classmethod
+    def at(cls, name):
+        """At a saved fight, which is not moved on."""
+        sat = cls.__new__(cls)
+        sat.table = Shelf().named(name)
+        return sat
+
+    def skirmishes(self):
+        return [Sat.at(each["name"]) for each in self.play.position.skirmishes]
+
+    def gauge(self, name, key):
+        return self.play.fight.referee.gauges(self.play.fight.member_index(name))[key].value
+
     def catch_up(self):
         while self.play.fight.pending and not self.question and self.play.position.people:
+            if self.play.position.is_set_aside:
+                break
             self.table.do(commands.Next(automatic=True))
         return self
 

@@ -12,4 +12,4 @@ def carried_keys(fight: Fight[Any], who: int, health: int) -> dict[str, Any]:
     for kind, marked in reversed(fight.view(who).wounds.items()):
         wounds[kind], room = min(marked, room), max(room - marked, 0)
     marks = {kind: count for kind, count in wounds.items() if count}
-    return fight.referee.carried_over(who, fight.sheets[who]) | {"wounds": marks}
+    return fight.referee.carried_over(who) | {"wounds": marks}

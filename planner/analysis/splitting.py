@@ -1,6 +1,6 @@
 """From a crowded or scattered fight to skirmishes, each with its odds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import ceil, dist
 
@@ -12,11 +12,14 @@ from planner.analysis.runner import Runner
 from planner.analysis.simulation import simulate_odds
 from planner.analysis.skirmishes import Skirmish, Split
 from planner.errors import AntagonistError
-from planner.rules import limits, words
+from planner.rules import words
 from planner.rules.rule_set import lay_out
-from planner.rules.scenario import Scenario
+from planner.rules.scenario import Scenario, skirmish_name
 from planner.sim.playing import Cast, check_seed
 from planner.version import __version__
+
+# Where standing side by side is 1.
+_ENGAGED_PULL = 5
 
 
 def split_fight(scenario: Scenario, max_size: int, cast: Cast, seed: int) -> Split:
@@ -37,11 +40,15 @@ def with_odds(split: Split, cast: Cast, fights: int, runner: Runner) -> Split:
     return replace(split, skirmishes=tuple(skirmishes))
 
 
-def split_up(scenario: Scenario, max_size: int) -> list[Skirmish]:
+def split_up(scenario: Scenario, max_size: int, engaged: Iterable[tuple[str, str]] = ()) -> list[Skirmish]:
+    """It tries hard not to part the pairs of members that are `engaged`."""
     if max_size < 2:
         raise AntagonistError(f"A skirmish needs two enemies, so its size must be at least 2, not {max_size}.")
     fight = lay_out(scenario)
     graph, names = reach_graph(fight), fight.names.members
+    for one, other in engaged:
+        edge = graph.edges[names.index(one), names.index(other)]
+        edge.update(pull=edge["pull"] + _ENGAGED_PULL, in_reach=True)
     parties = groups_by(graph, "guarded")
     dealt = _deal_by_place(graph, parties, max_size)
     if dealt is None:
@@ -88,6 +95,5 @@ def _skirmish(scenario: Scenario, number: int, members: set[str], forces: dict[s
             strength[side.name] = sum(forces[each.name] for each in own) / sum(
                 forces[each.name] for each in side.members
             )
-    ending = f", skirmish {number}"
-    name = scenario.name[: limits.MAX_NAME - len(ending)].strip() + ending
+    name = skirmish_name(scenario.name, number)
     return Skirmish(replace(scenario, name=name, description="", sides=tuple(sides)), strength)

@@ -4,7 +4,9 @@ import atexit
 import gc
 import os
 import sys
-from typing import Annotated
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Annotated, NoReturn, TextIO
 
 import typer
 
@@ -50,15 +52,40 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Or the last collection goes through all that Numba and the solver have made, only to exit.
     atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        # A name that an old console cannot show must not stop a fight.
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    _prepare_streams()
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
     except AntagonistError as error:
-        from planner.cli.output import complain
+        _fail(error)
+    except OSError as error:
+        _discard(sys.stdout)
+        # Whoever was reading has seen enough.
+        if not isinstance(error, BrokenPipeError):
+            _fail(AntagonistError(f"{error.filename or 'The output'} cannot be used: {error.strerror or error}."))
 
+
+def _prepare_streams() -> None:
+    """A stream that is closed, or a name that an old console cannot show, must not stop a fight."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 (it lasts as long as the program)
+        if isinstance(stream := getattr(sys, name), TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _fail(error: AntagonistError) -> NoReturn:
+    from planner.cli.output import complain
+
+    try:
         complain(error)
-        sys.exit(BAD_INPUT)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError:
+        _discard(sys.stderr)
+    sys.exit(BAD_INPUT)
+
+
+def _discard(stream: TextIO) -> None:
+    """Or Python would try again, as it exits, to write what is still waiting."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -19,7 +19,7 @@ HELP = f"""{_ANSWERING} At any time you can type:
   undo, redo
   veto NAME, change NAME           have an NPC's latest move planned again, or make it yourself
   wound NAME 2 lethal 1 bashing    set a member's wounds ("wound NAME none" clears them)
-  set NAME willpower 3             set a store or a condition; "set NAME down" sets a status
+  set NAME willpower 3             set a store or a condition, which "set NAME" lists; "set NAME down" sets a status
   note NAME: on fire               note what the rules here do not model; "note TEXT" only logs it
   place NAME 4 -2                  move a member; "first NAME" and "last NAME" reorder this turn
   add thug x4 to SIDE              bring in members from a stat block; "remove NAME" takes one out
@@ -28,7 +28,8 @@ HELP = f"""{_ANSWERING} At any time you can type:
   order SIDE: never kill NAME      give an order; "orders" lists them, and "cancel SIDE 1" takes one back, or all
   dice typed, shared or rolled     you roll for everyone, for your own members, or not at all
   odds on, odds off
-  split 8                          save skirmishes of that size, each as a fight of its own
+  show, show off                   let the players watch this fight; "show NAME" and "hide NAME" are for a sheet
+  split 8, open 2, join            go on in skirmishes of that size; sit at one of them; bring them back together
   finish [SIDE]                    end the fight, as a stalemate or as a win
   log FILE, survivors FILE         write a Markdown log, or the survivors as a scenario
   quit                             the fight is saved, and "antagonist play --resume last" goes on"""
@@ -46,11 +47,13 @@ _PLAIN: dict[str, commands.Command] = {
     "odds on": commands.Arrange(shows_odds=True),
     "odds off": commands.Arrange(shows_odds=False),
     "finish": commands.Finish(),
+    "join": commands.Join(),
 }
 _USAGES = {
     "wound": '"wound NAME 2 lethal 1 bashing", or "wound NAME none"',
     "set": '"set NAME willpower 3", or "set NAME down"',
     "place": '"place NAME X Y"',
+    "split": '"split 8", with the most members that a skirmish may have',
     "add": '"add BLOCK to SIDE", or "add BLOCK x3 to SIDE"',
     "seat": '"seat NAME person", or "seat NAME solver"',
     "temper": '"temper NAME cautious", for a side or a member',
@@ -86,6 +89,10 @@ def _read_ruling(verb: str, rest: str, play: Play) -> commands.Command | None:
             return commands.Overrule(member=rest, goes="next" if verb == "first" else "last")
         case "remove":
             return commands.Overrule(member=rest, status="fled")
+        case "show" | "hide":
+            return commands.Overrule(member=rest, public=verb == "show")
+        case "split" if parts(r"\d{1,4}"):
+            return commands.Split(size=int(rest))
         case "finish":
             return commands.Finish(winner=rest)
         case "note":
@@ -98,8 +105,9 @@ def _read_ruling(verb: str, rest: str, play: Play) -> commands.Command | None:
             return commands.Overrule(member=found[1], wounds=counts or cleared)
         case "set" if found := parts(r"(.+)\s(fighting|down|dead|fled)"):
             return commands.Overrule(member=found[1], status=found[2])
-        case "set" if found := parts(r"(.+)\s(\S+)\s+(\d{1,6})"):
-            return commands.Overrule(member=found[1], gauges={found[2]: int(found[3])})
+        case "set" if found := parts(r"(.+\s\S+)\s+(\d{1,6})"):
+            member, gauge = _member_and_rest(found[1], play)
+            return commands.Overrule(member=member, gauges={gauge: int(found[2])})
         case "place" if found := parts(rf"(.+?)\s+{_NUMBER}[\s,]+{_NUMBER}"):
             return commands.Overrule(member=found[1], x=float(found[2]), y=float(found[3]))
         case "add" if found := parts(r"(.+)\sto\s([^}]+)"):
@@ -121,6 +129,13 @@ def _read_ruling(verb: str, rest: str, play: Play) -> commands.Command | None:
                 else commands.Overrule(member=found[1], run_by=found[2])
             )
     return None
+
+
+def _member_and_rest(said: str, play: Play) -> tuple[str, str]:
+    """Both can have several words, as in "Thug 1 fears Lady Ysolde"."""
+    said, names = " ".join(said.split()), sorted(play.fight.names.members, key=len, reverse=True)
+    name = next((each for each in names if said.casefold().startswith(f"{each.casefold()} ")), said.rpartition(" ")[0])
+    return name, said[len(name) + 1 :]
 
 
 def _is_side(name: str, play: Play) -> bool:

@@ -1,7 +1,7 @@
 """`serve`: listening, and telling the user where."""
 
-import io
 import socket
+import sys
 import threading
 import webbrowser
 from contextlib import closing
@@ -31,8 +31,8 @@ def serve(port: int | None, opens_browser: bool, lan: bool, new_links: bool, has
         say(f"Antagonist is at {access.own_address}", "bold")
         for who, address in access.phone_links().items():
             say(f"\n{who}: {address}")
-            segno.make(address).terminal(code := io.StringIO(), compact=True)
-            print(code.getvalue(), end="")
+            # The compact code needs block letters, which an old console lacks.
+            segno.make(address).terminal(compact="utf" in sys.stdout.encoding.lower())
         if lan and not access.phone_links():
             say("No network was found, so phones cannot reach it.")
         print("Every step is saved. Press Ctrl-C to stop.", flush=True)

@@ -16,9 +16,10 @@ from planner.rules import words
 from planner.rules.questions import Question
 from planner.rules.scenario import Scenario
 from planner.table import aftermath, commands
+from planner.table.folder import put_on_show
 from planner.table.odds import Oracle
 from planner.table.play import Play
-from planner.table.position import Step
+from planner.table.position import Position, Step, why_set_aside
 from planner.table.shelf import Seating, Shelf
 from planner.table.table import Table
 from planner.table.views import table_view
@@ -43,11 +44,9 @@ def resume(name: str, has_odds: bool, studies: bool) -> None:
 
 
 def _saved(shelf: Shelf, name: str) -> Table:
-    if name == "last" and not shelf.names():
-        raise AntagonistError("No fight has been saved yet.")
     path = Path(name)
     is_a_file = path.suffix and os.path.isfile(path)  # noqa: PTH113 (Path raises on a name that is too long)
-    return shelf.at(path) if is_a_file else shelf.named(shelf.names()[0] if name == "last" else name)
+    return shelf.at(path) if is_a_file else shelf.last() if name == "last" else shelf.named(name)
 
 
 def list_saved() -> None:
@@ -66,7 +65,7 @@ def _sit(find: Callable[[Shelf], Table], oracle: Oracle) -> None:
         try:
             sitting.run()
         except (EOFError, KeyboardInterrupt):
-            with table.looking() as play:
+            with (table := sitting.table).looking() as play:
                 if play.fight.pending:
                     say(f'\nLeft on turn {play.fight.turn}. Go on with "antagonist play --resume {table.name}".')
 
@@ -78,22 +77,26 @@ class _Sitting:
         self.revision = 0
 
     def run(self) -> None:
-        with self.table.looking() as play:
-            say(f"{play.history.scenario.name}, saved as {self.table.name} (seed {play.history.seed})", "bold")
+        self._sit_at(self.table)
+        while True:
+            with self.table.looking() as play:
+                is_new = self.revision != play.history.revision or self.shown is None
+                if is_new:
+                    self._catch_up(play)
+                question, prompt = play.question, _prompt_for(play)
+                runs_on = not (question or prompt or play.history.can_redo) and table_view(play).has_people
+            if not (runs_on and self._goes_on()):
+                self._obey(_ask(question, prompt or "Enter to go on", is_new))
+
+    def _sit_at(self, table: Table) -> None:
+        with table.looking() as play:
+            self.table, self.shown, self.revision = table, None, play.history.revision
+            say(f"{play.history.scenario.name}, saved as {table.name} (seed {play.history.seed})", "bold")
             self._show_status(play)
             show_marks(play.fight.MARKS)
             say(f"\nYou run {words.listed(play.position.people) or 'nobody'}. {phrases.FIRST_HELP}")
-            if table_view(play).is_big and not play.history.can_undo:
+            if table_view(play).is_big and not (play.history.can_undo or play.position.whole):
                 say('This is a big fight. "split 8" saves it as skirmishes of up to 8.')
-        while True:
-            with self.table.looking() as play:
-                is_new = self.revision != play.history.revision
-                if is_new:
-                    self._catch_up(play)
-                question, is_over = play.question, play.fight.pending is None
-                runs_on = not (question or is_over or play.history.can_redo) and table_view(play).has_people
-            if not (runs_on and self._goes_on()):
-                self._obey(_ask(question, is_over, is_new))
 
     def _goes_on(self) -> bool:
         """A policy that cannot choose leaves the fight open, so that another can take its seat."""
@@ -112,9 +115,11 @@ class _Sitting:
             with self.table.looking() as play:
                 if self._answers_a_query(play, verb.casefold(), rest.strip()):
                     return
-                if not line and play.fight.pending is None:
+                if not line and play.fight.pending is None and not play.position.is_set_aside:
                     raise EOFError
-                command = phrases.read_command(line, play)
+                command, whole = phrases.read_command(line, play), not play.position.skirmishes and play.position.whole
+            if command.do == "join" and whole:
+                self._sit_at(self.shelf.named(whole))
             self.table.do(command, self.revision)
         except SaveError:
             raise
@@ -148,17 +153,21 @@ class _Sitting:
             case "hint", "":
                 for line in self.table.hint():
                     say_line("hint", line.text, line.reason)
-            case "split", size if size.isdecimal() and len(size) < 4:
-                for each in self.shelf.split(self.table, int(size)):
-                    with each.looking() as skirmish:
-                        say(f"{each.name}: {words.listed(skirmish.fight.names.members)}", indent=2)
-                say('Play each with "antagonist play --resume NAME". This fight is kept as it is.')
+            case "set", name if name.casefold() in map(str.casefold, play.fight.names.members):
+                gauges = play.fight.referee.gauges(play.fight.member_index(name))
+                say(", ".join(f"{words.title(key).lower()} {each.value}" for key, each in gauges.items()))
+            case "show", "" | "off":
+                put_on_show(None if rest else self.shelf.named(self.table.name).name)
+                say("No fight is on show." if rest else 'This fight is on show to the players, at "antagonist serve".')
+            case "open", which if which:
+                self._sit_at(self.shelf.named(_fight_called(which, play)))
             case "log", file if file:
                 write_new({Path(file): aftermath.markdown_log(play, self.oracle.by_turn(play.history))})
                 say_written(file)
             case "survivors", file if file:
-                write_new({Path(file): as_toml(scenario_document(aftermath.survivors(play.fight)))})
+                write_new({Path(file): as_toml(scenario_document(survivors := aftermath.survivors(play)))})
                 say_written(file)
+                say(survivors.description)
             case _:
                 return False
         return True
@@ -181,9 +190,11 @@ class _Sitting:
             if kind == "end":
                 self._show_status(play)
             say_line(kind, text)
-        if play.fight.pending is None:
+        if play.position.is_set_aside:
+            _show_where_play_goes_on(play.position)
+        elif play.fight.pending is None:
             self._debrief(play)
-        elif play.fight.turn != turn:
+        elif play.fight.turn != turn or (self.shown and self.shown.position.is_set_aside):
             if self.shown and turn:
                 self._show_status(play)
             if play.position.shows_odds:
@@ -214,8 +225,30 @@ class _Sitting:
             show_table(("Turn", "Odds"), rows, show_header=False)
 
 
-def _ask(question: Question | None, is_over: bool, is_new: bool) -> str:
-    prompt = 'Type "log FILE", "survivors FILE" or "undo", or press Enter to leave' if is_over else "Enter to go on"
+def _prompt_for(play: Play) -> str:
+    """In a fight that does not go on."""
+    if play.position.is_set_aside:
+        return 'Type "open 1", "join", "undo" or "quit"' if play.position.skirmishes else 'Type "open whole" or "undo"'
+    return "" if play.fight.pending else 'Type "log FILE", "survivors FILE" or "undo", or press Enter to leave'
+
+
+def _fight_called(which: str, play: Play) -> str:
+    """A skirmish by its number, or any saved fight by its name."""
+    numbered = {str(number): each["name"] for number, each in enumerate(play.position.skirmishes, 1)}
+    return str((numbered | {"whole": play.position.whole or which}).get(which, which))
+
+
+def _show_where_play_goes_on(position: Position) -> None:
+    if not position.skirmishes:
+        say(why_set_aside(position))
+    for each in position.skirmishes:
+        say(f"{each['name']}: {words.listed(name for own in each['sides'].values() for name in own)}", indent=2)
+    if position.skirmishes:
+        say('Play each with "antagonist play --resume NAME", or here with "open 1". Then "join" brings them back.')
+
+
+def _ask(question: Question | None, prompt: str, is_new: bool) -> str:
+    """`prompt` is for when there is no question."""
     if question and question.options:
         if is_new:
             say(question.text, "bold")

@@ -1,7 +1,6 @@
 """A file that is only added to: one checked JSON record a line, each on disk before `append` returns."""
 
 import json
-import os
 import re
 import zlib
 from collections.abc import Iterator, Sequence
@@ -12,17 +11,21 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from planner.errors import AntagonistError, SaveError
+from planner.files.disk import append_whole, free_path, write_new, write_whole
 
 Record = dict[str, Any]
 
 _LINE = re.compile(rb'\{"check":"([0-9a-f]{8})","record":(.*)\}')
 _LOCK_SECONDS = 20
-_TAIL_BYTES = 1 << 20
 
 
 class Journal:
     def __init__(self, path: Path) -> None:
-        self.path, self.count, self._length, self._lacks_newline = path, 0, 0, False
+        self.path, self.count = path, 0
+        self._seen: tuple[int, int] | None = None
+        """The file's size and time, when it was last read or written."""
+        self._is_clean = True
+        """Whether it is just as `append` would have left it."""
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -40,89 +43,80 @@ class Journal:
             lock.release()
 
     def read_on(self) -> list[Record]:
-        """The records added since the last call. A last line that is unfinished was never acknowledged."""
-        try:
-            with self.path.open("rb") as file:
-                if file.seek(0, os.SEEK_END) < self._length:
-                    raise self.damaged("it has been cut short since it was opened")
-                file.seek(self._length)
-                data = _whole_lines(file.read())
-        except OSError as error:
-            raise SaveError(f"{self.path} cannot be read: {error.strerror}.") from None
-        lines = [line for line in data.split(b"\n") if line.strip()]
-        records = [self._parse(line, self.count + place) for place, line in enumerate(lines)]
-        self.count, self._length = self.count + len(lines), self._length + len(data)
-        self._lacks_newline = not data.endswith(b"\n") if data else self._lacks_newline
+        """The records added since the last call."""
+        with self._reading():
+            if (stamp := self._stamp()) == self._seen:
+                return []
+            data = self.path.read_bytes()
+        if len(lines := _lines_in(data)) < self.count:
+            raise self.damaged("it has been cut short since it was opened")
+        records = [self._parse(line, place) for place, line in enumerate(lines[self.count :], self.count)]
+        self.count, self._seen, self._is_clean = len(lines), stamp, data == _joined(lines)
         return records
 
     def append(self, records: Sequence[Record]) -> None:
-        """Call it under the lock, after `read_on`. The first call makes the file."""
+        """Call it under the lock, after `read_on`. The first call makes the file.
+
+        A file that is torn, or that an editor has saved in its own way, is first copied and then written afresh.
+        """
         bodies = [json.dumps(record, separators=(",", ":")).encode() for record in records]
-        data = b"\n" * self._lacks_newline + b"".join(
-            b'{"check":"%08x","record":%s}\n' % (zlib.crc32(body), body) for body in bodies
-        )
+        data = _joined([b'{"check":"%08x","record":%s}' % (zlib.crc32(body), body) for body in bodies])
         try:
-            with self.path.open("r+b" if self.count else "xb", buffering=0) as file:
-                _write_at(file, self._length, data)
             if not self.count:
-                _sync_folder(self.path.parent)
-        except OSError as error:
-            raise SaveError(f"{self.path} cannot be written, so that step was not taken: {error.strerror}.") from None
-        self.count, self._length = self.count + len(records), self._length + len(data)
-        self._lacks_newline = False
+                write_new({self.path: data})
+            elif self._is_clean:
+                append_whole(self.path, data)
+            else:
+                with self._reading():
+                    old = self.path.read_bytes()
+                write_new({free_path(lambda number: self.path.with_name(f"{self.path.name}.{number}.bak")): old})
+                write_whole(self.path, _joined(_lines_in(old)) + data)
+        except AntagonistError as error:
+            raise SaveError(f"{error} That step was not taken.") from None
+        with self._reading():
+            self.count, self._seen, self._is_clean = self.count + len(records), self._stamp(), True
 
     def ends(self) -> tuple[Record, Record]:
-        """The first record and the last, without reading the rest."""
-        try:
-            with self.path.open("rb") as file:
-                first = file.readline()
-                file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
-                if b"\n" not in (tail := _whole_lines(file.read()).strip()):
-                    file.seek(0)
-                    tail = _whole_lines(file.read()).strip()
-        except OSError as error:
-            raise SaveError(f"{self.path} cannot be read: {error.strerror}.") from None
-        return self._parse(first, 0), self._parse(tail.rpartition(b"\n")[2], None)
+        """The first record and the last, without parsing the rest."""
+        with self._reading():
+            lines = _lines_in(self.path.read_bytes()) or [b""]
+        return self._parse(lines[0], 0), self._parse(lines[-1], len(lines) - 1)
 
     def damaged(self, how: str) -> SaveError:
         return SaveError(f"{self.path} is damaged, or is not a saved fight: {how}. It has been left untouched.")
 
-    def _parse(self, line: bytes, place: int | None) -> Record:
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SaveError(f"{self.path} cannot be read: {error.strerror}.") from None
+
+    def _stamp(self) -> tuple[int, int]:
+        found = self.path.stat()
+        return found.st_size, found.st_mtime_ns
+
+    def _parse(self, line: bytes, place: int) -> Record:
         try:
             if (body := _checked(line)) and isinstance(record := json.loads(body), dict):
                 return record
         except (ValueError, RecursionError):
             pass
-        raise self.damaged(f"{'its last line' if place is None else f'line {place + 1}'} fails its check")
+        raise self.damaged(f"line {place + 1} fails its check")
 
 
 def _checked(line: bytes) -> bytes | None:
-    parts = _LINE.fullmatch(line.strip())
+    parts = _LINE.fullmatch(line)
     return parts[2] if parts and int(parts[1], 16) == zlib.crc32(parts[2]) else None
 
 
-def _whole_lines(data: bytes) -> bytes:
-    """Without a torn last line. One that lacks only its newline is whole."""
-    start = data.rfind(b"\n") + 1
-    return data if _checked(data[start:]) else data[:start]
+def _lines_in(data: bytes) -> list[bytes]:
+    """A last line that is unfinished was never acknowledged, and is left out. One that lacks only its end is whole."""
+    text = data.decode(json.detect_encoding(data), errors="replace").encode()
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    is_torn = lines and not text.rstrip(b" \t").endswith((b"\n", b"\r")) and not _checked(lines[-1])
+    return lines[:-1] if is_torn else lines
 
 
-def _write_at(file: Any, start: int, data: bytes) -> None:
-    file.truncate(start)
-    file.seek(start)
-    try:
-        while data:
-            data = data[file.write(data) :]
-        os.fsync(file.fileno())
-    except BaseException:
-        file.truncate(start)
-        raise
-
-
-def _sync_folder(folder: Path) -> None:
-    if os.name == "posix":
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+def _joined(lines: Sequence[bytes]) -> bytes:
+    return b"".join(line + b"\n" for line in lines)

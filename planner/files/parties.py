@@ -1,10 +1,9 @@
 """The parties that a user has saved, in the data folder."""
 
-from itertools import count
 from pathlib import Path
 
 from planner.errors import find_name
-from planner.files.disk import make_folder, write_new
+from planner.files.disk import free_path, make_folder, write_new
 from planner.files.library import data_folder, file_stem, files_in
 from planner.files.scenarios import FORMAT, read_party
 from planner.files.tables import Place
@@ -26,8 +25,7 @@ def save_party(rules: str, side: Side) -> Path:
     """An earlier party of the same name is kept."""
     folder, stem = _folder(rules), file_stem(side.name)
     make_folder(folder)
-    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.toml" for number in count(1))
-    path = next(path for path in paths if not path.exists())
+    path = free_path(lambda number: folder / f"{stem}{f'-{number}' * (number > 1)}.toml")
     write_new({path: as_toml({"format": FORMAT, "rules": rules} | side_document(Side(side.name, side.members)))})
     return path
 

@@ -1,5 +1,7 @@
 """What each member has been told, as a record that a compiled policy can read."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from planner.rules.boosts import WILLPOWER
@@ -136,3 +138,11 @@ def may_use(scene: Any, who: int, action: int, willpower: int) -> bool:
 @rule
 def may_harm(scene: Any, who: int, target: int) -> bool:
     return not has(brief_of(scene, who).shunned, target)
+
+
+def rebriefed(scene: Any, members: Iterable[int], **keys: Any) -> Any:
+    """A shallow copy of a scene, in which these members of the asked side have new values in their briefs."""
+    briefs = list(scene.briefs) if scene.directed else [Brief() for _ in range(scene.member_count + 1)]
+    for who in members:
+        briefs[who + 1] = replace(briefs[who + 1], **keys)
+    return replace(scene, briefs=briefs, directed=scene.directed | 1 << scene.ask.side)

@@ -148,7 +148,6 @@ class Overruled(Event):
 @dataclass(frozen=True)
 class End(Event):
     type = "end"
-    IS_OPEN = True
     outcome: str
     winner: str | None
     """The winning side, or the team when several sides win together."""
@@ -157,12 +156,18 @@ class End(Event):
     members: tuple[MemberView, ...]
     cut_off: bool = False
     """Whether a stalemate is only the turn limit's doing."""
+    captured: tuple[str, ...] = ()
+    left_alive: tuple[str, ...] = ()
+    """These two are down on a losing side, and a winner was ordered to take them alive, or never to kill them."""
 
     def __str__(self) -> str:
+        fates = {"As good as dead": self.as_good_as_dead, "Captured": self.captured, "Left alive": self.left_alive}
+        return self.for_players() + "".join(f" {fate}: {listed(names)}." for fate, names in fates.items() if names)
+
+    def for_players(self) -> str:
         verdict = {
             "win": f"Victory for {listed(self.winners)}",
             "mutual": "Nobody wins: a mutual result",
             "stalemate": "Cut off by the turn limit" if self.cut_off else "Stalemate",
         }[self.outcome]
-        lost = f" As good as dead: {listed(self.as_good_as_dead)}." if self.as_good_as_dead else ""
-        return f"{verdict} after {counted(self.turn, 'turn')}.{lost}"
+        return f"{verdict} after {counted(self.turn, 'turn')}."

@@ -17,6 +17,7 @@ from planner.rules.policy import Advice, Decide, Decision, View
 from planner.rules.questions import Asker, Interview
 from planner.rules.records import copied
 from planner.rules.referee import Referee
+from planner.rules.regrouping import Regrouping
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import AnySheet
 from planner.rules.steering import Steering
@@ -50,8 +51,9 @@ class Fight(Lineup[AnySheet]):
     GO_STEPS: ClassVar[tuple[str, ...]] = ()
     """Those that open one member's go, in a rule set that has goes."""
     INTERVIEW: ClassVar[type[Interview[Any]]]
-    STEERING: ClassVar[type[Steering]] = Steering
-    REFEREE: ClassVar[type[Referee]] = Referee
+    STEERING: ClassVar[type[Steering]]
+    REGROUPING: ClassVar[type[Regrouping]]
+    REFEREE: ClassVar[type[Referee]]
     UNIT: ClassVar[str] = ""
 
     def __init__(self, scenario: Scenario, seed: int = 0, number: int = 0) -> None:
@@ -76,6 +78,15 @@ class Fight(Lineup[AnySheet]):
             return None
         side = None if scene.ask.side == machine.NOBODY else self.names.sides[scene.ask.side]
         return Pending(self.STEP_NAMES[scene.ask.step], side, bool(scene.ask.by_dice))
+
+    @property
+    def occasion(self) -> str:
+        """What is pending, by names. Within a turn, it is the same for an ask that has come round again."""
+        ask, pending = self.state.scene.ask, self.pending
+        if pending is None:
+            return ""
+        member = None if ask.member == machine.NOBODY else self.names.members[ask.member]
+        return repr((self.state.scene.phase, pending.step, pending.side, member, *self._at_stake()))
 
     def decision(self, explain: bool = True) -> Decision:
         self._expect(by_dice=False)
@@ -142,7 +153,11 @@ class Fight(Lineup[AnySheet]):
 
     @property
     def referee(self) -> Referee:
-        return self.REFEREE(self.state)
+        return self.REFEREE(self.state, self.names, self.sheets)
+
+    @property
+    def regrouping(self) -> Regrouping:
+        return self.REGROUPING(self.state)
 
     def rollers(self) -> list[int]:
         """Whose roll is pending."""
@@ -157,6 +172,17 @@ class Fight(Lineup[AnySheet]):
     @property
     def phase_name(self) -> str:
         return ""
+
+    def spared(self) -> dict[str, bool]:
+        """Those who are down on a losing side and will live, each with whether it has been captured."""
+        scene, muster = self.state.scene, self.muster()
+        winners = [side for side, team in enumerate(muster.teams) if team == scene.winner]
+        orders = [each for side in winners for each in muster.bound(side, self.directions[side])]
+        return {
+            name: any(each.order.take_alive and who in each.targets for each in orders)
+            for who, name in enumerate(self.names.members)
+            if machine.is_at_the_winners_mercy(scene, who) and not machine.is_as_good_as_dead(scene, who)
+        }
 
     def expect_going_on(self) -> None:
         if self.pending is None:
@@ -197,6 +223,10 @@ class Fight(Lineup[AnySheet]):
     def plan(self, side: int, decide: Decide, given: Given) -> dict[str, Any]:
         """Play one side's next decisions, and return this rule set's fields of a Plan."""
         raise AntagonistError(f"The {self.scenario.rules} rules have no plan to give. Run the fight instead.")
+
+    @abstractmethod
+    def _at_stake(self) -> tuple[object, ...]:
+        """What a pending choice is an answer to, where the same member can be asked about several things."""
 
     @abstractmethod
     def _check(self, choice: Any) -> None:
@@ -267,4 +297,6 @@ class Fight(Lineup[AnySheet]):
         lost = tuple(name for who, name in enumerate(self.names.members) if machine.is_as_good_as_dead(scene, who))
         winner = None if not won else won[0].name if len(won) == 1 else won[0].team
         outcome = machine.OUTCOME_NAMES[entry.a]
-        return events.End(entry.turn, outcome, winner, winners, lost, self.members(), bool(entry.b))
+        spared = self.spared()
+        captured, left = (tuple(name for name in spared if spared[name] == is_taken) for is_taken in (True, False))
+        return events.End(entry.turn, outcome, winner, winners, lost, self.members(), bool(entry.b), captured, left)

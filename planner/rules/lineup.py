@@ -82,6 +82,11 @@ class Lineup(ABC, Generic[AnySheet]):
         self.sheets[who] = self.sheets[who].model_copy(update={"temperament": temperament or None})
         self._brief()
 
+    def bring_back(self, who: int) -> None:
+        """Have a member who is out join again, as a late arrival would."""
+        member = self.state.scene.members[who]
+        member.body.status, member.surprised = machine.WAITING, 0
+
     def snapshot(self) -> dict[str, Any]:
         """All that has changed since it was laid out, by field name. Events must have been taken."""
         first_newcomer = sum(len(side.members) for side in self.scenario.sides)
@@ -116,7 +121,11 @@ class Lineup(ABC, Generic[AnySheet]):
 
     @abstractmethod
     def mark(self, who: int, wounds: Mapping[str, int]) -> None:
-        """Set a member's wounds. If it is out, they say whether it stays so."""
+        """Set a member's wounds, and leave its status alone."""
+
+    @abstractmethod
+    def status_by_wounds(self, who: int) -> int:
+        """The status that a member's wounds alone would give it."""
 
     @abstractmethod
     def _member(self, sheet: AnySheet, side: int) -> Any:
@@ -124,11 +133,6 @@ class Lineup(ABC, Generic[AnySheet]):
 
     def _set_options(self) -> None:
         """Copy the rule set's own options, if it has any, into the scene."""
-
-    def _set_back(self, who: int, status: int) -> None:
-        """Change the status of a member who is out. One who can fight again joins as a late arrival would."""
-        member = self.state.scene.members[who]
-        member.body.status, member.surprised = machine.WAITING if status == machine.FIGHTING else status, 0
 
     def _lay_out_sides(self) -> None:
         scene = self.state.scene

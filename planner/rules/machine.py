@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from planner.rules.bounds import Bounds
-from planner.rules.briefs import Brief
+from planner.rules.briefs import Brief, has, own_brief
 from planner.rules.dice import mix, roll_key
 from planner.rules.limits import MAX_MEMBERS
 from planner.rules.records import numbers, part, record, reserve, rows, rule
@@ -214,10 +214,21 @@ def is_in_the_fight(status: int) -> bool:
 
 
 @rule
-def is_as_good_as_dead(scene: Any, who: int) -> bool:
+def is_at_the_winners_mercy(scene: Any, who: int) -> bool:
     member = scene.members[who]
     has_lost = scene.outcome == WIN and scene.sides[member.side].team != scene.winner
     return bool(has_lost and member.body.status == DOWN)
+
+
+@rule
+def is_as_good_as_dead(scene: Any, who: int) -> bool:
+    """One whom a winner was ordered to spare, or to take alive, is not."""
+    if not is_at_the_winners_mercy(scene, who):
+        return False
+    for other in range(scene.member_count if scene.directed else 0):
+        if scene.sides[scene.members[other].side].team == scene.winner and has(own_brief(scene, other).spared, who):
+            return False
+    return True
 
 
 @rule

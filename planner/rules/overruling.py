@@ -28,13 +28,21 @@ def set_wounds(fight: Fight[Any], name: str, wounds: Mapping[str, int]) -> None:
         marked[words.plain(kind)] = count
     if min(marked.values()) < 0 or sum(marked.values()) > view.health:
         raise AntagonistError(f"{view.name} has {view.health} boxes, and cannot hold those wounds.")
+    body, before = fight.state.scene.members[who].body, fight.status_by_wounds(who)
     fight.mark(who, marked)
+    # One who is out for another reason, such as a stake or a ruling, does not get up for a change of wounds.
+    if body.status in (machine.DOWN, machine.DEAD):
+        after = fight.status_by_wounds(who)
+        if body.status == before and after == machine.FIGHTING:
+            fight.bring_back(who)
+        elif body.status == before or after == machine.DEAD:
+            body.status = after
     _go_on(fight, who, fight.view(who).track)
 
 
 def set_gauge(fight: Fight[Any], name: str, gauge: str, value: int) -> None:
     who = _index(fight, name)
-    gauges = fight.referee.gauges(who, fight.sheets[who])
+    gauges = fight.referee.gauges(who)
     key = find_name(words.plain(gauge), gauges, "condition or store")
     if not 0 <= value <= gauges[key].most:
         raise AntagonistError(f"{words.title(key)} is from 0 to {gauges[key].most}, not {value}.")
@@ -49,12 +57,9 @@ def set_status(fight: Fight[Any], name: str, status: str) -> None:
         fight.referee.put_out(who, wanted)
     elif member.body.status != machine.FIGHTING:
         if member.body.status != machine.WAITING:
-            # Its wounds say whether it can.
-            before, member.body.status = member.body.status, machine.DOWN
-            fight.mark(who, fight.view(who).wounds)
-            if member.body.status != machine.WAITING:
-                member.body.status = before
+            if fight.status_by_wounds(who) != machine.FIGHTING:
                 raise AntagonistError(f"{fight.names.members[who]} is too badly hurt. Take off some wounds first.")
+            fight.bring_back(who)
         member.arrives = min(member.arrives, fight.turn)
     _go_on(fight, who, machine.STATUS_NAMES[wanted])
 
@@ -82,8 +87,7 @@ def add_members(fight: Fight[Any], side: str, sheets: Sequence[Sheet]) -> None:
     """They join as soon as the rule set allows."""
     fight.expect_going_on()
     index, everyone = fight.scenario.side_index(side), [*fight.sheets, *sheets]
-    if len(everyone) > MAX_MEMBERS:
-        raise AntagonistError(f"A fight holds at most {MAX_MEMBERS} members.")
+    expect_room_for(fight, sheets)
     names = [sheet.name.casefold() for sheet in everyone]
     for sheet in everyone:
         if names.count(sheet.name.casefold()) > 1:
@@ -92,8 +96,6 @@ def add_members(fight: Fight[Any], side: str, sheets: Sequence[Sheet]) -> None:
             # A newcomer needs no position.
             if where != ("at",):
                 raise AntagonistError(f"{sheet.name}: {', '.join(where)} {message}")
-    if problem := too_many_tags(everyone):
-        raise AntagonistError(problem)
     own = [sheet for who, sheet in enumerate(fight.sheets) if fight.state.scene.members[who].side == index]
     for sheet in sheets:
         if problem := missing_ward(sheet, [*own, *sheets]):
@@ -103,6 +105,13 @@ def add_members(fight: Fight[Any], side: str, sheets: Sequence[Sheet]) -> None:
     for sheet in sheets:
         fight.enlist(sheet, index)
     fight.resume()
+
+
+def expect_room_for(fight: Fight[Any], sheets: Sequence[Sheet]) -> None:
+    if len(everyone := [*fight.sheets, *sheets]) > MAX_MEMBERS:
+        raise AntagonistError(f"A fight holds at most {MAX_MEMBERS} members.")
+    if problem := too_many_tags(everyone):
+        raise AntagonistError(problem)
 
 
 def temper(fight: Fight[Any], name: str, temperament: str) -> None:
@@ -119,7 +128,15 @@ def direct(
 ) -> None:
     """`cancel` is the number of an order to take back, or "all"."""
     fight.expect_going_on()
-    index, muster = fight.scenario.side_index(side), fight.muster()
+    redirect(fight, index := fight.scenario.side_index(side), orders, cancel, **keys)
+    fight.resume(Overruled(fight.turn, fight.names.sides[index], str(fight.directions[index])))
+
+
+def redirect(
+    fight: Fight[Any], index: int, orders: Sequence[GivenOrder], cancel: str | None = None, **keys: Any
+) -> None:
+    """As `direct`, but nothing is told and the fight is not resumed."""
+    muster = fight.muster()
     before = muster.present(index, fight.directions[index])
     numbers = [str(number + 1) for number in range(len(before.orders))]
     if cancel is not None and cancel.casefold() not in (*numbers, "all"):
@@ -132,13 +149,13 @@ def direct(
     direction = redirected(before.changed(orders=kept), orders, **keys)
     expect_sound(muster, index, direction)
     fight.direct(index, direction)
-    fight.resume(Overruled(fight.turn, fight.names.sides[index], str(direction)))
 
 
 def end(fight: Fight[Any], winner: str | None) -> None:
     """With no winner, it is a stalemate."""
     fight.expect_going_on()
     team = 1 << fight.scenario.teams()[fight.scenario.side_index(winner)] if winner else 0
+    fight.referee.land_what_is_waiting()
     machine.end_with(fight.state, team, machine.STALEMATE)
 
 

@@ -1,46 +1,91 @@
-"""What a Storyteller can set by hand, in terms of a rule set's records."""
+"""What a Storyteller can see and set by hand, in terms of a rule set's records."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from planner.rules import limits
-from planner.rules.boosts import UNLIMITED
-from planner.rules.machine import leave
+from planner.rules.boosts import UNLIMITED, start_boosts
+from planner.rules.machine import WAITING, leave
+from planner.rules.names import Names
 from planner.rules.sheets import Sheet
+from planner.rules.words import plain
 
 
 @dataclass(frozen=True)
 class Gauge:
-    """A condition or a store: a field of a record, or a place in a list."""
+    """A condition or a store, as it stands."""
 
-    holder: Any
-    key: str | int
+    value: int
+    set: Callable[[int], None]
     most: int = limits.MAX_POOL
+    says: str = ""
+    """The note on the member, while the value is above 0."""
+    is_rare: bool = False
+    """Whether a form may fold it away while it is 0."""
+    label: str = ""
+    """For a form, where its key would not do."""
 
-    @property
-    def value(self) -> int:
-        return max(int(self.holder[self.key] if isinstance(self.key, int) else getattr(self.holder, self.key)), 0)
 
-    def set(self, value: int) -> None:
-        if isinstance(self.key, int):
-            self.holder[self.key] = value
-        else:
-            setattr(self.holder, self.key, value)
+Gauges = dict[str, Gauge]
+
+
+def field_gauge(holder: Any, key: str, most: int = limits.MAX_POOL, says: str = "", is_rare: bool = False) -> Gauge:
+    return Gauge(getattr(holder, key), partial(setattr, holder, key), most, says, is_rare)
+
+
+def bit_gauge(bits: int, place: int, keep: Callable[[int], None], says: str = "", is_rare: bool = False) -> Gauge:
+    return Gauge(bits >> place & 1, lambda is_on: keep(bits & ~(1 << place) | is_on << place), 1, says, is_rare)
 
 
 class Referee:
-    """As it stands, this suits a rule set with no conditions, positions or order."""
+    """A rule set adds its own conditions, and its positions and order if it has them."""
 
-    def __init__(self, state: Any) -> None:
-        self.state, self.scene = state, state.scene
+    def __init__(self, state: Any, names: Names, sheets: Sequence[Sheet]) -> None:
+        self.state, self.scene, self.names, self.sheets = state, state.scene, names, sheets
 
     @property
     def has_order(self) -> bool:
         return False
 
-    def gauges(self, who: int, sheet: Sheet) -> dict[str, Gauge]:
-        purse = self.scene.members[who].purse
-        return {name: Gauge(purse, place, limits.MAX_STOCK) for place, name in enumerate(sheet.purse)}
+    def gauges(self, who: int) -> Gauges:
+        """All that can be set on a member, but for its wounds, status and position."""
+        member = self.scene.members[who]
+        stores = {
+            name: Gauge(member.purse[place], partial(member.purse.__setitem__, place), limits.MAX_STOCK)
+            for place, name in enumerate(self.sheets[who].purse)
+        }
+        uses = {
+            f"{plain(name)}_uses": field_gauge(action, "uses", limits.MAX_STOCK)
+            for name, action in zip(self.names.actions[who], member.actions, strict=False)
+            if action.uses != UNLIMITED
+        }
+        boosts = {
+            f"{plain(name)}_on": bit_gauge(self.boosts_of(member), place, partial(self._switch_boosts, member))
+            for place, name in enumerate(self.names.boosts[who])
+        }
+        conditions = self.conditions(who)
+        # A store of the user's own may have the name of a condition.
+        stores = {name + "_left" * (name in conditions): each for name, each in stores.items()}
+        return stores | uses | boosts | conditions
+
+    def conditions(self, who: int) -> Gauges:
+        member = self.scene.members[who]
+        found = {"cover": field_gauge(member, "cover", says=f"cover {member.cover}")}
+        if member.body.status == WAITING:
+            found["arrives_on_turn"] = field_gauge(member, "arrives", limits.MAX_TURNS)
+        if self._may_be_surprised(member):
+            found["surprised"] = field_gauge(member, "surprised", 1, "surprised", is_rare=True)
+        return found
+
+    def notes(self, who: int) -> list[str]:
+        """The conditions that a member is in, in words."""
+        return [each.says for each in self.conditions(who).values() if each.value and each.says]
+
+    def boosts_of(self, member: Any) -> int:
+        """A bit for each that is on."""
+        return int(member.boosted)
 
     def put_out(self, who: int, status: int) -> None:
         leave(self.state, who, status)
@@ -51,9 +96,12 @@ class Referee:
     def reorder(self, who: int, goes_next: bool) -> None:
         """Have a member go next, or last, in this turn. Called only in a fight that `has_order`."""
 
-    def carried_over(self, who: int, sheet: Sheet) -> dict[str, Any]:
+    def land_what_is_waiting(self) -> None:
+        """Give effect to whatever has been settled, and is waiting for the turn's end."""
+
+    def carried_over(self, who: int) -> dict[str, Any]:
         """The keys of a member's sheet that this fight has changed, besides its wounds and position."""
-        member = self.scene.members[who]
+        member, sheet = self.scene.members[who], self.sheets[who]
         left = dict(zip(sheet.purse, member.purse, strict=False))
         actions = tuple(
             written if action.uses == UNLIMITED else written.model_copy(update={"uses": action.uses})
@@ -62,6 +110,17 @@ class Referee:
         reserves = {name: left.pop(name) for name in sheet.RESERVES}
         changed = {name: min(now, sheet.most_of(name)) for name, now in reserves.items() if now != sheet.purse[name]}
         return changed | {key: value for key, value in (("resources", left), ("actions", actions)) if value}
+
+    def _put_on(self, member: Any, boosts: int) -> None:
+        """Have just these boosts on, with the Health that they give."""
+        raise NotImplementedError
+
+    def _switch_boosts(self, member: Any, boosts: int) -> None:
+        start_boosts(member, boosts & ~self.boosts_of(member), max(self.scene.turn, 1))
+        self._put_on(member, boosts)
+
+    def _may_be_surprised(self, member: Any) -> bool:
+        return bool(member.body.status == WAITING or member.arrives == self.scene.turn)
 
     def _hurry(self, who: int, goes_next: bool) -> None:
         others = [member.hurried for member in self.scene.members]

@@ -8,6 +8,7 @@ from planner.rules.bounds import Corners
 from planner.rules.briefing import Muster, problems_in
 from planner.rules.directions import Direction
 from planner.rules.keys import Problem
+from planner.rules.limits import MAX_NAME
 from planner.rules.sheets import Options, Sheet
 from planner.rules.temperaments import TEMPERAMENTS, Temperament, unknown_temperament
 
@@ -69,3 +70,8 @@ class Scenario:
         """Each side's team, numbered by the first side that is on it."""
         labels = [side.team.casefold() if side.team else index for index, side in enumerate(self.sides)]
         return [labels.index(label) for label in labels]
+
+
+def skirmish_name(whole: str, number: int) -> str:
+    ending = f", skirmish {number}"
+    return whole[: MAX_NAME - len(ending)].strip() + ending

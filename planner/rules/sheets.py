@@ -88,6 +88,8 @@ class Sheet(Table):
     immune_to: tuple[Tag, ...] = ()
     guards: Name | None = None
     temperament: Tag | None = None
+    note: str = ""
+    public: bool | None = None
 
     @classmethod
     def misplaced_keys(cls) -> dict[str, str]:

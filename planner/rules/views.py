@@ -1,6 +1,6 @@
 """What every rule set shows of a member in the same way."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from planner.rules import words
@@ -21,18 +21,17 @@ def view_of(
     side: str,
     marks: Mapping[str, str],
     wounds: dict[str, int],
-    conditions: Mapping[str, object],
+    conditions: Sequence[str],
     boosts: int,
     at: tuple[float, float] | None = None,
 ) -> MemberView:
-    """`conditions` has each that the member could be in, and whether it is."""
     status, health = member.body.status, member.body.health
     notes = []
     if status == FIGHTING or (status == WAITING and member.arrives == 1):
         notes = [f"at {words.point(at)}"] if at else []
-        notes += [condition for condition, holds in conditions.items() if holds] + sheet.notes(boosts, member.purse)
+        notes += [*conditions, *sheet.notes(boosts, member.purse)]
     elif status == WAITING:
-        notes = [f"arrives on turn {member.arrives}"]
+        notes = [f"arrives on turn {member.arrives}", *conditions]
     drawn = track(marks, wounds, health)
     return MemberView(sheet.name, side, STATUS_NAMES[status], health, wounds, drawn, tuple(notes), at)
 

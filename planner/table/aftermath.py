@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from planner.analysis.carrying import carried_keys
-from planner.rules import machine, words
+from planner.errors import AntagonistError
+from planner.rules import machine
 from planner.rules.bounds import Corners
 from planner.rules.fight import Fight
 from planner.rules.rule_set import lay_out
@@ -14,37 +15,57 @@ from planner.rules.scenario import Scenario, Side
 from planner.rules.sheets import Sheet
 from planner.table.odds import Chances
 from planner.table.play import Play
+from planner.table.position import Line, Position
 
 
-def survivors(fight: Fight[Any]) -> Scenario:
-    """Everyone who lived, with their wounds and what they have left. A side with none is as it began."""
-    scene = fight.state.scene
+def survivors(play: Play) -> Scenario:
+    """Everyone who lived, with their wounds, their notes and what they have left.
+
+    A side with nobody left is as it began, unless it is the party's: that one is empty. The description says so.
+    """
+    if play.position.skirmishes:
+        raise AntagonistError("This fight has been split. Join its skirmishes first.")
+    fight, position = play.copy_of_fight(), play.position
+    fight.referee.land_what_is_waiting()
+    scene, began = fight.state.scene, fight.scenario
     sides = _sides_of(
         fight, lambda who: scene.members[who].body.status != machine.DEAD and not machine.is_as_good_as_dead(scene, who)
     )
-    lost = words.listed(side.name for side in sides if not side.members)
-    said = (
-        f"The survivors of {fight.scenario.name}."
-        + f" Nobody survived from {lost}, which is here at full strength." * bool(lost)
-    )
-    whole = (now if now.members else then for now, then in zip(sides, fight.scenario.sides, strict=True))
-    return replace(fight.scenario, sides=tuple(whole), description=said, bounds=_bounds_now(fight))
+    fates = {name: "Captured." if is_captured else "Left alive." for name, is_captured in fight.spared().items()}
+    party, said = _party_of(play), [f"The survivors of {began.name}."]
+    for index, side in enumerate(sides):
+        if side.members:
+            sides[index] = replace(
+                side, members=tuple(_with_notes(each, side, position, fates) for each in side.members)
+            )
+        elif side.name in party:
+            said.append(f"Nobody survived from {side.name}, so it is empty.")
+        else:
+            sides[index] = began.sides[index]
+            said.append(f"Nobody survived from {side.name}, which is here at full strength.")
+    return replace(began, sides=tuple(sides), description=" ".join(said), bounds=_bounds_now(fight))
+
+
+def _party_of(play: Play) -> list[str]:
+    """The players' sides, or else those in which people began the fight."""
+    sides, people = play.history.scenario.sides, play.history.steps[0].position.people
+    run = [side.name for side in sides if any(sheet.name in people for sheet in side.members)]
+    return [side.name for side in sides if side.players] or run
+
+
+def _with_notes(sheet: Sheet, side: Side, position: Position, fates: Mapping[str, str]) -> Sheet:
+    note = " ".join(filter(None, (fates.get(sheet.name), position.notes.get(sheet.name))))
+    is_shown, is_usually_shown = sheet.name in position.shown, side.players and sheet.name in position.people
+    # One that is hidden must stay so, whoever runs it next.
+    public = None if is_shown == is_usually_shown == side.players else is_shown
+    return sheet.model_copy(update={"public": public} | ({"note": note} if note or sheet.note else {}))
 
 
 def still_fighting(fight: Fight[Any]) -> Scenario:
-    """What is left of a fight that is going on, with its aims and arrivals counted from now."""
+    """Those who are left in a fight that is going on, with their wounds and where they stand."""
     fight.expect_going_on()
-    scene, gone = fight.state.scene, max(fight.turn - 1, 0)
-    sides = _sides_of(fight, lambda who: machine.is_in_the_fight(scene.members[who].body.status), gone)
-    aims = (
-        replace(
-            side,
-            goal=side.goal and max(side.goal - now.progress, 1),
-            survive=side.survive and max(side.survive - gone, 1),
-        )
-        for side, now in zip(sides, scene.sides, strict=True)
-    )
-    return replace(fight.scenario, sides=tuple(side for side in aims if side.members), bounds=_bounds_now(fight))
+    sides = _sides_of(fight, lambda who: machine.is_in_the_fight(fight.state.scene.members[who].body.status))
+    return replace(fight.scenario, sides=tuple(side for side in sides if side.members), bounds=_bounds_now(fight))
 
 
 def _bounds_now(fight: Fight[Any]) -> Corners | None:
@@ -52,12 +73,12 @@ def _bounds_now(fight: Fight[Any]) -> Corners | None:
     return fight.scenario.bounds and fight.bounds
 
 
-def _sides_of(fight: Fight[Any], is_kept: Callable[[int], bool], turns_gone: int | None = None) -> list[Side]:
+def _sides_of(fight: Fight[Any], is_kept: Callable[[int], bool]) -> list[Side]:
     kept = [who for who in range(len(fight.sheets)) if is_kept(who)]
     names, fresh = {fight.names.members[who].casefold() for who in kept}, lay_out(fight.scenario)
     for who in range(len(fresh.sheets), len(fight.sheets)):
         fresh.enlist(fight.sheets[who], fight.state.scene.members[who].side)
-    sheets = {who: _sheet_now(fight, who, fresh.view(who).health, turns_gone) for who in kept}
+    sheets = {who: _sheet_now(fight, who, fresh.view(who).health) for who in kept}
     for who, sheet in sheets.items():
         if sheet.guards and sheet.guards.casefold() not in names:
             sheets[who] = sheet.model_copy(update={"guards": None})
@@ -71,11 +92,11 @@ def _sides_of(fight: Fight[Any], is_kept: Callable[[int], bool], turns_gone: int
     ]
 
 
-def _sheet_now(fight: Fight[Any], who: int, health: int, turns_gone: int | None) -> Sheet:
+def _sheet_now(fight: Fight[Any], who: int, health: int) -> Sheet:
     sheet, view, keys = fight.sheets[who], fight.view(who), carried_keys(fight, who, health)
     if sheet.arrives > 1:
-        keys["arrives"] = 1 if turns_gone is None else max(fight.state.scene.members[who].arrives - turns_gone, 1)
-    if sheet.surprised and turns_gone != 0 and view.status != "waiting":
+        keys["arrives"] = 1
+    if sheet.surprised and view.status != "waiting":
         keys["surprised"] = False
     if view.at or sheet.position:
         keys["at"] = view.at
@@ -87,17 +108,31 @@ def markdown_log(play: Play, odds: Mapping[int, Chances | None]) -> str:
     """`odds` has those at the start of each turn, as far as they are known."""
     scenario, parts = play.history.scenario, []
     parts += [f"# {_escaped(scenario.name)}", "", f"{scenario.rules.title()} rules, seed {play.history.seed}."]
-    for line in (line for step in play.history.head.timeline() for line in step.lines):
+    for step in play.history.head.timeline():
+        for log in step.move.get("logs", ()):
+            parts += [
+                "",
+                f"## {_escaped(log['name'])}",
+                "",
+                *_logged([Line(**each) for each in log["lines"]], {}, "###"),
+            ]
+        parts += ["", "## Together again", ""] * ("logs" in step.move) + _logged(step.lines, odds, "##")
+    notes = play.position.notes
+    rows = [(each.side, each.name, each.status, each.track, notes.get(each.name, "")) for each in play.fight.members()]
+    return "\n".join(
+        [*parts, "", "## Where everyone stands", "", *_table(("Side", "Member", "Status", "Health", "Note"), rows), ""]
+    )
+
+
+def _logged(lines: Sequence[Line], odds: Mapping[int, Chances | None], heading: str) -> list[str]:
+    parts = []
+    for line in lines:
         if line.type == "turn":
             chances = odds.get(line.turn)
-            parts += ["", f"## {line.text}", "", *([f"Odds: {_escaped(str(chances))}", ""] if chances else [])]
+            parts += ["", f"{heading} {line.text}", "", *([f"Odds: {_escaped(str(chances))}", ""] if chances else [])]
         else:
-            reason = f" *{_escaped(line.reason)}*" if line.reason else ""
-            parts.append(f"- {_escaped(line.text.strip())}{reason}")
-    rows = [(view.side, view.name, view.status, view.track) for view in play.fight.members()]
-    return "\n".join(
-        [*parts, "", "## Where everyone stands", "", *_table(("Side", "Member", "Status", "Health"), rows), ""]
-    )
+            parts.append(f"- {_escaped(line.text.strip())}" + f" *{_escaped(line.reason)}*" * bool(line.reason))
+    return parts
 
 
 def _table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:

@@ -28,7 +28,7 @@ class Usual(_Command):
 
 
 class Delegate(_Command):
-    """Let the side's policy make this choice, or the table roll these dice."""
+    """Let the side's policy make what is left of this choice, or the table roll these dice."""
 
     do: Literal["delegate"] = "delegate"
 
@@ -72,6 +72,8 @@ class Overrule(_Command):
     goes: Literal["next", "last"] | None = None
     note: Text | None = None
     run_by: Text | None = None
+    public: bool | None = None
+    """Whether the players may see its sheet."""
     temperament: Text | None = None
     """Empty for its side's."""
     order: Text | None = None
@@ -121,4 +123,18 @@ class Direct(_Command):
     """An order's number, or "all"."""
 
 
-Command = Answer | Usual | Delegate | Next | Undo | Redo | Veto | Overrule | Note | Add | Finish | Arrange | Direct
+class Split(_Command):
+    """Go on in skirmishes of up to this many members, each a saved fight of its own."""
+
+    do: Literal["split"] = "split"
+    size: Number
+
+
+class Join(_Command):
+    """Bring this fight's skirmishes back into it."""
+
+    do: Literal["join"] = "join"
+
+
+Ruling = Overrule | Note | Add | Finish | Arrange | Direct
+Command = Answer | Usual | Delegate | Next | Undo | Redo | Veto | Split | Join | Ruling

@@ -3,18 +3,22 @@
 from planner.errors import AntagonistError
 from planner.rules.policy import Advice
 from planner.rules.steering import Defaults
-from planner.table.asking import people_asked
+from planner.table.asking import others_parts, people_asked
 from planner.table.play import Play, is_still_sealing, lines_of
 from planner.table.position import Line
 
 
 def hint(play: Play) -> list[Line]:
-    """What the side's policy would do in the people's place. It is tried on a copy, where no die is rolled."""
-    people = [play.fight.names.members[who] for who in people_asked(play.fight, play.position)]
-    if not people or play.question is None:
+    """What the side's policy would do for the people who have yet to answer. It is tried on a copy, with no dice."""
+    if not (asked_for := people_asked(play.fight, play.position)) or play.question is None:
         raise AntagonistError("There is no choice to give a hint about just now.")
+    given = others_parts(play.fight, play.position)[0]
+    people = [play.fight.names.members[who] for who in asked_for if who not in given]
     steering, fight = play.fight.steering, play.copy_of_fight()
-    advice, asked = steering.around(play.fixed(), play.decide), (fight.turn, fight.pending and fight.pending.step)
+    advice, asked = (
+        steering.around({**play.fixed(), **given}, play.decide),
+        (fight.turn, fight.pending and fight.pending.step),
+    )
     play.recast()
     fight.apply(advice)
     while is_still_sealing(fight, asked):

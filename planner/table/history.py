@@ -1,6 +1,6 @@
 """A saved fight: its scenario, a tree of steps, and which of them the table is at."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,10 @@ from planner.files.journal import Journal, Record
 from planner.files.scenarios import scenario_from
 from planner.files.writing import scenario_document
 from planner.rules.machine import GOING_ON
+from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
-from planner.table.position import Line, Position, Step
+from planner.table.asking import blank_entry
+from planner.table.position import Line, Position, Step, shown_at_first
 from planner.version import __version__
 
 SAVE_FORMAT = 2
@@ -30,6 +32,8 @@ class History:
         self.unsaved: list[Record] = []
         self._undone: list[Step] = []
         self._before: list[Step] = []
+        self._documents: list[Record] = []
+        """Each step's position, as the file has it."""
 
     @classmethod
     def opened(cls, path: Path) -> "History":
@@ -72,7 +76,7 @@ class History:
                 "undoable": is_undoable,
                 "move": move,
                 "lines": list(map(asdict, lines)),
-                "changes": list(changes_between(vars(parent.position) if parent else {}, vars(position))),
+                "changes": list(changes_between(self._documents[parent.number] if parent else {}, vars(position))),
             }
         )
 
@@ -107,8 +111,10 @@ class History:
     def _note(self, record: Record) -> None:
         self._take(record)
         # So that a list of saved fights needs only each one's last line.
-        is_over = self.head.position.fight["state"]["scene"]["outcome"] != GOING_ON
-        self.unsaved.append({"line": self.revision + 1, "turn": self.head.turn, "over": is_over} | record)
+        position = self.head.position
+        is_over = position.fight["state"]["scene"]["outcome"] != GOING_ON
+        aside = {"aside": "split" if position.skirmishes else "joined"} if position.is_set_aside else {}
+        self.unsaved.append({"line": self.revision + 1, "turn": self.head.turn, "over": is_over} | aside | record)
 
     def _take_head(self, record: Record) -> None:
         if record["format"] > SAVE_FORMAT:
@@ -127,7 +133,10 @@ class History:
             self.head = self._undone.pop()
         else:
             parent = self.steps[record["parent"]] if self.steps else None
-            position = Position(**changed(vars(parent.position) if parent else {}, record["changes"]))
+            document = changed(self._documents[parent.number] if parent else {}, record["changes"])
+            if "shown" not in document:
+                document["shown"] = shown_at_first(self.scenario, document["people"])
+            position = self._position_in(document)
             lines = [Line(**line) for line in record["lines"]]
             if record["undoable"]:
                 self._before.append(self.head)
@@ -136,6 +145,16 @@ class History:
                 [],
             )
             self.steps.append(self.head)
+            self._documents.append(document)
+
+    def _position_in(self, document: Record) -> Position:
+        """Format 1 kept a veto only as the enemies that it `spared`, and a move to be made by hand as `steered`."""
+        position = Position(**{key: value for key, value in document.items() if key not in ("spared", "steered")})
+        if not document.get("steered"):
+            return position
+        fight = lay_out(self.scenario)
+        fight.restore(position.fight)
+        return replace(position, kept=[blank_entry(fight) | {"by_hand": [document["steered"]]}])
 
 
 def _scenario_in(head: Record) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A fight in play: settling what needs no person, and recording each step."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -12,27 +12,44 @@ from planner.rules.questions import Question
 from planner.rules.rule_set import lay_out
 from planner.rules.steering import Defaults, Fixed
 from planner.sim.playing import Cast
-from planner.table.asking import Replay, are_dice_typed, people_asked, question_at, run_by_hand
+from planner.table.asking import (
+    Replay,
+    are_dice_typed,
+    entered_so_far,
+    is_delegated,
+    kept_for,
+    others_parts,
+    people_asked,
+    question_at,
+    run_by_hand,
+)
 from planner.table.history import History
-from planner.table.position import Line, Position, Step
+from planner.table.position import Entered, Line, Position, Step
 from planner.table.studies import Studies
 
 
-def lines_of(events: Iterable[Event]) -> list[Line]:
+def lines_of(events: Iterable[Event], unseen: Collection[str] = ()) -> list[Line]:
+    """Players are told nothing of the `unseen`."""
     return [
         Line(
-            *(event.type, event.turn, str(event), event.for_players(), getattr(event, "reason", "")),
-            getattr(event, "member", None) or getattr(event, "attacker", None),
-            [list(link) for link in event.links()],
+            *(event.type, event.turn, str(event), "" if member in unseen else event.for_players()),
+            *(getattr(event, "reason", ""), member, [list(link) for link in event.links()]),
         )
         for event in events
         if not isinstance(event, Decided)
+        for member in [getattr(event, "member", None) or getattr(event, "attacker", None)]
     ]
 
 
 def afresh(position: Position) -> Position:
     """With no choice under way."""
-    return replace(position, answers=[], fixed=[], spared={}, steered=None, committed=None)
+    return replace(position, answers=[], fixed=[], committed=None)
+
+
+def latest_of(entries: Iterable[Entered]) -> list[Entered]:
+    """A ruling has a sealed choice made again, and only what was given last for it counts."""
+    keyed = ((each["is_sealed"] and (each["turn"], each["occasion"]), each) for each in entries)
+    return list({key or place: each for place, (key, each) in enumerate(keyed)}.values())
 
 
 class Play:
@@ -41,7 +58,7 @@ class Play:
     def __init__(self, history: History, step: Step, studies: Studies) -> None:
         self.history, self.position, self.studies = history, step.position, studies
         self.fight = self.copy_of_fight()
-        self._parent, self._cast = step, Cast(history.scenario, step.position.policies, "")
+        self.step, self._cast = step, Cast(history.scenario, step.position.policies, "")
         self._asked: tuple[Position, Question | None] | None = None
         self.is_undoable = False
         """Whether the next step recorded begins something that a person did."""
@@ -55,7 +72,8 @@ class Play:
     def question(self) -> Question | None:
         # Finding it replays every answer so far, and it is wanted several times for each.
         if self._asked is None or self._asked[0] != self.position:
-            self._asked = self.position, None if self._must_commit() else question_at(self.fight, self.position)
+            is_asking = not (self.position.is_set_aside or self._must_commit())
+            self._asked = self.position, question_at(self.fight, self.position) if is_asking else None
         return self._asked[1]
 
     @property
@@ -74,7 +92,7 @@ class Play:
 
     def game_plans(self) -> tuple[dict[str, str], bool]:
         """In words, for each side that has members run by the AI, and whether a study is under way."""
-        if self.fight.pending is None:
+        if self.fight.pending is None or self.position.is_set_aside:
             return {}, False
         cast, is_studying = self._planned()
         run = {view.side for view in self.fight.members() if view.name not in self.position.people}
@@ -82,7 +100,7 @@ class Play:
         return {side: plan for side, plan in plans.items() if side in run}, is_studying
 
     def _planned(self) -> tuple[Cast, bool]:
-        study, is_studying = self.studies.of_step(self.history, self._parent)
+        study, is_studying = self.studies.of_step(self.history, self.step)
         cast = self._cast.studied(study)
         cast.draw_plans(self.fight.key)
         return cast, is_studying
@@ -103,73 +121,118 @@ class Play:
 
     def fix(self, members: Iterable[int], choice: Any) -> None:
         part = {"members": [self.fight.names.members[who] for who in members], "choice": to_document(choice)}
-        self.position = replace(self.position, fixed=[*self.position.fixed, part], answers=[], steered=None)
+        self.position = replace(self.position, fixed=[*self.position.fixed, part], answers=[])
 
     def record(self, move: dict[str, Any], lines: Iterable[Line] = ()) -> None:
-        self.history.add(self.position, list(lines), move, self.is_undoable, self._parent)
-        self._parent, self.position, self.is_undoable = self.history.head, self.history.head.position, False
+        self.history.add(self.position, list(lines), move, self.is_undoable, self.step)
+        self.step, self.position, self.is_undoable = self.history.head, self.history.head.position, False
 
     def record_fight(self, move: dict[str, Any], is_public: bool = True, lines: Iterable[Line] = ()) -> None:
         """After the fight itself has changed."""
-        told, committed = [*lines, *lines_of(self.fight.take_events())], None if is_public else self.position.committed
+        told, committed = (
+            [*lines, *lines_of(self.fight.take_events(), self.position.unseen)],
+            None if is_public else self.position.committed,
+        )
         public = len(self.history.steps) if is_public else self.position.public
         self.position = replace(afresh(self.position), fight=self.fight.snapshot(), public=public, committed=committed)
         self.record(move, told)
 
+    def keep_answers(self) -> None:
+        """Before the present choice is made again, and with it any that were sealed ahead of it."""
+        fight, step, entries = self.fight, self.step, list[Entered]()
+        while self.is_sealed and step.parent and step.number != self.position.public:
+            entries[:0], step = filter(None, [step.move.get("entered")]), step.parent
+        if (present := entered_so_far(fight, self.position))["answers"] or kept_for(fight, self.position):
+            entries.append(present)
+        self._use_up_what_is_kept()
+        self.position = replace(afresh(self.position), kept=latest_of([*entries, *self.position.kept]))
+
     def take_a_step(self) -> None:
         """There must be no question."""
-        pending = self.fight.pending
+        fight, position, pending = self.fight, self.position, self.fight.pending
         assert pending is not None
-        if pending.by_dice:
-            self.roll(are_dice_typed(self.fight, self.position))
-        elif self._must_commit():
+        if self._must_commit():
             self._commit()
-        elif people := people_asked(self.fight, self.position):
-            replay = Replay(self.fight, self.position)
-            self.fix(people, self.fight.interview(replay, run_by_hand(self.fight, self.position)))
+        elif is_delegated(fight, position):
+            self.delegate()
+        elif are_dice_typed(fight, position):
+            replay = Replay(fight, position)
+            self._roll(lambda: fight.enter_dice(replay), replay.entered)
+        elif pending.by_dice:
+            self._roll(fight.roll, lambda: None)
+        elif people := people_asked(fight, position):
+            replay = Replay(fight, position)
+            self.fix(people, fight.interview(replay, run_by_hand(fight, position)))
             self.position = replace(self.position, usual=replay.usual, asked=replay.asked)
-            self.apply(self.plan())
+            self.apply(self.plan() | {"entered": replay.entered()})
         else:
-            self.apply((self.position.committed or {}).get(pending.side or "") or self.plan())
+            self.apply((position.committed or {}).get(pending.side or "") or self.plan())
 
-    def roll(self, is_typed: bool) -> None:
-        step = self.fight.STEP_NAMES[self.fight.state.scene.ask.step]
-        if is_typed:
-            self.fight.enter_dice(Replay(self.fight, self.position))
-        else:
-            self.fight.roll()
-        self.record_fight({"step": step, "dice": to_document(self.fight.state.throw), "typed": is_typed})
+    def delegate(self) -> None:
+        """Have the table roll, or the AI choose for all whose parts have not been given."""
+        parts, entry = others_parts(self.fight, self.position)
+        entry = entry | {"is_delegated": True}
+        if self.fight.state.scene.ask.by_dice:
+            self._roll(self.fight.roll, lambda: entry)
+            return
+        if parts:
+            self.fix(parts, next(iter(parts.values())))
+        self.apply(self.plan() | {"entered": entry})
 
     def plan(self, fight: Fight[Any] | None = None) -> dict[str, Any]:
-        """The asked side's move, around what is fixed. Another `fight` is one in which nothing is."""
-        own, position = fight or self.fight, afresh(self.position) if fight else self.position
-        steering, fixed, pending = own.steering, {} if fight else self.fixed(), own.pending
+        """The asked side's move, around what is fixed and what is vetoed. Another `fight` is one with nothing fixed."""
+        own, fixed = fight or self.fight, {} if fight else dict(self.fixed())
+        steering, pending, kept = own.steering, own.pending, kept_for(own, self.position)
         assert pending is not None
-        wants_orders = pending.step in own.GO_STEPS
-        advice = steering.around(fixed, lambda decision: self.decide(replace(decision, wants_orders=wants_orders)))
-        advice = steering.with_reasons(advice, {who: self._reason_for_fixed(who) for who in fixed})
-        names = [own.names.members[who] for who in steering.choosers()]
+        names, wants_orders = own.names.members, pending.step in own.GO_STEPS
+        reasons = {who: "The Storyteller chose this." * bool(kept and names[who] in kept["by_hand"]) for who in fixed}
+        vetoed = {
+            who: moves for who in steering.choosers() if (moves := self.vetoed_moves(own, who)) and who not in fixed
+        }
+        while True:
+            advice = steering.around(fixed, lambda decision: self.decide(replace(decision, wants_orders=wants_orders)))
+            repeats = (
+                who
+                for who, moves in vetoed.items()
+                if steering.gist(advice.choice, who) in [steering.gist(each, who) for each in moves]
+            )
+            if (who := next(repeats, None)) is None:
+                break
+            fixed[who] = steering.next_best(who, vetoed.pop(who), self.decide) or advice.choice
+            reasons[who] = "Its first choice was vetoed, and this is the next best."
+            self.recast()
+        advice = steering.with_reasons(advice, reasons)
         return {
             "step": pending.step,
             "side": pending.side,
-            "npcs": [name for name in names if name not in position.people],
+            "npcs": [names[who] for who in steering.choosers() if names[who] not in self.position.people],
             "choice": to_document(advice.choice),
             "notes": advice.notes(),
-            "fixed": position.fixed,
-            "spared": position.spared,
             "plan": [list(link) for order in advice.orders or () for link in order.links()],
         }
 
+    def vetoed_moves(self, fight: Fight[Any], who: int) -> list[Any]:
+        """Choices that hold the moves that a member may not make in the pending one."""
+        own = (each for each in self.position.vetoed if each["member"] == fight.names.members[who])
+        now = (each for each in own if (each["turn"], each["occasion"]) == (fight.turn, fight.occasion))
+        return [self.choice_from(each["choice"]) for each in now if each["roster"] == fight.steering.roster]
+
     def apply(self, move: dict[str, Any]) -> None:
         asked = (self.fight.turn, move["step"])
+        self._use_up_what_is_kept()
         self.fight.apply(Advice.from_notes(self.choice_from(move["choice"]), move["notes"]))
         self.record_fight(move, is_public=not is_still_sealing(self.fight, asked))
 
-    def _reason_for_fixed(self, who: int) -> str:
-        name = self.fight.names.members[who]
-        if name in self.position.people:
-            return ""
-        return "Its first choice was vetoed." if name in self.position.spared else "The Storyteller chose this."
+    def _roll(self, settle: Callable[[], None], entered: Callable[[], Entered | None]) -> None:
+        step = self.fight.STEP_NAMES[self.fight.state.scene.ask.step]
+        self._use_up_what_is_kept()
+        settle()
+        move = {"step": step, "dice": to_document(self.fight.state.throw)}
+        self.record_fight(move | ({"entered": entry} if (entry := entered()) and entry["roll"] else {}))
+
+    def _use_up_what_is_kept(self) -> None:
+        used = kept_for(self.fight, self.position)
+        self.position = replace(self.position, kept=[each for each in self.position.kept if each is not used])
 
     def _must_commit(self) -> bool:
         return self.is_sealed and self.position.committed is None and bool(people_asked(self.fight, self.position))
@@ -179,7 +242,7 @@ class Play:
         fight, committed = self.copy_of_fight(), {}
         asked = (fight.turn, fight.pending and fight.pending.step)
         while is_still_sealing(fight, asked):
-            if people_asked(fight, replace(afresh(self.position), steered=self.position.steered)):
+            if people_asked(fight, afresh(self.position)):
                 fight.apply(Advice(fight.interview(Defaults())))
             else:
                 move = self.plan(fight)

@@ -11,15 +11,43 @@ from planner.files.members import read_entries, with_free_names
 from planner.rules import overruling, words
 from planner.rules.orders import read_order
 from planner.rules.policy import policy_names
-from planner.table.commands import Add, Arrange, Direct, Finish, Note, Overrule
-from planner.table.play import Play, afresh
-from planner.table.position import PERSON, Line
+from planner.table.commands import Add, Arrange, Direct, Finish, Note, Overrule, Ruling
+from planner.table.play import Play
+from planner.table.position import PERSON, Line, notes_on
 
 
-def overrule(play: Play, command: Overrule) -> None:
+def carry_out(play: Play, command: Ruling) -> None:
+    """Answers that have been given are kept, for as long as they stay legal."""
+    match command:
+        case Overrule():
+            _overrule(play, command)
+        case Note():
+            _note(play, command)
+        case Add():
+            _add(play, command)
+        case Finish():
+            _finish(play, command)
+        case Arrange():
+            _arrange(play, command)
+        case Direct():
+            _direct(play, command)
+
+
+def _overrule(play: Play, command: Overrule) -> None:
     fight, move = play.fight, {"command": command.model_dump(exclude_defaults=True) | {"do": command.do}}
     who = fight.member_index(command.member)
     name, at, told = fight.names.members[who], fight.view(who).at or (0, 0), []
+    was_waiting = fight.view(who).status == "waiting"
+    if changes_the_fight := not set(move["command"]) <= {"do", "member", "note", "run_by", "public"}:
+        play.keep_answers()
+    if command.public is not None:
+        shown = [each for each in play.position.shown if each != name] + [name] * command.public
+        play.position = replace(play.position, shown=shown)
+        told.append(
+            Line(
+                "note", fight.turn, f"{name}'s sheet is {'shown to' if command.public else 'hidden from'} the players."
+            )
+        )
     if command.note is not None:
         note = words.printable(" ".join(command.note.split()))
         play.position = replace(play.position, notes=play.position.notes | {name: note})
@@ -43,53 +71,61 @@ def overrule(play: Play, command: Overrule) -> None:
         overruling.set_wounds(fight, name, command.wounds)
     if command.status and (fight.pending or not command.wounds):
         overruling.set_status(fight, name, command.status)
-    if set(move["command"]) <= {"do", "member", "note", "run_by"}:
-        play.record(move, told)
-    else:
+    if was_waiting or name in play.position.unseen:
+        is_out = fight.view(who).status not in ("waiting", "fighting")
+        unseen = [each for each in play.position.unseen if each != name] + [name] * is_out
+        play.position = replace(play.position, unseen=unseen)
+    if changes_the_fight:
         play.recast()
         play.record_fight(move, lines=told)
+    else:
+        play.record(move, told)
 
 
-def note(play: Play, command: Note) -> None:
+def _note(play: Play, command: Note) -> None:
     text = words.printable(" ".join(command.text.split()))
     play.record({"command": command.model_dump()}, [Line("note", play.fight.turn, f"Note: {text}")])
 
 
-def add(play: Play, command: Add) -> None:
+def _add(play: Play, command: Add) -> None:
     """Newcomers to a side that only people run are run by people."""
     fight = play.fight
     sheets = with_free_names(read_entries([_written(command.what)], fight.scenario.rules), fight.names.members)
     side = fight.names.sides[fight.scenario.side_index(command.side)]
     names, turn = [sheet.name for sheet in sheets], fight.turn
+    play.keep_answers()
     if set(_members_of(play, side)) <= set(play.position.people):
         play.position = replace(play.position, people=[*play.position.people, *names])
+    shown = [*play.position.shown, *(sheet.name for sheet in sheets if sheet.public)]
+    play.position = replace(play.position, shown=shown, notes=play.position.notes | notes_on(sheets))
     overruling.add_members(fight, side, sheets)
     play.recast()
     told = Line("overrule", turn, f"The Storyteller sends {words.listed(names)} to join {side}.")
     play.record_fight({"command": command.model_dump()}, lines=[told])
 
 
-def finish(play: Play, command: Finish) -> None:
+def _finish(play: Play, command: Finish) -> None:
     overruling.end(play.fight, command.winner or None)
     told = Line("overrule", play.fight.turn, "The Storyteller ends the fight.")
     play.record_fight({"command": command.model_dump()}, lines=[told])
 
 
-def arrange(play: Play, command: Arrange) -> None:
+def _arrange(play: Play, command: Arrange) -> None:
     for written, run_by in command.sides.items():
         side = find_name(written, play.fight.names.sides, "side")
         _seat(play, _members_of(play, side), side, run_by)
     if command.dice:
-        play.position = replace(play.position, dice=command.dice)
         if play.fight.pending and play.fight.pending.by_dice:
-            play.position = replace(play.position, answers=[])
+            play.keep_answers()
+        play.position = replace(play.position, dice=command.dice)
     if command.shows_odds is not None:
         play.position = replace(play.position, shows_odds=command.shows_odds)
     play.record({"command": command.model_dump()})
 
 
-def direct(play: Play, command: Direct) -> None:
+def _direct(play: Play, command: Direct) -> None:
     keys = command.model_dump(include={"temperament", "morale", "leader"})
+    play.keep_answers()
     overruling.direct(play.fight, command.side, [command.order] if command.order else [], command.cancel, **keys)
     play.recast()
     play.record_fight({"command": command.model_dump()})
@@ -101,10 +137,11 @@ def _members_of(play: Play, side: str) -> list[str]:
 
 def _seat(play: Play, names: list[str], side: str, run_by: str) -> None:
     """A side has one policy, for all its members that no person runs."""
+    play.keep_answers()
     runner, position = find_name(run_by, [PERSON, *policy_names()], "policy"), play.position
     people = [name for name in position.people if name not in names] + (names if runner == PERSON else [])
     policies = position.policies | ({} if runner == PERSON else {side: runner})
-    play.position = replace(afresh(position), people=people, policies=policies)
+    play.position = replace(position, people=people, policies=policies)
     play.recast()
 
 

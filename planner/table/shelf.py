@@ -1,26 +1,23 @@
-"""The folder of saved fights: starting one, listing them and opening one."""
+"""Saved fights: starting one, listing them and opening one."""
 
 import threading
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from planner.errors import AntagonistError, SaveError, suggestion
 from planner.files.journal import Journal
-from planner.files.library import data_folder, file_stem
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario
 from planner.sim.playing import Cast, seed_or_new
-from planner.table.aftermath import still_fighting
-from planner.table.history import History
+from planner.table.folder import SUFFIX, fights_folder, path_of, save_new
 from planner.table.play import lines_of
-from planner.table.position import Dice, Position
+from planner.table.position import Dice, Position, notes_on, shown_at_first
 from planner.table.studies import Studies
 from planner.table.table import Table
 
-SUFFIX = ".fight"
 _MOST_OPEN = 16
 
 
@@ -43,7 +40,7 @@ class Saved:
 
 class Shelf:
     def __init__(self, studies: Studies | None = None) -> None:
-        self.folder, self._studies = data_folder() / "fights", studies
+        self.folder, self._studies = fights_folder(), studies
         self._open: dict[Path, Table] = {}
         self._lock = threading.RLock()
 
@@ -53,42 +50,31 @@ class Shelf:
         people = [fight.names.members[fight.member_index(name)] for name in seating.people]
         fight.begin()
         lines = lines_of(fight.take_events())
-        position = Position(fight.snapshot(), people, policies, seating.dice, seating.shows_odds)
+        notes, shown = notes_on(fight.sheets), shown_at_first(scenario, people)
+        position = Position(fight.snapshot(), people, policies, seating.dice, seating.shows_odds, notes, shown)
         with self._lock:
-            path = self._new_path(scenario.name)
-            History.begun(path, scenario, seed, position, lines).save()
-            return self.at(path)
-
-    def split(self, table: Table, max_size: int) -> list[Table]:
-        """A new fight for each skirmish, from where everyone stands now. The whole fight is kept as it is."""
-        from planner.analysis.splitting import split_up  # networkx is slow to load
-
-        with table.looking() as play:
-            skirmishes, now = split_up(still_fighting(play.fight), max_size), play.position
-        if len(skirmishes) == 1:
-            raise AntagonistError(f"It is one fight, and has no more than {max_size} members. Try a smaller size.")
-        seatings = [
-            Seating(
-                [name for name in each.members if name in now.people],
-                {side.name: now.policies[side.name] for side in each.scenario.sides},
-                now.dice,
-                now.shows_odds,
-            )
-            for each in skirmishes
-        ]
-        return [self.start(each.scenario, seating) for each, seating in zip(skirmishes, seatings, strict=True)]
+            return self.at(save_new(scenario, seed, position, lines))
 
     def names(self) -> list[str]:
         """The most recently played first."""
-        return [path.stem for path in sorted(self.folder.glob(f"*{SUFFIX}"), key=_changed_at, reverse=True)]
+        return [
+            path.stem
+            for path in sorted(self.folder.glob(f"*{SUFFIX}"), key=lambda path: _stat(path).changed_at, reverse=True)
+        ]
+
+    def last(self) -> Table:
+        """A file with nothing in it is no fight."""
+        if not (paths := [path for path in map(path_of, self.names()) if _stat(path).size]):
+            raise AntagonistError("No fight has been saved yet.")
+        return self.at(paths[0])
 
     def saved(self) -> list[Saved]:
-        return [_summary(self.folder / f"{name}{SUFFIX}") for name in self.names()]
+        return [_summary(path_of(name)) for name in self.names()]
 
     def named(self, name: str) -> Table:
         if name not in (names := self.names()):
             raise AntagonistError(f'There is no saved fight "{name[:80]}". {suggestion(name, names)}')
-        return self.at(self.folder / f"{name}{SUFFIX}")
+        return self.at(path_of(name))
 
     def at(self, path: Path) -> Table:
         with self._lock:
@@ -97,29 +83,26 @@ class Shelf:
                 del self._open[next(iter(self._open))]
             return self._open[path]
 
-    def _new_path(self, title: str) -> Path:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise SaveError(
-                f"Fights cannot be saved in {self.folder}: {error.strerror}. Set ANTAGONIST_DATA."
-            ) from None
-        paths = (self.folder / f"{file_stem(title)}-{number}{SUFFIX}" for number in count(1))
-        return next(path for path in paths if not path.exists())
+
+class _Stat(NamedTuple):
+    size: int = 0
+    changed_at: float = 0
 
 
-def _changed_at(path: Path) -> float:
+def _stat(path: Path) -> _Stat:
+    """Another program may have deleted the file."""
     try:
-        return path.stat().st_mtime
+        found = path.stat()
     except OSError:
-        return 0
+        return _Stat()
+    return _Stat(found.st_size, found.st_mtime)
 
 
 def _summary(path: Path) -> Saved:
-    when = datetime.fromtimestamp(_changed_at(path))
+    when = datetime.fromtimestamp(_stat(path).changed_at)
     try:
         first, last = Journal(path).ends()
-        state = "over" if last["over"] else f"turn {max(last['turn'], 1)}"
+        state = last.get("aside") or ("over" if last["over"] else f"turn {max(last['turn'], 1)}")
         return Saved(path.stem, str(first["scenario"]["name"]), state, when)
     except (SaveError, LookupError, TypeError):
         return Saved(path.stem, path.name, "damaged", when)

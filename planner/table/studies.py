@@ -14,7 +14,7 @@ from planner.table.history import History
 from planner.table.position import Step
 
 _MOST_WAITING = 4
-_RULINGS = ("overrule", "add", "direct")
+_RULINGS = ("overrule", "add", "direct", "join")
 
 
 class Known(NamedTuple):

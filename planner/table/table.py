@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from planner.errors import AntagonistError, SaveError, StaleError
-from planner.table import commands, hints, rulings, vetoes
+from planner.table import commands, hints, joining, rulings, splitting, vetoes
 from planner.table.asking import people_asked, question_at, usual_answers
 from planner.table.history import History
 from planner.table.play import Play
-from planner.table.position import Line
+from planner.table.position import Line, why_set_aside
 from planner.table.studies import Studies
 
 # NPCs and dice go on by themselves for this long, and then wait for `Next`. It changes no result.
@@ -81,11 +81,13 @@ class Table:
 
     def _carry_out(self, play: Play, command: commands.Command) -> None:
         history, play.is_undoable = self._history, True
+        if isinstance(command, commands.Undo | commands.Redo):
+            history.undo() if command.do == "undo" else history.redo()
+            self._follow_the_head()
+            return
+        if play.position.is_set_aside and command.do not in ("join", "note"):
+            raise AntagonistError(why_set_aside(play.position))
         match command:
-            case commands.Undo() | commands.Redo():
-                history.undo() if command.do == "undo" else history.redo()
-                self._follow_the_head()
-                return
             case commands.Next():
                 if play.fight.pending is None or play.question:
                     raise AntagonistError("The table is not waiting to go on.")
@@ -98,24 +100,18 @@ class Table:
                     raise AntagonistError("There is no choice to take the defaults for just now.")
                 _answer(play, usual_answers(play.fight, play.position))
             case commands.Delegate():
-                _delegate(play)
+                if play.question is None:
+                    raise AntagonistError("There is no question to hand over just now.")
+                play.delegate()
             case commands.Veto():
-                member = play.fight.names.members[play.fight.member_index(command.member)]
-                self._play = play = vetoes.veto(play, member, command)
-            case commands.Overrule():
-                rulings.overrule(play, command)
-            case commands.Note():
-                rulings.note(play, command)
-                return
-            case commands.Add():
-                rulings.add(play, command)
-            case commands.Finish():
-                rulings.finish(play, command)
-            case commands.Arrange():
-                rulings.arrange(play, command)
-            case commands.Direct():
-                rulings.direct(play, command)
-        _go_on(play)
+                play = vetoes.veto(play, play.fight.names.members[play.fight.member_index(command.member)], command)
+            case commands.Split():
+                splitting.split(play := _with_rulings_put_back(play), command)
+            case commands.Join():
+                joining.join(play, command)
+            case _:
+                rulings.carry_out(play := _with_rulings_put_back(play), command)
+        self._play = play if command.do in ("note", "split", "join") else _go_on(play)
 
 
 def _check_answers(play: Play, values: list[int]) -> None:
@@ -136,21 +132,30 @@ def _answer(play: Play, values: list[int]) -> None:
         play.take_a_step()
 
 
-def _delegate(play: Play) -> None:
-    if play.question is None:
-        raise AntagonistError("There is no question to hand over just now.")
-    if people_asked(play.fight, play.position):
-        play.apply(play.plan())
-    else:
-        play.roll(is_typed=False)
+def _with_rulings_put_back(play: Play) -> Play:
+    while play.position.due:
+        play = vetoes.put_back_a_ruling(play)
+    return play
 
 
-def _go_on(play: Play) -> None:
-    """Until a person is needed, or there is an NPC's move to read out before the next one."""
+def _go_on(play: Play) -> Play:
+    """Until a person is needed, or there is an NPC's move to read out before the next one.
+
+    After a veto it does not pause until the rulings are back, and the people's answers that come before them.
+    """
     deadline, has_told, has_begun = time.monotonic() + _SECONDS_AT_A_STRETCH, False, False
-    while play.fight.pending and not play.question:
+    while True:
+        while vetoes.is_a_ruling_due(play):
+            play = vetoes.put_back_a_ruling(play)
+        vetoes.tell_what_has_lapsed(play)
+        if play.fight.pending is None or play.question:
+            return play
         is_thought_next = play.is_between_goes and not people_asked(play.fight, play.position)
-        if has_begun and (time.monotonic() > deadline or (has_told and is_thought_next)):
-            break
+        if has_begun and not play.position.due and (time.monotonic() > deadline or (has_told and is_thought_next)):
+            return play
+        before = play.step
         play.take_a_step()
-        has_told, has_begun = has_told or any(line.reason for line in play.history.head.lines), True
+        has_told, has_begun = has_told or any(line.reason for line in play.step.lines), True
+        # A ruling that is yet to be put back may keep the fight going.
+        if play.fight.pending is None and play.position.due:
+            play = _with_rulings_put_back(Play(play.history, before, play.studies))

@@ -1,65 +1,170 @@
-"""Going back to an NPC's move to change it."""
+"""Going back to an NPC's move to change it, and then putting back all that people have done since."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from planner.errors import AntagonistError
-from planner.table.commands import Veto
-from planner.table.play import Play, afresh
-from planner.table.position import Line, Step
+from planner.rules import words
+from planner.table import rulings
+from planner.table.asking import blank_entry, kept_for, roll_asked
+from planner.table.commands import Direct, Overrule, Ruling, Veto
+from planner.table.play import Play, afresh, latest_of
+from planner.table.position import Entered, Line, Step
+
+_RULING: TypeAdapter[Ruling] = TypeAdapter(Ruling)
 
 
-def move_of(member: str, told_in: Step) -> Step | None:
-    """The step in which the AI made the member's move that this step tells of."""
-    step: Step | None = told_in
-    while step and step.turn >= told_in.turn - 1:
-        if member in step.move.get("npcs", ()):
+def move_told(line: Line, told_in: Step) -> Step | None:
+    """The step in which the AI made the move that a line tells of, if it is one that can be vetoed."""
+    step: Step | None = told_in if line.reason and line.type != "mishap" else None
+    while step and step.turn >= told_in.turn - 1 and _verb(step) != "join":
+        if line.member in step.move.get("npcs", ()):
             return step
         step = step.parent
     return None
 
 
 def veto(present: Play, member: str, command: Veto) -> Play:
-    """What followed the move is dropped, but for other sides' choices that were sealed with it."""
-    history = present.history
-    timeline = history.head.timeline()
-    told = [step for step in timeline if any(line.member == member and line.reason for line in step.lines)]
-    told = [step for step in told if command.step in (None, step.number)]
-    made = move_of(member, told[-1]) if told else None
+    """The fight as it was before the move. Its position holds the rulings, rolls and choices to be put back."""
+    history, timeline = present.history, present.step.timeline()
+    told = ((line, step) for step in reversed(timeline) for line in step.lines if command.step in (None, step.number))
+    made = next(filter(None, (move_told(line, step) for line, step in told if line.member == member)), None)
     if made is None or made.parent is None:
         raise AntagonistError(f"The AI has made no such move for {member}.")
-    play, move = Play(history, made.parent, present.studies), made.move
-    who, now = play.fight.member_index(member), history.head.position
-    others = [part | {"members": [each for each in part["members"] if each != member]} for part in move["fixed"]]
+    since = [step for step in timeline if step.number > made.parent.number]
+    if any(_verb(step) == "split" for step in since):
+        raise AntagonistError(f"That move of {member}'s was made before the fight was split.")
+    present.keep_answers()
+    play, now = Play(history, made.parent, present.studies), present.position
+    # An order that has been given since holds for the new move too.
+    for side, direction in enumerate(present.fight.directions):
+        play.fight.direct(side, direction)
     play.position = replace(
         afresh(play.position),
-        fixed=others,
-        spared=move["spared"],
-        committed=_sealed_with(made, timeline),
-        dice=now.dice,
-        shows_odds=now.shows_odds,
+        fight=play.fight.snapshot(),
+        kept=latest_of([*(step.move["entered"] for step in since if "entered" in step.move), *now.kept]),
+        vetoed=now.vetoed,
+        due=[*(_as_due(step) for step in since if _verb(step) not in (None, "veto")), *now.due],
+        committed=_sealed_with(made, since),
     )
-    if command.by_hand:
-        spared_by_others = {name: enemies for name, enemies in move["spared"].items() if name != member}
-        play.position = replace(play.position, steered=member, spared=spared_by_others)
-    else:
-        steering, vetoed = play.fight.steering, play.choice_from(move["choice"])
-        spared = [*move["spared"].get(member, []), *steering.targets(vetoed, who)]
-        play.position = replace(play.position, spared=move["spared"] | {member: spared})
-        play.fix([who], steering.second_choice(who, vetoed, spared, play.decide))
-        play.recast()
-    play.is_undoable = True
+    _take_over(play, member, command.by_hand)
+    if not command.by_hand:
+        _bar(play, member, made.move["choice"])
     said = f"The Storyteller {'changes' if command.by_hand else 'vetoes'} a move of {member}'s."
+    if command.by_hand and play.position.due:
+        said += f" {words.counted(len(play.position.due), 'later ruling')} will be put back once it is chosen."
+    play.is_undoable = True
     play.record({"command": command.model_dump()}, [Line("overrule", made.parent.turn, said)])
     return play
 
 
-def _sealed_with(made: Step, timeline: list[Step]) -> dict[str, dict[str, Any]] | None:
-    """The moves of the sides that chose after this one, and before the reveal."""
+def is_a_ruling_due(play: Play) -> bool:
+    """Each is put back at its own moment, or sooner if people are needed first, so that none is ever out of sight."""
+    if not play.position.due:
+        return False
+    kept = kept_for(play.fight, play.position)
+    return _moment(play.step) >= play.position.due[0]["moment"] or bool(
+        play.question and not (kept and kept["by_hand"])
+    )
+
+
+def put_back_a_ruling(play: Play) -> Play:
+    """The first that is due. One that can no longer be carried out is told of."""
+    first, *rest = play.position.due
+    command, lines = _RULING.validate_python(first["command"]), [Line(**line) for line in first["lines"]]
+    play.position = replace(play.position, due=rest)
+    try:
+        # Orders have held since the veto.
+        if isinstance(command, Direct):
+            play.record({"command": first["command"]}, lines)
+        else:
+            rulings.carry_out(play, command.model_copy(update={"order": None} if isinstance(command, Overrule) else {}))
+    except AntagonistError as error:
+        play = Play(play.history, play.step, play.studies)
+        play.position = replace(play.position, due=rest)
+        said = " ".join([str(error), "So this no longer applies.", *(line.text for line in lines[:1])])
+        play.record({}, [Line("overrule", play.fight.turn, said)])
+    return play
+
+
+def tell_what_has_lapsed(play: Play) -> None:
+    """A real roll that has been kept lapses if its pool has changed, or if its turn has passed without it."""
+    fight, position = play.fight, play.position
+    if not position.kept or position.due:
+        return
+    lapsed = [each for each in position.kept if each["turn"] < fight.turn or fight.pending is None]
+    said = [f"{_roll_in_words(each)} is no longer made." for each in lapsed if _is_a_real_roll(each)]
+    if play.question and not position.answers and not kept_for(fight, position) and (asked := roll_asked(fight)):
+        now = (each for each in position.kept if (each["turn"], each["occasion"]) == (fight.turn, fight.occasion))
+        alike = [each for each in now if each["roll"].partition(":")[0] == asked.partition(":")[0]][:1]
+        said += [
+            f"{_roll_in_words(each)} no longer applies, as it has changed." for each in alike if _is_a_real_roll(each)
+        ]
+        lapsed += alike
+    if lapsed:
+        play.position = replace(position, kept=[each for each in position.kept if each not in lapsed])
+        play.record({}, [Line("overrule", fight.turn, each) for each in said])
+
+
+def _is_a_real_roll(entry: Entered) -> bool:
+    return bool(entry["roll"] and entry["answers"])
+
+
+def _roll_in_words(entry: Entered) -> str:
+    return f'The roll "{entry["roll"]}: {entry["answers"][0][2]}"'
+
+
+def _take_over(play: Play, member: str, by_hand: bool) -> None:
+    """Have the Storyteller, or else the AI, choose the member's part."""
+    position, kept = play.position, kept_for(play.fight, play.position)
+    if not (kept or by_hand):
+        return
+    entry = kept or blank_entry(play.fight)
+    asked_again = (member, None) if by_hand else (member,)
+    entry = entry | {
+        "answers": [each for each in entry["answers"] if each[1] not in asked_again],
+        "by_hand": [name for name in entry["by_hand"] if name != member] + [member] * by_hand,
+        "is_delegated": entry["is_delegated"] and not by_hand,
+    }
+    play.position = replace(position, kept=[entry, *(each for each in position.kept if each is not kept)])
+
+
+def _bar(play: Play, member: str, choice: dict[str, Any]) -> None:
+    fight, who = play.fight, play.fight.member_index(member)
+    barred = {"turn": fight.turn, "occasion": fight.occasion, "roster": fight.steering.roster}
+    play.position = replace(
+        play.position, vetoed=[*play.position.vetoed, barred | {"member": member, "choice": choice}]
+    )
+    if fight.steering.next_best(who, play.vetoed_moves(fight, who), play.decide) is None:
+        raise AntagonistError(f"{member} has no other move there. Change it by hand, or overrule what it did.")
+    play.recast()
+
+
+def _verb(step: Step) -> str | None:
+    return step.move["command"]["do"] if "command" in step.move else None
+
+
+def _as_due(step: Step) -> dict[str, Any]:
+    assert step.parent is not None
+    return {"moment": _moment(step.parent), "command": step.move["command"], "lines": list(map(asdict, step.lines))}
+
+
+def _moment(step: Step) -> list[int]:
+    """The turn, and how many choices and rolls it has had."""
+    turn, moves = step.turn, 0
+    while step.parent and step.parent.turn == turn:
+        moves, step = moves + ("step" in step.move), step.parent
+    return [turn, moves]
+
+
+def _sealed_with(made: Step, since: list[Step]) -> dict[str, dict[str, Any]] | None:
+    """The moves that other sides' NPCs made after this one, and before the reveal."""
     sealed, last = {}, made
-    for step in timeline[[step.number for step in timeline].index(made.number) + 1 :]:
-        if last.position.public == last.number or step.move.get("command", {}).get("do") in ("overrule", "add"):
+    for step in since[1:]:
+        if last.position.public == last.number or _verb(step):
             break
         if "choice" in step.move:
             sealed[step.move["side"]], last = step.move, step
-    return sealed or None
+    return {side: move for side, move in sealed.items() if "entered" not in move} or None

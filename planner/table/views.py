@@ -10,8 +10,8 @@ from planner.rules.events import MemberView
 from planner.rules.questions import Question
 from planner.table.asking import question_at
 from planner.table.play import Play
-from planner.table.position import Line, Step
-from planner.table.vetoes import move_of
+from planner.table.position import Line, Step, why_set_aside
+from planner.table.vetoes import move_told
 
 _MOST_LINES = 120
 _BIG_FIGHT = 10
@@ -44,6 +44,8 @@ class Seat:
     standing: str = ""
     note: str = ""
     is_person: bool = False
+    is_shown: bool = False
+    """Whether the players may see its sheet."""
 
     @property
     def badge(self) -> str:
@@ -63,11 +65,9 @@ class SideView:
 @dataclass(frozen=True)
 class PlayersView:
     title: str
-    revision: int
     turn: int
     phase: str
     up: str | None
-    ending: str
     marks: dict[str, str]
     unit: str
     sides: list[SideView]
@@ -77,6 +77,12 @@ class PlayersView:
 
 @dataclass(frozen=True)
 class TableView(PlayersView):
+    revision: int = 0
+    ending: str = ""
+    skirmishes: list[dict[str, Any]] = field(default_factory=list)
+    whole: str | None = None
+    set_aside: str = ""
+    """Why play does not go on here, if it does not."""
     question: Question | None = None
     follow_up: Question | None = None
     """The targets that the default answer would lead to."""
@@ -108,7 +114,12 @@ def table_view(play: Play) -> TableView:
     ]
     seats, (links, plan) = [seat for side in sides for seat in side.seats], _this_round(history.head)
     return TableView(
-        **_open_to_all(play, recent),
+        **_open_to_all(play),
+        revision=history.revision,
+        ending=next((line.text for _, line, _ in recent if line.type == "end"), ""),
+        skirmishes=position.skirmishes,
+        whole=position.whole,
+        set_aside=why_set_aside(position) if position.is_set_aside else "",
         up=up,
         sides=sides,
         told=told,
@@ -126,22 +137,19 @@ def table_view(play: Play) -> TableView:
 
 def players_view(play: Play) -> PlayersView:
     """Built only from what is open to players, so that a page cannot leak the rest."""
-    by_side, people, recent, up = _by_side(play), play.position.people, _recent(play.history.head), _who_is_up(play)
-    own = {side.name for side in play.history.scenario.sides if side.players} or {
-        side for side, members in by_side.items() if all(view.name in people for _, view in members)
-    }
+    position, recent, up = play.position, _recent(play.history.head), _who_is_up(play)
 
     def seats(members: list[tuple[int, MemberView]]) -> Iterator[Seat]:
         for who, view in members:
-            if view.side in own and view.name in people:
+            if view.name in position.shown:
                 yield _seat(play, who, view, up)
-            elif view.status != "waiting":
+            elif view.status != "waiting" and view.name not in position.unseen:
                 yield _from_outside(play, who, view)
 
     return PlayersView(
-        **_open_to_all(play, recent),
+        **_open_to_all(play),
         up=None if play.is_sealed else up,
-        sides=[SideView(side, shown) for side, members in by_side.items() if (shown := list(seats(members)))],
+        sides=[SideView(side, shown) for side, members in _by_side(play).items() if (shown := list(seats(members)))],
         told=[Told(line.type, line.for_players, is_fresh) for _, line, is_fresh in recent if line.for_players],
         links=_this_round(play.history.head)[0],
     )
@@ -152,14 +160,12 @@ def on_the_map(sides: Sequence[SideView]) -> list[tuple[Seat, int, tuple[float, 
     return [(s, n, s.at) for n, side in enumerate(sides) for s in side.seats if s.at and s.status == "fighting"]
 
 
-def _open_to_all(play: Play, recent: Recent) -> dict[str, Any]:
+def _open_to_all(play: Play) -> dict[str, Any]:
     fight = play.fight
     return {
         "title": play.history.scenario.name,
-        "revision": play.history.revision,
         "turn": max(fight.turn, 1),
         "phase": fight.phase_name if fight.pending else "",
-        "ending": next((line.text for _, line, _ in recent if line.type == "end"), ""),
         "marks": dict(fight.MARKS),
         "unit": fight.UNIT,
     }
@@ -176,8 +182,12 @@ def _from_outside(play: Play, who: int, view: MemberView) -> Seat:
 
 
 def _seat(play: Play, who: int, view: MemberView, up: str | None, note: str = "") -> Seat:
-    is_person = view.name in play.position.people
-    return replace(_from_outside(play, who, view), is_up=view.name == up, sheet=view, note=note, is_person=is_person)
+    seat, is_person, is_shown = (
+        _from_outside(play, who, view),
+        view.name in play.position.people,
+        view.name in play.position.shown,
+    )
+    return replace(seat, is_up=view.name == up, sheet=view, note=note, is_person=is_person, is_shown=is_shown)
 
 
 def _looks(view: MemberView) -> str:
@@ -187,6 +197,8 @@ def _looks(view: MemberView) -> str:
 
 def _who_is_up(play: Play) -> str | None:
     who, question = play.fight.state.scene.ask.member, play.question
+    if play.position.is_set_aside:
+        return None
     if question and question.member:
         return question.member
     return play.fight.names.members[who] if play.fight.pending and who != machine.NOBODY else None
@@ -200,7 +212,7 @@ def _follow_up(play: Play, question: Question | None) -> Question | None:
 
 
 def _vetoable(line: Line, step: Step) -> str | None:
-    return line.member if line.member and line.reason and move_of(line.member, step) else None
+    return line.member if move_told(line, step) else None
 
 
 def _recent(head: Step) -> Recent:

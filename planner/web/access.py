@@ -24,7 +24,7 @@ _FOR_PLAYERS = re.compile(r"/(watch|static)(/.*)?")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
+    "Referrer-Policy": "strict-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
@@ -57,13 +57,17 @@ class Access:
     def own_address(self) -> str:
         return f"http://127.0.0.1:{self.port}/" + (f"{self.secrets.storyteller}/" if self.secrets else "")
 
+    @property
+    def players_base(self) -> str:
+        return f"/{self.secrets.players}" if self.secrets else ""
+
     def phone_links(self) -> dict[str, str]:
         if not (self.secrets and self.addresses):
             return {}
         start = f"http://{self.addresses[0]}:{self.port}"
         return {
             "Storyteller": f"{start}/{self.secrets.storyteller}/",
-            "Players": f"{start}/{self.secrets.players}/watch",
+            "Players": f"{start}{self.players_base}/watch",
         }
 
     def is_own_host(self, host: str) -> bool:

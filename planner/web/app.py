@@ -11,6 +11,7 @@ from planner.errors import AntagonistError, StaleError
 from planner.files import library
 from planner.rules.rule_set import rule_set_names
 from planner.rules.words import printable
+from planner.table.folder import on_show
 from planner.table.odds import Oracle
 from planner.table.shelf import Shelf
 from planner.web import fights, planning, setup, watching
@@ -40,13 +41,14 @@ def create_app(access: Access, oracle: Oracle) -> FastAPI:
 
 def _home(request: Request) -> HTMLResponse:
     encounters = {rules: library.describe_encounters(rules) for rules in rule_set_names()}
-    return page(request, "home.html", saved=shelf_of(request).saved(), encounters=encounters)
+    return page(request, "home.html", saved=shelf_of(request).saved(), encounters=encounters, on_show=on_show())
 
 
 def _links(request: Request) -> HTMLResponse:
-    links = request.app.state.access.phone_links()
+    access = request.app.state.access
+    links = access.phone_links()
     codes = {who: segno.make(address).svg_data_uri(scale=6, light="white") for who, address in links.items()}
-    return page(request, "links.html", links=links, codes=codes)
+    return page(request, "links.html", links=links, codes=codes, on_show=on_show(), players=access.players_base)
 
 
 def _refuse(request: Request, error: Exception) -> Response:

@@ -59,6 +59,12 @@ class DraftSide(_Part):
             members=members,
         )
 
+    def is_persons(self, member: DraftMember) -> bool:
+        return member.run_by == PERSON or (member.run_by == "side" and self.run_by == PERSON)
+
+    def is_public(self, member: DraftMember) -> bool:
+        return bool(member.sheet.get("public", self.players and self.is_persons(member)))
+
     def written(self) -> dict[str, Any]:
         keys = {
             key: value
@@ -145,9 +151,18 @@ class Draft(_Part):
             sheet.name
             for draft, side in zip(self.sides, scenario.sides, strict=True)
             for member, sheet in zip(draft.members, side.members, strict=False)
-            if member.run_by == PERSON or (member.run_by == "side" and draft.run_by == PERSON)
+            if draft.is_persons(member)
         ]
         return Seating(people, {}, self.dice)
+
+    def seat(self, seating: Seating) -> None:
+        """Have everyone run, and the dice rolled, as they were in another fight."""
+        self.dice = seating.dice
+        for side in (side for side in self.sides if side.members):
+            by_hand = [member.sheet["name"] in seating.people for member in side.members]
+            side.run_by = PERSON if all(by_hand) else seating.policies[side.name]
+            for member, is_persons in zip(side.members, by_hand, strict=True):
+                member.run_by = "person" if is_persons and not all(by_hand) else "side"
 
     def apply(self, edit: Edit) -> None:
         is_mapped = self.is_mapped
@@ -205,7 +220,9 @@ class Draft(_Part):
 
     def _add(self, side: DraftSide, block: str, count: int) -> None:
         names = [str(member.sheet.get("name")) for each in self.sides for member in each.members]
-        self._enlist(side, with_free_names(read_entries([{"use": block, "count": count}], self.rules), names))
+        # A stat block is an NPC's, even on the players' side.
+        entry = {"use": block, "count": count} | ({"public": False} if side.players else {})
+        self._enlist(side, with_free_names(read_entries([entry], self.rules), names))
 
     def _enlist(self, side: DraftSide, sheets: list[Sheet]) -> None:
         if sum(len(each.members) for each in self.sides) + len(sheets) > limits.MAX_MEMBERS:

@@ -9,12 +9,12 @@ from pydantic import BaseModel, Field
 from planner.files import library
 from planner.files.writing import as_toml, scenario_document
 from planner.rules.directions import BREAKS_AT
-from planner.rules.limits import MAX_MEMBERS
 from planner.rules.orders import PHRASES
 from planner.rules.policy import policy_names
 from planner.rules.temperaments import temperament_names
 from planner.table import aftermath
 from planner.table.commands import Command
+from planner.table.folder import on_show, put_on_show
 from planner.table.play import Play
 from planner.table.table import Table
 from planner.table.views import table_view
@@ -31,7 +31,7 @@ class Told(BaseModel):
 def _odds(request: Request, play: Play) -> dict[str, Any]:
     """With the game plans, which also arrive when they are ready."""
     oracle, is_over = oracle_of(request), play.fight.pending is None
-    is_shown = oracle.is_on and (play.position.shows_odds or is_over)
+    is_shown = oracle.is_on and (play.position.shows_odds or is_over) and not play.position.is_set_aside
     game_plans, is_studying = play.game_plans()
     return {
         "game_plans": game_plans,
@@ -46,7 +46,9 @@ def _odds(request: Request, play: Play) -> dict[str, Any]:
 
 def _shown(request: Request, table: Table, template: str) -> HTMLResponse:
     with table.looking() as play:
-        return page(request, template, name=table.name, view=table_view(play), **_odds(request, play))
+        return page(
+            request, template, name=table.name, view=table_view(play), on_show=on_show(), **_odds(request, play)
+        )
 
 
 @router.get("/fights/{name}")
@@ -90,9 +92,10 @@ def member(request: Request, name: str, called: str) -> HTMLResponse:
             "_member.html",
             member=view,
             derived=fight.derived(who),
-            gauges=fight.referee.gauges(who, fight.sheets[who]),
+            gauges=fight.referee.gauges(who),
             note=position.notes.get(view.name, ""),
             is_person=view.name in position.people,
+            is_shown=view.name in position.shown,
             policy=position.policies[view.side],
             has_order=fight.referee.has_order,
             temperament=fight.sheets[who].temperament,
@@ -105,7 +108,10 @@ def arrange(request: Request, name: str) -> HTMLResponse:
     with shelf_of(request).named(name).looking() as play:
         blocks = sorted(library.stat_blocks(play.history.scenario.rules))
         view, dice = table_view(play), play.position.dice
-        return page(request, "_arrange.html", name=name, view=view, dice=dice, blocks=blocks, policies=policy_names())
+        showing = {"on_show": on_show(), "players": request.app.state.access.players_base}
+        return page(
+            request, "_arrange.html", name=name, view=view, dice=dice, blocks=blocks, policies=policy_names(), **showing
+        )
 
 
 @router.get("/fights/{name}/direct")
@@ -124,13 +130,11 @@ def direct(request: Request, name: str, side: str) -> HTMLResponse:
         )
 
 
-@router.post("/fights/{name}/split")
-def split(request: Request, name: str, size: Annotated[int, Body(embed=True, le=MAX_MEMBERS)]) -> HTMLResponse:
-    shelf, skirmishes = shelf_of(request), {}
-    for table in shelf.split(shelf.named(name), size):
-        with table.looking() as play:
-            skirmishes[table.name] = play.history.scenario
-    return page(request, "_skirmishes.html", skirmishes=skirmishes)
+@router.post("/fights/{name}/show")
+def show(request: Request, name: str, is_on_show: Annotated[bool, Body(embed=True)]) -> HTMLResponse:
+    if is_on_show or on_show() == name:
+        put_on_show(shelf_of(request).named(name).name if is_on_show else None)
+    return arrange(request, name)
 
 
 def _download(text: str, table: Table, ending: str) -> Response:
@@ -148,4 +152,4 @@ def log(request: Request, name: str) -> Response:
 def survivors(request: Request, name: str) -> Response:
     table = shelf_of(request).named(name)
     with table.looking() as play:
-        return _download(as_toml(scenario_document(aftermath.survivors(play.fight))), table, "-survivors.toml")
+        return _download(as_toml(scenario_document(aftermath.survivors(play))), table, "-survivors.toml")

@@ -21,6 +21,7 @@ from planner.rules.temperaments import temperament_names
 from planner.sim.playing import Cast
 from planner.table.aftermath import survivors as survivors_of
 from planner.table.commands import Text
+from planner.table.shelf import Seating
 from planner.web.drafts import Draft, Edit
 from planner.web.pages import oracle_of, page, shelf_of
 
@@ -49,7 +50,8 @@ def new(request: Request, encounter: str = "", survivors: str = "", rules: str =
         draft = Draft.of(load_scenario(bundled[find_name(encounter, bundled, "bundled encounter")]))
     elif survivors:
         with shelf_of(request).named(survivors).looking() as play:
-            draft = Draft.of(survivors_of(play.fight))
+            draft, now = Draft.of(survivors_of(play)), play.position
+            draft.seat(Seating(now.people, now.policies, now.dice))
     return page(request, "setup.html", draft=draft)
 
 

@@ -36,10 +36,7 @@ def test_an_order_holds_from_when_it_is_given_and_survives_a_reload(rules):
         while sitting.play.fight.turn < 4:
             sitting.usual()
         assert struck(sitting, since) == {other}
-        assert (
-            str(aftermath.survivors(sitting.play.fight).sides[1].direction)
-            == f"berserk, orders: 1. never target {spared}"
-        )
+        assert str(aftermath.survivors(sitting.play).sides[1].direction) == f"berserk, orders: 1. never target {spared}"
 
 
 def test_orders_can_be_taken_back_and_undone_and_a_bad_one_changes_nothing():

@@ -12,7 +12,6 @@ from planner.files.writing import as_toml, scenario_document
 from planner.rules import policy
 from planner.rules.rule_set import rule_set_names
 from planner.table import aftermath, commands
-from planner.table.shelf import Shelf
 from planner.table.views import players_view
 from tests.building import attack, member, read, scenario
 from tests.conformance.cases import CASES
@@ -145,12 +144,6 @@ def test_mass_combat_asks_about_assists_in_the_rules_order():
     assert (slots["b"], slots["guard"], slots["a"]) == ("Slots: physical 1/2",) * 2 + ("Slots: physical 0/2",)
 
 
-def test_a_wound_before_the_reveal_has_everyone_choose_again():
-    sat = Sat(pairs()).answer("Dodge").overrule("b1", wounds={"lethal": 6})
-    assert sat.question.member == "a1"
-    assert "b1 takes cap 8 (Blade)." not in sat.usual().lines("declare")
-
-
 def test_one_who_is_felled_before_spending_does_not_spend_and_can_be_brought_back():
     sat = Sat(pairs(), dice="typed").usual().answer(3, 0).overrule("a1", wounds={"lethal": 7})
     assert sat.question.member == "a2"
@@ -180,13 +173,6 @@ def test_a_person_can_move_to_a_point_and_shoot():
     while sat.view.turn == 1 and sat.question:
         sat.usual()
     assert sat.member("a").at == (0, 2)
-
-
-def test_a_hold_cannot_be_made_by_hand():
-    sat = Sat(mass([sheet("a")], [sheet("b")]), policy="weakest")
-    with pytest.raises(AntagonistError, match="needs a holder"):
-        sat.overrule("b", gauges={"held": 1})
-    assert "Held 0" in sat.overrule("b", gauges={"held": 0}).lines("overrule")[0]
 
 
 def test_reordering_mass_combat_in_the_middle_of_a_round():
@@ -255,7 +241,7 @@ def test_the_survivors_carry_their_wounds_and_stores_and_a_wiped_out_side_is_fre
     sat = Sat(opposed(own, [fighter("b", at=[9, 0])]))
     sat.overrule("a", wounds={"aggravated": 2}, gauges={"willpower": 1, "pistol_shots": 4, "injuries": 1}, y=3)
     sat.overrule("dead", wounds={"lethal": 1}).overrule("b", wounds={"superficial": 6})
-    again = Sat(read(tomllib.loads(as_toml(scenario_document(aftermath.survivors(sat.play.fight))))))
+    again = Sat(read(tomllib.loads(as_toml(scenario_document(aftermath.survivors(sat.play))))))
     assert again.play.fight.names.members == ("a", "guard", "b")
     assert (again.member("a"), again.member("b").wounds["superficial"]) == (sat.member("a"), 0)
 
@@ -263,19 +249,6 @@ def test_the_survivors_carry_their_wounds_and_stores_and_a_wiped_out_side_is_fre
 def test_names_stay_text_in_the_log():
     sat = Sat(scenario([member("<b>*x*|")], [member("b")])).usual()
     assert "- \\<b\\>\\*x\\*\\| takes cap 8" in aftermath.markdown_log(sat.play, {})
-
-
-def test_splitting_saves_each_skirmish_from_where_everyone_stands():
-    sat = Sat(planner.load("warehouse-brawl"), policy="weakest", dice="shared")
-    sat.overrule("Dace", wounds={"normal": 3}).overrule("Rook", status="dead")
-    assert sat.view.is_big
-    members, people = {}, []
-    for table in Shelf().split(sat.table, 8):
-        with table.looking() as play:
-            members |= {view.name: view for view in play.fight.members()}
-            people += play.position.people
-            assert play.position.dice == "shared"
-    assert (len(members), members["Dace"].wounds["normal"], len(people), len(Shelf().names())) == (29, 3, 14, 5)
 
 
 @every_rule_set

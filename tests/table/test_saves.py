@@ -1,5 +1,6 @@
 """Nothing is lost."""
 
+import json
 import os
 import shutil
 
@@ -53,14 +54,25 @@ def test_a_torn_last_record_loses_only_that_step(sat):
         assert sat.reopen().question.member == "a1"
         assert sat.table.path.read_bytes() == whole[:kept]
         assert sat.answer(0).table.path.read_bytes() == whole
+        assert max(sat.table.path.parent.glob("*.bak")).read_bytes() == whole[:kept]
 
 
-@pytest.mark.parametrize("resave", [bytes.rstrip, lambda data: data.replace(b"\n", b" \r\n") + b"\r\n"])
-def test_an_editors_line_endings_lose_nothing(sat, resave):
-    view = sat.view
-    sat.table.path.write_bytes(resave(sat.table.path.read_bytes()))
+@pytest.mark.parametrize(
+    "resave",
+    [
+        bytes.rstrip,
+        lambda data: data.replace(b"\n", b" \r\n") + b"\r\n",
+        lambda data: data.replace(b"\n", b"\r"),
+        lambda data: data.decode().encode("utf-8-sig"),
+        lambda data: data.decode().encode("utf-16"),
+    ],
+)
+def test_a_file_that_an_editor_has_saved_loses_nothing(sat, resave):
+    view, other = sat.view, Sat.at(sat.table.name)
+    sat.table.path.write_bytes(edited := resave(sat.table.path.read_bytes()))
     assert (sat.reopen().view, Shelf().saved()[0].state) == (view, "turn 2")
-    assert sat.answer(0).view == sat.reopen().view != view
+    assert sat.answer(0).view == sat.reopen().view == other.view != view
+    assert [each.read_bytes() for each in sat.table.path.parent.glob("*.bak")] == [edited]
 
 
 @pytest.mark.parametrize(
@@ -88,11 +100,27 @@ def test_a_newer_format_is_refused(tmp_path):
         Table(path)
 
 
+def full(_):
+    raise OSError(28, "No space left on device")
+
+
+def test_a_full_disk_leaves_no_file_to_be_in_the_way(sat, monkeypatch, tmp_path):
+    typed = f"survivors {tmp_path / 'after.toml'}\n"
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert "No space left" in antagonist("play", "street-brawl", "--no-odds").err
+        assert "No space left" in antagonist("play", "--resume", "last", "--no-odds", typed=typed).out
+    assert Shelf().names() == [sat.table.name]
+    assert "Wrote" in antagonist("play", "--resume", "last", "--no-odds", typed=typed).out
+
+
+def test_an_empty_file_is_not_the_last_fight(sat):
+    sat.table.path.with_stem("empty").touch()
+    assert f"saved as {sat.table.name}" in antagonist("play", "--resume", "last", "--no-odds").out
+
+
 def test_a_step_that_cannot_be_written_is_not_taken(sat, monkeypatch):
     view, on_disk = sat.view, sat.table.path.read_bytes()
-
-    def full(_):
-        raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
@@ -126,6 +154,20 @@ def test_a_format_1_saved_fight_opens_whole_and_plays_on(rules, turn, asked, wou
     while sat.view.can_undo:
         sat.do(commands.Undo())
     assert sat.view.turn == 1
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in (FIGHTS / "in-mid-step").glob("*.fight")))
+def test_a_format_1_fight_that_was_left_in_mid_step_opens_as_it_stood(name):
+    """Beside each is what the release showed for it."""
+    sat, stood = opened(f"in-mid-step/{name}"), json.loads((FIGHTS / "in-mid-step" / f"{name}.json").read_text())
+    members = {each.name: [each.status, each.wounds, each.at and list(each.at)] for each in sat.play.fight.members()}
+    assert {"turn": sat.view.turn, "question": sat.question.text, "members": members} == stood
+    assert sat.play.position.shown == ["a1", "a2"]
+    sat.do(commands.Note(text="Rain")).overrule("a1", note="soaked")
+    assert sat.question.text == stood["question"]
+    while sat.view.turn <= stood["turn"] and sat.question:
+        sat.do(commands.Delegate())
+    assert sat.view == sat.reopen().view
 
 
 def opened(name):

@@ -3,6 +3,7 @@
 from urllib.parse import urljoin
 
 PHONE, DESK = {"width": 375, "height": 740}, {"width": 1280, "height": 860}
+SETTLED = "#table:not([aria-busy]) > div:not([data-waiting][data-people]:not([data-undone]))"
 
 
 def fits(page):
@@ -11,3 +12,14 @@ def fits(page):
 
 def go_to(page, path):
     page.goto(urljoin(page.url, path))
+
+
+def act(page, action):
+    """Do something that moves the fight on, and wait for the next question."""
+    mark = page.get_attribute(SETTLED, "data-mark")
+    action()
+    page.wait_for_selector(f'{SETTLED}:not([data-mark="{mark}"])')
+
+
+def press(page, selector):
+    act(page, lambda: page.press(selector, "Enter"))

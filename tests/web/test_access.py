@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 
 import planner
 from planner.files.library import data_folder
+from planner.table.folder import put_on_show
 from planner.table.odds import Oracle
 from planner.web.access import Access, secret_links
 from planner.web.app import create_app
@@ -57,6 +58,7 @@ def test_only_its_own_pages_can_give_commands(sat, headers, status):
 
 def test_on_the_network_each_link_opens_only_what_it_should(sat):
     secrets, name = secret_links(renew=False), sat.table.name
+    put_on_show(name)
     web, told = client(Access(8350, secrets, ("192.0.2.1",))), {"revision": sat.view.revision, "command": NOTE}
     private = [
         "/links",

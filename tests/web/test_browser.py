@@ -7,15 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 import planner
+from planner.table.folder import put_on_show
 from planner.table.shelf import Shelf
 from tests.building import document, member
 from tests.sitting import Sat
 from tests.staging import mass, sheet
-from tests.web.pages import DESK, PHONE, fits, go_to
+from tests.web.pages import DESK, PHONE, SETTLED, act, fits, go_to, press
 
 pytestmark = pytest.mark.xdist_group("browser")
 
-SETTLED = "#table:not([aria-busy]) > div:not([data-waiting][data-people]:not([data-undone]))"
 # One call for each question: a whole fight asks many.
 NEXT_QUESTION = """([settled, mark]) => {
   const table = document.querySelector(settled), number = document.getElementById("number");
@@ -25,17 +25,6 @@ NEXT_QUESTION = """([settled, mark]) => {
     blank: number?.value === "" && [Number(number.min), Number(number.max)],
   };
 }"""
-
-
-def act(page, action):
-    """Do something that moves the fight on, and wait for the next question."""
-    mark = page.get_attribute(SETTLED, "data-mark")
-    action()
-    page.wait_for_selector(f'{SETTLED}:not([data-mark="{mark}"])')
-
-
-def press(page, selector):
-    act(page, lambda: page.press(selector, "Enter"))
 
 
 @pytest.mark.parametrize(
@@ -71,8 +60,10 @@ def test_a_whole_fight_by_keyboard(open_page, title, viewport, dice, max_turns, 
         page.click("text=Log, as Markdown")
     assert all(said in log.value.path().read_text() for said in (page.inner_text("#asked"), "seed 1."))
     page.click("text=Next fight")
-    page.click("#start")
-    expect(page.locator("#moment")).to_contain_text("Turn 1")
+    expect(page.locator("#dice")).to_have_value(dice)
+    if "so it is empty" not in page.inner_text("#setup"):
+        page.click("#start")
+        expect(page.locator("#moment")).to_contain_text("Turn 1")
 
 
 def test_building_a_fight_in_the_form_and_saving_the_party(open_page):
@@ -119,6 +110,9 @@ def test_an_upload_with_awkward_names_stays_text(open_page):
     page.click(".seat >> nth=1")
     page.fill("[name=note]", name)
     act(page, lambda: page.click("text=Apply"))
+    page.click("#arrange")
+    page.click("#show")
+    page.wait_for_selector("text=This fight is on show")
     for path in (page.url, "/watch", "/"):
         go_to(page, path)
         expect(page.locator("main")).to_contain_text(name)
@@ -128,14 +122,18 @@ def test_an_upload_with_awkward_names_stays_text(open_page):
 def test_the_storytellers_tools_with_the_players_watching(open_page):
     sat = Sat(planner.load("street-brawl"))
     players, page = open_page("/watch", PHONE), open_page(f"/fights/{sat.table.name}")
+    put_on_show(sat.table.name)
     page.click("#hint")
     act(page, lambda: page.click("text=Do that"))
     move = page.locator("details.line", has_text="Marlo takes cap")
     move.locator("summary").click()
-    act(page, move.get_by_text("Veto").click)
-    expect(players.locator("#feed")).to_contain_text("Marlo dodges.")
-    act(page, lambda: page.keyboard.press("Control+z"))
-    expect(players.locator("#feed")).not_to_contain_text("Marlo dodges.")
+    act(page, move.get_by_text("Change it myself").click)
+    press(page, ".option:has-text('Withdraw')")
+    press(page, "#usual")
+    expect(players.locator("#feed")).to_contain_text("Marlo withdraws.")
+    for _ in range(3):
+        act(page, lambda: page.keyboard.press("Control+z"))
+    expect(players.locator("#feed")).not_to_contain_text("Marlo withdraws.")
     page.click(".seat:has-text('Thug 1')")
     page.fill("[name='wounds.lethal']", "9")
     page.fill("[name='wounds.lethal']", "4")

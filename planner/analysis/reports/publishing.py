@@ -1,5 +1,7 @@
 """A report as one page that needs nothing else, and as a spreadsheet."""
 
+import re
+import zlib
 from base64 import b64encode
 from dataclasses import dataclass
 from functools import cache
@@ -10,9 +12,9 @@ from planner.analysis.reports import drawing
 from planner.analysis.reports.calls import Call
 from planner.analysis.reports.fights import fight_sections, tellings
 from planner.analysis.reports.parts import Report, played_by
-from planner.analysis.reports.spreadsheet import SIGNATURE, as_csv
+from planner.analysis.reports.spreadsheet import NO_CHECK, as_csv
 from planner.errors import AntagonistError
-from planner.files.disk import refuse_existing, write_new, writing_to
+from planner.files.disk import refuse_existing, write_new, write_whole, writing_to
 from planner.files.writing import as_toml, scenario_document
 from planner.rules.scenario import Scenario
 from planner.rules.words import printable, settings
@@ -20,7 +22,7 @@ from planner.rules.words import printable, settings
 if TYPE_CHECKING:
     from jinja2 import Template
 
-_PAGE_SIGNATURE = "<!doctype html>\n<!-- Antagonist report -->"
+_CHECK = re.compile(rb"check [0-9a-f]{8}")
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ class Outputs:
     scenario: str | Path | None = None
 
     def __post_init__(self) -> None:
-        named = ((self.html, _PAGE_SIGNATURE), (self.csv, SIGNATURE), (self.scenario, None))
-        paths = [_writable(Path(path), signature) for path, signature in named if path is not None]
+        named = ((self.html, True), (self.csv, True), (self.scenario, False))
+        paths = [_writable(Path(path), is_a_report) for path, is_a_report in named if path is not None]
         if len(set(paths)) < len(paths):
             raise AntagonistError("Each output needs a file of its own.")
 
@@ -44,9 +46,10 @@ class Outputs:
     def write_report(self, report: Report, call: Call) -> None:
         for path, render in ((self.html, as_page), (self.csv, as_spreadsheet)):
             if path:
-                text = render(report, call).encode(errors="replace")
-                with writing_to(Path(path)):
-                    Path(path).write_bytes(text)
+                text = _sealed(render(report, call).encode(errors="replace"))
+                # It may have been edited while the fights were played.
+                _writable(Path(path), is_a_report=True)
+                write_whole(Path(path), text)
 
 
 def as_page(report: Report, call: Call) -> str:
@@ -58,6 +61,7 @@ def as_page(report: Report, call: Call) -> str:
     )
     return _template().render(
         report=report,
+        check=NO_CHECK,
         fight=fight_sections(sample),
         tellings=[
             (each, Call("run", sources, {"fight": each.number, "seed": odds.seed, "policy": odds.policies}, loading))
@@ -93,22 +97,25 @@ def _facts(report: Report) -> list[tuple[str, str | int]]:
     ]
 
 
-def _writable(path: Path, signature: str | None) -> Path:
-    """An earlier report may be replaced. Nothing else is."""
+def _writable(path: Path, is_a_report: bool) -> Path:
+    """An earlier report may be replaced, if it is just as it was written. Nothing else is."""
     with writing_to(path):
         if not path.parent.is_dir():
             raise AntagonistError(f"{path} cannot be written: there is no folder {path.parent}.")
-        if signature is None or not _is_replaceable(path, signature):
+        if not (is_a_report and path.is_file()):
             refuse_existing([path])
+        elif (old := path.read_bytes()) and not (_CHECK.search(old) and _sealed(old) == old):
+            raise AntagonistError(
+                f"{path} exists already, and is not a report as Antagonist left it, so it is untouched. "
+                "Choose another name."
+            )
         return path.resolve()
 
 
-def _is_replaceable(path: Path, signature: str) -> bool:
-    if not path.exists():
-        return True
-    with path.open("rb") as file:
-        start = file.read(100)
-    return not start or start.startswith(signature.encode())
+def _sealed(report: bytes) -> bytes:
+    """With a check of its own bytes in it, which any edit spoils."""
+    blank = _CHECK.sub(NO_CHECK.encode(), report, count=1)
+    return _CHECK.sub(b"check %08x" % zlib.crc32(blank), report, count=1)
 
 
 @cache

@@ -11,6 +11,8 @@ from planner.rules.words import printable
 
 SIGNATURE = "\ufeffAntagonist report"
 """The mark tells a spreadsheet that the file is UTF-8."""
+NO_CHECK = "check 00000000"
+"""Holds the place of the check that tells whether a report has been edited."""
 
 # What a spreadsheet would take for a formula, a number, a date or a truth value.
 _NOT_TEXT = re.compile(
@@ -23,7 +25,7 @@ def as_csv(facts: Sequence[tuple[str, str | int]], sections: Sequence[Section]) 
     for section in sections:
         rows += [(), (section.heading, section.about, section.basis), *_table(section)]
     text = io.StringIO()
-    csv.writer(text).writerows([(SIGNATURE,), *(list(map(_as_written, row)) for row in rows)])
+    csv.writer(text).writerows([(SIGNATURE, NO_CHECK), *(list(map(_as_written, row)) for row in rows)])
     return text.getvalue()
 
 

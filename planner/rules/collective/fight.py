@@ -1,6 +1,7 @@
 """The collective rule set, fitted to the shared contract."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, cast
 
 from planner.rules.collective import state, turn
@@ -11,13 +12,14 @@ from planner.rules.collective.menace import menace
 from planner.rules.collective.planning import plan_turn
 from planner.rules.collective.reading import read_entry
 from planner.rules.collective.referee import CollectiveReferee
+from planner.rules.collective.regrouping import CollectiveRegrouping
 from planner.rules.collective.sheet import CollectiveOptions, CollectiveSheet
 from planner.rules.collective.steering import CollectiveSteering
 from planner.rules.collective.views import MARKS, derived_values, member_view
 from planner.rules.collective.wounds import status_of
 from planner.rules.events import Event, MemberView
 from planner.rules.fight import Fight, Menace
-from planner.rules.machine import DEAD, DOWN, Entry
+from planner.rules.machine import Entry
 from planner.rules.plans import Given
 from planner.rules.policy import Decide
 from planner.rules.rule_set import RuleSet
@@ -31,6 +33,7 @@ class CollectiveFight(Fight[CollectiveSheet]):
     INTERVIEW = CollectiveInterview
     STEERING = CollectiveSteering
     REFEREE = CollectiveReferee
+    REGROUPING = CollectiveRegrouping
     MARKS = MARKS
 
     state: state.State
@@ -62,18 +65,25 @@ class CollectiveFight(Fight[CollectiveSheet]):
 
     def view(self, who: int) -> MemberView:
         member = self.state.scene.members[who]
-        return member_view(member, self.sheets[who], self.names.sides[member.side])
+        return member_view(member, self.sheets[who], self.names.sides[member.side], self.referee.notes(who))
+
+    def _at_stake(self) -> tuple[object, ...]:
+        scene = self.state.scene
+        return (scene.sides[scene.ask.side].successes,) if scene.ask.step == state.SPEND else ()
 
     def _check(self, choice: Any) -> None:
         check_choice(self.state.scene, self.names, choice)
 
     def mark(self, who: int, wounds: Mapping[str, int]) -> None:
-        member = self.state.scene.members[who]
-        body = member.body
+        body = self.state.scene.members[who].body
         body.bashing, body.lethal, body.aggravated = wounds["bashing"], wounds["lethal"], wounds["aggravated"]
-        if body.status in (DOWN, DEAD):
-            body.routed = 0
-            self._set_back(who, status_of(body))
+
+    def status_by_wounds(self, who: int) -> int:
+        return status_of(replace(self.state.scene.members[who].body, routed=0))
+
+    def bring_back(self, who: int) -> None:
+        super().bring_back(who)
+        self.state.scene.members[who].body.routed = 0
 
     def _carry_on(self) -> None:
         turn.carry_on(self.state)

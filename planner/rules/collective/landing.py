@@ -4,8 +4,8 @@ from planner.rules.boosts import pay_for, runs_out
 from planner.rules.collective import stats
 from planner.rules.collective.effects import bought, suffer, suffer_mishap
 from planner.rules.collective.entries import BOOST_ENDS, DECIDED, LANDED, MISHAP, SPENT, note_body
-from planner.rules.collective.state import HEAL, PROGRESS, SPEND, Spend, State
-from planner.rules.collective.wounds import resize, status_of
+from planner.rules.collective.state import HEAL, LETHAL, PROGRESS, SPEND, Spend, State
+from planner.rules.collective.wounds import points_to_fell, resize, status_of
 from planner.rules.machine import FIGHTING, FLED, leave, note
 from planner.rules.records import rule
 
@@ -14,7 +14,8 @@ from planner.rules.records import rule
 def drop_if_felled(state: State, who: int) -> None:
     body = state.scene.members[who].body
     if body.status == FIGHTING and status_of(body) != FIGHTING:
-        leave(state, who, status_of(body))
+        is_only_routed = body.routed and points_to_fell(body, LETHAL) > 0
+        leave(state, who, FLED if is_only_routed else status_of(body))
 
 
 @rule

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from planner.rules.collective import declaring, effects, state
+from planner.rules.briefs import ATTACKING, FREE
+from planner.rules.collective import declaring, effects, state, stats
 from planner.rules.collective.state import Choice, Declaration, Member, Scene, Spend
 from planner.rules.machine import NOBODY, are_enemies
 from planner.rules.policy import Advice, Decide
@@ -26,6 +28,24 @@ class CollectiveSteering(Steering):
         aimed = [spend.target for spend in _spends(choice) if spend.member == who and spend.target != NOBODY]
         return [target for target in aimed if are_enemies(self.scene, members[who].side, members[target].side)]
 
+    def gist(self, choice: Choice, who: int) -> object:
+        if self.scene.ask.step != state.DECLARE:
+            return {(spend.action, spend.target) for spend in _spends(choice) if spend.member == who}
+        action = choice.declarations[self.roster.index(who)].action
+        return action if action < 0 else self._pool(who, action)
+
+    def rule_out(self, scene: Scene, choice: Choice, who: int) -> dict[str, Any]:
+        member, gist = scene.members[who], self.gist(choice, who)
+        if self.scene.ask.step != state.DECLARE:
+            used = [spend.action for spend in _spends(choice) if spend.member == who]
+        elif gist in (state.DODGE, state.WITHDRAW):
+            return {"duty": ATTACKING} if gist == state.DODGE else {"stays": 1, "duty": FREE}
+        else:
+            used = [action for action in range(member.action_count) if self._pool(who, action) == gist]
+        for action in used:
+            member.actions[action].uses, member.open = 0, member.open & ~(1 << action)
+        return {}
+
     def stand_down(self, choice: Choice, who: int) -> Choice:
         """It dodges or, if dodging is what was vetoed, takes its first pool."""
         if self.scene.ask.step != state.DECLARE:
@@ -42,6 +62,10 @@ class CollectiveSteering(Steering):
             ("spend", n): said[spend.member] for n, spend in enumerate(_spends(advice.choice)) if spend.member in said
         }
         return replace(advice, reasons={**advice.reasons, **own})
+
+    def _pool(self, who: int, action: int) -> int:
+        member = self.scene.members[who]
+        return stats.pool_of(member, member.boosted, member.body, action)
 
     def _spend_around(self, fixed: Fixed, decide: Decide) -> Advice:
         """Fixed members have first call on the successes, and the rest plan for what those leave."""

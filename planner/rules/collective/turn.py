@@ -50,7 +50,7 @@ def admit_arrivals(state: State) -> None:
     scene = state.scene
     for who in range(scene.member_count):
         if admit(state, who, scene.ask.step != KNOCK_OUT):
-            scene.members[who].body.stunned = scene.members[who].surprised
+            scene.members[who].body.stunned = max(scene.members[who].body.stunned, scene.members[who].surprised)
             drop_if_felled(state, who)
 
 

@@ -22,15 +22,10 @@ def track_of(body: Body) -> str:
     return track(MARKS, _wounds(body), body.health)
 
 
-def member_view(member: Member, sheet: CollectiveSheet, side: str) -> MemberView:
-    body, penalty = member.body, wound_penalty(member, member.body)
-    conditions = {
-        f"-{penalty} from wounds": penalty,
-        "cannot act": body.stunned,
-        f"weakened by {body.weakened}": body.weakened,
-        "exposed": body.exposed,
-    }
-    return view_of(member, sheet, side, MARKS, _wounds(body), conditions, member.boosted)
+def member_view(member: Member, sheet: CollectiveSheet, side: str, conditions: list[str]) -> MemberView:
+    penalty = wound_penalty(member, member.body)
+    notes = [f"-{penalty} from wounds"] * bool(penalty) + conditions
+    return view_of(member, sheet, side, MARKS, _wounds(member.body), notes, member.boosted)
 
 
 def derived_values(member: Member, sheet: CollectiveSheet) -> dict[str, Any]:

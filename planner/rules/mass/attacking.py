@@ -316,3 +316,13 @@ def settle_challenge(state: State) -> None:
         attacker.bonds[challenge.defender].awe = UNAWED if has_won else AWED
     elif has_won:
         release(state, scene.members[challenge.defender])
+
+
+def involved(scene: Scene) -> list[int]:
+    """Those in the attack or challenge that is in play, if any. The two who make the test come first."""
+    attack, challenge, step = scene.attack, scene.challenge, scene.ask.step
+    testers = [challenge.attacker, challenge.defender] if step >= TEST else []
+    if step < ASSIST_ATTACKER or (testers and challenge.purpose == BREAKING_HOLD):
+        return testers
+    everyone = (*testers, attack.attacker, *attack.targets[: attack.count], attack.ward, attack.guard)
+    return [who for who in dict.fromkeys(everyone) if who != NOBODY]

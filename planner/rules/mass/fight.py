@@ -5,8 +5,8 @@ from typing import Any, cast
 
 from planner.rules.events import Event, MemberView
 from planner.rules.fight import Fight, Menace
-from planner.rules.machine import DEAD, DOWN, FIGHTING, Entry
-from planner.rules.mass import rounds, state, stats
+from planner.rules.machine import DOWN, FIGHTING, Entry
+from planner.rules.mass import attacking, rounds, state, stats
 from planner.rules.mass.enlisting import member_record
 from planner.rules.mass.interview import MassInterview
 from planner.rules.mass.legality import check_choice
@@ -14,6 +14,7 @@ from planner.rules.mass.menace import PACE, menace
 from planner.rules.mass.planning import plan_round
 from planner.rules.mass.reading import read_entry
 from planner.rules.mass.referee import MassReferee
+from planner.rules.mass.regrouping import MassRegrouping
 from planner.rules.mass.sheet import MassOptions, MassSheet
 from planner.rules.mass.steering import MassSteering
 from planner.rules.mass.views import MARKS, derived_values, member_view, slots_used
@@ -31,6 +32,7 @@ class MassFight(Fight[MassSheet]):
     INTERVIEW = MassInterview
     STEERING = MassSteering
     REFEREE = MassReferee
+    REGROUPING = MassRegrouping
     MARKS = MARKS
     PACE, UNIT = PACE, "steps"
 
@@ -72,7 +74,12 @@ class MassFight(Fight[MassSheet]):
 
     def view(self, who: int) -> MemberView:
         member = self.state.scene.members[who]
-        return member_view(self.state.scene, member, self.sheets[who], self.names.sides[member.side])
+        return member_view(
+            self.state.scene, member, self.sheets[who], self.names.sides[member.side], self.referee.notes(who)
+        )
+
+    def _at_stake(self) -> tuple[object, ...]:
+        return tuple(self.names.members[who] for who in attacking.involved(self.state.scene)[:2])
 
     def _check(self, choice: Any) -> None:
         check_choice(self.state.scene, self.names, choice)
@@ -80,8 +87,9 @@ class MassFight(Fight[MassSheet]):
     def mark(self, who: int, wounds: Mapping[str, int]) -> None:
         member = self.state.scene.members[who]
         member.body.normal, member.body.aggravated = wounds["normal"], wounds["aggravated"]
-        if member.body.status in (DOWN, DEAD) and stats.boxes_left(member):
-            self._set_back(who, FIGHTING)
+
+    def status_by_wounds(self, who: int) -> int:
+        return FIGHTING if stats.boxes_left(self.state.scene.members[who]) else DOWN
 
     def _carry_on(self) -> None:
         rounds.carry_on(self.state)

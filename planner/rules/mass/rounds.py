@@ -381,9 +381,7 @@ def carry_on(state: State) -> None:
     if step == PREPARE:
         _muster(state)
     else:
-        attack, challenge = scene.attack, scene.challenge
-        involved = [challenge.attacker, challenge.defender] if step >= TEST else [attack.attacker, *attack.targets[:1]]
-        if step > ACT and any(scene.members[who].body.status != FIGHTING for who in involved):
+        if any(scene.members[who].body.status != FIGHTING for who in attacking.involved(scene)[:2]):
             scene.ask.step = state.resume
         judge(state, False)
     _find_next_ask(state)

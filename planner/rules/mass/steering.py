@@ -1,11 +1,15 @@
 """A mass combat side's choice, member by member."""
 
 from dataclasses import replace
+from typing import Any
 
+from planner.rules.briefs import ATTACKING
 from planner.rules.mass import attacking, permits, state
 from planner.rules.mass.state import Choice, Offer, Preparation, Scene
 from planner.rules.policy import Advice, Decide
 from planner.rules.steering import Fixed, Steering
+
+_WITH_AN_ACTION = (state.USE, state.DRAW, state.PICK_UP)
 
 
 class MassSteering(Steering):
@@ -47,6 +51,36 @@ class MassSteering(Steering):
     def targets(self, choice: Choice, who: int) -> list[int]:
         is_attack = self.scene.ask.step == state.ACT and choice.deed.do == state.USE
         return choice.deed.targets[: choice.deed.count] if is_attack else []
+
+    def gist(self, choice: Choice, who: int) -> object:
+        deed, step = choice.deed, self.scene.ask.step
+        if step == state.PREPARE:
+            return choice.preparations[self.roster.index(who)]
+        if step in (state.ASSIST_ATTACKER, state.ASSIST_DEFENDER):
+            return [(offer.ward, offer.maneuver) for offer in _offers(choice) if offer.helper == who]
+        if step > state.ACT:
+            return {state.PRESS: (choice.abandon, choice.maneuver), state.RAISE: choice.blood}.get(step, choice.retest)
+        if step == state.BURST and deed.member != who:
+            return state.HOLD
+        if deed.do in (state.MOVE, state.RUN):
+            return state.MOVE, deed.x, deed.y
+        return (deed.do, deed.action, self.targets(choice, who)) if deed.do in _WITH_AN_ACTION else deed.do
+
+    def rule_out(self, scene: Scene, choice: Choice, who: int) -> dict[str, Any]:
+        member, deed = scene.members[who], choice.deed
+        if scene.ask.step == state.PREPARE:
+            bought = choice.preparations[self.roster.index(who)]
+            uses = {"healing": bought.heal, "raising": bought.physical, "celerity": bought.celerity}
+            return {use: 0.0 for use, blood in uses.items() if blood} | {"kept_boosts": bought.boosts}
+        if scene.ask.step != state.ACT:
+            return {}
+        if deed.do in _WITH_AN_ACTION:
+            member.actions[deed.action].uses = 0
+        elif permits.is_simple(deed.do):
+            member.now.simple = 0
+        else:
+            return {"duty": ATTACKING, "stays": 1}
+        return {}
 
     def stand_down(self, choice: Choice, who: int) -> Choice:
         must_abandon = self.scene.ask.step == state.PRESS and attacking.maneuvers_lacking(self.scene)

@@ -5,7 +5,6 @@ from typing import Any
 from planner.rules import words
 from planner.rules.boosts import WILLPOWER
 from planner.rules.events import MemberView
-from planner.rules.machine import NOBODY
 from planner.rules.mass import permits, state, stats, strikes
 from planner.rules.mass.sheet import MassAction, MassSheet
 from planner.rules.mass.state import Body, Member, Scene
@@ -26,19 +25,10 @@ def maneuver_name(maneuver: int) -> str | None:
     return words.listed(words.flagged(state.MANEUVER_NAMES, maneuver)) or None
 
 
-def member_view(scene: Scene, member: Member, sheet: MassSheet, side: str) -> MemberView:
-    conditions = {
-        "no simple action": stats.has_wound_penalty(member),
-        "prone": member.prone,
-        "blind": member.blind,
-        "held": member.held_by != NOBODY,
-        "disarmed": any(action.readiness == state.DROPPED for action in member.actions),
-        "stunned": member.stunned_until >= scene.turn > 0,
-        "Majesty": scene.turn and permits.has_majesty(scene, member),
-        f"+{member.form.physical} Physical": member.form.physical,
-    }
+def member_view(scene: Scene, member: Member, sheet: MassSheet, side: str, conditions: list[str]) -> MemberView:
+    notes = ["no simple action"] * stats.has_wound_penalty(member) + conditions
     at = (member.x, member.y) if scene.mapped else None
-    return view_of(member, sheet, side, MARKS, _wounds(member.body), conditions, member.form.boosts, at)
+    return view_of(member, sheet, side, MARKS, _wounds(member.body), notes, member.form.boosts, at)
 
 
 def slots_used(member: Member) -> str:
@@ -76,5 +66,4 @@ def describe(written: MassAction, member: Member, index: int) -> str:
     parts = [written.effect or f"{strikes.damage_of(member, member.form, action)} {written.damage}"]
     parts += [f"resisted by {written.resist}"] * (written.is_power and written.effect != "majesty")
     parts += [written.weapon] * (not written.is_power)
-    too_dear = [f"past its limit of {member.blood_a_turn} Blood a turn"] * (action.limited_blood > member.blood_a_turn)
-    return ", ".join([*parts, *written.qualities, *price_of(written, action.uses), *too_dear])
+    return ", ".join([*parts, *written.qualities, *price_of(written, action.uses)])

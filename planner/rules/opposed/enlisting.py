@@ -32,17 +32,16 @@ def member_record(sheet: OpposedSheet, side: int, tag_bits: TagBits) -> Member:
         actions=[_action(sheet, action, tag_bits) for action in sheet.weapons],
     )
     member.body = Body(health=health_of(member, 0), injuries=sheet.injuries)
-    set_wounds(member, sheet.wounds)
+    set_wounds(member.body, sheet.wounds)
+    member.fate = replace(member.body)
     return member
 
 
-def set_wounds(member: Member, wounds: Mapping[str, int]) -> None:
-    """`wounds` counts the boxes of each severity. Damage that had yet to land is dropped."""
-    body = member.body
+def set_wounds(body: Body, wounds: Mapping[str, int]) -> None:
+    """`wounds` counts the boxes of each severity."""
     body.lethal = wounds.get("lethal", 0)
     body.aggravated = body.lethal + wounds.get("aggravated", 0)
     body.superficial = body.aggravated + wounds.get("superficial", 0)
-    member.fate = replace(body)
 
 
 def _action(sheet: OpposedSheet, written: OpposedAction, tag_bits: TagBits) -> Action:

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from planner.rules.events import Event, MemberView
 from planner.rules.fight import Fight, Menace
-from planner.rules.machine import DEAD, DOWN, Entry
+from planner.rules.machine import NOBODY, Entry
 from planner.rules.opposed import state, turn
 from planner.rules.opposed.enlisting import member_record, set_wounds
 from planner.rules.opposed.interview import OpposedInterview
@@ -14,10 +14,11 @@ from planner.rules.opposed.menace import PACE, menace
 from planner.rules.opposed.planning import plan_turn
 from planner.rules.opposed.reading import read_entry
 from planner.rules.opposed.referee import OpposedReferee
+from planner.rules.opposed.regrouping import OpposedRegrouping
 from planner.rules.opposed.sheet import OpposedOptions, OpposedSheet
 from planner.rules.opposed.steering import OpposedSteering
 from planner.rules.opposed.views import MARKS, derived_values, member_view
-from planner.rules.opposed.wounds import status_of
+from planner.rules.opposed.wounds import await_damage, status_of, waiting_for
 from planner.rules.plans import Given
 from planner.rules.policy import Decide
 from planner.rules.rule_set import RuleSet
@@ -30,6 +31,7 @@ class OpposedFight(Fight[OpposedSheet]):
     INTERVIEW = OpposedInterview
     STEERING = OpposedSteering
     REFEREE = OpposedReferee
+    REGROUPING = OpposedRegrouping
     MARKS = MARKS
     PACE, UNIT, GRAIN = PACE, "m", state.METRE
 
@@ -63,16 +65,28 @@ class OpposedFight(Fight[OpposedSheet]):
 
     def view(self, who: int) -> MemberView:
         member = self.state.scene.members[who]
-        return member_view(self.state.scene, member, self.sheets[who], self.names.sides[member.side])
+        return member_view(
+            self.state.scene, member, self.sheets[who], self.names.sides[member.side], self.referee.notes(who)
+        )
+
+    def _at_stake(self) -> tuple[object, ...]:
+        scene = self.state.scene
+        if scene.ask.step != state.SPEND_WILLPOWER:
+            return (scene.cause,) if scene.ask.step == state.REACT else ()
+        rolls = (roll for roll in (scene.contest.attack, scene.contest.defense) if roll.member != NOBODY)
+        return tuple((self.names.members[roll.member], roll.throw.successes) for roll in rolls)
 
     def _check(self, choice: Any) -> None:
         check_choice(self.state.scene, self.names, choice)
 
     def mark(self, who: int, wounds: Mapping[str, int]) -> None:
-        member = self.state.scene.members[who]
-        set_wounds(member, wounds)
-        if member.body.status in (DOWN, DEAD):
-            self._set_back(who, status_of(member, member.body))
+        member, fills = self.state.scene.members[who], self.state.scene.fills
+        waiting = waiting_for(member, fills)
+        set_wounds(member.body, wounds)
+        await_damage(member, fills, waiting)
+
+    def status_by_wounds(self, who: int) -> int:
+        return status_of(self.state.scene.members[who], self.state.scene.members[who].body)
 
     def _carry_on(self) -> None:
         turn.carry_on(self.state)

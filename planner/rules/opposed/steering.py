@@ -1,5 +1,8 @@
 """An opposed combat side's choice, member by member."""
 
+from typing import Any
+
+from planner.rules.briefs import ATTACKING
 from planner.rules.opposed import intents, permits, state
 from planner.rules.opposed.state import Choice, Declaration, Deed, Member, Scene
 from planner.rules.policy import Advice, Decide
@@ -16,12 +19,17 @@ class OpposedSteering(Steering):
         return self._declare_around(fixed, decide, _pin)
 
     def targets(self, choice: Choice, who: int) -> list[int]:
-        deeds = [choice.reaction] if self.scene.ask.step == state.REACT else []
-        if self.scene.ask.step == state.DECLARE:
-            declaration = choice.declarations[self.roster.index(who)]
-            deeds = [declaration.first, *([] if intents.takes_both(declaration.first.do) else [declaration.second])]
-        aimed = (target for deed in deeds for target in intents.targets_of(deed))
+        aimed = (target for deed in self._deeds(choice, who) for target in intents.targets_of(deed))
         return [target for target in aimed if permits.is_foe(self.scene, self.scene.members[who], target)]
+
+    def gist(self, choice: Choice, who: int) -> object:
+        return self._deeds(choice, who) or choice.willpower
+
+    def rule_out(self, scene: Scene, choice: Choice, who: int) -> dict[str, Any]:
+        attacks = [deed for deed in self._deeds(choice, who) if intents.is_attack(deed.do)]
+        for deed in attacks:
+            scene.members[who].actions[deed.action].uses = 0
+        return {} if attacks else {"duty": ATTACKING, "stays": 1}
 
     def stand_down(self, choice: Choice, who: int) -> Choice:
         do = state.HOLD if permits.is_caught_unawares(self.scene, self.scene.members[who]) else state.GUARD
@@ -29,6 +37,12 @@ class OpposedSteering(Steering):
 
     def hint(self, choice: Choice) -> str:
         return "Spend the Willpower." if choice.willpower else "Keep the Willpower."
+
+    def _deeds(self, choice: Choice, who: int) -> list[Deed]:
+        if self.scene.ask.step != state.DECLARE:
+            return [choice.reaction] if self.scene.ask.step == state.REACT else []
+        declaration = choice.declarations[self.roster.index(who)]
+        return [declaration.first, *([] if intents.takes_both(declaration.first.do) else [declaration.second])]
 
 
 def _pin(member: Member, declaration: Declaration) -> None:

@@ -12,6 +12,7 @@ from planner.rules.machine import (
     admit,
     call_the_roll,
     insert_by_rank,
+    is_in_the_fight,
     judge,
     leave,
     note,
@@ -33,6 +34,7 @@ from planner.rules.opposed.state import (
     SECOND,
     SPEND_WILLPOWER,
     THROW,
+    Member,
     Scene,
     State,
 )
@@ -52,14 +54,18 @@ def _muster(state: State, is_mid_turn: bool) -> None:
 
 
 @rule
+def clear_the_turn(member: Member) -> None:
+    member.rallied, member.slot = member.rallied_next, DONE
+    member.rallied_next = member.commanded = member.guarding = member.dodges = member.rolls = member.hurried = 0
+
+
+@rule
 def _start_turn(state: State) -> None:
     scene = state.scene
     scene.turn, scene.phase, scene.ask.serial = scene.turn + 1, FIRST, 0
     note(state, TURN_BEGINS, NOBODY)
     for who in range(scene.member_count):
-        member = scene.members[who]
-        member.rallied, member.slot = member.rallied_next, DONE
-        member.rallied_next = member.commanded = member.guarding = member.dodges = member.rolls = member.hurried = 0
+        clear_the_turn(scene.members[who])
     _muster(state, False)
 
 
@@ -221,6 +227,10 @@ def carry_on(state: State) -> None:
     if scene.ask.step == DECLARE:
         _muster(state, True)
     else:
+        # The turn will have no end for its damage to land at.
+        if len({scene.sides[each.side].team for each in scene.members if is_in_the_fight(each.body.status)}) < 2:
+            for who in range(scene.member_count):
+                contests.land(state, who)
         judge(state, False)
     if contest.deed.do != THROW and not permits.is_fighting(scene, contest.attack.member):
         contest.attack.member = NOBODY

@@ -5,7 +5,6 @@ from typing import Any
 from planner.rules import words
 from planner.rules.boosts import UNLIMITED, WILLPOWER, stat
 from planner.rules.events import MemberView
-from planner.rules.machine import NOBODY
 from planner.rules.names import Names
 from planner.rules.opposed import state, stats
 from planner.rules.opposed.sheet import UNARMED, OpposedAction, OpposedSheet
@@ -32,21 +31,12 @@ def weapon_name(names: Names, who: int, index: int) -> str:
     return (*names.actions[who], UNARMED.name)[index]
 
 
-def member_view(scene: Scene, member: Member, sheet: OpposedSheet, side: str) -> MemberView:
-    has_more_to_come = _wounds(member.fate) != _wounds(member.body)
-    conditions: dict[str, object] = {
-        f"{track_of(member.fate)} at the turn's end": has_more_to_come,
-        words.counted(member.body.injuries, "Injury", "Injuries"): member.body.injuries,
-        "tackled": member.tackler != NOBODY,
-        "guarding": member.guarding,
-        f"+{words.dice(member.rallied + member.commanded)} by command": member.rallied + member.commanded,
-    }
-    for written, action in zip(sheet.usable_actions, member.actions, strict=False):
-        conditions[f"{written.name} {action.loaded}/{action.shots}"] = action.shots != UNLIMITED
-        conditions[f"{written.name} readied"] = action.radius and action.ready
-        conditions[f"{written.name} not drawn"] = not (action.radius or action.ready)
+def member_view(scene: Scene, member: Member, sheet: OpposedSheet, side: str, conditions: list[str]) -> MemberView:
+    to_come = [f"{track_of(member.fate)} at the turn's end"] * (_wounds(member.fate) != _wounds(member.body))
+    weapons = zip(sheet.usable_actions, member.actions, strict=False)
+    shots = [f"{written.name} {each.loaded}/{each.shots}" for written, each in weapons if each.shots != UNLIMITED]
     at = in_metres(member.x, member.y) if scene.mapped else None
-    return view_of(member, sheet, side, MARKS, _wounds(member.body), conditions, member.boosted, at)
+    return view_of(member, sheet, side, MARKS, _wounds(member.body), to_come + conditions + shots, member.boosted, at)
 
 
 def derived_values(member: Member, sheet: OpposedSheet) -> dict[str, Any]:

@@ -1,5 +1,8 @@
 """From a margin to marked boxes, and from those to going down or dying."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from planner.rules.boosts import stat
 from planner.rules.machine import DEAD, DOWN, FIGHTING
 from planner.rules.opposed.state import (
@@ -10,6 +13,7 @@ from planner.rules.opposed.state import (
     LETHAL,
     MORTAL,
     NO_HARM,
+    SEVERITY_NAMES,
     SUPERFICIAL,
     Action,
     Body,
@@ -122,3 +126,20 @@ def points_to_fell(member: Member, body: Body, fills: int, severity: int, scratc
         mark(scratch, fills, severity, 1)
         points += 1
     return points
+
+
+def waiting_for(member: Member, fills: int) -> dict[int, int]:
+    """By severity, from the worst, the points of damage that would bring a member's body up to its fate."""
+    body, waiting = replace(member.body), dict.fromkeys((LETHAL, AGGRAVATED, SUPERFICIAL), 0)
+    for severity in waiting:
+        while getattr(body, SEVERITY_NAMES[severity]) < getattr(member.fate, SEVERITY_NAMES[severity]):
+            mark(body, fills, severity, 1)
+            waiting[severity] += 1
+    return waiting
+
+
+def await_damage(member: Member, fills: int, waiting: Mapping[int, int]) -> None:
+    """Make a member's fate its body as it is now, with these points to come. Injuries to come stay."""
+    member.fate = replace(member.body, injuries=member.fate.injuries)
+    for severity, points in waiting.items():
+        mark(member.fate, fills, severity, points)

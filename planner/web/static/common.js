@@ -5,6 +5,7 @@ const notice = document.getElementById("notice");
 const OFFLINE = "The table cannot be reached. Every step so far is saved. Is Antagonist still running?";
 const PULSE_MS = 1200;
 const PATIENCE_MS = 30000;
+const DOUBLE_TAP = { ms: 400, px: 24 };
 
 export class Refusal extends Error {
   constructor(message, status) {
@@ -38,6 +39,43 @@ export const telling = (work) => (event) => work(event).catch((error) => tell(er
 
 notice.lastChild.addEventListener("click", () => tell(""));
 
+// Whatever the first tap brings up can be under the finger before the second tap of a double tap lands.
+let firstTap = { timeStamp: -Infinity };
+let isSecondTap = false;
+
+addEventListener("pointerdown", (tap) => {
+  const isNear = Math.hypot(tap.clientX - firstTap.clientX, tap.clientY - firstTap.clientY) < DOUBLE_TAP.px;
+  isSecondTap = isNear && tap.timeStamp - firstTap.timeStamp < DOUBLE_TAP.ms;
+  if (!isSecondTap) firstTap = tap.target.closest("button, a") ? tap : { timeStamp: -Infinity };
+}, true);
+
+for (const type of ["mousedown", "click"]) {
+  addEventListener(type, (event) => {
+    // A click that comes from the keyboard has no count.
+    if (!isSecondTap || !event.detail) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
+}
+
+const fieldsIn = (holder) => [...holder.querySelectorAll("form [name]:not([type=file])")];
+const keyOf = (field) => `${field.form.dataset.command ?? field.form.dataset.edit} ${field.name}`;
+
+// What has been typed into any form but the one that was sent, and a way to put it back after a swap.
+export function unsentIn(holder, sent) {
+  const typed = fieldsIn(holder).filter((field) => field.form !== sent && hasChanged(field));
+  const values = new Map(typed.map((field) => [keyOf(field), field]));
+  const restore = () => {
+    for (const field of fieldsIn(holder)) {
+      const old = values.get(keyOf(field));
+      if (old && (!field.options || [...field.options].some((each) => each.value === old.value))) {
+        Object.assign(field, field.type === "checkbox" ? { checked: old.checked } : { value: old.value });
+      }
+    }
+  };
+  return { isEmpty: !typed.length, restore };
+}
+
 export function swap(holder, html) {
   const folds = [...holder.querySelectorAll("details[id]")].map((fold) => [fold.id, fold.open]);
   const focused = document.activeElement?.id;
@@ -64,7 +102,8 @@ export function valueOf(field) {
 
 function hasChanged(field) {
   if (field.type === "checkbox") return field.checked !== field.defaultChecked;
-  return field.options ? !field.selectedOptions[0].defaultSelected : field.value !== field.defaultValue;
+  if (!field.options) return field.value !== field.defaultValue;
+  return field.selectedIndex !== Math.max([...field.options].findIndex((each) => each.defaultSelected), 0);
 }
 
 // A field named "wounds.lethal" sets into.wounds.lethal.

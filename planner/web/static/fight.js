@@ -1,20 +1,19 @@
 // The Storyteller's page: it sends commands, and shows the table that comes back.
 
-import { ask, everyPulse, showFreshLines, swap, tell, withFields } from "./common.js";
+import { ask, everyPulse, showFreshLines, swap, tell, unsentIn, withFields } from "./common.js";
 
 const table = document.getElementById("table");
 const dialog = document.getElementById("dialog");
 const address = table.dataset.address;
-const DOUBLE_TAP = { ms: 350, px: 24 };
 const THOUGHT = { ms: 6000, longest: 600000 };
 const THINKING = "The AI is thinking. The first time that master plays a rule set, it compiles for up to half a minute.";
 const ARROWS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
 const shown = () => table.firstElementChild.dataset;
 let isBusy = false;
-let lastTap = { timeStamp: -Infinity };
 // A dialog speaks of the moment at which it was opened.
 let dialogMark = null;
+let dialogPath = null;
 
 function pauses() {
   const chosen = sessionStorage.getItem(`pause ${address}`);
@@ -53,7 +52,8 @@ function show(html, takesFocus) {
   document.getElementById("spoken").textContent = lines.join(" ");
 }
 
-async function send(command) {
+// A dialog stays open for as long as it holds something that has been typed and not sent.
+async function send(command, form) {
   if (isBusy) return;
   isBusy = true;
   table.setAttribute("aria-busy", "true");
@@ -66,15 +66,17 @@ async function send(command) {
   try {
     const revision = Number(dialog.open ? dialogMark : shown().mark);
     const html = await ask(`${address}/do`, { revision, command }, THOUGHT.longest);
-    if (!command.automatic) dialog.close();
     if (!command.automatic || isSlow) tell("");
+    if (!command.automatic && unsentIn(dialog, form).isEmpty) dialog.close();
     show(html, true);
+    if (!command.automatic && dialog.open) await open(dialogPath, { sent: form });
     if (!command.automatic && document.getElementById("asked").getBoundingClientRect().top < 0) scrollTo(0, 0);
     hasMoved = true;
   } catch (error) {
     if (error.status === 409) {
-      dialog.close();
+      if (unsentIn(dialog).isEmpty) dialog.close();
       await ask(`${address}/table`).then((html) => show(html, true), () => {});
+      if (dialog.open) await open(dialogPath);
     }
     if (!(command.automatic && error.status === 409)) tell(error.message);
   }
@@ -84,42 +86,39 @@ async function send(command) {
   if (hasMoved) goOnIfFree();
 }
 
-async function open(path, body, focusId) {
+async function open(path, { body, focusId, sent } = {}) {
   try {
     const mark = shown().mark;
     const html = await ask(`${address}/${path}`, body);
-    dialog.close();
+    const unsent = dialog.open && unsentIn(dialog, sent);
     tell("");
-    dialog.innerHTML = html;
+    document.body.prepend(document.getElementById("notice"));
+    if (!dialog.open) dialog.replaceChildren();
+    swap(dialog, html);
     dialogMark = mark;
-    dialog.showModal();
+    if (!body) dialogPath = path;
+    if (unsent) unsent.restore();
+    else dialog.showModal();
     if (focusId) document.getElementById(focusId)?.focus();
   } catch (error) {
     tell(error.message);
   }
 }
 
-// The next question can be under the finger before the second tap of a double tap lands.
-function isDoubleTap(click) {
-  const isNear = Math.hypot(click.clientX - lastTap.clientX, click.clientY - lastTap.clientY) < DOUBLE_TAP.px;
-  const isDouble = click.detail > 0 && isNear && click.timeStamp - lastTap.timeStamp < DOUBLE_TAP.ms;
-  if (!isDouble) lastTap = click;
-  return isDouble;
-}
-
 document.addEventListener("click", (click) => {
   const button = click.target.closest("button");
-  if (button?.dataset.command && !isDoubleTap(click)) send(JSON.parse(button.dataset.command));
-  else if (button?.dataset.open) open(button.dataset.open, null, button.dataset.at);
+  if (button?.dataset.command) send(JSON.parse(button.dataset.command));
+  else if (button?.dataset.open) open(button.dataset.open, { body: JSON.parse(button.dataset.body ?? null), focusId: button.dataset.at });
   else if (button && "close" in button.dataset) dialog.close();
 });
 
 document.addEventListener("submit", (submit) => {
   const form = submit.target;
   submit.preventDefault();
-  if (form.dataset.post) open(form.dataset.post, withFields({}, form));
-  else send(withFields(JSON.parse(form.dataset.command), form));
+  send(withFields(JSON.parse(form.dataset.command), form), form);
 });
+
+document.addEventListener("input", ({ target }) => (target.dataset.typed = ""));
 
 document.addEventListener("change", ({ target }) => {
   if (target.id !== "pause") return;
@@ -131,7 +130,8 @@ document.addEventListener("keydown", (key) => {
   if (key.repeat && key.key === "Enter") key.preventDefault();
   if (dialog.open) return;
   const letter = key.key.toLowerCase();
-  if ((key.ctrlKey || key.metaKey) && "zy".includes(letter)) {
+  // The number field takes the focus by itself, so only once it is typed in are these keys its own.
+  if ((key.ctrlKey || key.metaKey) && "zy".includes(letter) && !key.target.matches("[type=number][data-typed]")) {
     key.preventDefault();
     document.getElementById(letter === "z" && !key.shiftKey ? "undo" : "redo").click();
   }

@@ -1,11 +1,12 @@
 // Setting a fight up. The draft lives in this tab, so that a reload keeps it.
 
-import { ask, base, everyPulse, swap, tell, telling, valueOf, withFields } from "./common.js";
+import { ask, base, everyPulse, swap, tell, telling, unsentIn, valueOf, withFields } from "./common.js";
 
 const holder = document.getElementById("setup");
 const keptAs = (search) => `draft ${search}`;
 let draft = null;
 let verdicts = 0;
+let isEditing = false;
 
 function keep() {
   try {
@@ -21,8 +22,14 @@ async function judge() {
   if (asked === verdicts) document.getElementById("verdict").innerHTML = html;
 }
 
-async function render(edit) {
-  swap(holder, await ask("/draft", { draft, edit }));
+// Until the form is drawn again, a button's place in it may be another member's, so edits go one at a time.
+async function render(edit, sent) {
+  if (edit && isEditing) return;
+  isEditing = true;
+  const html = await ask("/draft", { draft, edit }).finally(() => (isEditing = false));
+  const unsent = unsentIn(holder, sent);
+  swap(holder, html);
+  if (!edit?.do.startsWith("remove")) unsent.restore();
   draft = JSON.parse(holder.firstElementChild.dataset.draft);
   keep();
   await judge();
@@ -33,7 +40,7 @@ function set(path, value) {
   const key = path.pop();
   const parent = path.reduce((into, step) => (into[step] ??= {}), draft);
   if (Array.isArray(parent)) parent[key] = value ?? 0;
-  else if (value === null || (value === "" && ["team", "guards"].includes(key))) delete parent[key];
+  else if (value === null || (value === "" && ["team", "guards", "note"].includes(key))) delete parent[key];
   else parent[key] = value;
 }
 
@@ -69,7 +76,7 @@ async function onClick({ target }) {
 async function onSubmit(submit) {
   submit.preventDefault();
   tell("");
-  await render(withFields(JSON.parse(submit.target.dataset.edit), submit.target));
+  await render(withFields(JSON.parse(submit.target.dataset.edit), submit.target), submit.target);
 }
 
 function contentOf(file) {
@@ -110,8 +117,34 @@ async function onUpload({ target }) {
   location.assign(`${base}/new?uploaded`);
 }
 
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const nameOf = (each) => each?.sheet?.name ?? each?.name;
+
+// The changes from `was` to `mine`, made to `now`. Sides and members are matched by name.
+function merged(was, mine, now) {
+  if (isSame(was, now)) return mine;
+  if (isSame(was, mine) || [was, mine, now].some((each) => !each || typeof each !== "object")) return now;
+  if (!Array.isArray(now)) {
+    return Object.fromEntries(Object.keys({ ...now, ...mine }).map((key) => [key, merged(was[key], mine[key], now[key])]));
+  }
+  if (!now.every(nameOf)) return now;
+  const find = (list, each) => list.find((other) => nameOf(other) === nameOf(each));
+  const kept = now.filter((each) => find(mine, each) || !find(was, each));
+  const added = mine.filter((each) => !find(was, each) && !find(now, each));
+  return [...kept.map((each) => merged(find(was, each), find(mine, each), each)), ...added];
+}
+
+// The fight that this one follows may have been corrected since this tab last showed it.
+function firstDraft() {
+  const startKey = keptAs(`${location.search} as served`);
+  const [was, mine] = [startKey, keptAs(location.search)].map((key) => JSON.parse(sessionStorage.getItem(key)));
+  const now = JSON.parse(holder.dataset.draft);
+  sessionStorage.setItem(startKey, holder.dataset.draft);
+  return mine ? merged(was ?? now, mine, now) : now;
+}
+
 if (holder) {
-  draft = JSON.parse(sessionStorage.getItem(keptAs(location.search)) ?? holder.dataset.draft);
+  draft = firstDraft();
   document.addEventListener("change", telling(onChange));
   document.addEventListener("click", telling(onClick));
   document.addEventListener("submit", telling(onSubmit));
