@@ -54,7 +54,7 @@ class LookAhead:
     ) -> None:
         contenders = [own, enemy] if enemy else [own]
         for side, choices in contenders:
-            state.sealed[side] = _widest(choices)
+            state.sealed[side] = widest(choices)
         self._scene, self._seed, self._team = state.scene, seed, state.scene.sides[own.side].team
         kernels = [kernel] * state.scene.side_count
         self._lanes = [CompiledFights(machine, state, kernels, announce_compiling) for _ in range(_LANES)]
@@ -130,7 +130,7 @@ def _closest(places: list[int], scores: Floats, chances: Floats, error: float) -
     return [each for n, each in enumerate(places) if n == 0 or chances[n] > 0 or scores[n] >= bar]
 
 
-def _widest(choices: Sequence[Any]) -> Any:
+def widest(choices: Sequence[Any]) -> Any:
     """A compiled fight copies back only the rows that its state began with, so they must fit every choice."""
     lists = [field.name for field in fields(choices[0]) if isinstance(getattr(choices[0], field.name), list)]
     return replace(choices[0], **{name: max((getattr(each, name) for each in choices), key=len) for name in lists})

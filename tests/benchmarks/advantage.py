@@ -21,6 +21,7 @@ from planner.rules.machine import MUTUAL, STALEMATE
 from planner.rules.rule_set import lay_out, rule_set_names
 from planner.sim.compiled import CompiledFights
 from planner.sim.layout import dtype_of, pack
+from planner.sim.look_ahead import widest
 from planner.sim.playing import Cast
 from planner.sim.tally import Tally
 from policies.mass import fast, round_search, solver
@@ -49,6 +50,7 @@ def _lead(fight, cast, side, choices, seed, fights):
     """What the first of two choices gains over the second."""
     plans = {index: cast.plans.get(name, ()) for index, name in enumerate(fight.names.sides)}
     state = replace(fight.state, scene=with_plans(fight.state.scene, fight.names, plans))
+    state.sealed = [widest(choices) if index == side else each for index, each in enumerate(state.sealed)]
     compiled = CompiledFights(fight.MACHINE, state, [policy.kernel for policy in cast.policies])
     tallies = (
         compiled.tally_after({side: pack(each)[0]}, seed, 0, fights).view(dtype_of(Tally))[0] for each in choices
