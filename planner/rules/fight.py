@@ -51,9 +51,9 @@ class Fight(Lineup[AnySheet]):
     GO_STEPS: ClassVar[tuple[str, ...]] = ()
     """Those that open one member's go, in a rule set that has goes."""
     INTERVIEW: ClassVar[type[Interview[Any]]]
-    STEERING: ClassVar[type[Steering]]
-    REGROUPING: ClassVar[type[Regrouping]]
-    REFEREE: ClassVar[type[Referee]]
+    STEERING: ClassVar[type[Steering]] = Steering
+    REGROUPING: ClassVar[type[Regrouping]] = Regrouping
+    REFEREE: ClassVar[type[Referee]] = Referee
     UNIT: ClassVar[str] = ""
 
     def __init__(self, scenario: Scenario, seed: int = 0, number: int = 0) -> None:
@@ -224,9 +224,9 @@ class Fight(Lineup[AnySheet]):
         """Play one side's next decisions, and return this rule set's fields of a Plan."""
         raise AntagonistError(f"The {self.scenario.rules} rules have no plan to give. Run the fight instead.")
 
-    @abstractmethod
     def _at_stake(self) -> tuple[object, ...]:
         """What a pending choice is an answer to, where the same member can be asked about several things."""
+        return ()
 
     @abstractmethod
     def _check(self, choice: Any) -> None:

@@ -15,6 +15,7 @@ from planner.rules.documents import from_document, to_document
 from planner.rules.events import MemberView
 from planner.rules.limits import MAX_TURNS
 from planner.rules.machine import Machine
+from planner.rules.members import is_full_member
 from planner.rules.names import Names
 from planner.rules.scenario import Scenario
 from planner.rules.sheets import AnySheet
@@ -85,7 +86,9 @@ class Lineup(ABC, Generic[AnySheet]):
     def bring_back(self, who: int) -> None:
         """Have a member who is out join again, as a late arrival would."""
         member = self.state.scene.members[who]
-        member.body.status, member.surprised = machine.WAITING, 0
+        member.body.status = machine.WAITING
+        if is_full_member(member):
+            member.surprised = 0
 
     def snapshot(self) -> dict[str, Any]:
         """All that has changed since it was laid out, by field name. Events must have been taken."""
@@ -123,9 +126,10 @@ class Lineup(ABC, Generic[AnySheet]):
     def mark(self, who: int, wounds: Mapping[str, int]) -> None:
         """Set a member's wounds, and leave its status alone."""
 
-    @abstractmethod
     def status_by_wounds(self, who: int) -> int:
         """The status that a member's wounds alone would give it."""
+        view = self.view(who)
+        return machine.FIGHTING if sum(view.wounds.values()) < view.health else machine.DOWN
 
     @abstractmethod
     def _member(self, sheet: AnySheet, side: int) -> Any:

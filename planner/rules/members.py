@@ -36,3 +36,8 @@ class MemberRecord:
     purse: list[int] = numbers(PURSE_SIZE)
     stats: list[int] = numbers(STAT_COUNT)
     boosts: list[Boost] = rows(Boost, MAX_BOOSTS)
+
+
+def is_full_member(member: object) -> bool:
+    """A rule set with no stores, boosts or tags may have a smaller record of its own."""
+    return isinstance(member, MemberRecord)

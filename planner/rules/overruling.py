@@ -47,7 +47,7 @@ def set_gauge(fight: Fight[Any], name: str, gauge: str, value: int) -> None:
     if not 0 <= value <= gauges[key].most:
         raise AntagonistError(f"{words.title(key)} is from 0 to {gauges[key].most}, not {value}.")
     gauges[key].set(value)
-    _go_on(fight, who, f"{words.title(key)} {value}")
+    _go_on(fight, who, f"{gauges[key].label or words.title(key)}{':' * bool(gauges[key].label)} {value}")
 
 
 def set_status(fight: Fight[Any], name: str, status: str) -> None:

@@ -1,13 +1,14 @@
 """What a Storyteller can see and set by hand, in terms of a rule set's records."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from planner.rules import limits
 from planner.rules.boosts import UNLIMITED, start_boosts
 from planner.rules.machine import WAITING, leave
+from planner.rules.members import is_full_member
 from planner.rules.names import Names
 from planner.rules.sheets import Sheet
 from planner.rules.words import plain
@@ -51,7 +52,8 @@ class Referee:
 
     def gauges(self, who: int) -> Gauges:
         """All that can be set on a member, but for its wounds, status and position."""
-        member = self.scene.members[who]
+        if not is_full_member(member := self.scene.members[who]):
+            return self.conditions(who)
         stores = {
             name: Gauge(member.purse[place], partial(member.purse.__setitem__, place), limits.MAX_STOCK)
             for place, name in enumerate(self.sheets[who].purse)
@@ -62,7 +64,9 @@ class Referee:
             if action.uses != UNLIMITED
         }
         boosts = {
-            f"{plain(name)}_on": bit_gauge(self.boosts_of(member), place, partial(self._switch_boosts, member))
+            f"{plain(name)}_on": replace(
+                bit_gauge(self.boosts_of(member), place, partial(self._switch_boosts, member)), label=f"{name} is on"
+            )
             for place, name in enumerate(self.names.boosts[who])
         }
         conditions = self.conditions(who)
@@ -72,6 +76,8 @@ class Referee:
 
     def conditions(self, who: int) -> Gauges:
         member = self.scene.members[who]
+        if not is_full_member(member):
+            return {}
         found = {"cover": field_gauge(member, "cover", says=f"cover {member.cover}")}
         if member.body.status == WAITING:
             found["arrives_on_turn"] = field_gauge(member, "arrives", limits.MAX_TURNS)

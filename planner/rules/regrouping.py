@@ -4,8 +4,10 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from planner.errors import AntagonistError
 from planner.rules.limits import MAX_TURNS
 from planner.rules.machine import NOBODY
+from planner.rules.members import is_full_member
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ def later(last_turn: int, turns: int) -> int:
 
 
 class Regrouping:
-    OPENING: ClassVar[int]
+    """As it stands, this suits a rule set whose members point at no others, and splits it between turns."""
+
+    OPENING: ClassVar[int] = 0
     """The step at which sides first choose in a turn."""
 
     def __init__(self, state: Any) -> None:
@@ -61,7 +65,10 @@ class Regrouping:
 
     def renumber(self, member: Any, places: Places, replaced: Any) -> None:
         """Have a member from another fight point at this one's. `replaced` is the record whose place it takes."""
-        member.key, member.side = replaced.key, replaced.side
+        member.side = replaced.side
+        if not is_full_member(member):
+            return
+        member.key = replaced.key
         member.weak_to, member.immune_to = replaced.weak_to, replaced.immune_to
         for action, own in zip(member.actions, replaced.actions, strict=True):
             action.tags = own.tags
@@ -69,12 +76,14 @@ class Regrouping:
     def delay(self, member: Any, turns: int) -> None:
         """Keep what is left of each of a member's durations, when it comes from a fight that is this far behind."""
         member.arrives = min(later(member.arrives, turns), MAX_TURNS)
-        for boost in member.boosts:
+        for boost in member.boosts if is_full_member(member) else ():
             boost.last_turn = later(boost.last_turn, turns)
 
     def take_over(self, whole: Any, portion: Portion) -> None:
         """Make this skirmish's turn stand where that of the `whole` state does. Its members are in place."""
-        raise NotImplementedError
+        if self.scene.ask.step != self.OPENING:
+            raise AntagonistError("These rules can be split only at the start of a turn.")
+        self.state.cursor = 0
 
     def why_not_joined(self, parts: Sequence[Any]) -> dict[int, str]:
         """By their places, what the skirmishes' scenes that are still going on must do before they can be joined."""

@@ -1,6 +1,5 @@
 """One side's choice, member by member: for people who share a side with NPCs, and for a Storyteller's veto."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -15,8 +14,8 @@ Fixed = Mapping[int, Any]
 """For each member whose part is settled, a choice that holds that part."""
 
 
-class Steering(ABC):
-    """A rule set says what a member's part of a choice is."""
+class Steering:
+    """As it stands, this suits a rule set in which a side chooses as one."""
 
     def __init__(self, decision: Decision) -> None:
         self.decision, self.scene = decision, decision.scene
@@ -31,25 +30,25 @@ class Steering(ABC):
         """The side's choice, with the fixed parts kept and the rest planned."""
         return Advice(list(fixed.values())[-1]) if fixed else decide(self.decision)
 
-    @abstractmethod
     def targets(self, choice: Any, who: int) -> list[int]:
         """The enemies that a member's part aims at."""
+        return []
 
-    @abstractmethod
     def stand_down(self, choice: Any, who: int) -> Any:
         """A choice in which the member does not do its part of this one, and harms nobody."""
+        return self.decision.interview(Defaults())
 
     def hint(self, choice: Any) -> str:
         """A choice in words, if no event of its own would give it."""
         return "Pass: nothing here is worth doing."
 
-    @abstractmethod
     def gist(self, choice: Any, who: int) -> object:
         """Equal for choices in which a member makes the same move."""
+        return choice
 
-    @abstractmethod
     def rule_out(self, scene: Any, choice: Any, who: int) -> dict[str, Any]:
         """Keep a member from its part of a choice, by changing a copy of the scene or by keys for its brief."""
+        return {}
 
     def next_best(self, who: int, vetoed: Sequence[Any], decide: Decide) -> Any:
         """A choice in which a member makes its best move but for those vetoed, or None if it has no other."""

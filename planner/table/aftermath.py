@@ -27,10 +27,7 @@ def survivors(play: Play) -> Scenario:
         raise AntagonistError("This fight has been split. Join its skirmishes first.")
     fight, position = play.copy_of_fight(), play.position
     fight.referee.land_what_is_waiting()
-    scene, began = fight.state.scene, fight.scenario
-    sides = _sides_of(
-        fight, lambda who: scene.members[who].body.status != machine.DEAD and not machine.is_as_good_as_dead(scene, who)
-    )
+    began, sides = fight.scenario, list((alive := left_alive(fight)).sides)
     fates = {name: "Captured." if is_captured else "Left alive." for name, is_captured in fight.spared().items()}
     party, said = _party_of(play), [f"The survivors of {began.name}."]
     for index, side in enumerate(sides):
@@ -43,7 +40,16 @@ def survivors(play: Play) -> Scenario:
         else:
             sides[index] = began.sides[index]
             said.append(f"Nobody survived from {side.name}, which is here at full strength.")
-    return replace(began, sides=tuple(sides), description=" ".join(said), bounds=_bounds_now(fight))
+    return replace(alive, sides=tuple(sides), description=" ".join(said))
+
+
+def left_alive(fight: Fight[Any]) -> Scenario:
+    """Without the dead and the as good as dead, so a side may be empty."""
+    scene = fight.state.scene
+    sides = _sides_of(
+        fight, lambda who: scene.members[who].body.status != machine.DEAD and not machine.is_as_good_as_dead(scene, who)
+    )
+    return replace(fight.scenario, sides=tuple(sides), bounds=_bounds_now(fight))
 
 
 def _party_of(play: Play) -> list[str]:

@@ -9,7 +9,7 @@ from planner import ScenarioError
 from planner.files.writing import as_toml, scenario_document
 from planner.rules import overruling
 from planner.rules.rule_set import lay_out
-from planner.table.aftermath import survivors
+from planner.table.aftermath import left_alive
 from tests.building import member, read
 from tests.conformance.cases import CASES
 from tests.staging import sheet, stock
@@ -43,5 +43,5 @@ def test_a_survivor_keeps_no_more_of_a_reserve_than_its_sheet_can_hold(rules, wr
     fight = lay_out(CASES[rules].build([written], [CASES[rules].member("b")]))
     fight.begin()
     overruling.set_gauge(fight, "a", reserve, 500)
-    again = read(tomllib.loads(as_toml(scenario_document(survivors(fight)))))
+    again = read(tomllib.loads(as_toml(scenario_document(left_alive(fight)))))
     assert again.sides[0].members[0].purse[reserve] == kept

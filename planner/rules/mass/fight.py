@@ -5,8 +5,8 @@ from typing import Any, cast
 
 from planner.rules.events import Event, MemberView
 from planner.rules.fight import Fight, Menace
-from planner.rules.machine import DOWN, FIGHTING, Entry
-from planner.rules.mass import attacking, rounds, state, stats
+from planner.rules.machine import Entry
+from planner.rules.mass import attacking, rounds, state
 from planner.rules.mass.enlisting import member_record
 from planner.rules.mass.interview import MassInterview
 from planner.rules.mass.legality import check_choice
@@ -87,9 +87,6 @@ class MassFight(Fight[MassSheet]):
     def mark(self, who: int, wounds: Mapping[str, int]) -> None:
         member = self.state.scene.members[who]
         member.body.normal, member.body.aggravated = wounds["normal"], wounds["aggravated"]
-
-    def status_by_wounds(self, who: int) -> int:
-        return FIGHTING if stats.boxes_left(self.state.scene.members[who]) else DOWN
 
     def _carry_on(self) -> None:
         rounds.carry_on(self.state)

@@ -49,6 +49,8 @@ addEventListener("pointerdown", (tap) => {
   if (!isSecondTap) firstTap = tap.target.closest("button, a") ? tap : { timeStamp: -Infinity };
 }, true);
 
+addEventListener("input", () => (firstTap = { timeStamp: -Infinity }), true);
+
 for (const type of ["mousedown", "click"]) {
   addEventListener(type, (event) => {
     // A click that comes from the keyboard has no count.
@@ -59,11 +61,12 @@ for (const type of ["mousedown", "click"]) {
 }
 
 const fieldsIn = (holder) => [...holder.querySelectorAll("form [name]:not([type=file])")];
-const keyOf = (field) => `${field.form.dataset.command ?? field.form.dataset.edit} ${field.name}`;
+const purposeOf = (form) => form?.dataset.command ?? form?.dataset.edit;
+const keyOf = (field) => `${purposeOf(field.form)} ${field.name}`;
 
 // What has been typed into any form but the one that was sent, and a way to put it back after a swap.
 export function unsentIn(holder, sent) {
-  const typed = fieldsIn(holder).filter((field) => field.form !== sent && hasChanged(field));
+  const typed = fieldsIn(holder).filter((field) => purposeOf(field.form) !== purposeOf(sent) && hasChanged(field));
   const values = new Map(typed.map((field) => [keyOf(field), field]));
   const restore = () => {
     for (const field of fieldsIn(holder)) {

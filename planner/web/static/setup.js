@@ -6,7 +6,9 @@ const holder = document.getElementById("setup");
 const keptAs = (search) => `draft ${search}`;
 let draft = null;
 let verdicts = 0;
-let isEditing = false;
+let drawn = Promise.resolve();
+let drawings = 0;
+let isRemoving = false;
 
 function keep() {
   try {
@@ -22,17 +24,28 @@ async function judge() {
   if (asked === verdicts) document.getElementById("verdict").innerHTML = html;
 }
 
-// Until the form is drawn again, a button's place in it may be another member's, so edits go one at a time.
-async function render(edit, sent) {
-  if (edit && isEditing) return;
-  isEditing = true;
-  const html = await ask("/draft", { draft, edit }).finally(() => (isEditing = false));
+// Edits go one at a time. Until a removal has been drawn, a place in the form may be another member's.
+function render(edit, sent, change) {
+  if (isRemoving) return Promise.resolve();
+  isRemoving = Boolean(edit?.do.startsWith("remove"));
+  const isLast = isRemoving;
+  drawings += 1;
+  const drawing = drawn.then(() => draw(edit, sent, change)).finally(() => {
+    drawings -= 1;
+    if (isLast) isRemoving = false;
+  });
+  drawn = drawing.catch(() => {});
+  return drawing.then(judge);
+}
+
+async function draw(edit, sent, change) {
+  change?.();
+  const html = await ask("/draft", { draft, edit });
   const unsent = unsentIn(holder, sent);
   swap(holder, html);
   if (!edit?.do.startsWith("remove")) unsent.restore();
   draft = JSON.parse(holder.firstElementChild.dataset.draft);
   keep();
-  await judge();
 }
 
 // An empty number, team or ward is left out, so that its default applies.
@@ -47,7 +60,10 @@ function set(path, value) {
 async function onChange({ target }) {
   if (target.dataset.imports) return onImport(target);
   if (!target.dataset.path) return;
-  set(JSON.parse(target.dataset.path), valueOf(target));
+  const change = () => set(JSON.parse(target.dataset.path), valueOf(target));
+  // The draft that is on its way back would not have it.
+  if (drawings) return render(undefined, undefined, change);
+  change();
   if (target.dataset.titles) document.querySelector(`#${target.dataset.titles} strong`).textContent = target.value;
   keep();
   await judge();

@@ -12,7 +12,7 @@ from planner.files.writing import scenario_document
 from planner.rules.rule_set import lay_out
 from planner.sim.bulk import _play_plain
 from planner.sim.playing import Cast, play_out
-from planner.table.aftermath import survivors
+from planner.table.aftermath import left_alive
 from tests.compiling import compiled_fights
 from tests.planning import QUICK
 
@@ -49,7 +49,7 @@ def test_fights_in_a_row_carry_over_what_the_table_would(rules, encounter):
             if end.winner != fight.sides[0].name:
                 break
             places = {sheet.name: {"at": sheet.position} if sheet.position else {} for sheet in party}
-            party = [each.model_copy(update=places[each.name]) for each in survivors(played).sides[0].members]
+            party = [each.model_copy(update=places[each.name]) for each in left_alive(played).sides[0].members]
             wins[bout] += 1
             blood += [sum(sheet.purse[reserve] for sheet in party)] * bout
     first, second = fights_in_a_row(Trials(fight, policies=policies), 2, runs)

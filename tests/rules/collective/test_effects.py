@@ -70,9 +70,9 @@ def test_surprise_costs_the_first_turn():
 
 
 @pytest.mark.parametrize(
-    ("successes", "keys", "status"), [(2, {}, "fighting"), (3, {}, "down"), (3, {"immune_to": ["fear"]}, "fighting")]
+    ("successes", "keys", "status"), [(2, {}, "fighting"), (3, {}, "fled"), (3, {"immune_to": ["fear"]}, "fighting")]
 )
-def test_a_rout_puts_down_unhurt(successes, keys, status):
+def test_the_routed_have_fled_unhurt(successes, keys, status):
     hand = ByHand([member("a", power("rout", needs=3, tags=["fear"]))], [member("b", **keys)])
     hand.turn(("a", 0, "b", successes))
     assert (hand.status("b"), hand.track("b")) == (status, (0, 0, 0))
