@@ -1,7 +1,7 @@
 """What is taken away from a fight: its members as they now stand, and its log."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -67,10 +67,9 @@ def _with_notes(sheet: Sheet, side: Side, position: Position, fates: Mapping[str
     return sheet.model_copy(update={"public": public} | ({"note": note} if note or sheet.note else {}))
 
 
-def still_fighting(fight: Fight[Any]) -> Scenario:
-    """Those who are left in a fight that is going on, with their wounds and where they stand."""
-    fight.expect_going_on()
-    sides = _sides_of(fight, lambda who: machine.is_in_the_fight(fight.state.scene.members[who].body.status))
+def as_they_stand(fight: Fight[Any], members: Collection[int]) -> Scenario:
+    """A scenario of just these members, with their wounds and their places."""
+    sides = _sides_of(fight, members.__contains__)
     return replace(fight.scenario, sides=tuple(side for side in sides if side.members), bounds=_bounds_now(fight))
 
 

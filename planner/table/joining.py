@@ -26,7 +26,7 @@ def join(play: Play, command: Join) -> None:
         said = "The skirmishes are joined."
         told = [Line("overrule", play.fight.turn, said, said)]
         play.position = replace(play.position, skirmishes=[])
-        if all(step.move.get("joins") for part in parts for step in part.step.timeline()[1:]):
+        if all(step.move.keys() & {"joins", "commits"} for part in parts for step in part.step.timeline()[1:]):
             play.record(move, told)
         else:
             told += _take_in(play, parts)

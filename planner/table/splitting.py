@@ -13,7 +13,7 @@ from planner.rules.fight import Fight
 from planner.rules.scenario import Scenario, skirmish_name
 from planner.rules.sheets import Sheet
 from planner.rules.skirmishing import skirmish_of
-from planner.table.aftermath import still_fighting
+from planner.table.aftermath import as_they_stand
 from planner.table.asking import roll_asked
 from planner.table.commands import Split
 from planner.table.folder import save_new
@@ -51,14 +51,11 @@ def split(play: Play, command: Split) -> None:
 
 def _groups(fight: Fight[Any], size: int) -> list[set[int]]:
     """The members of each skirmish. The fallen do not count toward its size."""
-    from planner.analysis.splitting import split_up  # networkx is slow to load
-
-    scenario, names, members = still_fighting(fight), fight.names.members, fight.state.scene.members
+    fight.expect_going_on()
+    names, members = fight.names.members, fight.state.scene.members
     is_in = [machine.is_in_the_fight(member.body.status) for member in members]
     ties = fight.regrouping.ties()
-    pairs = [*((tie[0], other) for tie in ties for other in tie[1:]), *fight.regrouping.aims()]
-    engaged = [(names[one], names[other]) for one, other in pairs if is_in[one] and is_in[other] and one != other]
-    groups = [set(map(names.index, each.members)) for each in split_up(scenario, size, engaged)]
+    groups = _around_those_present(fight, size) or _dealt(fight, {who for who, each in enumerate(is_in) if each}, size)
     if len(groups) == 1:
         raise AntagonistError(f"It is one fight, and has no more than {size} members. Try a smaller size.")
     for who in (who for who in range(len(names)) if not is_in[who]):
@@ -75,6 +72,38 @@ def _groups(fight: Fight[Any], size: int) -> list[set[int]]:
     if len(groups := [group for group in groups if group]) == 1:
         raise AntagonistError("Too many are caught up in one attack or hold to be parted. Play on, and split after it.")
     return groups
+
+
+def _around_those_present(fight: Fight[Any], size: int) -> list[set[int]] | None:
+    """Skirmishes that have enemies in them already, and room for those yet to arrive. None if there are none."""
+    scene = fight.state.scene
+    present, late = (
+        {who for who, member in enumerate(scene.members) if member.body.status == status}
+        for status in (machine.FIGHTING, machine.WAITING)
+    )
+    if not late or len({scene.sides[scene.members[who].side].team for who in present}) < 2:
+        return None
+    wards = {who: fight.member_index(sheet.guards) for who, sheet in enumerate(fight.sheets) if sheet.guards}
+    for most in range(min(size, len(present)), 1, -1):
+        try:
+            groups = _dealt(fight, present, most)
+        except AntagonistError:
+            return None
+        for who in sorted(late):
+            own = {wards.get(who), *(guard for guard, ward in wards.items() if ward == who)}
+            min(groups, key=lambda group: (not group & own, len(group))).add(who)
+        if max(map(len, groups)) <= size:
+            return groups
+    return None
+
+
+def _dealt(fight: Fight[Any], members: set[int], size: int) -> list[set[int]]:
+    from planner.analysis.splitting import split_up  # networkx is slow to load
+
+    names, regrouping = fight.names.members, fight.regrouping
+    pairs = [*((tie[0], other) for tie in regrouping.ties() for other in tie[1:]), *regrouping.aims()]
+    engaged = [(names[one], names[other]) for one, other in pairs if one != other and {one, other} <= members]
+    return [set(map(names.index, each.members)) for each in split_up(as_they_stand(fight, members), size, engaged)]
 
 
 def _linked(ties: Sequence[Sequence[int]]) -> list[set[int]]:

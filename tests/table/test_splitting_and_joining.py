@@ -98,6 +98,15 @@ def test_a_join_brings_back_what_happened_in_each_skirmish_and_what_is_left_of_e
     assert sat.do(commands.Undo()).skirmishes()
 
 
+def test_nobody_is_left_in_a_skirmish_whose_enemies_are_all_yet_to_arrive():
+    sat = Sat(planner.load("coterie-vs-hunters"), policy="weakest", dice="typed").usual().answer(5, 4)
+    parts = sat.do(commands.Add(what="thug x2", side="Hunters")).do(commands.Split(size=5)).skirmishes()
+    for each in parts:
+        assert len(state_of(each.catch_up())) <= 5
+        assert (each.view.turn, each.question.topic in ("order", "spend")) == (1, True)
+    assert sat.do(commands.Join()).question.text == "5 successes to spend. Who spends next?"
+
+
 def pooled():
     return Sat(scenario(*([member(f"{side}{n}", health=20) for n in (1, 2)] for side in "ab")), dice="typed")
 
@@ -154,16 +163,20 @@ def wander(rng, sat, block, steps):
 
 
 def toward(parts, state):
-    """Without how each member stands toward those in other skirmishes, which only the whole fight knows."""
-    elsewhere = {name: {other for each in parts if name not in each for other in each} for name in state}
+    """Without how each member stands toward those in other skirmishes, which only the whole fight knows.
+
+    A skirmish also passes over the goes of the fallen, on its way to whoever is next.
+    """
+
+    def own(name, view, gauges):
+        elsewhere = {other for each in parts if name not in each for other in each}
+        passed = {"has_gone"} if view.status != "fighting" else set()
+        return {
+            key: each for key, each in gauges.items() if key.rpartition("_")[2] not in elsewhere and key not in passed
+        }
+
     return {
-        name: (
-            view.wounds,
-            view.status,
-            view.at,
-            rest,
-            {k: v for k, v in gauges.items() if k.rpartition("_")[2] not in elsewhere[name]},
-        )
+        name: (view.wounds, view.status, view.at, rest, own(name, view, gauges))
         for name, (view, _, gauges, rest) in state.items()
     }
 
