@@ -1,6 +1,5 @@
 """From a written member, with its `use`, `file` and `count`, to sheets."""
 
-import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
@@ -16,7 +15,7 @@ from planner.rules.keys import Count, Name, Table
 from planner.rules.limits import MAX_MEMBERS, MAX_NAME
 from planner.rules.rule_set import RuleSet, find_rule_set
 from planner.rules.sheets import Sheet
-from planner.rules.words import plain
+from planner.rules.words import plain, stem_of
 
 _MERGED_BY_KEY = ("traits", "resources")
 _LONGEST_CHAIN = 10
@@ -67,10 +66,6 @@ def renamed(sheet: Sheet, name: str) -> Sheet:
     stem, space, number = name.rpartition(" ")
     short = stem[: MAX_NAME - len(number) - 1].strip() + space + number if len(name) > MAX_NAME else name
     return sheet.model_copy(update={"name": short})
-
-
-def stem_of(name: str) -> str:
-    return re.sub(r" \d+$", "", name)
 
 
 def with_free_names(sheets: Iterable[Sheet], names: Iterable[str]) -> list[Sheet]:

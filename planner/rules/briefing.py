@@ -1,6 +1,5 @@
 """From a side's direction to each of its members' briefs, and what can be wrong on the way."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +15,7 @@ from planner.rules.machine import NOBODY
 from planner.rules.orders import ATTACK, DEFEND, WITHDRAW, Order
 from planner.rules.sheets import Sheet
 from planner.rules.temperaments import TEMPERAMENTS, USUAL, Temperament, unknown_temperament
+from planner.rules.words import stem_of
 
 _DUTIES = {ATTACK: briefs.ATTACKING, DEFEND: briefs.DEFENDING, WITHDRAW: briefs.WITHDRAWING}
 _SETS = {
@@ -56,7 +56,7 @@ class Muster:
         """A member, or else a side, or else all the Thugs of Thug 1 to Thug 4."""
         names = [(who, self.sheets[who].name) for who in among]
         sides = [(who, self.side_names[self.sides[who]]) for who in among]
-        for labels in (names, sides, [(who, re.sub(r" \d+$", "", each)) for who, each in names]):
+        for labels in (names, sides, [(who, stem_of(each)) for who, each in names]):
             if found := frozenset(who for who, label in labels if label.casefold() == name.casefold()):
                 return found
         raise AntagonistError(f'"{name}" is not {what}. {suggestion(name, dict.fromkeys(n for _, n in names + sides))}')

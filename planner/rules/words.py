@@ -102,3 +102,8 @@ def cost(amounts: Mapping[str, int]) -> str:
 def settings(options: Mapping[str, object]) -> str:
     """Rules options, as they would be typed. One that is not set is left out."""
     return " ".join(f"{key}={str(value).lower()}" for key, value in options.items() if value is not None)
+
+
+def stem_of(name: str) -> str:
+    """Thug, for Thug 3."""
+    return re.sub(r" \d+$", "", name)

@@ -163,20 +163,14 @@ def wander(rng, sat, block, steps):
 
 
 def toward(parts, state):
-    """Without how each member stands toward those in other skirmishes, which only the whole fight knows.
+    """Without how each member stands toward those in other skirmishes, which only the whole fight knows."""
 
-    A skirmish also passes over the goes of the fallen, on its way to whoever is next.
-    """
-
-    def own(name, view, gauges):
+    def own(name, gauges):
         elsewhere = {other for each in parts if name not in each for other in each}
-        passed = {"has_gone"} if view.status != "fighting" else set()
-        return {
-            key: each for key, each in gauges.items() if key.rpartition("_")[2] not in elsewhere and key not in passed
-        }
+        return {key: each for key, each in gauges.items() if key.rpartition("_")[2] not in elsewhere}
 
     return {
-        name: (view.wounds, view.status, view.at, rest, own(name, view, gauges))
+        name: (view.wounds, view.status, view.at, rest, own(name, gauges))
         for name, (view, _, gauges, rest) in state.items()
     }
 

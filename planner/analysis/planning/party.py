@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from planner.files.members import renamed, stem_of, with_free_names
+from planner.files.members import renamed, with_free_names
 from planner.rules import limits
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheet_problems import missing_ward, too_many_tags
 from planner.rules.sheets import Sheet
+from planner.rules.words import stem_of
 
 
 def party_sides(scenario: Scenario) -> list[Side]:

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from planner.files.members import stem_of
 from planner.rules import limits
 from planner.rules.fight import Fight
 from planner.rules.rule_set import lay_out
 from planner.rules.scenario import Scenario, Side
 from planner.rules.sheets import Boost, Sheet
-from planner.rules.words import title
+from planner.rules.words import stem_of, title
 
 POOL = "pool"
 ADJUSTMENT = "Adjusted"

@@ -45,7 +45,7 @@ class MassReferee(Referee):
         if self.scene.ask.step > state.PREPARE or self.scene.blood_boost == state.FOR_THE_FIGHT:
             found["physical_raised"] = field_gauge(member.form, "physical", says=f"+{member.form.physical} Physical")
         # The start of a turn sets these afresh.
-        if self.scene.ask.step > state.PREPARE:
+        if self.scene.ask.step > state.PREPARE and member.body.status == FIGHTING:
             found |= _this_turn(member) | {"has_gone": Gauge(member.now.has_gone, partial(self._end_go, member), 1)}
         return found | super().conditions(who)
 

@@ -1,6 +1,5 @@
 """The settings that a side could add to its game plan in one fight."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -10,6 +9,7 @@ from planner.rules.knobs import KNOBS, About
 from planner.rules.machine import are_enemies, is_in_the_fight
 from planner.rules.names import Names
 from planner.rules.policy import Student
+from planner.rules.words import stem_of
 
 # On a larger side, Thug 1 to Thug 9 are treated as one.
 _TOLD_APART = 6
@@ -46,6 +46,6 @@ def settings_open_to(scene: Any, names: Names, side: int, student: Student) -> l
 def _groups(names: Names, members: list[int]) -> list[list[int]]:
     groups = defaultdict(list)
     for who in members:
-        stem = re.sub(r" \d+$", "", names.members[who]) if len(members) > _TOLD_APART else who
+        stem = stem_of(names.members[who]) if len(members) > _TOLD_APART else who
         groups[stem, names.actions[who], names.boosts[who]].append(who)
     return list(groups.values())
