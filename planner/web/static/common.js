@@ -5,7 +5,7 @@ const notice = document.getElementById("notice");
 const OFFLINE = "The table cannot be reached. Every step so far is saved. Is Antagonist still running?";
 const PULSE_MS = 1200;
 const PATIENCE_MS = 30000;
-const DOUBLE_TAP = { ms: 400, px: 24 };
+const DOUBLE_TAP = { ms: 400, px: 24, mousePx: 5 };
 
 export class Refusal extends Error {
   constructor(message, status) {
@@ -44,7 +44,8 @@ let firstTap = { timeStamp: -Infinity };
 let isSecondTap = false;
 
 addEventListener("pointerdown", (tap) => {
-  const isNear = Math.hypot(tap.clientX - firstTap.clientX, tap.clientY - firstTap.clientY) < DOUBLE_TAP.px;
+  const reach = tap.pointerType === "mouse" ? DOUBLE_TAP.mousePx : DOUBLE_TAP.px;
+  const isNear = Math.hypot(tap.clientX - firstTap.clientX, tap.clientY - firstTap.clientY) < reach;
   isSecondTap = isNear && tap.timeStamp - firstTap.timeStamp < DOUBLE_TAP.ms;
   if (!isSecondTap) firstTap = tap.target.closest("button, a") ? tap : { timeStamp: -Infinity };
 }, true);
