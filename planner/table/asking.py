@@ -1,6 +1,6 @@
 """Putting a choice to people one question at a time, by running its interview again on the answers so far."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -94,9 +94,14 @@ def roll_asked(fight: Fight[Any]) -> str:
     return ""
 
 
+def is_for_now(entry: Mapping[str, Any], fight: Fight[Any]) -> bool:
+    """Whether something that was entered, or vetoed, belongs to what is pending."""
+    return bool(entry["turn"] == fight.turn and entry["occasion"] == fight.occasion)
+
+
 def kept_for(fight: Fight[Any], position: Position) -> Entered | None:
     """What people gave when the pending choice, or this very roll, was asked for before."""
-    found = [each for each in position.kept if each["turn"] == fight.turn and each["occasion"] == fight.occasion]
+    found = [each for each in position.kept if is_for_now(each, fight)]
     return next((each for each in found if each["roll"] == roll_asked(fight)), None)
 
 

@@ -17,6 +17,7 @@ from planner.table.asking import (
     are_dice_typed,
     entered_so_far,
     is_delegated,
+    is_for_now,
     kept_for,
     others_parts,
     people_asked,
@@ -214,7 +215,7 @@ class Play:
     def vetoed_moves(self, fight: Fight[Any], who: int) -> list[Any]:
         """Choices that hold the moves that a member may not make in the pending one."""
         own = (each for each in self.position.vetoed if each["member"] == fight.names.members[who])
-        now = (each for each in own if (each["turn"], each["occasion"]) == (fight.turn, fight.occasion))
+        now = (each for each in own if is_for_now(each, fight))
         return [self.choice_from(each["choice"]) for each in now if each["roster"] == fight.steering.roster]
 
     def apply(self, move: dict[str, Any]) -> None:

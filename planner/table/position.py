@@ -125,6 +125,11 @@ class Step:
     def turn(self) -> int:
         return int(self.position.fight["state"]["scene"]["turn"])
 
+    @property
+    def verb(self) -> str | None:
+        """That of the command which it carried out, if any."""
+        return self.move["command"]["do"] if "command" in self.move else None
+
     def timeline(self) -> list["Step"]:
         """From the first step to this one."""
         steps = [self]

@@ -75,7 +75,7 @@ def changes_of_shape(history: History, step: Step) -> Iterator[Step]:
         earlier = history.steps[later.parent.position.public]
         # Everyone arrives as turn 1 begins, which the study of the start has allowed for.
         has_changed = earlier.turn and _statuses(later) != _statuses(earlier)
-        if has_changed or later.move.get("command", {}).get("do") in _RULINGS:
+        if has_changed or later.verb in _RULINGS:
             yield later
         later = earlier
     yield later

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from planner.errors import AntagonistError
 from planner.rules import words
 from planner.table import rulings
-from planner.table.asking import blank_entry, kept_for, roll_asked
+from planner.table.asking import blank_entry, is_for_now, kept_for, roll_asked
 from planner.table.commands import Direct, Overrule, Ruling, Veto
 from planner.table.play import Play, afresh, latest_of
 from planner.table.position import Entered, Line, Step
@@ -19,7 +19,7 @@ _RULING: TypeAdapter[Ruling] = TypeAdapter(Ruling)
 def move_told(line: Line, told_in: Step) -> Step | None:
     """The step in which the AI made the move that a line tells of, if it is one that can be vetoed."""
     step: Step | None = told_in if line.reason and line.type != "mishap" else None
-    while step and step.turn >= told_in.turn - 1 and _verb(step) != "join":
+    while step and step.turn >= told_in.turn - 1 and step.verb != "join":
         if line.member in step.move.get("npcs", ()):
             return step
         step = step.parent
@@ -34,7 +34,7 @@ def veto(present: Play, member: str, command: Veto) -> Play:
     if made is None or made.parent is None:
         raise AntagonistError(f"The AI has made no such move for {member}.")
     since = [step for step in timeline if step.number > made.parent.number]
-    if any(_verb(step) == "split" for step in since):
+    if any(step.verb == "split" for step in since):
         raise AntagonistError(f"That move of {member}'s was made before the fight was split.")
     present.keep_answers()
     play, now = Play(history, made.parent, present.studies), present.position
@@ -46,7 +46,7 @@ def veto(present: Play, member: str, command: Veto) -> Play:
         fight=play.fight.snapshot(),
         kept=latest_of([*(step.move["entered"] for step in since if "entered" in step.move), *now.kept]),
         vetoed=now.vetoed,
-        due=[*(_as_due(step) for step in since if _verb(step) not in (None, "veto")), *now.due],
+        due=[*(_as_due(step) for step in since if step.verb not in (None, "veto")), *now.due],
         committed=_sealed_with(made, since),
     )
     _take_over(play, member, command.by_hand)
@@ -97,7 +97,7 @@ def tell_what_has_lapsed(play: Play) -> None:
     lapsed = [each for each in position.kept if each["turn"] < fight.turn or fight.pending is None]
     said = [f"{_roll_in_words(each)} is no longer made." for each in lapsed if _is_a_real_roll(each)]
     if play.question and not position.answers and not kept_for(fight, position) and (asked := roll_asked(fight)):
-        now = (each for each in position.kept if (each["turn"], each["occasion"]) == (fight.turn, fight.occasion))
+        now = (each for each in position.kept if is_for_now(each, fight))
         alike = [each for each in now if each["roll"].partition(":")[0] == asked.partition(":")[0]][:1]
         said += [
             f"{_roll_in_words(each)} no longer applies, as it has changed." for each in alike if _is_a_real_roll(each)
@@ -142,10 +142,6 @@ def _bar(play: Play, member: str, choice: dict[str, Any]) -> None:
     play.recast()
 
 
-def _verb(step: Step) -> str | None:
-    return step.move["command"]["do"] if "command" in step.move else None
-
-
 def _as_due(step: Step) -> dict[str, Any]:
     assert step.parent is not None
     return {"moment": _moment(step.parent), "command": step.move["command"], "lines": list(map(asdict, step.lines))}
@@ -163,7 +159,7 @@ def _sealed_with(made: Step, since: list[Step]) -> dict[str, dict[str, Any]] | N
     """The moves that other sides' NPCs made after this one, and before the reveal."""
     sealed, last = {}, made
     for step in since[1:]:
-        if last.position.public == last.number or _verb(step):
+        if last.position.public == last.number or step.verb:
             break
         if "choice" in step.move:
             sealed[step.move["side"]], last = step.move, step

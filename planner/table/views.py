@@ -44,8 +44,6 @@ class Seat:
     standing: str = ""
     note: str = ""
     is_person: bool = False
-    is_shown: bool = False
-    """Whether the players may see its sheet."""
 
     @property
     def badge(self) -> str:
@@ -182,12 +180,8 @@ def _from_outside(play: Play, who: int, view: MemberView) -> Seat:
 
 
 def _seat(play: Play, who: int, view: MemberView, up: str | None, note: str = "") -> Seat:
-    seat, is_person, is_shown = (
-        _from_outside(play, who, view),
-        view.name in play.position.people,
-        view.name in play.position.shown,
-    )
-    return replace(seat, is_up=view.name == up, sheet=view, note=note, is_person=is_person, is_shown=is_shown)
+    is_person = view.name in play.position.people
+    return replace(_from_outside(play, who, view), is_up=view.name == up, sheet=view, note=note, is_person=is_person)
 
 
 def _looks(view: MemberView) -> str:
