@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 
-from benchmarks.speed import commands, decisions, rates, refusals, solving, splits, study_time, table
+from benchmarks.speed import commands, decisions, earlier, rates, refusals, solving, splits, study_time, table
 from benchmarks.strength import (
     advantage,
     against_weakest,
@@ -13,6 +13,7 @@ from benchmarks.strength import (
     mass,
     opposed,
     planning,
+    powers,
     spends,
     study,
     tuning,
@@ -29,9 +30,11 @@ SPEED = {
 }
 BENCHMARKS = {
     **SPEED,
+    "earlier": earlier.report,
     "study-time": study_time.report_studies,
     "planning-time": study_time.report_commands,
     **{f"probe-{check}": partial(study.report_probe, check) for check in ("orders", "dots")},
+    "powers": powers.report,
     "study-gain": study.report_gain,
     "best-replies": study.report_replies,
     **{f"advantage-{size}": partial(advantage.report, size) for size in advantage.PLANS},

@@ -1,0 +1,57 @@
+"""What each power of the catalogue gains or loses its owner's side, in random close encounters."""
+
+import random
+from functools import cache
+from itertools import count, islice
+from statistics import mean
+
+import planner
+from planner.files.library import bundled_blocks
+from planner.rules.registry import rule_set_names
+from tests.support.encounters import HELD_OUT
+from tests.support.powers import WEAPONS, catalogue, fight_of, rounded
+
+ENCOUNTERS, FIGHTS, NOISE = 12, 1500, 3
+
+
+def encounter(rules, kind, seed, power=None):
+    """One to three a side, of whom all but the power's owner are bundled stat blocks."""
+    rng, blocks = random.Random(seed), sorted(bundled_blocks(rules))
+    gap = rng.choice([0, {"mass": 5, "opposed": 8}.get(rules, 0)])
+    skills = {name: rng.randint(2, 5) for name in ("brawl", "weaponry" if rules == "collective" else "melee")}
+    own = rounded(rules, "Owner", kind, skills, actions=[WEAPONS[rules]] * (rng.random() < 0.6), powers=[])
+    sides = [[own], []]
+    for side, size in enumerate((rng.randint(0, 2), rng.randint(1, 3))):
+        sides[side] += [{"use": rng.choice(blocks), "name": f"{'ab'[side]}{place}"} for place in range(size)]
+        for place, member in enumerate(sides[side] if gap else ()):
+            member["at"] = [gap * side, 2 * place]
+    if power:
+        own["traits"] |= {name: max(dots, rng.randint(1, 5)) for name, dots in power.needed.items() if name != "brawl"}
+        own["powers"] = [power.name]
+    return fight_of(rules, *sides, max_turns=30)
+
+
+def value(loaded, fights=FIGHTS, study=False):
+    return 100 * planner.simulate(loaded, fights, seed=1, study=study).sides["A"].value
+
+
+@cache
+def close_encounters(rules, kind, first_seed):
+    """By seed, the value of the owner's side with no power."""
+    near = (seed for seed in count(first_seed) if 15 < value(encounter(rules, kind, seed), 40) < 85)
+    return {seed: value(encounter(rules, kind, seed)) for seed in islice(near, ENCOUNTERS)}
+
+
+def gains_of(rules, power, first_seed=HELD_OUT):
+    kind = power.kind or "vampire"
+    found = close_encounters(rules, kind, first_seed).items()
+    return {seed: value(encounter(rules, kind, seed, power)) - without for seed, without in found}
+
+
+def report():
+    print(f"| Rules | Power | Mean gain | Best | Worst | Losses over {NOISE} |\n|---|---|---|---|---|---|")
+    for rules in rule_set_names():
+        for power in catalogue(rules):
+            gains = gains_of(rules, power).values()
+            figures = f"{mean(gains):.1f} | {max(gains):.1f} | {min(gains):.1f} | {sum(g < -NOISE for g in gains)}"
+            print(f"| {rules} | {power.name} | {figures} |", flush=True)
