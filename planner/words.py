@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 _MOST_BOXES_DRAWN = 16
+T = TypeVar("T")
+
 _SPELLINGS = {"defence": "defense", "armour": "armor"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufe0f\ufeff"))
 _DASHES = dict.fromkeys(map(ord, "\u2212\u2013"), "-")
@@ -80,9 +83,9 @@ def boxes_left(left: int, health: int) -> str:
     return f"{left} of {counted(health, 'box', 'boxes')} left"
 
 
-def flagged(names: Iterable[str], bits: int) -> tuple[str, ...]:
-    """The names whose bit is set."""
-    return tuple(name for index, name in enumerate(names) if bits >> index & 1)
+def flagged(items: Iterable[T], bits: int) -> tuple[T, ...]:
+    """The items whose bit is set."""
+    return tuple(item for index, item in enumerate(items) if bits >> index & 1)
 
 
 def percent(chance: float, digits: int = 1) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from planner.core.records import rule
+from planner.core.records import rare_rule, rule
 from planner.core.state import CLAWS, PURSE_SIZE, RESISTANCE, SENSES, UNLIMITED, ActionRecord, Bits, MemberRecord
 from planner.limits import MAX_TURNS
 
@@ -13,15 +13,18 @@ def as_purse(resources: Iterable[str], amounts: Mapping[str, int]) -> list[int]:
     return purse + [0] * (PURSE_SIZE - len(purse))
 
 
+@rare_rule
+def _added_by(member: MemberRecord, boosts: Bits, which: int) -> int:
+    total = 0
+    for boost in range(member.boost_count):
+        total += member.boosts[boost].adds[which] * (boosts >> boost & 1)
+    return total
+
+
 @rule
 def stat(member: MemberRecord, boosts: Bits, which: int) -> int:
     """One of a member's stats, with what these boosts add to it."""
-    total: int = member.stats[which]
-    if boosts:
-        for boost in range(member.boost_count):
-            if boosts >> boost & 1:
-                total += member.boosts[boost].adds[which]
-    return total
+    return member.stats[which] + (_added_by(member, boosts, which) if boosts else 0)
 
 
 @rule
@@ -33,7 +36,7 @@ def claws_of(member: MemberRecord, boosts: Bits) -> int:
     return worst
 
 
-@rule
+@rare_rule
 def can_find(member: MemberRecord, boosts: Bits, hidden: MemberRecord) -> bool:
     """Whether a member's senses are keen enough to target one who is hidden."""
     return stat(member, boosts, SENSES) >= max(hidden.concealment, 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from planner.core.dice import roll_key, splitmix
-from planner.core.records import reserve, rule
+from planner.core.records import rare_rule, reserve, rule
 from planner.core.state import (
     DOWN,
     FIGHTING,
@@ -59,7 +59,7 @@ def log(
         _write(state.log, state.scene, kind, who, a, b, c, d, e, f)
 
 
-@rule
+@rare_rule
 def _write(
     written: Log, scene: BaseScene, kind: int, who: MemberId, a: int, b: int, c: int, d: int, e: int, f: int
 ) -> None:

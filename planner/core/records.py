@@ -14,6 +14,7 @@ T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 RULES: list[Callable[..., Any]] = []
+RARE_RULES: list[Callable[..., Any]] = []
 FIELD_HASH = 1_000_003
 Record = TypeVar("Record")
 
@@ -24,6 +25,12 @@ def rule(function: Function) -> Function:
     """Mark a function as callable from compiled code. In plain Python it is unchanged."""
     RULES.append(function)
     return function
+
+
+def rare_rule(function: Function) -> Function:
+    """A rule that most fights never reach. It is compiled out of line, so that it does not slow its callers."""
+    RARE_RULES.append(function)
+    return rule(function)
 
 
 @dataclass_transform()

@@ -80,6 +80,8 @@ class Brief:
     stays: Flag = 0
     reserve: int = 0  # The Willpower that it keeps.
     banned: Bits = 0  # A bit for each action that it does not use.
+    eager_boosts: Bits = 0
+    kept_boosts: Bits = 0  # A bit for each boost to take on whenever it is of use, and for each to go without.
     likeness: int = 0  # Equal for members with the same orders about targets.
     shunned: list[int] = numbers(_WORDS)
     spared: list[int] = numbers(_WORDS)
@@ -102,8 +104,6 @@ class Brief:
     assists: int = 1
     shields_anyone: Flag = 0
     expects_all_out: Flag = 0
-    eager_boosts: Bits = 0
-    kept_boosts: Bits = 0  # A bit for each boost to take on whenever it is of use, and for each to go without.
     favoured: list[int] = numbers(_WORDS)
     neglected: list[int] = numbers(_WORDS)  # The enemies to fell sooner, and later.
 

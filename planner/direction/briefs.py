@@ -16,6 +16,7 @@ from planner.core.state import (
     ActionId,
     AnyScene,
     BaseScene,
+    Bits,
     Brief,
     MemberId,
     add_to,
@@ -44,7 +45,7 @@ def brief_everyone(scene: BaseScene, lineup: Lineup, directions: Sequence[Direct
                 setattr(brief, key, weight)
         for each in lineup.bound(index, direction):
             for who in each.members:
-                _tell(own[who], each, lineup.action(who, each.order.must or each.order.must_not or ""))
+                _tell(own[who], each, *lineup.parts_in(who, each.order))
         scene.directed |= (side.has_morale or any(brief != scene.briefs[0] for brief in own.values())) << index
         likenesses = [(brief.shunned, brief.focus) for brief in own.values()]
         for who, brief in own.items():
@@ -55,19 +56,21 @@ def brief_everyone(scene: BaseScene, lineup: Lineup, directions: Sequence[Direct
         del scene.briefs[1:]
 
 
-def _tell(brief: Brief, bound: BoundOrder, action: ActionId) -> None:
+def _tell(brief: Brief, bound: BoundOrder, actions: Bits, boosts: Bits) -> None:
     order = bound.order
     for name in ("shunned",) if order.must_not and order.deed == ATTACK else order.kind.joins:
         for target in bound.targets:
             add_to(getattr(brief, name), target)
     brief.reserve = max(brief.reserve, order.keep_willpower or 0)
-    if order.must:
+    brief.eager_boosts |= boosts * bool(order.must)
+    if order.must and (order.deed or actions):
         brief.duty, brief.stays = _DUTIES[order.deed or ATTACK], int(order.deed != WITHDRAW)
-        brief.banned |= 0 if order.deed else ~(1 << action)
+        brief.banned |= 0 if order.deed else ~actions
     elif order.must_not:
         brief.duty = brief.duty or state.ATTACKING * (order.deed == DEFEND)
         brief.stays |= order.deed == WITHDRAW
-        brief.banned |= 0 if order.deed else 1 << action
+        brief.banned |= actions
+        brief.kept_boosts |= boosts
 
 
 @rule

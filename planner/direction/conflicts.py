@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from planner.core.state import NOBODY, SideId
+from planner.core.state import NOBODY, MemberId, SideId
 from planner.direction.direction import Direction
 from planner.direction.lineup import BoundOrder, Lineup
-from planner.direction.orders import ATTACK, DEFEND, WITHDRAW
+from planner.direction.orders import ATTACK, DEFEND, WITHDRAW, Order
 from planner.direction.temperaments import unknown_temperament
 from planner.errors import AntagonistError, suggestion
 from planner.keys import Problem
+from planner.words import flagged
 
 
 def problems_in(lineup: Lineup, side: SideId, direction: Direction) -> Iterator[Problem]:
@@ -48,15 +49,24 @@ def _thwarts(lineup: Lineup, one: BoundOrder, other: BoundOrder) -> bool:
         return bool(bars_all or is_idle) and bool(both if second.must else other.members <= one.members)
     if not (second.must and both):
         return False
-    what = first.deed or (first.must or first.must_not or "").casefold()
-    other_what = second.deed or second.must.casefold()
-    if first.keep_willpower is not None and not second.deed:
-        costs = {who: lineup.sheets[who].usable_actions[lineup.action(who, second.must)].cost for who in both}
-        spare = {who: lineup.sheets[who].purse.get("willpower", 0) - first.keep_willpower for who in both}
-        return any(max(spare[who], 0) < costs[who].get("willpower", 0) for who in both)
+    if first.deed and second.deed:
+        return (first.deed == second.deed) == bool(first.must_not)
+    return any(_bars_for(lineup, who, first, second) for who in both)
+
+
+def _bars_for(lineup: Lineup, who: MemberId, first: Order, second: Order) -> bool:
+    """Whether the first order keeps a member from what it must do by the second. One names part of its sheet."""
+    sheet, (actions, boosts) = lineup.sheets[who], lineup.parts_in(who, second)
+    first_actions, first_boosts = lineup.parts_in(who, first)
+    if first.keep_willpower is not None:
+        spare = max(sheet.purse.get("willpower", 0) - first.keep_willpower, 0)
+        parts = [*flagged(sheet.usable_actions, actions), *flagged(sheet.paid_boosts, boosts)]
+        return bool(parts) and all(spare < each.cost.get("willpower", 0) for each in parts)
     if first.must_not:
-        return what == other_what
-    return bool(first.must) and what != other_what and not (what == ATTACK and not second.deed)
+        return not (second.deed or actions & ~first_actions or boosts & ~first_boosts)
+    if first.deed or second.deed:
+        return bool(first.must and actions | first_actions) and (first.deed or second.deed) != ATTACK
+    return bool(actions and first_actions) and not actions & first_actions
 
 
 def expect_sound(lineup: Lineup, side: SideId, direction: Direction) -> None:

@@ -93,7 +93,7 @@ KNOBS = {
             "eager": Level("take on {} whenever it is of use", {"eager_boosts": 1}),
             "kept": Level("go without {}", {"kept_boosts": 1}),
         },
-        ("thrift",),
+        ("thrift", "eager_boosts", "kept_boosts"),
     ),
     "aim": Knob(
         About.SIDE,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
-from planner.core.state import NOBODY, MemberId, SideId
+from planner.core.state import NOBODY, Bits, MemberId, SideId
 from planner.direction.direction import Direction
 from planner.direction.orders import ATTACK, DEEDS, Order, Subject
 from planner.direction.temperaments import Temperament
@@ -23,7 +23,12 @@ class Directable(Protocol):
     def usable_actions(self) -> Sequence[Any]: ...
 
     @property
+    def paid_boosts(self) -> Sequence[Any]: ...
+
+    @property
     def purse(self) -> Mapping[str, int]: ...
+
+    def parts_called(self, name: str) -> tuple[Bits, Bits]: ...
 
 
 class BoundOrder(NamedTuple):
@@ -62,10 +67,10 @@ class Lineup:
                 return found
         raise AntagonistError(f'"{name}" is not {what}. {suggestion(name, dict.fromkeys(n for _, n in names + sides))}')
 
-    def action(self, who: MemberId, name: str) -> int:
-        """The place of a member's action by its name, or NOBODY."""
-        names = [action.name.casefold() for action in self.sheets[who].usable_actions]
-        return names.index(name.casefold()) if name.casefold() in names else NOBODY
+    def parts_in(self, who: MemberId, order: Order) -> tuple[Bits, Bits]:
+        """The actions and the boosts of a member that an order names."""
+        is_about_parts = order.kind.subject is Subject.DEED and not order.deed
+        return self.sheets[who].parts_called(getattr(order, order.verb)) if is_about_parts else (0, 0)
 
     def bind(self, side: SideId, order: Order) -> BoundOrder:
         """Turn an order's names into members. Raises AntagonistError for a name that fits nobody."""
@@ -77,8 +82,11 @@ class Lineup:
             members = frozenset(own) if order.kind.binds_the_side else members
             return BoundOrder(order, members, self.named(what, self.enemies(side), "an enemy of this side"))
         if order.kind.subject is Subject.DEED and not order.deed:
-            actions = dict.fromkeys(each.name for who in sorted(members) for each in self.sheets[who].usable_actions)
-            if not (members := frozenset(who for who in members if self.action(who, what) != NOBODY)):
+            sheets = [self.sheets[who] for who in sorted(members)]
+            actions = dict.fromkeys(
+                each.name for sheet in sheets for each in (*sheet.usable_actions, *sheet.paid_boosts)
+            )
+            if not (members := frozenset(who for who in members if any(self.parts_in(who, order)))):
                 raise AntagonistError(
                     f'"{what}" is not something that it can do. {suggestion(what, [*DEEDS, *actions])}'
                 )

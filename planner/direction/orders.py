@@ -25,7 +25,7 @@ class Subject(Enum):
     ALLY = auto()
     WILLPOWER = auto()
     DEED = auto()
-    """One of DEEDS, or an action."""
+    """One of DEEDS, or an action, a boost, a power or a Discipline."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Order(_Keys):  # type: ignore[misc]
 
     @property
     def deed(self) -> str | None:
-        """What it must or must not do, unless that is one of its actions."""
+        """What it must or must not do, unless that is something on its sheet."""
         return _DEED_WORDS.get((self.must or self.must_not or "").casefold())
 
     def problems(self) -> Iterator[Problem]:

@@ -6,7 +6,7 @@ from typing import Any
 from llvmlite import binding
 from numba.core.compiler_lock import global_compiler_lock
 
-from planner.core.records import RULES
+from planner.core.records import RARE_RULES, RULES
 from planner.jit import (
     lowering,
     primitives,  # noqa: F401 (importing it registers them)
@@ -52,4 +52,7 @@ def _linked(root: lowering.Lowered, machine: Any) -> Any:
             each.name = ENTRY
         elif not each.is_declaration:
             each.linkage = "internal"
+    for rare in (each for each in reached if each.rule in RARE_RULES):
+        for attribute in ("noinline", "cold"):
+            module.get_function(rare.function.mangled_name).add_function_attribute(attribute)
     return module

@@ -24,7 +24,7 @@ class Lowered:
     """One rule for one list of argument types. It stands in for the library that Numba would lower it into."""
 
     def __init__(self, state: Any) -> None:
-        context = state.targetctx
+        context, self.rule = state.targetctx, state.func_id.func
         self.signature = state.return_type(*state.args)
         self.function = funcdesc.PythonFunctionDescriptor.from_specialized_function(
             state.func_ir, state.typemap, state.return_type, state.calltypes, context.mangler, False, False, ()

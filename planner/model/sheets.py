@@ -13,7 +13,7 @@ from planner.errors import closest, suggestion
 from planner.keys import Change, Health, Name, Problem, Rating, Stock, Tag, TomlTable, Turns
 from planner.model.pools import Pool, WrittenPool
 from planner.model.powers import Catalogue, Grant, grant_to, power_problems
-from planner.words import cost, counted, flagged, listed, title
+from planner.words import cost, counted, flagged, listed, plain, title
 
 BOOSTABLE = ("pool", "damage", "defense", "dodge", "armor", "health", "senses", "resistance")
 DESCRIPTIVE_KEYS = ("clan", "sect", "tribe", "auspice", "humanity", "merits", "flaws")
@@ -248,6 +248,18 @@ class Sheet(TomlTable):
     @property
     def paid_boosts(self) -> tuple[Boost, ...]:
         return tuple(boost for boost in self.all_boosts if not boost.always_on)
+
+    def parts_called(self, name: str) -> tuple[Bits, Bits]:
+        """The actions and the paid boosts that a name stands for: its own, or those of a power or a Discipline."""
+        names = {plain(name)}
+        for power in self.grant.powers:
+            if plain(name) in (plain(power.name), power.discipline):
+                names |= {plain(each.get("name", power.name)) for each in (*power.actions, *power.boosts)}
+
+        def bits(parts: Sequence[BaseAction | Boost]) -> Bits:
+            return sum(1 << place for place, each in enumerate(parts) if plain(each.name) in names)
+
+        return bits(self.usable_actions), bits(self.paid_boosts)
 
     def past_its_limit(self) -> dict[str, str]:
         """By name, the actions and boosts that it can never pay for in one turn, each with the reason."""

@@ -105,7 +105,17 @@ def member(request: Request, name: str, called: str) -> HTMLResponse:
             is_shown=view.name in position.shown,
             policy=position.policies[view.side],
             has_order=fight.referee.has_order,
-            orders=orders_to_offer({Subject.DEED: [*DEEDS, *(f"use {each}" for each in fight.names.actions[who])]}),
+            orders=orders_to_offer(
+                {
+                    Subject.DEED: [
+                        *DEEDS,
+                        *(
+                            f"use {each}"
+                            for each in dict.fromkeys((*fight.names.actions[who], *fight.names.boosts[who]))
+                        ),
+                    ]
+                }
+            ),
             temperament=fight.sheets[who].temperament,
             temperaments=temperament_names(fight.scenario.temperaments),
         )

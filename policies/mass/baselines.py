@@ -136,12 +136,12 @@ class WeakestWorkspace:
 @rule
 def _best_attack(scene: Scene, member: Member) -> int:
     best = NOBODY
-    for index in range(member.action_count):
+    for index in range(stats.weapon_count(member)):
         action = member.actions[index]
-        is_attack = action.effect <= state.AGGRAVATED and action.category == state.PHYSICAL and not action.is_fallback
+        is_attack = action.effect <= state.AGGRAVATED and action.category == state.PHYSICAL
         is_free = not (action.cost[WILLPOWER] or action.cost[state.BLOOD])
-        is_higher = stats.has_higher_pool(member, index, best)
-        if is_attack and is_free and is_higher and legality.bar_on_action(scene, member, index) != legality.SPENT:
+        is_open = is_attack and is_free and legality.bar_on_action(scene, member, index) != legality.SPENT
+        if is_open and stats.has_higher_pool(member, index, best):
             best = index
     return best
 

@@ -1,10 +1,11 @@
 """Plain steps that every policy needs: passing, closing in, and getting back into fighting shape."""
 
+from planner.core.boosts import can_afford
 from planner.core.records import rule
 from planner.core.state import NOBODY, ActionId, MemberId
 from planner.direction.briefs import brief_of
 from planner.rules.mass import acting, ground, legality, state, stats
-from planner.rules.mass.state import Choice, Deed, Scene
+from planner.rules.mass.state import Choice, Deed, Member, Scene
 
 
 @rule
@@ -56,12 +57,21 @@ def closes_in(scene: Scene, who: MemberId, deed: Deed, target: MemberId, reach: 
 
 
 @rule
+def _is_preferred(member: Member, index: int, other: int) -> bool:
+    wounds, other_wounds = (
+        member.actions[index].effect <= state.AGGRAVATED,
+        member.actions[other].effect <= state.AGGRAVATED,
+    )
+    return stats.has_higher_pool(member, index, other) if wounds == other_wounds else wounds
+
+
+@rule
 def main_action(scene: Scene, who: MemberId) -> int:
-    """Its usable action with the highest pool."""
+    """Its usable attack with the highest pool, or else its highest power that deals no damage."""
     member, best = scene.members[who], NOBODY
-    for index in range(member.action_count):
-        is_higher = stats.has_higher_pool(member, index, best) and not brief_of(scene, who).banned >> index & 1
+    for index in range(stats.weapon_count(member)):
         action = member.actions[index]
-        if is_higher and action.uses != 0 and stats.is_hostile(action) and not action.is_fallback:
+        is_open = stats.is_hostile(action) and not brief_of(scene, who).banned >> index & 1
+        if is_open and can_afford(member, action) and (best == NOBODY or _is_preferred(member, index, best)):
             best = index
     return best

@@ -14,9 +14,8 @@ from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.bundles import BundleValues
 from policies.opposed.objective.evaluation import Option
 from policies.opposed.objective.forecast import BOTH_SLOTS, retreats_of
-from policies.opposed.objective.harm import attack_dice, dodge_dice
+from policies.opposed.objective.harm import attack_dice, chance_to_work, dodge_dice, resisting_dice
 from policies.opposed.objective.later_turns import quarry_of
-from policies.opposed.objective.powers import chance_to_work, resisting_dice
 from policies.opposed.objective.volleys import Blow
 
 _WHY = {
@@ -125,7 +124,7 @@ class Reasons:
             return f"Mending {name} does more than two attacks would."
         dice = words.dice(attack_dice(self.scene, self.appraisal, who, deed.action, 0))
         against = resisting_dice(self.scene, self.appraisal, action, deed.target)
-        chance = chance_to_work(self.scene, self.appraisal, who, deed)
+        chance = chance_to_work(self.scene, self.appraisal, who, deed.action, deed.target)
         return f"{dice} against {name}'s {against} is {chance:.0%} to work, which does more than two attacks would."
 
     def _gap(self, who: MemberId, other: int) -> str:

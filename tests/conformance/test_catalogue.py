@@ -87,21 +87,13 @@ EFFECTS = {
     },
 }
 HIDING = {"collective": "Cloak of Night", "mass": "Vanish from the Mind's Eye", "opposed": "Vanish"}
-# No fight is known in which the AI gains by these, and the manual says so.
-NO_GAIN = [
-    ("collective", "Grapple and Bite"),
-    ("mass", "Feral Claws"),
-    ("mass", "Hand of Flame"),
-    ("opposed", "Extinguish Vitae"),
-]
 
 
-def every_power(but=()):
+def every_power():
     cases = [
         pytest.param(rules, power, id=f"{rules}-{power.name}", marks=pytest.mark.xdist_group(rules))
         for rules in rule_set_names()
         for power in catalogue(rules)
-        if (rules, power.name) not in but
     ]
     return pytest.mark.parametrize(("rules", "power"), cases)
 
@@ -120,6 +112,16 @@ SETTINGS = [
     ({"wounds": {"superficial": 5}}, {}, {"survive": 3}),
     ({"alone": True, "traits": {"social": 9, "leadership": 5}}, {}, {"survive": 4}),
     ({"traits": {"brawl": 5, "physical": 7}}, {"traits": {"physical": 4}, "health": 24}, {}),
+    (
+        {"traits": {"brawl": 5, "physical": 10, "generation": 4, "potence": 2}},
+        {"traits": {"physical": 6, "generation": 5}},
+        {},
+    ),
+    (
+        {"traits": {"brawl": 5, "strength": 6}, "armed": True},
+        {"traits": {"strength": 1, "brawl": 0, "weaponry": 6}},
+        {},
+    ),
 ]
 
 
@@ -160,7 +162,7 @@ def encounter(rules, power, powers, setting=SETTINGS[0]):
         own[1]["wounds"] = {"superficial": 5}
     elif power.name == "Extinguish Vitae":
         for foe in foes:
-            foe |= {"hunger": 3, "powers": ["Blood Surge"]}
+            foe |= {"hunger": 4, "powers": ["Blood Surge"], "traits": foe["traits"] | {"blood_potency": 7}}
         own[0]["actions"] = [{"name": "Slap", "pool": 1, "damage": "superficial", "weapon": "brawl"}]
     own[0], foes = changed(rules, own[0], setting[0]), [changed(rules, foe, setting[1]) for foe in foes]
     own = own[:1] if "alone" in setting[0] else own
@@ -189,7 +191,7 @@ def test_a_power_does_what_it_says(rules, power):
     assert any(expected in str(event) for events in fights for event in events)
 
 
-@every_power(but=NO_GAIN)
+@every_power()
 def test_there_is_a_fight_in_which_the_ai_gains_by_a_power(rules, power):
     def value(powers, setting):
         return planner.simulate(encounter(rules, power, powers, setting), 2000, seed=1, jobs=1).sides["A"].value

@@ -2,7 +2,7 @@
 
 from planner.core.boosts import cost_of_boosts, pay_for, start_boosts
 from planner.core.machine import log
-from planner.core.records import assign, reserve, rule
+from planner.core.records import assign, rare_rule, reserve, rule
 from planner.core.state import PURSE_SIZE, WILLPOWER, ActionId
 from planner.rules.collective import stats
 from planner.rules.collective.conditions import turns_lost, wear_off
@@ -19,6 +19,7 @@ from planner.rules.collective.state import (
     ON_LETHAL,
     VITAE,
     WITHDRAW,
+    Action,
     Body,
     Choice,
     Declaration,
@@ -51,15 +52,20 @@ def is_dodging(declaration: Declaration) -> bool:
 
 
 @rule
+def _place_of(use: int) -> int:
+    return 4 * max(use - ON_DEFENSE, 0)
+
+
+@rule
 def further_point(use: int) -> int:
     """What one more Vitae on this use adds to a declaration's `further`."""
-    return 1 << 4 * max(use - ON_DEFENSE, 0)
+    return 1 << _place_of(use)
 
 
 @rule
 def vitae_on(declaration: Declaration, use: int) -> int:
     """The points of Vitae that a declaration puts to one use."""
-    return (declaration.vitae == use) + (declaration.further // further_point(use) & 15)
+    return (declaration.vitae == use) + (declaration.further >> _place_of(use) & 15)
 
 
 @rule
@@ -96,17 +102,19 @@ def pay_for_action(member: Member, action: ActionId) -> None:
     member.vitae_spent += member.actions[action].cost[VITAE]
 
 
+@rare_rule
+def _can_pay_for(member: Member, declaration: Declaration, action: Action) -> bool:
+    for resource in range(PURSE_SIZE):
+        if action.cost[resource] > left_after(member, declaration, resource):
+            return False
+    return not action.cost[VITAE] or is_within_the_limit(member, declaration, action.cost[VITAE])
+
+
 @rule
 def can_use(member: Member, declaration: Declaration, action: ActionId) -> bool:
     """Whether the action has a use left, and can be paid for after the declaration is."""
-    if member.actions[action].has_cost:
-        for resource in range(PURSE_SIZE):
-            if member.actions[action].cost[resource] > left_after(member, declaration, resource):
-                return False
-        vitae = member.actions[action].cost[VITAE]
-        if vitae and not is_within_the_limit(member, declaration, vitae):
-            return False
-    return member.actions[action].uses != 0
+    each = member.actions[action]
+    return each.uses != 0 and (not each.has_cost or _can_pay_for(member, declaration, each))
 
 
 @rule
@@ -120,13 +128,13 @@ def prepare(member: Member, declaration: Declaration, body: Body) -> None:
         body.lethal -= vitae_on(declaration, ON_LETHAL)
 
 
-@rule
+@rare_rule
 def _suits_a_frenzy(member: Member, declaration: Declaration, action: ActionId) -> bool:
     each = member.actions[action]
     return is_damage(each.effect) and each.physical > 0 and not each.firearm and can_use(member, declaration, action)
 
 
-@rule
+@rare_rule
 def _cap_in_frenzy(member: Member, declaration: Declaration, body: Body) -> int:
     cap = 0
     for action in range(member.action_count):
@@ -145,9 +153,9 @@ def cap_of(member: Member, declaration: Declaration, body: Body) -> int:
 
 
 @rule
-def open_actions(member: Member, declaration: Declaration, body: Body) -> int:
+def open_actions(member: Member, declaration: Declaration, body: Body, cap: int) -> int:
     """A bit for each usable action whose pool is no lower than the cap."""
-    cap, boosts, found = cap_of(member, declaration, body), member.boosted | declaration.boosts, 0
+    boosts, found = member.boosted | declaration.boosts, 0
     for action in range(member.action_count if cap else 0):
         if stats.pool_of(member, boosts, body, action) >= cap and can_use(member, declaration, action):
             found |= int(not body.raging or _suits_a_frenzy(member, declaration, action)) << action
@@ -160,13 +168,18 @@ def bonus_dice(declaration: Declaration) -> int:
     return WILLPOWER_DICE * (declaration.willpower == ON_DICE) + VITAE_DICE * vitae_on(declaration, ON_DICE)
 
 
+@rare_rule
+def _best_pool(member: Member, body: Body) -> int:
+    best = 0
+    for action in range(member.action_count):
+        best = max(best, stats.pool_of(member, member.boosted, body, action))
+    return best
+
+
 @rule
 def dice_lost_to_command(member: Member, body: Body) -> int:
     """A commanded member works against its own side, which loses half of its best pool."""
-    best = 0
-    for action in range(member.action_count if body.commanded else 0):
-        best = max(best, stats.pool_of(member, member.boosted, body, action))
-    return best // 2
+    return _best_pool(member, body) // 2 if body.commanded else 0
 
 
 @rule
@@ -196,7 +209,7 @@ def reveal(state: State, index: int) -> None:
         if declaration.boosts or declaration.vitae:
             prepare(member, declaration, member.body)
         member.cap = cap_of(member, declaration, member.body)
-        member.open = open_actions(member, declaration, member.body)
+        member.open = open_actions(member, declaration, member.body, member.cap)
         member.withdrawing = int(declaration.action == WITHDRAW)
         defense = defense_of(scene, member, declaration, member.body)
         side.caps += member.cap

@@ -1,7 +1,7 @@
 """Frenzy: what stirs a vampire's Beast, and what comes of failing to resist it."""
 
 from planner.core.machine import leave, log
-from planner.core.records import rule
+from planner.core.records import rare_rule, rule
 from planner.core.state import FLED, MemberId
 from planner.rules.collective import entries
 from planner.rules.collective.state import BURNT, CALM, HURT, STARVED, Action, Member, State
@@ -29,7 +29,7 @@ def provoke_by_hunger(member: Member, vitae_left: int) -> None:
     provoke(member, CALM if vitae_left else STARVED)
 
 
-@rule
+@rare_rule
 def take_frenzy_roll(state: State, who: MemberId, successes: int) -> None:
     """With no success, one who was burnt flees, and any other attacks blindly."""
     member = state.scene.members[who]

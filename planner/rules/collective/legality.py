@@ -6,7 +6,7 @@ from planner.core.records import rule
 from planner.core.state import FIGHTING, NOBODY, PURSE_SIZE, Bits, MemberId
 from planner.rules.collective import declaring, state
 from planner.rules.collective.conditions import has_no_choice
-from planner.rules.collective.declaring import can_use, left_after, open_actions, prepare
+from planner.rules.collective.declaring import can_use, cap_of, left_after, open_actions, prepare
 from planner.rules.collective.state import Action, Body, Declaration, Member, Scene
 
 ALLOWED, CANNOT_ACT, MUST_ACT, BOOST_IS_ON, CANNOT_PAY, NO_SUCH_WOUND, ACTION_SPENT, NOTHING_PHYSICAL = range(8)
@@ -51,7 +51,9 @@ def bar_on_declaration(member: Member, declaration: Declaration, body: Body) -> 
     if body.lethal < 0 or member.body.bashing <= before_the_last:
         return NO_SUCH_WOUND
     is_on_dice = declaring.vitae_on(declaration, state.ON_DICE) > 0
-    if is_on_dice and not _any_physical(member, open_actions(member, declaration, body)):
+    if is_on_dice and not _any_physical(
+        member, open_actions(member, declaration, body, cap_of(member, declaration, body))
+    ):
         return NOTHING_PHYSICAL
     return ALLOWED
 

@@ -3,7 +3,7 @@
 from planner.core.boosts import dice_to_resist
 from planner.core.dice import d10, roll_key, splitmix
 from planner.core.machine import are_enemies
-from planner.core.records import rule
+from planner.core.records import rare_rule, rule
 from planner.core.state import NOBODY, SideId
 from planner.rules.collective import stats
 from planner.rules.collective.state import INITIATIVE, KNOCK_OUT, LAND, ROLL, Member, Scene, State, Throw
@@ -70,7 +70,7 @@ def chance_of_no_success(dice: int) -> float:
     return chance
 
 
-@rule
+@rare_rule
 def chance_to_beat(dice: int, successes: int) -> float:
     """The chance that this many dice roll fewer successes. Each term follows from the two before it."""
     total, before, now = 0.0, 0.0, chance_of_no_success(dice)

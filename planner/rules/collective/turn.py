@@ -3,7 +3,7 @@
 from planner.core import machine
 from planner.core.boosts import runs_out
 from planner.core.machine import Machine
-from planner.core.records import rule
+from planner.core.records import rare_rule, rule
 from planner.core.state import DOWN, FIGHTING, FLED, GOING_ON, NOBODY, MemberId, SideId
 from planner.rules.collective import entries, frenzy, stats
 from planner.rules.collective.declaring import pay_for_action, reveal
@@ -40,7 +40,7 @@ def _drop_if_felled(state: State, who: MemberId) -> None:
         machine.leave(state, who, FLED if is_only_routed else status_of(body))
 
 
-@rule
+@rare_rule
 def _drain(state: State, spend: Spend, most: int) -> None:
     """The living always have blood to give."""
     user, target = state.scene.members[spend.member], state.scene.members[spend.target]
@@ -101,9 +101,10 @@ def _land_mishaps(state: State, side: SideId) -> None:
 @rule
 def _land_healing(state: State, side: SideId) -> None:
     for spend in state.sealed[side].spends[: state.sealed[side].spend_count]:
-        effect, amount = bought(state.scene, spend)
-        if effect == HEAL:
-            _land(state, spend, effect, amount)
+        if state.scene.members[spend.member].actions[spend.action].effect == HEAL:
+            effect, amount = bought(state.scene, spend)
+            if effect == HEAL:
+                _land(state, spend, effect, amount)
 
 
 @rule
@@ -256,36 +257,35 @@ def _finish_step(state: State) -> None:
         land_results(state)
         for member in scene.members[: scene.member_count]:
             body = member.body
-            machine.track_wear(scene, member, body.bashing + 2 * body.lethal + 3 * body.aggravated)
+            if machine.is_in_the_fight(body.status):
+                machine.track_wear(scene, member, body.bashing + 2 * body.lethal + 3 * body.aggravated)
         machine.check_ending(state, True)
         if scene.outcome == GOING_ON:
             _start_turn(state)
 
 
-@rule
-def _spend_at(state: State, place: int) -> tuple[SideId, int]:
-    """The side and the place among its own of one of all the turn's spends, or NOBODY past the last."""
-    for side in range(state.scene.side_count):
-        if place < state.sealed[side].spend_count:
-            return side, place
-        place -= state.sealed[side].spend_count
-    return NOBODY, 0
+@rare_rule
+def _take_resistance(state: State, successes: int) -> None:
+    scene, side, place = state.scene, 0, state.cursor - 1
+    while place >= state.sealed[side].spend_count:
+        side, place = side + 1, place - state.sealed[side].spend_count
+    spend, dice = state.sealed[side].spends[place], own_dice(scene, scene.members[scene.ask.member])
+    spend.resisted = successes
+    machine.log(state, entries.RESISTED, scene.ask.member, spend.member, spend.action, dice, successes)
 
 
 @rule
 def _asks_to_resist(state: State) -> bool:
     """Ask the target of the next contested spend for its roll. The cursor counts the spends from 1."""
-    scene, state.cursor = state.scene, max(state.cursor, 1)
-    side, place = _spend_at(state, state.cursor - 1)
-    while side != NOBODY:
-        spend = state.sealed[side].spends[place]
-        is_contested = scene.members[spend.member].actions[spend.action].resisted_by > 0
-        if is_contested and scene.members[spend.target].body.status == FIGHTING:
-            scene.contested_by, scene.contested_with = spend.member, spend.action
-            scene.ask.by_dice, scene.ask.member, scene.ask.side = 1, spend.target, scene.members[spend.target].side
-            return True
-        state.cursor += 1
-        side, place = _spend_at(state, state.cursor - 1)
+    scene, place = state.scene, 0
+    for choice in state.sealed[: scene.side_count]:
+        for spend in choice.spends[: choice.spend_count]:
+            place += 1
+            is_contested = scene.members[spend.member].actions[spend.action].resisted_by > 0
+            if is_contested and place >= state.cursor and scene.members[spend.target].body.status == FIGHTING:
+                scene.contested_by, scene.contested_with, state.cursor = spend.member, spend.action, place
+                scene.ask.by_dice, scene.ask.member, scene.ask.side = 1, spend.target, scene.members[spend.target].side
+                return True
     return False
 
 
@@ -321,10 +321,7 @@ def _take_throw(state: State) -> None:
     elif ask.step == KNOCK_OUT and scene.members[ask.member].provoked:
         frenzy.take_frenzy_roll(state, ask.member, throw.successes)
     elif ask.step == LAND and ask.member != NOBODY:
-        index, place = _spend_at(state, state.cursor - 1)
-        spend, dice = state.sealed[index].spends[place], own_dice(scene, scene.members[ask.member])
-        spend.resisted = throw.successes
-        machine.log(state, entries.RESISTED, ask.member, spend.member, spend.action, dice, throw.successes)
+        _take_resistance(state, throw.successes)
     elif ask.step == KNOCK_OUT:
         machine.log(
             state, entries.KNOCK_OUT_ROLLED, ask.member, stats.stamina_of(scene.members[ask.member]), throw.successes

@@ -2,8 +2,8 @@
 
 from planner.core.boosts import pay_for
 from planner.core.machine import are_enemies, log
-from planner.core.records import rule
-from planner.core.state import FIGHTING, NOBODY, WILLPOWER, MemberId
+from planner.core.records import rare_rule, rule
+from planner.core.state import FIGHTING, NOBODY, WILLPOWER, ActionId, MemberId
 from planner.limits import MAX_TURNS
 from planner.rules.mass import acting, challenges, conditions, entries, frenzy, legality, rolls, stats
 from planner.rules.mass.effects import land_blow, mend, release
@@ -15,7 +15,6 @@ from planner.rules.mass.state import (
     BREAKING_HOLD,
     FACING_MAJESTY,
     FRIENDLY,
-    HEAL,
     HIDE,
     MAJESTY,
     MENTAL,
@@ -130,7 +129,7 @@ def try_to_escape(state: State, who: MemberId) -> None:
     _start_contest(state, BREAKING_HOLD, who, member.held_by, stats.wrestling_pool(member), holder_pool)
 
 
-@rule
+@rare_rule
 def test_for_frenzy(state: State, who: MemberId) -> None:
     """Start a static challenge. It has no opponent, so the member stands in both places."""
     pool, difficulty = frenzy.pools_against_frenzy(state.scene.members[who])
@@ -138,11 +137,10 @@ def test_for_frenzy(state: State, who: MemberId) -> None:
 
 
 @rule
-def pools_against_majesty(member: Member, user: Member) -> tuple[int, int]:
-    """The pools of a member who faces another's Majesty, and of its user."""
-    return stats.attribute(member, member.form, SOCIAL) + member.purse[WILLPOWER], stats.attack_pool(
-        user, user.form, user.majesty
-    )
+def pools_against_majesty(member: Member, user: Member, index: ActionId) -> tuple[int, int]:
+    """The pools of a member who faces another's Majesty, and of its user, whose action it is."""
+    own = stats.attribute(member, member.form, SOCIAL) + member.purse[WILLPOWER]
+    return own, stats.attack_pool(user, user.form, index)
 
 
 @rule
@@ -157,6 +155,20 @@ def _provoke(state: State, who: MemberId, target: MemberId) -> None:
         release(state, attacker)
 
 
+@rare_rule
+def _work_on_its_own_side(state: State) -> None:
+    scene, attack, action = state.scene, state.scene.attack, action_in_play(state.scene)
+    scene.ask.step, until = state.resume, scene.turn + action.lasts if action.lasts else MAX_TURNS + 1
+    if action.effect == MAJESTY:
+        scene.members[attack.attacker].majesty, scene.members[attack.attacker].majesty_until = attack.action, until
+        log(state, entries.AFFECTED, attack.attacker, conditions.MAJESTIC, NOBODY, until)
+    elif action.effect == HIDE:
+        conditions.inflict(state, attack.attacker, conditions.OF_EFFECT[HIDE], attack.attacker, until)
+    else:
+        for ally in attack.targets[: attack.count]:
+            mend(state, ally, action.amount)
+
+
 @rule
 def _commit(state: State) -> None:
     scene, attack = state.scene, state.scene.attack
@@ -169,18 +181,10 @@ def _commit(state: State) -> None:
     log(state, entries.DECLARED, attack.attacker, attack.action, attack.count, first, second, third, is_forced)
     if attack.count and attacker.holding != first:
         release(state, attacker)
-    action = action_in_play(scene)
-    scene.ask.step, until = state.resume, scene.turn + action.lasts if action.lasts else MAX_TURNS + 1
-    if action.effect == MAJESTY:
-        attacker.majesty, attacker.majesty_until = attack.action, until
-        log(state, entries.AFFECTED, attack.attacker, conditions.MAJESTIC, NOBODY, until)
-    elif action.effect == HIDE:
-        conditions.inflict(state, attack.attacker, conditions.OF_EFFECT[HIDE], attack.attacker, until)
-    elif action.effect == HEAL:
-        for ally in attack.targets[: attack.count]:
-            mend(state, ally, action.amount)
-    else:
+    if stats.is_hostile(action_in_play(scene)):
         scene.ask.step, attacker.hidden_until = ASSIST_ATTACKER, 0
+    else:
+        _work_on_its_own_side(state)
 
 
 @rule
@@ -193,7 +197,8 @@ def declare(state: State, who: MemberId, deed: Deed) -> None:
     for place in range(len(attack.targets)):
         attack.targets[place] = deed.targets[place] if place < deed.count else NOBODY
     if deed.count and legality.must_face_majesty(scene, scene.members[who], deed.targets[0]):
-        pool, majesty = pools_against_majesty(scene.members[who], scene.members[deed.targets[0]])
+        user = scene.members[deed.targets[0]]
+        pool, majesty = pools_against_majesty(scene.members[who], user, user.majesty)
         _start_contest(state, FACING_MAJESTY, who, deed.targets[0], pool, majesty)
     else:
         _commit(state)

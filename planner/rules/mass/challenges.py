@@ -50,10 +50,10 @@ def is_immune(defender: Member, action: Action) -> bool:
 def weapon_in_hand(member: Member) -> int:
     """The ready weapon with the highest pool, which is the one that a Disarm takes."""
     best = NOBODY
-    for index in range(member.action_count):
+    for index in range(stats.weapon_count(member)):
         action = member.actions[index]
         is_weapon = action.weapon != BRAWL and action.category == PHYSICAL and action.readiness == READY
-        if is_weapon and (stats.has_higher_pool(member, index, best)):
+        if is_weapon and stats.has_higher_pool(member, index, best):
             best = index
     return best
 
@@ -116,12 +116,8 @@ def damage_of(attacker: Member, form: Form, action: Action) -> int:
 
 
 @rule
-def _after_fortitude(defender: Member, action: Action, points: int, has_claws: bool) -> tuple[int, int]:
+def _after_fortitude(defender: Member, points: int, is_aggravated: bool) -> tuple[int, int]:
     """One hit, as (normal, aggravated)."""
-    if points <= 0 or action.effect > AGGRAVATED or is_immune(defender, action):
-        return 0, 0
-    burns = action.qualities & INCENDIARY != 0 and defender.kind == VAMPIRE
-    is_aggravated = action.effect == AGGRAVATED or has_claws or burns or action.tags & defender.weak_to != 0
     aggravated = max(points - defender.fortitude // 2, 0) if is_aggravated else 0
     return max(points - aggravated - max(defender.fortitude - 1, 0) // 2, 0), aggravated
 
@@ -147,9 +143,14 @@ def weigh(
     strike.brutal = int(action.qualities & BRUTAL != 0)
     points = damage_of(attacker, form, action) - _damage_cost(maneuvers)
     has_claws = action.unarmed > 0 and claws_of(attacker, form.boosts) > AGGRAVATED
-    strike.normal, strike.aggravated = _after_fortitude(defender, action, points, has_claws)
+    burns = action.qualities & INCENDIARY != 0 and defender.kind == VAMPIRE
+    is_aggravated = action.effect == AGGRAVATED or has_claws or burns or action.tags & defender.weak_to != 0
+    does_harm = action.effect <= AGGRAVATED and not is_immune(defender, action)
+    strike.normal, strike.aggravated = _after_fortitude(defender, points * does_harm, is_aggravated)
     points += 2 if potence >= 4 or celerity >= 4 else 1
-    strike.exceptional_normal, strike.exceptional_aggravated = _after_fortitude(defender, action, points, has_claws)
+    strike.exceptional_normal, strike.exceptional_aggravated = _after_fortitude(
+        defender, points * does_harm, is_aggravated
+    )
     strike.maneuvers = _maneuvers_that_work(scene, attacker, action, defender, maneuvers, 0)
 
 
@@ -187,7 +188,7 @@ def weigh_raised(scene: Scene, strike: Strike, attacking: int, defending: int) -
     assign(strike, challenge.strike)
     strike.attack += attacking * _pool_per_point(scene, challenge.attacker)
     strike.defense += defending * _pool_per_point(scene, challenge.defender)
-    if challenge.purpose == BLOW:
+    if challenge.purpose == BLOW and scene.attack.maneuvers:
         action, defender = attacker.actions[scene.attack.action], scene.members[challenge.defender]
         lead = challenge.physical_lead + attacking - defending
         strike.maneuvers = _maneuvers_that_work(scene, attacker, action, defender, scene.attack.maneuvers, lead)

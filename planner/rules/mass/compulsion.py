@@ -1,6 +1,6 @@
 """What a member does when it has no say: it flees in a frenzy of fear, or attacks its allies under command."""
 
-from planner.core.records import rule
+from planner.core.records import rare_rule, rule
 from planner.core.state import NOBODY, MemberId
 from planner.rules.mass import acting, attacking, legality, stats
 from planner.rules.mass.state import AGGRAVATED, PHYSICAL, USE, WITHDRAW, Deed, Scene, State
@@ -28,7 +28,7 @@ def is_compelled(scene: Scene, who: MemberId) -> bool:
     return scene.members[who].fleeing > 0 or legality.is_commanded(scene, scene.members[who])
 
 
-@rule
+@rare_rule
 def take_its_go(state: State, who: MemberId) -> None:
     """Nobody assists in such an attack, or steps in front of it."""
     scene, member = state.scene, state.scene.members[who]

@@ -1,7 +1,7 @@
 """The conditions of mass combat: their table, and the rule that inflicts them."""
 
 from planner.core.machine import log
-from planner.core.records import read_fields, rule, write_fields
+from planner.core.records import rare_rule, read_fields, rule, write_fields
 from planner.core.state import MemberId
 from planner.limits import MAX_POOL, MAX_TURNS
 from planner.rules.common.conditions import Condition, Conditions, Lasts
@@ -51,7 +51,7 @@ def refresh_form(scene: Scene, member: Member) -> None:
     member.form.raging = int(member.raging_until >= max(scene.turn, 1))
 
 
-@rule
+@rare_rule
 def inflict(state: State, who: MemberId, condition: int, by: MemberId, value: int) -> None:
     """Put a member in a condition, and log it. `value` is its amount or its last turn, and a greater one stands."""
     member = state.scene.members[who]

@@ -1,7 +1,7 @@
 """What a won challenge does to its defender."""
 
 from planner.core.machine import leave, log
-from planner.core.records import rule
+from planner.core.records import rare_rule, rule
 from planner.core.state import DEAD, DOWN, FIGHTING, NOBODY, Bits, MemberId, Status
 from planner.limits import MAX_TURNS
 from planner.rules.mass import challenges, conditions, entries, frenzy, wounds
@@ -27,17 +27,22 @@ from planner.rules.mass.state import (
 from planner.rules.mass.wounds import wound
 
 
+@rare_rule
+def _find_its_holder(state: State, who: MemberId) -> None:
+    held = state.scene.members[who]
+    held.held_by = NOBODY
+    for other in range(state.scene.member_count):
+        held.held_by = other if state.scene.members[other].holding == who else held.held_by
+    if held.body.status == FIGHTING and held.held_by == NOBODY:
+        log(state, entries.AFFECTED, who, conditions.FREED, NOBODY)
+
+
 @rule
 def release(state: State, holder: Member) -> None:
     """End a member's hold on whoever it is holding, who is free unless another holds it too."""
     who, holder.holding = holder.holding, NOBODY
     if who != NOBODY:
-        held = state.scene.members[who]
-        held.held_by = NOBODY
-        for other in range(state.scene.member_count):
-            held.held_by = other if state.scene.members[other].holding == who else held.held_by
-        if held.body.status == FIGHTING and held.held_by == NOBODY:
-            log(state, entries.AFFECTED, who, conditions.FREED, NOBODY)
+        _find_its_holder(state, who)
 
 
 @rule
@@ -72,7 +77,7 @@ def _grapple(state: State, user: MemberId, who: MemberId) -> None:
     log(state, entries.AFFECTED, who, conditions.HELD, user)
 
 
-@rule
+@rare_rule
 def _drain(state: State, user: MemberId, who: MemberId, most: int) -> None:
     thief, target = state.scene.members[user], state.scene.members[who]
     taken = min(most, target.purse[BLOOD])
@@ -81,7 +86,7 @@ def _drain(state: State, user: MemberId, who: MemberId, most: int) -> None:
     log(state, entries.DRAINED, user, who, taken)
 
 
-@rule
+@rare_rule
 def _work_power(state: State, user: MemberId, action: Action, who: MemberId, times: int) -> None:
     target = state.scene.members[who]
     if action.effect == BLIND:
@@ -102,7 +107,7 @@ def mend(state: State, who: MemberId, points: int) -> None:
     log(state, entries.HEALED, who, healed, 0, body.health, body.normal, body.aggravated)
 
 
-@rule
+@rare_rule
 def burn(state: State, who: MemberId) -> None:
     """As a turn ends, for one who is on fire."""
     member, body = state.scene.members[who], state.scene.members[who].body
@@ -111,7 +116,7 @@ def burn(state: State, who: MemberId) -> None:
     drop_if_felled(state, who)
 
 
-@rule
+@rare_rule
 def _work_maneuvers(state: State, user: MemberId, who: MemberId, maneuvers: Bits) -> None:
     target = state.scene.members[who]
     if maneuvers & PIERCE:
@@ -156,4 +161,6 @@ def land_blow(state: State, is_exceptional: bool) -> None:
         frenzy.provoke_by_damage(target, action, normal + aggravated)
     if action.drain and not challenges.is_immune(target, action):
         _drain(state, challenge.attacker, who, action.drain)
-    _work_maneuvers(state, challenge.attacker, who, strike.maneuvers)
+    if strike.maneuvers:
+        _work_maneuvers(state, challenge.attacker, who, strike.maneuvers)
+    drop_if_felled(state, who)

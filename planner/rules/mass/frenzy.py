@@ -1,6 +1,6 @@
 """Frenzy: what stirs a vampire's Beast, by its Beast traits, and what comes of failing to resist it."""
 
-from planner.core.records import rule
+from planner.core.records import rare_rule, rule
 from planner.core.state import WILLPOWER, MemberId
 from planner.rules.mass import conditions, stats
 from planner.rules.mass.state import BLOOD, CALM, MENTAL, TO_FEAR, TO_RAGE, Action, Member, State
@@ -20,13 +20,15 @@ def _provoke(member: Member, provocation: int) -> None:
 @rule
 def provoke_by_damage(member: Member, action: Action, points: int) -> None:
     """With one Beast trait it takes 4 damage, or being set alight. Each further trait makes it easier."""
+    if not member.beast:
+        return
     if points and (action.burns or (action.fire and member.beast > 1)):
         _provoke(member, TO_FEAR)
     elif points >= max(5 - member.beast, 1):
         _provoke(member, TO_RAGE)
 
 
-@rule
+@rare_rule
 def provoke_by_hunger(member: Member) -> None:
     """As a turn ends in which a member has spent Blood."""
     if member.blood_spent and 6 * member.purse[BLOOD] <= _STARVED_AT[member.beast] * member.most_blood:
@@ -39,7 +41,7 @@ def pools_against_frenzy(member: Member) -> tuple[int, int]:
     return stats.attribute(member, member.form, MENTAL) + member.purse[WILLPOWER], _DIFFICULTY + member.beast
 
 
-@rule
+@rare_rule
 def settle_frenzy(state: State, who: MemberId, has_resisted: bool) -> None:
     """One who fails flees from fire, or otherwise attacks blindly."""
     member = state.scene.members[who]

@@ -3,7 +3,7 @@
 from planner.core.boosts import can_afford, can_find, stat
 from planner.core.bounds import is_inside
 from planner.core.machine import are_enemies
-from planner.core.records import rule
+from planner.core.records import rare_rule, rule
 from planner.core.state import FIGHTING, NOBODY, SENSES, WILLPOWER, Bits, MemberId
 from planner.rules.mass import ground, state, stats
 from planner.rules.mass.state import Action, Deed, Member, Scene
@@ -69,7 +69,7 @@ def maneuvers_needed(member: Member, action: Action) -> int:
 @rule
 def is_disarmed(member: Member) -> bool:
     """Whether a member has dropped a weapon."""
-    for action in member.actions[: member.action_count]:
+    for action in member.actions[: stats.weapon_count(member)]:
         if action.readiness == state.DROPPED:
             return True
     return False
@@ -217,7 +217,7 @@ def bar_on_assisting_defender(scene: Scene, who: MemberId, ward: MemberId, attac
     return CANNOT_STEP_IN if is_no_target and not helper.stock else ALLOWED
 
 
-@rule
+@rare_rule
 def _can_get_maneuvers(scene: Scene, who: MemberId, index: int, target: MemberId) -> bool:
     """One can come from the attacker, and one from a helper who is not a Stock NPC."""
     member = scene.members[who]
@@ -231,14 +231,14 @@ def _can_get_maneuvers(scene: Scene, who: MemberId, index: int, target: MemberId
     return missing == 0
 
 
-@rule
+@rare_rule
 def _bar_on_extra_target(scene: Scene, member: Member, deed: Deed, place: int) -> int:
     target = deed.targets[place]
     for earlier in range(place):
         is_apart = ground.distance(scene.members[target], scene.members[deed.targets[earlier]]) > SPREAD_COVERS
         if is_apart or target == deed.targets[earlier] or not member.actions[deed.action].qualities & state.SPREAD:
             return NOT_AN_AREA
-    return IS_AWED if place and must_face_majesty(scene, member, target) else ALLOWED
+    return IS_AWED if must_face_majesty(scene, member, target) else ALLOWED
 
 
 @rule
@@ -248,14 +248,12 @@ def _bar_on_use(scene: Scene, who: MemberId, deed: Deed) -> int:
     if bar or (deed.count == 0) != stats.has_no_target(action):
         return bar or NO_SUCH_TARGET
     for place in range(deed.count):
-        bar = bar_on_target(scene, who, deed.action, deed.targets[place]) or _bar_on_extra_target(
-            scene, member, deed, place
-        )
+        bar = bar_on_target(scene, who, deed.action, deed.targets[place])
+        bar = _bar_on_extra_target(scene, member, deed, place) if place and not bar else bar
         if bar or ground.distance(member, scene.members[deed.targets[place]]) > action.reach:
             return bar or OUT_OF_REACH
-    return (
-        NEEDS_MANEUVER if deed.count and not _can_get_maneuvers(scene, who, deed.action, deed.targets[0]) else ALLOWED
-    )
+    needs_one = deed.count > 0 and maneuvers_needed(member, action) != 0
+    return NEEDS_MANEUVER if needs_one and not _can_get_maneuvers(scene, who, deed.action, deed.targets[0]) else ALLOWED
 
 
 @rule
@@ -303,7 +301,7 @@ def bar_on_deed(scene: Scene, who: MemberId, deed: Deed) -> int:
 @rule
 def has_simple_deed(scene: Scene, member: Member) -> bool:
     """Whether there is anything that the member could do with a simple action of its own."""
-    for action in member.actions[: member.action_count]:
+    for action in member.actions[: stats.weapon_count(member)]:
         if action.readiness == state.SHEATHED:
             return True
     return scene.mapped > 0 or member.prone > 0 or member.blind > 0 or member.held_by != NOBODY
@@ -312,5 +310,5 @@ def has_simple_deed(scene: Scene, member: Member) -> bool:
 @rule
 def can_burst(scene: Scene, member: Member) -> bool:
     """Whether a member could take a Burst of Speed, and has something to do with it."""
-    is_ready = is_its_own_master(scene, member) and stats.has_simple(member) and has_simple_deed(scene, member)
-    return is_ready and can_pay_for_maneuver(member, state.BURST_OF_SPEED, 0)
+    is_ready = can_pay_for_maneuver(member, state.BURST_OF_SPEED, 0) and stats.has_simple(member)
+    return is_ready and has_simple_deed(scene, member) and is_its_own_master(scene, member)

@@ -61,6 +61,7 @@ MANEUVER_NAMES = (
     *("Knock Down", "Knock Out", "Pierce the Heart", "Quick Draw"),
 )
 MANEUVER_COUNT = len(MANEUVER_NAMES)
+ANY_MANEUVER = (1 << MANEUVER_COUNT) - 1
 BLINDING, BURST_OF_SPEED, DISARM, FIGHTING_BLIND, GRAPPLE, KNOCK_DOWN, KNOCK_OUT, PIERCE, QUICK_DRAW = (
     1 << bit for bit in range(MANEUVER_COUNT)
 )

@@ -43,12 +43,18 @@ def extra_rounds(celerity: int) -> int:
 
 
 @rule
+def weapon_count(member: Member) -> int:
+    """Its actions, without the bare hands that come last for when it is disarmed."""
+    return member.action_count - member.actions[max(member.action_count - 1, 0)].is_fallback
+
+
+@rule
 def initiative_of(member: Member) -> int:
     """A member's initiative now, with Celerity and a fast weapon."""
     score = member.initiative
     if score == DERIVED:
         score = max(attribute(member, member.form, state.PHYSICAL), attribute(member, member.form, state.MENTAL))
-    for each in member.actions[: member.action_count]:
+    for each in member.actions[: weapon_count(member)]:
         if each.qualities & state.FAST and each.readiness == state.READY:
             return score + member.form.celerity + 3
     return score + member.form.celerity

@@ -20,6 +20,7 @@ from planner.rules.mass import (
 from planner.rules.mass.effects import burn, drop_if_felled, put_out
 from planner.rules.mass.state import (
     ACT,
+    ANY_MANEUVER,
     ASSIST_ATTACKER,
     ASSIST_DEFENDER,
     BLOOD,
@@ -212,7 +213,7 @@ def _ask_to_act(state: State) -> bool:
 def _ask_to_assist_attacker(scene: Scene) -> bool:
     index = scene.members[scene.attack.attacker].side
     for who in scene.sides[index].roster[: scene.sides[index].count]:
-        if not attacking.bar_on_helping(scene, who):
+        if scene.members[who].now.standard and not attacking.bar_on_helping(scene, who):
             return _ask(scene, index, scene.attack.attacker)
     scene.ask.step = ASSIST_DEFENDER
     return False
@@ -222,7 +223,7 @@ def _ask_to_assist_attacker(scene: Scene) -> bool:
 def _ask_to_assist_defender(scene: Scene) -> bool:
     attack, index = scene.attack, scene.members[scene.attack.targets[0]].side
     for who in scene.sides[index].roster[: scene.sides[index].count]:
-        for each in attack.targets[: attack.count]:
+        for each in attack.targets[: attack.count if scene.members[who].now.simple else 0]:
             if not attacking.bar_on_shielding(scene, who, each):
                 return _ask(scene, index, attack.targets[0])
     scene.ask.step = PRESS
@@ -232,10 +233,10 @@ def _ask_to_assist_defender(scene: Scene) -> bool:
 @rule
 def _ask_to_press(state: State) -> bool:
     scene, attacker = state.scene, state.scene.members[state.scene.attack.attacker]
-    addable = attacking.maneuvers_to_add(scene)
-    can_maneuver = addable != 0 and legality.can_pay_for_maneuver(attacker, addable, 0)
+    may_add = not scene.attack.plain and legality.can_pay_for_maneuver(attacker, ANY_MANEUVER, 0)
+    addable = attacking.maneuvers_to_add(scene) if may_add else 0
     if (
-        (can_maneuver and not scene.attack.plain)
+        (addable != 0 and legality.can_pay_for_maneuver(attacker, addable, 0))
         or attacking.is_intercepted(scene)
         or attacking.maneuvers_lacking(scene)
     ):
@@ -259,7 +260,7 @@ def _ask_to_raise(state: State) -> bool:
     scene, challenge = state.scene, state.scene.challenge
     while challenge.raises_settled < 2:
         who = challenge.defender if challenge.raises_settled else challenge.attacker
-        if _has_a_say(scene, who) and challenges.could_matter(scene, state.scratch, who):
+        if challenges.could_matter(scene, state.scratch, who) and _has_a_say(scene, who):
             return _ask(scene, scene.members[who].side, who)
         challenge.raises_settled += 1
     attacking.start_the_test(state)
@@ -280,7 +281,8 @@ def _ask_to_retest(state: State) -> bool:
 @rule
 def _settle(state: State) -> None:
     attacking.settle_challenge(state)
-    if state.scene.ask.step != RAISE:
+    # Nobody has left in a turn that has seen no headway.
+    if state.scene.ask.step != RAISE and state.scene.headway_on == state.scene.turn:
         machine.check_ending(state, False)
 
 

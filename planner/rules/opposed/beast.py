@@ -1,7 +1,7 @@
 """The Beast: Rouse checks, Hunger and frenzy. All are settled as a turn ends."""
 
 from planner.core.machine import log
-from planner.core.records import rule
+from planner.core.records import rare_rule, rule
 from planner.core.state import FIGHTING, WILLPOWER, MemberId
 from planner.rules.opposed import entries
 from planner.rules.opposed.state import BURNT, CALM, HURT, MOST_HUNGER, STARVED, Action, Hit, Member, State
@@ -40,7 +40,7 @@ def change_hunger(member: Member, change: int) -> int:
     return change
 
 
-@rule
+@rare_rule
 def take_rouse_checks(state: State, who: MemberId, passed: int) -> None:
     """Each that fails adds a point of Hunger."""
     member = state.scene.members[who]
@@ -56,7 +56,7 @@ def frenzy_pool(member: Member) -> int:
     return max(member.purse[WILLPOWER] + member.frenzy_dice - 1, 1)
 
 
-@rule
+@rare_rule
 def take_frenzy_roll(state: State, who: MemberId, successes: int) -> None:
     """One who fails flees from fire, or otherwise attacks blindly."""
     member = state.scene.members[who]

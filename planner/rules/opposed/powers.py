@@ -1,7 +1,7 @@
 """What a power does once it works, and what one who is in its grip or in frenzy does in place of declaring."""
 
 from planner.core.machine import are_enemies, log
-from planner.core.records import assign, rule
+from planner.core.records import assign, rare_rule, rule
 from planner.core.state import NOBODY, ActionId, MemberId
 from planner.rules.opposed import beast, conditions, entries, ground, intents, legality, stats, wounds
 from planner.rules.opposed.state import (
@@ -21,7 +21,7 @@ from planner.rules.opposed.state import (
 )
 
 
-@rule
+@rare_rule
 def work_power(state: State, user: MemberId, index: ActionId, who: MemberId) -> None:
     """Give a member the effect of a power, apart from its damage."""
     member, target = state.scene.members[user], state.scene.members[who]
@@ -65,7 +65,7 @@ def _best_weapon(member: Member, is_raging: bool) -> int:
     return best
 
 
-@rule
+@rare_rule
 def compel(scene: Scene, who: MemberId) -> None:
     """Write the deeds of one who has no choice in them."""
     member = scene.members[who]

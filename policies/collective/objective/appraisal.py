@@ -45,6 +45,8 @@ class Weights:
     """How much of what a turn uses up, of stores and boosts that will not outlast the fight, counts as harm taken."""
     mending: float = 1.0  # How many points a turn a member who can heal is expected to.
     hiding: float = 0.5  # The turns that a member is expected to last longer, for each in which it is hidden.
+    charming: float = 0.6  # How much a charm's later turns count, while other enemies can be attacked in its place.
+    claws: float = 1.0  # In dice, what each step of worse damage from claws is worth in later turns.
 
 
 @record

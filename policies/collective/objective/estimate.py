@@ -152,7 +152,7 @@ def _pool_against(scene: Scene, index: int, dice: int, defenses: list[int]) -> i
 def done_to(scene: Scene, estimate: Estimate, index: int, dice: int, curve: Curve, strategy: Strategy) -> float:
     """The expected worth of a side's spend, when it rolls these dice against one strategy."""
     pool = _pool_against(scene, index, dice, strategy.defenses)
-    key = splitmix(curve.key, pool)
+    key = (curve.key >> 1) + pool  # Pools that are near each other are then near in memory.
     entry = entry_for(estimate.worths, key)
     if entry.key != key:
         entry.key, entry.figure = key, expected_worth(estimate.chances, curve, pool, scene.sides[index].count)

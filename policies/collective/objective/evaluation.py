@@ -7,7 +7,7 @@ and its progress, less what it uses up.
 
 from planner.core.boosts import dice_to_resist
 from planner.core.machine import are_enemies
-from planner.core.records import assign, part, record, reserve, rows, rule
+from planner.core.records import assign, part, rare_rule, record, reserve, rows, rule
 from planner.core.state import DEAD, FIGHTING, PURSE_SIZE, UNLIMITED, USES, WAITING, WILLPOWER, MemberId
 from planner.limits import MAX_MEMBERS
 from planner.rules.collective import conditions, effects, stats
@@ -18,6 +18,7 @@ from planner.rules.collective.wounds import heal_bashing, must_roll_to_stay_up, 
 from policies.collective import orders
 from policies.collective.objective.appraisal import (
     Appraisal,
+    Camp,
     RatedMember,
     dice_of,
     share_left,
@@ -49,6 +50,13 @@ class PlanResult:
     trial: Body = part(Body)
 
 
+@rare_rule
+def _turns_out(appraisal: Appraisal, camp: Camp, body: Body) -> float:
+    """The turns that a body's conditions are expected to cost it. A charm lasts only while it is left alone."""
+    charmed = appraisal.weights.charming * body.charmed * (camp.members.count > 1)
+    return max(1.0 * max(body.stunned, body.held, body.commanded), charmed)
+
+
 @rule
 def _ruthless_threat(scene: Scene, appraisal: Appraisal, who: MemberId, body: Body) -> int:
     if status_of(body) != FIGHTING:
@@ -65,7 +73,8 @@ def _ruthless_threat(scene: Scene, appraisal: Appraisal, who: MemberId, body: Bo
     dice, time = dice_of(rated, member, rested), turns_to_fell(appraisal, rated, member, rested)
     weight = weight_of(scene, appraisal, rated, member, rested, dice)
     later = delay(appraisal, who, weight, time + unseen, appraisal.weights.own_time)
-    later -= dice * rated.die_price * min(1.0 * conditions.turns_lost(rested), time)
+    if conditions.turns_lost(rested):
+        later -= dice * rated.die_price * min(_turns_out(appraisal, camp, rested), time)
     soon_counts = appraisal.weights.next_turn * min(max(camp.horizon, _LEAST_HORIZON), 1.0)
     scale = TURN * awake * rated.rival_share
     return int(scale * soon * soon_counts) + int(scale * later * rated.relevance / camp.weight)
@@ -169,7 +178,7 @@ def _is_contested(scene: Scene, spend: Spend) -> bool:
     return scene.members[spend.member].actions[spend.action].resisted_by > 0
 
 
-@rule
+@rare_rule
 def _worth_of_contest(scene: Scene, appraisal: Appraisal, choice: Choice, index: int, result: PlanResult) -> int:
     """On top of the spends that are sure. Only the first on each target counts."""
     spend = choice.spends[index]

@@ -16,8 +16,6 @@ from policies.common.stakes import duty_of, stake_in
 _MOST_STANCES = 128
 # In turns: what a game plan adds to the worth of a boost that it is eager for.
 _EAGERNESS = 0.5
-# In dice: what each step of worse damage from claws is worth in later turns.
-_CLAW_DICE = 1.5
 
 
 @record
@@ -88,14 +86,23 @@ def _is_worth_a_cap(scene: Scene, appraisal: Appraisal, who: MemberId, boosts: B
 
 
 @rule
+def _best_dice(appraisal: Appraisal, member: Member, boosts: Bits) -> float:
+    """A member's best pool under these boosts, with more for each step by which its damage is worse than bashing."""
+    best, claws = 0.0, claws_of(member, boosts)
+    for index in range(member.action_count):
+        action = member.actions[index]
+        worse = max(action.effect, claws * action.unarmed) - state.BASHING if effects.is_damage(action.effect) else 1
+        if action.uses != 0 and not action.needs_hold:
+            best = max(best, stat(member, boosts, POOLS + index) + appraisal.weights.claws * worse)
+    return best
+
+
+@rule
 def _boost_worth(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, body: Body) -> int:
     member, rated = scene.members[who], appraisal.rated[who]
     camp, boost, boosts = appraisal.camps[rated.camp], member.boosts[index], member.boosted | 1 << index
-    pool = 0
-    for action in range(member.action_count):
-        pool = max(pool, stat(member, boosts, POOLS + action))
-    dice = pool - rated.pool + boost.adds[state.DAMAGE] / DIE_MEAN
-    dice += _CLAW_DICE * max(claws_of(member, boosts) - max(claws_of(member, member.boosted), state.BASHING), 0)
+    dice = _best_dice(appraisal, member, boosts) - _best_dice(appraisal, member, member.boosted)
+    dice += boost.adds[state.DAMAGE] / DIE_MEAN
     before = stats.defense_share(scene, member, member.boosted, rated.body, False)
     defense = stats.defense_share(scene, member, boosts, rated.body, False) - before
     if scene.soak:
@@ -176,10 +183,8 @@ def _add_if_legal(
         return
     stance.action, stance.boosts = declaration.action, declaration.boosts
     stance.willpower, stance.vitae, stance.further = declaration.willpower, declaration.vitae, declaration.further
-    stance.cap, stance.open = (
-        declaring.cap_of(member, declaration, body),
-        declaring.open_actions(member, declaration, body),
-    )
+    stance.cap = declaring.cap_of(member, declaration, body)
+    stance.open = declaring.open_actions(member, declaration, body, stance.cap)
     if appraisal.stakes.is_directed:
         if not orders.may_declare(scene, who, duty_of(scene, appraisal.stakes, who), declaration, appraisal.nothing):
             return

@@ -41,7 +41,8 @@ def find_best_option(
     member, foes, trial = scene.members[who], appraisal.camps[THEM].members, search.trial
     scratch.willpower_price = evaluation.willpower_price(scene, appraisal, who)
     options.aim(search.best, who, NOBODY, NOBODY)
-    for index in range(member.action_count if orders.may_fight(scene, appraisal, who) else 0):
+    count = member.action_count if legality.is_disarmed(member) else stats.weapon_count(member)
+    for index in range(count if orders.may_fight(scene, appraisal, who) else 0):
         action = member.actions[index]
         is_hostile = stats.is_hostile(action)
         for foe in foes.members[

@@ -32,7 +32,7 @@ def _copy_form(shape: TurnForm, source: TurnForm) -> None:
 def _turn_reach(member: Member, rounds: int) -> int:
     """How far off someone can be, and still be attacked within so many rounds."""
     reach = 0
-    for action in member.actions[: member.action_count]:
+    for action in member.actions[: stats.weapon_count(member)]:
         reach = max(reach, action.reach)
     return reach + (2 * rounds - 1) * ground.STEPS_IN_A_MOVE
 
@@ -131,15 +131,18 @@ def _spend_a_point(
 
 @rule
 def _is_worth_taking(scene: Scene, appraisal: Appraisal, who: MemberId, shapes: FormTrial, index: int) -> bool:
-    """A boost that does nothing in this turn can as well be taken on in the next."""
+    """A boost that does nothing in this turn can as well be taken on in the next, unless that takes an action."""
     member, life, boost = scene.members[who], appraisal.rated[who].life, scene.members[who].boosts[index]
     turns, boosts = min(1.0 * boost.lasts, life) if boost.lasts else life, shapes.now.form.boosts | 1 << index
     boxes = stats.health_of(member, boosts) - stats.health_of(member, shapes.now.form.boosts)
     loss = _set_aside(scene, appraisal, who, shapes, boost.cost[BLOOD] * scene.limits_costs)
     shapes.trial.form.boosts = boosts
     gain = _gain_of_trial(scene, appraisal, who, shapes, True) * turns
+    if boost.takes:
+        shapes.trial.form.boosts = boosts
+        gain = _gain_of_trial(scene, appraisal, who, shapes, False) * (turns - 1) + gain / turns * (boost.takes == 1)
     if boost.takes > 1 and _contact(scene, appraisal, who, 1)[0]:
-        gain -= gain / turns + appraisal.rated[who].output * appraisal.camps[THEM].box_worth
+        gain -= appraisal.rated[who].output * appraisal.camps[THEM].box_worth
     if boxes and _contact(scene, appraisal, who, 1)[1]:
         gain += evaluation.worth_of_boxes(scene, appraisal, who, 0, boxes) * turns / life
     if brief_of(scene, who).eager_boosts >> index & 1:

@@ -129,7 +129,7 @@ def _act_with_no_option(scene: Scene, appraisal: Appraisal, who: MemberId, deed:
 def _should_rearm(scene: Scene, appraisal: Appraisal, who: MemberId, worth: int) -> bool:
     """Whether a dropped weapon, over the turns to come, is worth more than this round's poorer option."""
     member, rated = scene.members[who], appraisal.rated[who]
-    action = main_action(scene, who)
+    action = main_action(scene, who) if legality.is_disarmed(member) else NOBODY
     if action == NOBODY or member.actions[action].readiness != state.DROPPED or member.held_by != NOBODY:
         return False
     armed = rated.output * appraisal.camps[THEM].box_worth

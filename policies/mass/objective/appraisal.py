@@ -23,6 +23,7 @@ _POWER_DAMAGE = 1.0
 # Harm dealt in the last turn of an aim spares only what is left of that turn.
 _LAST_TURN, _LEAST_SHARE = 0.7, 0.05
 _SAMPLE = 6
+_MOST_HEALED = 3
 _DELAYS_KEPT = 4
 
 
@@ -41,6 +42,10 @@ class Weights:
     race: float = 0.18
     """In boxes a turn, what Physical for the fight is worth short of a threshold: the enemy will add its own."""
     healing: float = 0.65  # How much healing now counts. The Blood could also heal later.
+    aggravating: float = 0.15
+    """How much more aggravated damage counts, for each Blood in a turn that its target can spare for healing."""
+    last_blood: float = 0.3  # In boxes, what a member loses by having no Blood left to defend with in a turn.
+    awe: float = 1.0  # How much of a member's threat its Majesty saves, for the share of its enemies that it keeps off.
 
 
 @record
@@ -103,12 +108,12 @@ def _best_damage(
 ) -> float:
     """The mean damage of the attacker's best action against this defender."""
     best, strike = 0.0, appraisal.strike
-    for index in range(attacker.action_count):
+    lasting = 1 + appraisal.weights.aggravating * min(max(defending.spare - 1, 0), _MOST_HEALED)
+    for index in range(stats.weapon_count(attacker)):
         action = attacker.actions[index]
         spare = shape.spare - action.limited_blood * scene.limits_costs
         if (
             stats.is_hostile(action)
-            and not action.is_fallback
             and spare >= 0
             and can_afford(attacker, action)
             and not challenges.is_immune(defender, action)
@@ -118,8 +123,8 @@ def _best_damage(
             hit, exceptional = chances_with_blood(
                 strike, attacker.purse[WILLPOWER], defender.purse[WILLPOWER], more, less, appraisal.weights.raises
             )
-            damage = (hit - exceptional) * (strike.normal + strike.aggravated)
-            damage += exceptional * (strike.exceptional_normal + strike.exceptional_aggravated)
+            damage = (hit - exceptional) * (strike.normal + strike.aggravated * lasting)
+            damage += exceptional * (strike.exceptional_normal + strike.exceptional_aggravated * lasting)
             damage = damage if action.effect <= AGGRAVATED else hit * _POWER_DAMAGE
             best = max(best, damage * (0.7 if action.readiness == DROPPED else 1.0))
     return best
@@ -147,11 +152,17 @@ def _key_in(rated: RatedMember, shape: TurnForm) -> int:
 
 
 @rule
+def _key_of_pair(attacker: int, defender: int) -> int:
+    """Both are hashes already, so they need only be told apart."""
+    return attacker ^ defender >> 1
+
+
+@rule
 def output_of(scene: Scene, appraisal: Appraisal, who: MemberId, shape: TurnForm) -> float:
     """The damage that a member in this form deals in a round, to an average enemy."""
     foes, own, total = appraisal.camps[1 - appraisal.rated[who].camp], _key_in(appraisal.rated[who], shape), 0.0
     for place in range(foes.sample_size):
-        foe, key = foes.sample[place], splitmix(own, foes.keys[place])
+        foe, key = foes.sample[place], _key_of_pair(own, foes.keys[place])
         total += _mean_damage(
             scene, appraisal, key, scene.members[who], shape, scene.members[foe], appraisal.rated[foe].shape
         )
@@ -164,7 +175,7 @@ def intake_of(scene: Scene, appraisal: Appraisal, who: MemberId, shape: TurnForm
     foes, own, total = appraisal.camps[1 - appraisal.rated[who].camp], _key_in(appraisal.rated[who], shape), 0.0
     for place in range(foes.sample_size):
         foe, theirs = scene.members[foes.sample[place]], appraisal.rated[foes.sample[place]].shape
-        key = splitmix(foes.keys[place], own)
+        key = _key_of_pair(foes.keys[place], own)
         total += rounds_of(foe) * _mean_damage(scene, appraisal, key, foe, theirs, scene.members[who], shape)
     return (total / max(foes.sample_size, 1) + _LEAST_INTAKE) * max(foes.members.count, 1)
 
@@ -198,7 +209,7 @@ def _list_camps(scene: Scene, appraisal: Appraisal) -> None:
             member, appraisal.rated[who].camp = scene.members[who], index
             appraisal.rated[who].reach = member.actions[max(main_action(scene, who), 0)].reach if scene.mapped else 0
             camp.least_reach = min(camp.least_reach, appraisal.rated[who].reach)
-            for each in member.actions[: member.action_count]:
+            for each in member.actions[: stats.weapon_count(member)]:
                 camp.has_willpower_powers |= each.resists_with_willpower
                 camp.is_undodged |= not stats.is_dodged(each)
 
@@ -209,7 +220,7 @@ def _sample_camp(scene: Scene, appraisal: Appraisal, camp: Camp, foes: Camp) -> 
         member, rated = scene.members[who], appraisal.rated[who]
         willpower = member.purse[WILLPOWER] if foes.is_undodged else min(member.purse[WILLPOWER], 1)
         rated.key = who + (member.now.dodge_bonus << 8) + (willpower << 16)
-        for index in range(member.action_count):
+        for index in range(stats.weapon_count(member)):
             is_spent = not can_afford(member, member.actions[index])
             if is_spent or member.actions[index].readiness == DROPPED:
                 rated.key = splitmix(rated.key, 2 * index + is_spent) >> 8

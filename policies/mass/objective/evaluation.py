@@ -5,19 +5,29 @@ whole numbers, with `WHOLE_CAMP` for all of one camp's.
 """
 
 from planner.core.boosts import can_find, stat
-from planner.core.records import record, rule
-from planner.core.state import FIGHTING, NOBODY, PURSE_SIZE, SENSES, UNLIMITED, WILLPOWER, Bits, Flag, MemberId
+from planner.core.records import rare_rule, record, rule
+from planner.core.state import (
+    FIGHTING,
+    NOBODY,
+    PURSE_SIZE,
+    SENSES,
+    UNLIMITED,
+    WILLPOWER,
+    ActionId,
+    Bits,
+    Flag,
+    MemberId,
+)
 from planner.direction.briefs import thrift_of
-from planner.rules.mass import challenges, ground, legality, state, stats, wounds
+from planner.rules.mass import attacking, challenges, ground, legality, state, stats, wounds
 from planner.rules.mass.state import Action, Member, Scene, Strike
 from policies.common.camps import THEM, US
 from policies.common.stakes import spread_share, stake_in
 from policies.mass.objective.appraisal import WHOLE_CAMP, Appraisal, Weights, delay_with, intake_of
-from policies.mass.objective.odds import chances_with_blood, raises_open
+from policies.mass.objective.odds import chances, chances_with_blood, raises_open
 
 DISOBEYING = 1000 * WHOLE_CAMP
 
-_MAJESTY_SHIELDS = 0.35
 # In turns: what a member loses for each turn of a condition, and by each of these.
 _WEAKENED, _TURNED = 0.35, 1.7
 _BLOOD_DRAINED, _SET_ALIGHT = 0.2, 1.0
@@ -72,8 +82,7 @@ def _turns_lost_to_maneuvers(
     if maneuvers & state.DISARM:
         lost = max(
             lost,
-            weights.disarming
-            * (0.8 if defender.action_count - defender.actions[defender.action_count - 1].is_fallback == 1 else 0.5),
+            weights.disarming * (0.8 if stats.weapon_count(defender) == 1 else 0.5),
         )
     if maneuvers & state.KNOCK_DOWN and not defender.prone:
         lost += 0.2 if scene.mapped else 0.02
@@ -91,7 +100,7 @@ def most_from_maneuver(scene: Scene, appraisal: Appraisal, user: MemberId, who: 
     return worth * stake_in(appraisal.stakes, who)
 
 
-@rule
+@rare_rule
 def _turns_lost_to_power(scene: Scene, appraisal: Appraisal, user: MemberId, action: Action, who: MemberId) -> float:
     target, rated = scene.members[who], appraisal.rated[who]
     turns = min(1.0 * action.lasts, rated.life) if action.lasts else rated.life
@@ -113,6 +122,15 @@ def _turns_lost_to_power(scene: Scene, appraisal: Appraisal, user: MemberId, act
     return turns / (others * others) + is_driven_off * 0.5 * (
         ground.distance(target, scene.members[user]) < ground.FEAR_KEEPS_AWAY
     )
+
+
+@rare_rule
+def _turns_lost_to_effects(scene: Scene, appraisal: Appraisal, user: MemberId, action: Action, who: MemberId) -> float:
+    target = scene.members[who]
+    lost = _BLOOD_DRAINED * min(action.drain, target.purse[state.BLOOD]) + _SET_ALIGHT * (action.burns > target.burning)
+    if action.effect > state.AGGRAVATED:
+        lost += _turns_lost_to_power(scene, appraisal, user, action, who)
+    return 0.0 if challenges.is_immune(target, action) else lost
 
 
 @rule
@@ -138,11 +156,8 @@ def read_blow(
         if strike.maneuvers
         else 0.0
     )
-    if action.effect > state.AGGRAVATED and not challenges.is_immune(defender, action):
-        blow.lost_turns += _turns_lost_to_power(scene, appraisal, user, action, who)
-    if (action.drain or action.burns) and not challenges.is_immune(defender, action):
-        blow.lost_turns += _BLOOD_DRAINED * min(action.drain, defender.purse[state.BLOOD])
-        blow.lost_turns += _SET_ALIGHT * (action.burns > defender.burning)
+    if (action.effect > state.AGGRAVATED) | (action.drain | action.burns > 0):
+        blow.lost_turns += _turns_lost_to_effects(scene, appraisal, user, action, who)
 
 
 @rule
@@ -171,8 +186,12 @@ def harm_of(scene: Scene, appraisal: Appraisal, who: MemberId, blow: Blow, degre
 @rule
 def worth_of_blow(scene: Scene, appraisal: Appraisal, who: MemberId, blow: Blow) -> int:
     """The threat that a blow is expected to take from a member."""
-    worth = _chance_of(blow, 1) * harm_of(scene, appraisal, who, blow, 1)
-    return int(worth + (blow.exceptional * harm_of(scene, appraisal, who, blow, 2) if blow.exceptional else 0.0))
+    boxes = wounds.boxes_left(scene.members[who])
+    now = threat(appraisal, who, boxes, 0.0)
+    worth = _chance_of(blow, 1) * (now - threat(appraisal, who, boxes_after(blow, 1, boxes), blow.lost_turns))
+    if blow.exceptional:
+        worth += blow.exceptional * (now - threat(appraisal, who, boxes_after(blow, 2, boxes), blow.lost_turns))
+    return int(worth)
 
 
 @rule
@@ -188,11 +207,11 @@ def worth_of_pair(scene: Scene, appraisal: Appraisal, who: MemberId, blow: Blow,
     return int(threat(appraisal, who, boxes, 0.0) - left)
 
 
-@rule
+@rare_rule
 def _exposure(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
     """What one Willpower less would lose against the powers that it resists."""
     member, foes, worst = scene.members[who], appraisal.camps[1 - appraisal.rated[who].camp], 0.0
-    for user in foes.members.members[: foes.members.count if foes.has_willpower_powers else 0]:
+    for user in foes.members.members[: foes.members.count]:
         foe = scene.members[user]
         for index in range(foe.action_count if foe.body.status == FIGHTING else 0):
             action = foe.actions[index]
@@ -221,7 +240,9 @@ def willpower_price(scene: Scene, appraisal: Appraisal, who: MemberId) -> int:
     rated = appraisal.rated[who]
     scarcity = min(rated.life / max(scene.members[who].purse[WILLPOWER], 1), 1.5)
     boxes = appraisal.weights.retest_boxes * scarcity * appraisal.box_price
-    return int((boxes + _exposure(scene, appraisal, who)) * thrift_of(scene, who, WILLPOWER)) + 1
+    if appraisal.camps[1 - rated.camp].has_willpower_powers:
+        boxes += _exposure(scene, appraisal, who)
+    return int(boxes * thrift_of(scene, who, WILLPOWER)) + 1
 
 
 @rule
@@ -232,7 +253,7 @@ def store_price(scene: Scene, appraisal: Appraisal, who: MemberId, amount: int, 
     return int(boxes * scarcity * appraisal.camps[appraisal.rated[who].camp].box_worth)
 
 
-@rule
+@rare_rule
 def price_of_cost(scene: Scene, appraisal: Appraisal, who: MemberId, cost: list[int]) -> int:
     """What paying a cost takes from the worth of an option."""
     price = cost[WILLPOWER] * willpower_price(scene, appraisal, who) if cost[WILLPOWER] else 0
@@ -249,6 +270,8 @@ def price_of_cost(scene: Scene, appraisal: Appraisal, who: MemberId, cost: list[
 def price_of_action(scene: Scene, appraisal: Appraisal, who: MemberId, action: Action) -> int:
     """What one use of an action takes from the worth of an option, in its cost and its uses."""
     price = price_of_cost(scene, appraisal, who, action.cost) if action.has_cost else 0
+    if action.limited_blood and action.limited_blood == stats.blood_to_spend(scene.members[who]):
+        price += int(appraisal.weights.last_blood * appraisal.box_price) * (scene.blood_boost == state.FOR_A_CHALLENGE)
     return price + (0 if action.uses == UNLIMITED else store_price(scene, appraisal, who, 1, action.uses))
 
 
@@ -259,7 +282,7 @@ def worth_of_boxes(scene: Scene, appraisal: Appraisal, who: MemberId, already: i
     return threat(appraisal, who, boxes + more, 0.0) - threat(appraisal, who, boxes, 0.0)
 
 
-@rule
+@rare_rule
 def worth_of_staying_hidden(scene: Scene, appraisal: Appraisal, who: MemberId, turns: int) -> int:
     """Its enemies can attack its allies meanwhile, so it gains only by lasting, or by the Blood that it heals with."""
     member, foes = scene.members[who], appraisal.camps[THEM].members
@@ -274,14 +297,35 @@ def worth_of_staying_hidden(scene: Scene, appraisal: Appraisal, who: MemberId, t
     )
 
 
-@rule
-def worth_to_its_own_side(scene: Scene, appraisal: Appraisal, who: MemberId, action: Action, ally: MemberId) -> int:
+@rare_rule
+def chance_against_majesty(strike: Strike, member: Member, user: Member, index: ActionId) -> float:
+    """That a member overcomes the Majesty of this action of its user's. `strike` is working space."""
+    strike.attack, strike.defense = attacking.pools_against_majesty(member, user, index)
+    return chances(strike, member.purse[WILLPOWER], user.purse[WILLPOWER])[0]
+
+
+@rare_rule
+def _worth_of_majesty(scene: Scene, appraisal: Appraisal, who: MemberId, index: ActionId) -> int:
+    """The awed turn on its allies, which helps if they matter less or have no slot. Whoever it attacks is set free."""
+    member, us, foes = scene.members[who], appraisal.camps[US].members, appraisal.camps[THEM].members
+    awed = dearest = 0.0
+    for foe in foes.members[: foes.count]:
+        awed += 1 - chance_against_majesty(appraisal.strike, scene.members[foe], member, index)
+    for ally in us.members[: us.count]:
+        dearest = max(dearest, threat(appraisal, ally, wounds.boxes_left(scene.members[ally]), 0.0) * (ally != who))
+    kept_off = max(foes.count - appraisal.offense, 0.0) * awed / foes.count
+    stopped = max(kept_off - legality.slot_limit(state.PHYSICAL) * (us.count - 1), 0.0) / foes.count
+    own = threat(appraisal, who, wounds.boxes_left(member), 0.0)
+    turned = max(own - dearest, 0.0) * kept_off / foes.count * (us.count > 1)
+    return int(appraisal.weights.awe * (stopped * own + turned))
+
+
+@rare_rule
+def worth_to_its_own_side(scene: Scene, appraisal: Appraisal, who: MemberId, index: ActionId, ally: MemberId) -> int:
     """Of a power that heals an ally, hides its user or raises its Majesty. One that is up already is worth 0."""
-    member = scene.members[who]
+    member, action = scene.members[who], scene.members[who].actions[index]
     if action.effect == state.HEAL:
         return int(worth_of_boxes(scene, appraisal, ally, 0, min(action.amount, scene.members[ally].body.normal)))
     if action.effect == state.HIDE:
         return 0 if member.hidden_until > scene.turn else worth_of_staying_hidden(scene, appraisal, who, action.lasts)
-    if legality.has_majesty(scene, member):
-        return 0
-    return int(_MAJESTY_SHIELDS * threat(appraisal, who, wounds.boxes_left(member), 0.0))
+    return 0 if legality.has_majesty(scene, member) else _worth_of_majesty(scene, appraisal, who, index)

@@ -1,6 +1,6 @@
 """One way for a member to use its standard action, and what it is worth by itself."""
 
-from planner.core.records import part, record, rule
+from planner.core.records import part, rare_rule, record, rule
 from planner.core.state import NOBODY, WILLPOWER, ActionId, Bits, MemberId
 from planner.direction.briefs import brief_of, keeps_reserve, may_harm, may_use
 from planner.rules.mass import acting, attacking, challenges, ground, legality, state, stats, wounds
@@ -11,7 +11,6 @@ from policies.mass.basic_moves import closes_in, tries
 from policies.mass.objective import evaluation
 from policies.mass.objective.appraisal import WHOLE_CAMP, Appraisal
 from policies.mass.objective.evaluation import Blow
-from policies.mass.objective.odds import chances
 
 STOCK_HELP = -1
 """In place of a helper's maneuver: a Stock NPC's +1."""
@@ -86,8 +85,7 @@ def weigh_blow(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Opt
     paid = willpower_for(member, option.action, option.own)
     evaluation.read_blow(scene, appraisal, scratch.blow, scratch.strike, option.member, option.action, target, paid)
     if legality.must_face_majesty(scene, member, target):
-        scratch.strike.attack, scratch.strike.defense = attacking.pools_against_majesty(member, other)
-        passes = chances(scratch.strike, member.purse[WILLPOWER], other.purse[WILLPOWER])[0]
+        passes = evaluation.chance_against_majesty(scratch.strike, member, other, other.majesty)
         scratch.blow.hit *= passes
         scratch.blow.exceptional *= passes
 
@@ -139,9 +137,9 @@ def _weigh_option(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: 
     option.worth = -price_of(scene, appraisal, scratch, option)
     action = scene.members[option.member].actions[option.action]
     if not stats.is_hostile(action):
-        option.worth += evaluation.worth_to_its_own_side(scene, appraisal, option.member, action, option.target)
+        option.worth += evaluation.worth_to_its_own_side(scene, appraisal, option.member, option.action, option.target)
         return option.worth
-    for place in range(state.MOST_TARGETS):
+    for place in range(1 if option.second == NOBODY else state.MOST_TARGETS):
         if target_of(option, place) != NOBODY:
             weigh_blow(scene, appraisal, scratch, option, target_of(option, place))
             option.worth += evaluation.worth_of_blow(scene, appraisal, target_of(option, place), scratch.blow)
@@ -178,10 +176,14 @@ def _fits_in_spread(scene: Scene, option: Option, target: MemberId) -> bool:
 @rule
 def spread_out(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Option) -> None:
     """Add the best other targets that an area attack covers."""
+    if scene.members[option.member].actions[option.action].qualities & state.SPREAD:
+        _add_targets(scene, appraisal, scratch, option)
+
+
+@rare_rule
+def _add_targets(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Option) -> None:
     foes = appraisal.camps[THEM].members
-    for _ in range(
-        state.MOST_TARGETS - 1 if scene.members[option.member].actions[option.action].qualities & state.SPREAD else 0
-    ):
+    for _ in range(state.MOST_TARGETS - 1):
         best, most = NOBODY, 0
         for foe in foes.members[: foes.count]:
             if _fits_in_spread(scene, option, foe):
@@ -236,7 +238,7 @@ def take_next_step(scene: Scene, option: Option, deed: Deed) -> None:
         acting.set_deed(deed, state.HOLD, 0, NOBODY)
 
 
-@rule
+@rare_rule
 def most_hurt_ally(scene: Scene, who: MemberId, index: int) -> int:
     """Of those whom a member's healing power can reach in this round, or NOBODY."""
     side, found, most = scene.sides[scene.members[who].side], NOBODY, 0

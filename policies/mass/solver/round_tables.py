@@ -214,8 +214,10 @@ class RoundTables:
         scene, category = self.scene, self.scene.members[option.member].actions[option.action].resist
         self.scratch.willpower_price = self._prices[option.member]
         own_worth = -options.price_of(scene, self.appraisal, self.scratch, option) - HELP_PRICE * bool(helpers)
-        if not (is_hostile := stats.is_hostile(action := scene.members[option.member].actions[option.action])):
-            own_worth += evaluation.worth_to_its_own_side(scene, self.appraisal, option.member, action, option.target)
+        if not (is_hostile := stats.is_hostile(scene.members[option.member].actions[option.action])):
+            own_worth += evaluation.worth_to_its_own_side(
+                scene, self.appraisal, option.member, option.action, option.target
+            )
         blows: dict[Slot, BlowKey] = {}
         for target in (options.target_of(option, place) for place in range(MOST_TARGETS * is_hostile)):
             if target != NOBODY:

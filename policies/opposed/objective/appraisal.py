@@ -2,7 +2,7 @@
 
 from planner.core.boosts import cost_of_boosts
 from planner.core.machine import are_enemies
-from planner.core.records import part, record, reserve, rows, rule
+from planner.core.records import part, rare_rule, record, reserve, rows, rule
 from planner.core.state import NOBODY, USES, WILLPOWER, ActionId, Bits, Flag, MemberId
 from planner.direction.briefs import brief_of, keeps_reserve, side_brief, thrift_of
 from planner.limits import MAX_MEMBERS, MAX_TURNS
@@ -10,12 +10,21 @@ from planner.rules.opposed import legality, stats
 from planner.rules.opposed.state import DECLARE, DONE, LETHAL, Member, Scene
 from policies.common.camps import MemberList, drop_the_fallen, list_camps
 from policies.common.stakes import Stakes, reset_stakes, weigh_stakes
-from policies.opposed.objective.harm import RatedMember, Scratch, size_up, usual_harm
+from policies.opposed.objective.harm import (
+    ACTIONS_LOST,
+    RatedMember,
+    Scratch,
+    chance_to_work,
+    harm_by_power,
+    size_up,
+    usual_harm,
+)
 
 _SAMPLE = 3
 # Even one who hurts nobody can tackle, command and take up attacks.
 _LEAST_HARM = 0.01
 _GRENADE_ACTIONS = 3
+_TURNS_FEARED = 2
 _BOOST_MUST_GAIN = 0.08
 _FOR_EACH_WILLPOWER = 0.03
 _FOR_AN_ACTION = 0.2
@@ -35,6 +44,9 @@ class Weights:
     tackling: float = 0.6
     commanding: float = 0.6  # How much each counts, beside a blow that is as good on paper.
     fear: float = 1.3  # How much more a reroll is worth when it spares damage than when it deals the same.
+    falling: float = 0.8  # How fast the target of a power is expected to be put out, against the side's whole rate.
+    fading: float = 0.9  # Each later turn of a condition counts for this much of the one before.
+    conditions: float = 0.15  # The harm that a member is taken to do by costing an enemy one action.
 
 
 @record
@@ -91,15 +103,34 @@ def mean_harm(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, foe
     return total / max(_sample_size(foes), 1)
 
 
+@rare_rule
+def _rate_of_power(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, foes: MemberList) -> float:
+    """What a power does to an average one of these enemies, for each of the two actions that it takes."""
+    action, total = scene.members[who].actions[index], 0.0
+    for place in range(_sample_size(foes) if action.resisted_by else 0):
+        foe = _sampled(foes, place)
+        if action.severity:
+            total += harm_by_power(scene, appraisal, who, index, foe) / DONE
+        elif not action.tags & scene.members[foe].immune_to:
+            lost = appraisal.weights.conditions * ACTIONS_LOST[action.effect] * min(action.lasts, _TURNS_FEARED)
+            total += lost * chance_to_work(scene, appraisal, who, index, foe)
+    return total / max(_sample_size(foes), 1)
+
+
 @rule
 def _rate(scene: Scene, appraisal: Appraisal, who: MemberId, foes: MemberList) -> float:
     member, rated = scene.members[who], appraisal.rated[who]
     rated.weapon = member.fists if member.actions[0].is_power else 0
-    rated.rates[rated.weapon] = 0.0
+    rated.rates[rated.weapon] = rated.by_power = 0.0
     for index in range(stats.weapon_count(member)):
         rated.rates[index] = 0.0
-        is_open = not (member.actions[index].is_power or brief_of(scene, who).banned >> index & 1)
-        if is_open and stats.uses_left(member, index, new_boosts(member, rated)):
+        is_open = (
+            not brief_of(scene, who).banned >> index & 1
+            and stats.uses_left(member, index, new_boosts(member, rated)) > 0
+        )
+        if is_open and member.actions[index].is_power:
+            rated.by_power = max(rated.by_power, _rate_of_power(scene, appraisal, who, index, foes))
+        elif is_open:
             rated.rates[index] = mean_harm(scene, appraisal, who, index, foes, 0)
             rated.rates[index] /= _GRENADE_ACTIONS if member.actions[index].radius else 1
         if rated.rates[index] > rated.rates[rated.weapon]:
@@ -109,8 +140,8 @@ def _rate(scene: Scene, appraisal: Appraisal, who: MemberId, foes: MemberList) -
 
 @rule
 def output_of(rated: RatedMember) -> float:
-    """What one attack with its best weapon does. It is never quite 0."""
-    return rated.rates[rated.weapon] + _LEAST_HARM
+    """What one action with its best weapon or power does. It is never quite 0."""
+    return max(rated.rates[rated.weapon], rated.by_power) + _LEAST_HARM
 
 
 @rule

@@ -1,19 +1,21 @@
 """What a roll is worth, as a share of putting its loser out."""
 
-from planner.core.boosts import stat
+from planner.core.boosts import dice_to_resist, stat
 from planner.core.dice import digest, splitmix
 from planner.core.records import assign, numbers, part, record, rows, rule
 from planner.core.state import DEAD, NOBODY, WILLPOWER, Bits, Flag, MemberId, has
 from planner.direction.briefs import brief_of
 from planner.limits import MAX_ACTIONS, MAX_MEMBERS
 from planner.rules.opposed import stats, wounds
-from planner.rules.opposed.state import LETHAL, MENDING, SUPERFICIAL, Body, Hit, Member, Scene
+from planner.rules.opposed.state import LETHAL, MENDING, SUPERFICIAL, Action, Body, Hit, Member, Scene
 from policies.common.transpositions import SmallTable, ValueCache, cached_int, entry_for, is_cached
 from policies.opposed.objective.odds import OddsTables, margins_of
 
 # One who is nearly out still fights, so progress short of that counts for less.
 SHORT_OF_OUT = 0.7
 _INJURY = 0.1
+# By a power's effect, the share of its actions that a target loses in each turn. A compelled one also hurts its side.
+ACTIONS_LOST = (0.0, 1.0, 0.6, 1.8, 0.45, 0.0, 0.0, 0.0)
 
 
 @record
@@ -27,6 +29,7 @@ class RatedMember:
     deadly: int = 0  # A bit for each severity that cannot put it out without killing it.
     weapon: int = 0
     rates: list[float] = numbers(MAX_ACTIONS + 1, 0.0)  # The harm in one action with each weapon.
+    by_power: float = 0.0  # The same for its best power, with a condition counted as harm.
     intake: float = 0.0  # The harm that it takes from one attack.
     threat: float = 0.0  # Its share of its camp's strength.
     action_worth: float = 0.0
@@ -155,3 +158,25 @@ def usual_harm(scene: Scene, scratch: Scratch, who: MemberId, index: int, target
     """Against a target that has dodged once."""
     against = dodge_dice(scene, scratch, target, scene.members[who].actions[index].weapon, 0, 1)
     return harm(scene, scratch, who, index, target, attack_dice(scene, scratch, who, index, penalty), against)
+
+
+@rule
+def resisting_dice(scene: Scene, scratch: Scratch, action: Action, target: MemberId) -> int:
+    """The dice with which a target meets a power."""
+    foe = scene.members[target]
+    return stats.dice_of(scene, foe, dice_to_resist(action, foe, scratch.rated[target].boosts))
+
+
+@rule
+def chance_to_work(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId) -> float:
+    """That a power beats its target's roll, with both sides' rerolls."""
+    dice = with_willpower(scene, who, attack_dice(scene, scratch, who, index, 0))
+    against = resisting_dice(scene, scratch, scene.members[who].actions[index], target)
+    return margins_of(scratch.tables, dice, with_willpower(scene, target, against)).wins
+
+
+@rule
+def harm_by_power(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId) -> float:
+    """The expected worth of a power that deals damage."""
+    against = resisting_dice(scene, scratch, scene.members[who].actions[index], target)
+    return harm(scene, scratch, who, index, target, attack_dice(scene, scratch, who, index, 0), against)

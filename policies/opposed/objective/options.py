@@ -1,7 +1,7 @@
 """Listing what one member could usefully declare."""
 
 from planner.core.machine import insert_by_rank
-from planner.core.records import assign, numbers, part, record, reserve, rows, rule
+from planner.core.records import assign, numbers, part, rare_rule, record, reserve, rows, rule
 from planner.core.state import DEFENDING, NOBODY, ActionId, MemberId, has
 from planner.direction.briefs import brief_of, has_wards, may_harm
 from planner.limits import MAX_MEMBERS
@@ -220,7 +220,7 @@ def _offer_grenade(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, p
                 )
 
 
-@rule
+@rare_rule
 def _offer_power(scene: Scene, appraisal: Appraisal, menu: Menu, index: int) -> None:
     """On any enemy or ally. One who cannot be its target is not kept."""
     is_friendly = scene.members[menu.member].actions[index].effect >= state.HIDE
