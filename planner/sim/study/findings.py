@@ -54,7 +54,7 @@ class Study:
 
     @property
     def played(self) -> dict[str, dict[GamePlan, float]]:
-        return {side: splitmix.played for side, splitmix in self.mixes.items()}
+        return {side: mix.played for side, mix in self.mixes.items()}
 
     def to_document(self) -> dict[str, Any]:
         """The study as plain data, for the cache."""
@@ -75,10 +75,10 @@ class Study:
         return cls(mixes("mixes"), mixes("expected"), document["fights"])
 
 
-def pooled(splitmix: PlanMix, *others: PlanMix) -> PlanMix:
+def pooled(mix: PlanMix, *others: PlanMix) -> PlanMix:
     """A mix that also knows the plans of others, and as yet gives them no share."""
-    plans = tuple(dict.fromkeys(plan for each in (splitmix, *others) for plan in each.plans))
-    return replace(splitmix, plans=plans, shares=splitmix.shares + (0.0,) * (len(plans) - len(splitmix.plans)))
+    plans = tuple(dict.fromkeys(plan for each in (mix, *others) for plan in each.plans))
+    return replace(mix, plans=plans, shares=mix.shares + (0.0,) * (len(plans) - len(mix.plans)))
 
 
 def pooled_studies(study: Study, others: Iterable[Study | None]) -> Study:
@@ -87,8 +87,8 @@ def pooled_studies(study: Study, others: Iterable[Study | None]) -> Study:
 
     def shared(own: Mapping[str, PlanMix], theirs: list[Mapping[str, PlanMix]]) -> dict[str, PlanMix]:
         return {
-            side: pooled(splitmix, *(PlanMix(tuple(each[side].played)) for each in theirs if side in each))
-            for side, splitmix in own.items()
+            side: pooled(mix, *(PlanMix(tuple(each[side].played)) for each in theirs if side in each))
+            for side, mix in own.items()
         }
 
     return Study(
