@@ -15,7 +15,7 @@ from policies.collective.objective.appraisal import Appraisal
 from policies.collective.objective.evaluation import TURN, mishap_loss
 from policies.collective.objective.greedy import Greedy, add_usable, clear_usable, trace_curve
 from policies.collective.objective.odds import Curve, RollTables, copy_curve, expected_worth, mean_successes
-from policies.collective.objective.stances import Stance, Stances, StanceScratch, list_stances
+from policies.collective.objective.stances import Stance, Stances, StanceScratch, list_stances, would_pause_to_boost
 from policies.common.camps import THEM, US, camp_of
 from policies.common.matrix_games import MOST_STRATEGIES
 from policies.common.transpositions import SmallTable, ValueCache, cached_int, entry_for, is_cached
@@ -292,7 +292,7 @@ def set_aggression(
         even = min(even, 1.0) / side_brief(scene).urgency
     totals.aggression = even / (appraisal.stakes.care if index == scene.ask.side else 1.0)
     may_wait = appraisal.camps[1 - camp].is_outlasted or estimate.mixtures[camp].lost_to_stuns > _STEADYING
-    totals.attack_bonus = 0.0 if may_wait else _ATTACK_BONUS
+    totals.attack_bonus = 0.0 if may_wait or would_pause_to_boost(scene, estimate.stances, index) else _ATTACK_BONUS
 
 
 @rule

@@ -1,8 +1,8 @@
 """The declarations worth considering for one member, and what each brings apart from this turn's roll."""
 
-from planner.core.boosts import claws_of, may_switch_on, stat
+from planner.core.boosts import actions_for, claws_of, may_switch_on, stat
 from planner.core.records import assign, part, record, reserve, rows, rule
-from planner.core.state import CLAWS, POOLS, RESISTANCE, SENSES, UNLIMITED, WILLPOWER, ActionId, Bits, MemberId
+from planner.core.state import CLAWS, POOLS, RESISTANCE, SENSES, UNLIMITED, WILLPOWER, ActionId, Bits, MemberId, SideId
 from planner.direction.briefs import brief_of
 from planner.rules.collective import conditions, declaring, effects, legality, state, stats
 from planner.rules.collective.state import Action, Body, Declaration, Member, Scene
@@ -14,7 +14,7 @@ from policies.common.camps import US
 from policies.common.stakes import duty_of, stake_in
 
 _MOST_STANCES = 128
-# In turns: what a game plan adds to the worth of a boost that it is eager for.
+# In turns: what an order or a game plan adds to the worth of a boost that it asks for, beyond any action that it takes.
 _EAGERNESS = 0.5
 
 
@@ -113,7 +113,7 @@ def _boost_worth(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, 
     health = (threat(scene, appraisal, who, body) - rated.threat) * turns / appraisal.turns_left
     later = (dice * camp.die_price + defense * camp.defense_price) * (turns - 1) * appraisal.weights.later_turns
     if brief_of(scene, who).eager_boosts >> index & 1:
-        return int(TURN * (later + _EAGERNESS) + health)
+        return int(TURN * (later + _EAGERNESS + (boost.takes > 1)) + health)
     return int(TURN * later + health) - price_of_cost(appraisal, rated, member, boost.cost)
 
 
@@ -282,3 +282,14 @@ def list_stances(scene: Scene, appraisal: Appraisal, who: MemberId, stances: Sta
     for index in range(1, stances.count):
         if _eagerness(scene, member, stances.listed[index]) > _eagerness(scene, member, stances.listed[stances.picked]):
             stances.picked = index
+
+
+@rule
+def would_pause_to_boost(scene: Scene, all_stances: list[Stances], index: SideId) -> bool:
+    """Whether one of a side's members has a boost that takes its action, and is worth its cost."""
+    for who in scene.sides[index].roster[: scene.sides[index].count]:
+        member, stances = scene.members[who], all_stances[who]
+        for stance in stances.listed[: stances.count if member.boost_count else 0]:
+            if stance.lasting > 0 and actions_for(member, stance.boosts) > 1:
+                return True
+    return False
