@@ -22,6 +22,15 @@ SUMMED = {
     **dict.fromkeys(("adds", "bonus"), -limits.MAX_POOL),
 }
 _MISSPELT = 0.85
+# An order in a scenario of format 1 can name these actions of the bundled blocks, which are now powers or bare hands.
+FORMER_NAMES = {
+    "old_terror": ("monstrous_countenance",),
+    "hold_still": ("command",),
+    "boil_blood": ("cauldron_of_blood",),
+    "enthrall": ("entrancement",),
+    "glare": ("dread_gaze",),
+    **dict.fromkeys(("talons", "claws", "bite"), ("unarmed",)),
+}
 
 
 class Power(TomlTable):

@@ -12,7 +12,7 @@ from planner.core.state import Bits
 from planner.errors import closest, suggestion
 from planner.keys import Change, Health, Name, Problem, Rating, Stock, Tag, TomlTable, Turns
 from planner.model.pools import Pool, WrittenPool
-from planner.model.powers import Catalogue, Grant, grant_to, power_problems
+from planner.model.powers import FORMER_NAMES, Catalogue, Grant, grant_to, power_problems
 from planner.words import cost, counted, flagged, listed, plain, title
 
 BOOSTABLE = ("pool", "damage", "defense", "dodge", "armor", "health", "senses", "resistance")
@@ -251,9 +251,12 @@ class Sheet(TomlTable):
 
     def parts_called(self, name: str) -> tuple[Bits, Bits]:
         """The actions and the paid boosts that a name stands for: its own, or those of a power or a Discipline."""
+        parts: tuple[BaseAction | Boost, ...] = (*self.usable_actions, *self.paid_boosts)
         names = {plain(name)}
+        if not any(plain(each.name) in names for each in parts):
+            names = set(FORMER_NAMES.get(plain(name), names))
         for power in self.grant.powers:
-            if plain(name) in (plain(power.name), power.discipline):
+            if {plain(power.name), power.discipline} & names:
                 names |= {plain(each.get("name", power.name)) for each in (*power.actions, *power.boosts)}
 
         def bits(parts: Sequence[BaseAction | Boost]) -> Bits:

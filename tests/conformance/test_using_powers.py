@@ -1,9 +1,13 @@
 """The AI obeys orders about powers, and a power that is of no use does not get in its way."""
 
-from planner.direction.orders import read_order
 import pytest
 
 import planner
+from planner.analysis.planning.standards import read_costs
+from planner.direction.orders import read_order
+from planner.files.powers import catalogue_of
+from planner.files.tables import Place
+from planner.rules.registry import find_rule_set
 from tests.support.powers import WEAPONS, fight_of, rounded
 
 # A Discipline, and the boost that the AI takes on with these dots of it.
@@ -16,7 +20,12 @@ BOOSTS = {
 
 def duel(rules, dots, orders=(), **keys):
     own = rounded(rules, "Ines", traits=dots, **keys)
-    return fight_of(rules, {"members": [own], "orders": [read_order(each).given() for each in orders]}, [rounded(rules, "Foe", powers=[])], max_turns=6)
+    return fight_of(
+        rules,
+        {"members": [own], "orders": [read_order(each).given() for each in orders]},
+        [rounded(rules, "Foe", powers=[])],
+        max_turns=6,
+    )
 
 
 def narration(fight, policy="fast", fights=3):
@@ -89,3 +98,28 @@ def test_a_side_does_not_throw_a_fight_away_by_charming_its_only_enemy():
         return planner.simulate(fight_of("collective", own, [foe], max_turns=30), 2000, seed=1).sides["A"].value
 
     assert value(["Entrancement"]) > value([]) - 0.03
+
+
+@pytest.mark.parametrize(
+    ("rules", "block", "former", "now"),
+    [
+        ("collective", "vampire-mesmerist", "Hold still", "Command"),
+        ("collective", "vampire-elder", "Old terror", "Monstrous Countenance"),
+        ("collective", "vampire-stalker", "Talons", "Unarmed"),
+        ("collective", "werewolf-scout", "Bite", "Unarmed"),
+        ("mass", "blood-witch", "Boil blood", "Cauldron of Blood"),
+        ("mass", "siren", "Enthrall", "Entrancement"),
+        ("mass", "siren", "Glare", "Dread Gaze"),
+        ("opposed", "werewolf", "Claws", "Unarmed"),
+    ],
+)
+def test_an_order_of_format_1_that_names_a_bundled_action_means_what_replaced_it(rules, block, former, now):
+    side = {"members": [{"use": block}], "orders": [{"must_not": former}]}
+    (sheet,) = fight_of(rules, side, [rounded(rules, "Foe")]).sides[0].members
+    assert sheet.parts_called(former) == sheet.parts_called(now) != (0, 0)
+
+
+@pytest.mark.parametrize("rules", BOOSTS)
+def test_experience_buys_every_discipline_in_the_catalogue(rules):
+    disciplines = {power.discipline for power in catalogue_of(find_rule_set(rules), Place("", []))} - {None}
+    assert disciplines <= set(read_costs(rules, None).prices)
