@@ -18,14 +18,14 @@ _ROSTER_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 def show(as_json: bool) -> None:
-    """Print the bundled encounters, the stat blocks, the powers and the policies."""
-    encounters, blocks = (
+    """Print the bundled encounters and parties, the stat blocks, the powers and the policies."""
+    encounters, parties, blocks = (
         [
             {"name": entry.name, "rules": rules, "description": entry.description}
             for rules in rule_set_names()
             for entry in describe(rules)
         ]
-        for describe in (library.describe_encounters, library.describe_blocks)
+        for describe in (library.describe_encounters, library.describe_parties, library.describe_blocks)
     )
     folder, place = str(library.user_library()), Place("", [])
     powers = [
@@ -34,10 +34,11 @@ def show(as_json: bool) -> None:
         for power in catalogue_of(find_rule_set(rules), place)
     ]
     if as_json:
-        listing = {"encounters": encounters, "stat_blocks": blocks, "powers": powers, "policies": policy_names()}
-        print_json(listing | {"library": folder, "unreadable_powers": place.problems})
+        listing = {"encounters": encounters, "parties": parties, "stat_blocks": blocks, "powers": powers}
+        print_json(listing | {"policies": policy_names(), "library": folder, "unreadable_powers": place.problems})
         return
-    for heading, entries in (("Encounters", encounters), ('Stat blocks, for use = "NAME"', blocks)):
+    lists = {"Encounters": encounters, "Parties, for --party NAME": parties, 'Stat blocks, for use = "NAME"': blocks}
+    for heading, entries in lists.items():
         say(heading, "bold")
         table(("Name", "Rules", "Description"), (list(entry.values()) for entry in entries), show_header=False)
         say()

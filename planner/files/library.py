@@ -94,6 +94,11 @@ def describe_blocks(rules: str) -> list[LibraryEntry]:
     return [_entry(name, path) for name, path in sorted(stat_blocks(rules).items())]
 
 
+def describe_parties(rules: str) -> list[LibraryEntry]:
+    """A rule set's ready parties, each with its description."""
+    return [_entry(name, path) for name, path in bundled_parties(rules).items()]
+
+
 def _entry(name: str, path: Path) -> LibraryEntry:
     try:
         document = read_document(path)

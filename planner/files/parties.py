@@ -1,10 +1,10 @@
-"""The parties that a user has saved, in the data folder."""
+"""The ready parties, and those that a user has saved in the data folder."""
 
 from pathlib import Path
 
 from planner.errors import find_name
 from planner.files.disk import free_path, make_folder, write_new
-from planner.files.library import data_folder, file_stem, files_in
+from planner.files.library import bundled_parties, data_folder, file_stem, files_in
 from planner.files.scenarios import FORMAT, read_party
 from planner.files.tables import Place
 from planner.files.writing import as_toml, side_document
@@ -12,15 +12,16 @@ from planner.model.scenario import Side
 from planner.rules.registry import find_rule_set
 
 
-def saved_parties(rules: str) -> dict[str, Path]:
-    """The file of each party that is saved for a rule set, by its name."""
-    return files_in(_folder(rules))
+def known_parties(rules: str) -> dict[str, Path]:
+    """The file of each of a rule set's parties, by its name. The user's own come first, and outrank a ready one."""
+    saved = files_in(_folder(rules))
+    return saved | {name: path for name, path in bundled_parties(rules).items() if name not in saved}
 
 
 def load_party(rules: str, name: str) -> Side:
-    """A saved party as a side. Raises AntagonistError if it is missing or has problems."""
-    parties, place = saved_parties(rules), Place("", [])
-    return place.checked(read_party(parties[find_name(name, parties, "saved party")], find_rule_set(rules), place))
+    """A saved or ready party as a side. Raises AntagonistError if it is missing or has problems."""
+    parties, place = known_parties(rules), Place("", [])
+    return place.checked(read_party(parties[find_name(name, parties, "party")], find_rule_set(rules), place))
 
 
 def save_party(rules: str, side: Side) -> Path:

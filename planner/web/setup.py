@@ -14,7 +14,7 @@ from planner.errors import AntagonistError, find_name, problems_in
 from planner.files import library
 from planner.files.importers.detection import recognise
 from planner.files.importing import Offered, import_files, is_scenario
-from planner.files.parties import save_party, saved_parties
+from planner.files.parties import known_parties, save_party
 from planner.files.scenarios import load_scenario, scenario_from
 from planner.model.sheets import BaseAction
 from planner.rules.registry import find_rule_set
@@ -80,7 +80,7 @@ def form(request: Request, body: Drafted) -> HTMLResponse:
         "_form.html",
         draft=draft,
         blocks=library.describe_blocks(rule_set.name),
-        parties=list(saved_parties(rule_set.name)),
+        parties=list(known_parties(rule_set.name)),
         policies=policy_names(),
         temperaments=temperament_names(draft.temperaments),
         morales=list(BREAKS_AT),
