@@ -43,10 +43,10 @@ def test_an_order_can_forbid_a_boost_by_its_name_or_its_discipline(rules, policy
 
 
 def test_an_order_can_require_a_boost_that_the_ai_would_go_without():
-    dots = {"protean": 4, "weaponry": 5}
-    keys = {"powers": ["Shape of the Beast"], "actions": [WEAPONS["collective"]]}
-    assert "Shape of the Beast" not in narration(duel("collective", dots, **keys))
-    assert "Shape of the Beast" in narration(duel("collective", dots, ["Ines must use Shape of the Beast"], **keys))
+    flex = {"name": "Flex", "adds": {"pool": 1}, "takes": "action", "cost": {"vitae": 1}, "lasts": 2}
+    keys = {"boosts": [flex], "actions": [WEAPONS["collective"]]}
+    assert "Flex" not in narration(duel("collective", {"weaponry": 5}, **keys))
+    assert "Flex" in narration(duel("collective", {"weaponry": 5}, ["Ines must use Flex"], **keys))
 
 
 def test_one_who_must_use_a_discipline_spends_on_nothing_else():

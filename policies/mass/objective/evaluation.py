@@ -313,7 +313,7 @@ def _worth_of_majesty(scene: Scene, appraisal: Appraisal, who: MemberId, index: 
         awed += 1 - chance_against_majesty(appraisal.strike, scene.members[foe], member, index)
     for ally in us.members[: us.count]:
         dearest = max(dearest, threat(appraisal, ally, wounds.boxes_left(scene.members[ally]), 0.0) * (ally != who))
-    kept_off = max(foes.count - appraisal.offense, 0.0) * awed / foes.count
+    kept_off = max(foes.count - appraisal.offense, 0.0) * awed / max(foes.count, 1)
     stopped = max(kept_off - legality.slot_limit(state.PHYSICAL) * (us.count - 1), 0.0) / foes.count
     own = threat(appraisal, who, wounds.boxes_left(member), 0.0)
     turned = max(own - dearest, 0.0) * kept_off / foes.count * (us.count > 1)

@@ -4,6 +4,7 @@ import pytest
 
 import planner
 from benchmarks.strength.spends import compare
+from planner.analysis.planning.party import all_sheets
 from planner.core.policy import BEST_FOR_ESTIMATE, OUT_OF_BUDGET, PROVED_BEST
 from policies.collective.solver.policy import Budget, Solver
 from tests.support.building import ByHand, attack, encounters, member, power, scenario
@@ -128,9 +129,10 @@ def test_out_of_budget_it_still_gives_a_legal_plan_and_says_so(budget):
 def test_fast_reaches_the_solvers_objective_in_95_percent_of_bundled_spends():
     by_name = {name: compare(planner.load(name), fights=4, seed=11) for name in encounters("collective")}
     rows = [row for own in by_name.values() for row in own]
-    # Its contested spends can outrun the solver's budget.
-    del by_name["the-sheriff-calls"]
-    assert all(is_proved for own in by_name.values() for _, _, is_proved in own)
+    # Only spends that a target can resist may outrun the solver's budget.
+    for name, own in by_name.items():
+        actions = (action for sheet in all_sheets(planner.load(name)) for action in sheet.usable_actions)
+        assert any(action.resisted_by for action in actions) or all(is_proved for _, _, is_proved in own)
     assert len(rows) > 150
     assert all(solved >= quick for quick, solved, _ in rows)
     assert sum(is_proved for _, _, is_proved in rows) >= 0.95 * len(rows)
