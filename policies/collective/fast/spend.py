@@ -58,7 +58,7 @@ def _goes_before(scene: Scene, spending: SpendSearch, spend: Spend, other: Spend
 
 
 @rule
-def _put_in_order(scene: Scene, spending: SpendSearch, plan: Choice) -> None:
+def put_in_order(scene: Scene, spending: SpendSearch, plan: Choice) -> None:
     """The rolled order, or else the worst damage first: it takes the empty boxes, and the milder then upgrades."""
     side = scene.sides[scene.ask.side]
     for place in range(side.count):
@@ -96,7 +96,7 @@ def _keep_if_best(
     scene: Scene, appraisal: Appraisal, greedy: Greedy, spending: SpendSearch, choice: Choice, first: bool
 ) -> None:
     plan = greedy.plan
-    _put_in_order(scene, spending, plan)
+    put_in_order(scene, spending, plan)
     foresee(scene, plan, spending.result)
     worth = worth_of(scene, appraisal, plan, spending.result)
     if first or worth > spending.best:

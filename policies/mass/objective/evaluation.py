@@ -314,9 +314,9 @@ def _worth_of_majesty(scene: Scene, appraisal: Appraisal, who: MemberId, index: 
     for ally in us.members[: us.count]:
         dearest = max(dearest, threat(appraisal, ally, wounds.boxes_left(scene.members[ally]), 0.0) * (ally != who))
     kept_off = max(foes.count - appraisal.offense, 0.0) * awed / max(foes.count, 1)
-    stopped = max(kept_off - legality.slot_limit(state.PHYSICAL) * (us.count - 1), 0.0) / foes.count
+    stopped = max(kept_off - legality.slot_limit(state.PHYSICAL) * (us.count - 1), 0.0) / max(foes.count, 1)
     own = threat(appraisal, who, wounds.boxes_left(member), 0.0)
-    turned = max(own - dearest, 0.0) * kept_off / foes.count * (us.count > 1)
+    turned = max(own - dearest, 0.0) * kept_off / max(foes.count, 1) * (us.count > 1)
     return int(appraisal.weights.awe * (stopped * own + turned))
 
 
