@@ -11,17 +11,18 @@ from planner.version import __version__
 
 if TYPE_CHECKING:
     from planner.analysis.arena import Arena
-    from planner.analysis.planning.results import Balance, Comparison, Stress
+    from planner.analysis.planning.results import Balance, Comparison, Night, Stress
     from planner.analysis.results import Odds, Solved, Split
     from planner.api.ai import arena, direct, plan, solve
     from planner.api.fights import run, simulate, split
     from planner.api.loading import load
-    from planner.api.planning import balance, compare, stress
+    from planner.api.planning import balance, compare, estimate_skill, night, stress
     from planner.core.events import Event
     from planner.core.plans import Plan
     from planner.core.policy import View, policy
     from planner.core.questions import Question
     from planner.model.scenario import Scenario
+    from planner.table.skill import Skill
 
 __all__ = [
     "AntagonistError",
@@ -29,11 +30,13 @@ __all__ = [
     "Balance",
     "Comparison",
     "Event",
+    "Night",
     "Odds",
     "Plan",
     "Question",
     "Scenario",
     "ScenarioError",
+    "Skill",
     "Solved",
     "Split",
     "Stress",
@@ -43,7 +46,9 @@ __all__ = [
     "balance",
     "compare",
     "direct",
+    "estimate_skill",
     "load",
+    "night",
     "plan",
     "policy",
     "run",
@@ -55,17 +60,18 @@ __all__ = [
 
 _HOMES = {
     "analysis.arena": "Arena",
-    "analysis.planning.results": "Balance Comparison Stress",
+    "analysis.planning.results": "Balance Comparison Night Stress",
     "analysis.results": "Odds Solved Split",
     "api.ai": "arena direct plan solve",
     "api.fights": "run simulate split",
     "api.loading": "load",
-    "api.planning": "balance compare stress",
+    "api.planning": "balance compare estimate_skill night stress",
     "core.events": "Event",
     "core.plans": "Plan",
     "core.policy": "View policy",
     "core.questions": "Question",
     "model.scenario": "Scenario",
+    "table.skill": "Skill",
 }
 
 if not TYPE_CHECKING:

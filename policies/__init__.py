@@ -23,6 +23,7 @@ def _entry_point(name: str, module: str, function: str = "policy") -> Callable[[
 
 random = _entry_point("random", "baselines", "random_policy")
 weakest = _entry_point("weakest", "baselines", "weakest_policy")
+typical = _entry_point("typical", "typical")
 fast = _entry_point("fast", "fast.policy")
 solver = _entry_point("solver", "solver.policy")
 master = _entry_point("master", "master")

@@ -5,9 +5,25 @@ from typing import Any
 
 from planner.core.events import StudySummary
 from planner.model.scenario import Scenario
-from planner.words import percent
+from planner.words import listed, percent
 
 Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What a fight takes from some members in all, on average."""
+
+    wounds: float
+    """The boxes that are still marked at its end."""
+    willpower: float
+    blood: float
+    blood_name: str
+    """The rule set's word: Vitae or Blood that is spent, or Hunger that is gained."""
+
+    def __str__(self) -> str:
+        amounts = {"Health": self.wounds, "Willpower": self.willpower, self.blood_name: self.blood}
+        return listed(f"{round(each)} {name}" for name, each in amounts.items() if round(each) > 0) or "next to nothing"
 
 
 @dataclass(frozen=True)
@@ -17,6 +33,9 @@ class SideOdds:
     value: float
     """As `solve` counts it: a win is 1, and a mutual result or a stalemate a half."""
     value_interval: Interval
+    put_out: float
+    """The chance that at least one of its members ends down or dead."""
+    cost: Cost
 
 
 @dataclass(frozen=True)
@@ -54,6 +73,8 @@ class Odds:
     cut_off: float
     """The part of `stalemate` that the turn limit ended while the fight was still being decided."""
     turns: Length
+    rolls: float
+    """The mean count of rolls or throws in a fight."""
     members: dict[str, MemberOdds]
     study: StudySummary | None
     """None if no side played by a study."""

@@ -2,19 +2,20 @@
 
 import time
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from planner.analysis.intervals import Flags, lead_of, value_interval, wilson, won_by
-from planner.analysis.results import Length, MemberOdds, Odds, SideOdds
+from planner.analysis.results import Cost, Length, MemberOdds, Odds, SideOdds
 from planner.analysis.runner import Runner, all_cores
 from planner.core.plans import OrderCost
 from planner.core.state import DEAD, DOWN, FLED, MUTUAL, STALEMATE
 from planner.errors import AntagonistError
 from planner.jit.layout import Words, dtype_of, pack
 from planner.model.scenario import Scenario
-from planner.rules.registry import lay_out
+from planner.rules.registry import find_rule_set, lay_out
+from planner.sim.arrivals import Arrivals
 from planner.sim.many_fights import Bulk, PlannedFights
 from planner.sim.one_fight import Agents
 from planner.sim.tally import STATUS_COUNT, Tally
@@ -26,6 +27,14 @@ MOST_FIGHTS = 10**10
 # The fights, times the square of the members in each, that one plan may take.
 _WORK = 150_000
 _FEWEST_FIGHTS, _MOST_FIGHTS = 20, 2000
+
+
+class Fought(NamedTuple):
+    odds: Odds
+    endings: Words
+    """A row for each of the first fights, which says how it ended."""
+    worn: Words
+    """For each fight, the state in which it left any who arrived worn."""
 
 
 def simulate_odds(
@@ -44,10 +53,11 @@ def odds_and_endings(
     precision: float | None,
     runner: Runner,
     most_endings: int,
-) -> tuple[Odds, Words]:
-    """With a row for each of the first fights, which says how it ended."""
+    arrivals: Arrivals | None = None,
+) -> Fought:
+    """Fight a scenario by the game plans that the agents have."""
     watcher = runner.watcher
-    bulk = Bulk(scenario, agents, watcher.compiling)
+    bulk = Bulk(scenario, agents, watcher.compiling, arrivals)
     # New processes run a caller's script again, so a slow policy gets them only when asked.
     jobs = runner.jobs or (all_cores() if bulk.is_compiled else 1)
     if fights is None:
@@ -59,7 +69,7 @@ def odds_and_endings(
     if not bulk.is_compiled:
         each_core = fights / min(jobs, all_cores())
         watcher.slow_run(fights, lambda: _seconds_a_fight(bulk, seed) * each_core)
-    words, endings = pack(Tally())[0], []
+    words, endings, worn = pack(Tally())[0], [], []
     tally = words.view(dtype_of(Tally))[0]
     stopped_by, started = "fights", time.perf_counter()
     try:
@@ -67,6 +77,8 @@ def odds_and_endings(
             for chunk in chunks:
                 if chunk.endings is not None:
                     endings.append(chunk.endings)
+                if chunk.worn is not None:
+                    worn.append(chunk.worn)
                 words += chunk.tally
                 watcher.progress(int(tally["fights"]), fights)
                 if precision and _widest(tally) <= precision:
@@ -77,7 +89,9 @@ def odds_and_endings(
             raise
         stopped_by = "interrupt"
     odds = _odds(scenario, agents, seed, tally, time.perf_counter() - started, stopped_by)
-    return odds, np.concatenate(endings or [words[:0]])[: min(most_endings, odds.fights)]
+    return Fought(
+        odds, *(np.concatenate(rows or [words[:0]])[: min(most_endings, odds.fights)] for rows in (endings, worn))
+    )
 
 
 def check_run(fights: int | None, precision: float | None) -> None:
@@ -118,8 +132,8 @@ def _odds(scenario: Scenario, agents: Agents, seed: int, tally: Any, seconds: fl
         scenario=scenario.name,
         fights=fights,
         sides={
-            side.name: _side_odds(won, mutual + stalemate, fights)
-            for side, won in zip(scenario.sides, wins, strict=True)
+            side.name: _side_odds(tally, place, won, find_rule_set(scenario.rules).fight.BLOOD)
+            for place, (side, won) in enumerate(zip(scenario.sides, wins, strict=True))
         },
         mutual=mutual / fights,
         mutual_interval=wilson(mutual, fights),
@@ -127,6 +141,7 @@ def _odds(scenario: Scenario, agents: Agents, seed: int, tally: Any, seconds: fl
         stalemate_interval=wilson(stalemate, fights),
         cut_off=int(tally["cut_off"]) / fights,
         turns=_length(tally["lengths"]),
+        rolls=int(tally["rolls"]) / fights,
         members={name: _member_odds(tally, who, side) for who, (side, name) in enumerate(members)},
         study=agents.summary(),
         seconds=seconds,
@@ -138,8 +153,13 @@ def _odds(scenario: Scenario, agents: Agents, seed: int, tally: Any, seconds: fl
     )
 
 
-def _side_odds(won: int, drawn: int, fights: int) -> SideOdds:
-    return SideOdds(won / fights, wilson(won, fights), (won + drawn / 2) / fights, value_interval(won, drawn, fights))
+def _side_odds(tally: Any, side: int, won: int, blood_name: str) -> SideOdds:
+    fights, drawn = int(tally["fights"]), int(tally["outcomes"][MUTUAL] + tally["outcomes"][STALEMATE])
+    put_out, wounds, willpower, blood = (
+        int(tally[key][side]) / fights for key in ("put_out", "wounds", "willpower", "blood")
+    )
+    value = ((won + drawn / 2) / fights, value_interval(won, drawn, fights))
+    return SideOdds(won / fights, wilson(won, fights), *value, put_out, Cost(wounds, willpower, blood, blood_name))
 
 
 def _length(lengths: Any) -> Length:

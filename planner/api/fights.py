@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from planner.analysis.planning.plays import played_as
 from planner.analysis.results import Odds, Split
 from planner.analysis.runner import Runner
 from planner.api.loading import USUAL_SEED, as_named, as_scenario
@@ -21,6 +22,8 @@ def run(
     *,
     seed: int | None = None,
     policies: PolicyChoice = None,
+    play: str | None = None,
+    skill: float | None = None,
     fight: int | None = None,
     study: bool = True,
 ) -> list[Event]:
@@ -29,7 +32,7 @@ def run(
     `fight` replays one of `simulate`'s, counted from 1. The seed and the policies then have `simulate`'s defaults.
     Here and in every other call, `study=False` has each side play by the default game plan.
     """
-    return list(run_live(as_scenario(scenario), seed, policies, fight, Runner(studies=study)))
+    return list(run_live(played_as(as_scenario(scenario), play, skill), seed, policies, fight, Runner(studies=study)))
 
 
 def simulate(
@@ -39,13 +42,17 @@ def simulate(
     precision: float | None = None,
     seed: int = USUAL_SEED,
     policies: PolicyChoice = None,
+    play: str | None = None,
+    skill: float | None = None,
     jobs: int | None = None,
     html: str | Path | None = None,
     csv: str | Path | None = None,
     study: bool = True,
 ) -> Odds:
     """The odds over many fights. `precision` stops the run once no outcome's interval is wider than it."""
-    return odds_with_reports(as_named(scenario), fights, precision, seed, policies, Runner(jobs, study), html, csv, {})
+    source, (written, reports) = as_named(scenario)
+    named, loading = (source, Loaded(played_as(written, play, skill), reports)), {"play": play, "skill": skill}
+    return odds_with_reports(named, fights, precision, seed, policies, Runner(jobs, study), html, csv, loading)
 
 
 def split(
@@ -102,5 +109,5 @@ def odds_with_reports(
     from planner.analysis.reports.publishing import Outputs
     from planner.analysis.tools import PlanningTools
 
-    planning = PlanningTools([named], policies, None, seed, runner, Outputs(html, csv), loading)
+    planning = PlanningTools([named], policies, None, None, seed, runner, Outputs(html, csv), loading)
     return planning.simulate(fights, precision)[0]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from planner.errors import AntagonistError
 from planner.files.scenarios import Loaded, load_scenario, load_with_reports
 from planner.model.scenario import Scenario
 
@@ -20,6 +21,10 @@ def as_scenario(scenario: Scenario | str | Path) -> Scenario:
     return scenario if isinstance(scenario, Scenario) else load(scenario)
 
 
-def as_named(source: Scenario | str | Path) -> tuple[Scenario | str | Path, Loaded]:
+def as_named(source: Scenario | str | Path, party: str | Path | None = None) -> tuple[Scenario | str | Path, Loaded]:
     """A scenario as it was named and as it was read, which is how `PlanningTools` takes it."""
-    return source, Loaded(source, []) if isinstance(source, Scenario) else load_with_reports(source, None, None)
+    if not isinstance(source, Scenario):
+        return source, load_with_reports(source, party, None)
+    if party:
+        raise AntagonistError("A party file goes into a scenario as it is loaded. Give it to planner.load.")
+    return source, Loaded(source, [])

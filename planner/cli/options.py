@@ -1,11 +1,13 @@
 """The options that several commands share, and reading their values."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from planner.errors import AntagonistError, find_name
+from planner.words import numeral, plain
 
 if TYPE_CHECKING:
     from planner.files.scenarios import Loaded
@@ -38,6 +40,13 @@ Rulings = Annotated[
 Policies = Annotated[
     list[str] | None,
     typer.Option("--policy", metavar="[SIDE=]NAME", help="The policy for a side, or for all. Repeatable."),
+]
+Play = Annotated[str | None, typer.Option(metavar="expert|typical|casual", help="How well the party plays.")]
+Skill = Annotated[
+    str | None,
+    typer.Option(
+        metavar="X", help='For typical play: from 0 (casual) to 1 (expert), or "table" for what your saved fights show.'
+    ),
 ]
 NewSeed = Annotated[int | None, typer.Option("--seed", help="Repeat an earlier fight. New each time by default.")]
 Seed = Annotated[int, typer.Option(help="Which dice to use.")]
@@ -88,9 +97,19 @@ def fraction(option: str, written: str | None, shape: str) -> float | None:
     if written is None:
         return None
     try:
-        return float(written.removesuffix("%")) / (100 if written.endswith("%") else 1)
+        return float(numeral(written.removesuffix("%"))) / (100 if written.endswith("%") else 1)
     except ValueError:
         raise AntagonistError(f'{option} takes {shape}, not "{written}".') from None
+
+
+def skill_given(written: str | None) -> float | None:
+    """As a number, or as the estimate from the saved fights, which is then told on standard error."""
+    if written is None or plain(written) != "table":
+        return fraction("--skill", written, 'a number from 0 to 1, or "table"')
+    from planner.table.skill import estimate_skill
+
+    print(estimate := estimate_skill(), file=sys.stderr)
+    return estimate.skill
 
 
 def directed(

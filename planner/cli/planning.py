@@ -1,10 +1,11 @@
-"""`balance`, `compare` and `stress`: their progress, and their reports in a terminal."""
+"""The planning commands: their progress, and their reports in a terminal."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from planner.analysis.planning.results import Finding
+from planner.analysis.planning.plays import TYPICAL
+from planner.analysis.planning.results import Finding, Night
 from planner.analysis.planning.standards import costs_file
 from planner.analysis.reports.parts import Cell, Report, Section
 from planner.analysis.reports.publishing import Outputs
@@ -13,13 +14,15 @@ from planner.cli.options import open_with_reports, policies_for
 from planner.cli.output import console, print_json, provenance, say, say_written, table
 from planner.cli.progress import watched
 from planner.files.disk import write_new
+from planner.table.shelf import Shelf
 
 
 @dataclass(frozen=True)
 class Shared:
-    """The options that all three commands take."""
+    """The options that all the planning commands take."""
 
     play: str | None
+    skill: float | None
     jobs: int | None
     studies: bool
     seed: int
@@ -40,7 +43,9 @@ def carry_out(
     policies = "".join(shared.policy or ()).strip() if is_bare else policies_for(loaded[0][1].scenario, shared.policy)
     loading = {"party": shared.party, "option": shared.option}
     with watched(shared.jobs, shared.studies) as runner:
-        found, report = work(PlanningTools(loaded, policies, shared.play, shared.seed, runner, outputs, loading))
+        found, report = work(
+            PlanningTools(loaded, policies, shared.play, shared.skill, shared.seed, runner, outputs, loading)
+        )
     if shared.as_json:
         print_json(found.to_json())
         return
@@ -49,7 +54,12 @@ def carry_out(
     for section in (*report.sections, *report.caveats):
         _show(section)
     say()
-    say_written(outputs.scenario, outputs.html, outputs.csv)
+    if found.play == TYPICAL and shared.skill is None and Shelf().names():
+        say('Give "--skill table" to plan with the skill that your saved fights show.')
+    if isinstance(found, Night) and found.target and not outputs.folder:
+        say('Give "--out FOLDER" to write these fights as files.')
+    written = (Path(outputs.folder, name) for name in report.files) if outputs.folder else ()
+    say_written(outputs.scenario, *written, outputs.html, outputs.csv)
     provenance(found.seed, found.policies, found.options, found.version)
 
 

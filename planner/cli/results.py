@@ -32,9 +32,12 @@ def show_odds(odds: Odds, unread: Mapping[str, Sequence[str]], written: Sequence
     rows = [(name, m.side, *map(percent, (m.down, m.dead, m.as_good_as_dead))) for name, m in odds.members.items()]
     table(("Member", "Side", *risks), rows, right=risks)
     say()
+    costs = [(name, percent(side.put_out), str(side.cost)) for name, side in odds.sides.items()]
+    table(("Side", "Someone is out", "A fight costs it"), costs, right=("Someone is out",))
+    say()
     low, high = odds.turns.middle_80
     length = f"A fight takes {odds.turns.mean:.1f} turns on average; four in five take {low} to {high}."
-    say(length + cut_off_note(odds.cut_off))
+    say(f"{length} It has about {words.counted(round(odds.rolls), 'roll')}." + cut_off_note(odds.cut_off))
     say_game_plans(odds.study.plans if odds.study else {})
     say(how_settled(odds.study))
     if unread:

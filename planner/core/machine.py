@@ -35,6 +35,11 @@ STALLED_TURNS = 50
 """A fight is a stalemate after this many turns in which nobody gets anywhere. Even one chance die scores sooner."""
 
 
+@rule
+def _unworn(member: MemberRecord) -> tuple[int, int]:
+    return 0, 0
+
+
 @dataclass(frozen=True)
 class Machine:
     """A rule set's state machine. Its state has `scene`, `log`, and `sealed`: a hidden choice for each side."""
@@ -48,6 +53,8 @@ class Machine:
     """Apply the answer to the ask, and run up to the next."""
     carry_on: Callable[[Any], None]
     """Find the next ask after the Storyteller has changed the state. It is never compiled."""
+    wear: Callable[[Any], tuple[int, int]] = _unworn
+    """Give a member's marked boxes, and the blood that it has."""
 
 
 @rule

@@ -1,6 +1,6 @@
 """What a policy is asked and what it answers, how policies are found, and a user's own policy."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, update_wrapper
 from importlib.metadata import EntryPoint, entry_points
@@ -128,6 +128,8 @@ class Kernel:
     workspace: type[Any]
     searches: bool = False
     """A search is far slower than a rule of thumb, so its fights are played in smaller chunks."""
+    amends: "Kernel | None" = None
+    """Another kernel, which fills the choice in first."""
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,8 @@ class Policy:
     study_model: StudyModel | None = None
     exact_game: Callable[[Decision[Any]], Any] | None = None
     """For `perfect`: gives the fight as an `ExactGame`."""
+    judge: Callable[[Decision[Any], Any, Sequence[int]], Iterable[bool]] | None = None
+    """For a model of people. It takes a choice and some members, and says of each telling move whether it was good."""
 
 
 @cache

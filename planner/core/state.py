@@ -43,6 +43,8 @@ STATUS_NAMES = ("waiting", "fighting", "down", "dead", "fled")
 GOING_ON, WIN, MUTUAL, STALEMATE = range(4)
 OUTCOME_NAMES = ("going on", "win", "mutual", "stalemate")
 LOG_CAPACITY = 20_000
+USUAL_SKILL = 0.7
+"""The share of its moves that `typical` thinks through, unless its side says."""
 
 
 @record
@@ -180,6 +182,7 @@ class BaseSide:
     breaks_at: float = 0.0
     leader: MemberId = NOBODY
     effort: float = 1.0
+    skill: float = USUAL_SKILL
     count: int = 0
     roster: list[MemberId] = numbers(MAX_MEMBERS)  # The `count` members who fight this turn, as listed.
 

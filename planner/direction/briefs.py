@@ -39,6 +39,7 @@ def brief_everyone(scene: BaseScene, lineup: Lineup, directions: Sequence[Direct
         side, own = scene.sides[index], {who: scene.briefs[who + 1] for who in lineup.own(index)}
         side.has_morale, side.breaks_at = int(direction.breaks_at is not None), direction.breaks_at or 0.0
         side.leader, side.effort = lineup.find(index, direction.leader), direction.effort or 1.0
+        side.skill = state.USUAL_SKILL if direction.skill is None else direction.skill
         for who, brief in own.items():
             name = lineup.sheets[who].temperament or direction.temperament or USUAL
             for key, weight in weights_of(name).items():
@@ -88,6 +89,16 @@ def has_wards(scene: BaseScene, who: MemberId) -> bool:
         if brief.wards[word]:
             return True
     return brief.loyalty > 1
+
+
+@rule
+def has_orders(scene: BaseScene, who: MemberId) -> bool:
+    """Whether an order, or its mercy, rules out any of a member's moves."""
+    brief = brief_of(scene, who)
+    limits = brief.duty | brief.stays | brief.reserve | brief.banned | brief.eager_boosts | brief.kept_boosts
+    for word in range(len(brief.wards)):
+        limits |= brief.shunned[word] | brief.spared[word] | brief.focus[word] | brief.wards[word]
+    return limits != 0 or brief.mercy > 0
 
 
 @rule

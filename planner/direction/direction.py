@@ -17,6 +17,7 @@ BREAKS_AT = {"none": None, "fanatical": 0.0, "steady": 0.25, "shaky": 0.4}
 
 Morale = Literal["none", "fanatical", "steady", "shaky"]
 Effort = Annotated[float, Field(ge=0.01, le=100), NOT_A_FLAG]
+Skill = Annotated[float, Field(ge=0, le=1), NOT_A_FLAG]
 GivenOrder = str | Mapping[str, Any] | Order
 _TAKES = {
     "temperament": "A temperament is a name.",
@@ -24,6 +25,7 @@ _TAKES = {
     "leader": "A leader is a member's name.",
     "orders": f"A side takes up to {MOST_ORDERS} orders, each as words or with the keys of a scenario's.",
     "effort": "Effort is from 0.01 to 100, where 1 is usual.",
+    "skill": "Skill is from 0, for casual play, to 1, for expert play.",
 }
 
 
@@ -39,6 +41,7 @@ class Direction(TomlTable):
     leader: Name | None = None
     orders: tuple[Order, ...] = Field(default=(), max_length=MOST_ORDERS)
     effort: Effort | None = None
+    skill: Skill | None = None
 
     @property
     def breaks_at(self) -> float | None:
@@ -60,7 +63,8 @@ class Direction(TomlTable):
 
     def changed(self, **keys: Any) -> "Direction":
         """A key that is made empty is no longer given."""
-        return Direction(**{key: value for key, value in (dict(self) | keys).items() if value})
+        given = (dict(self) | keys).items()
+        return Direction(**{key: value for key, value in given if value or (key == "skill" and value is not None)})
 
 
 def redirected(direction: Direction, orders: Iterable[GivenOrder] = (), **keys: Any) -> Direction:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from planner.core.dice import roller_key
 from planner.core.records import copied
-from planner.core.state import AnyScene, BaseScene, Brief, MemberId, Names, SideId, add_to, own_brief
+from planner.core.state import USUAL_SKILL, AnyScene, BaseScene, Brief, MemberId, Names, SideId, add_to, own_brief
 from planner.direction.knobs import KNOBS, About
 from planner.words import listed
 
@@ -105,13 +105,13 @@ def with_plans(scene: AnyScene, names: Names, plans: Mapping[int, GamePlan]) -> 
 
 
 def as_known_to(scene: AnyScene, sides: Sequence[SideId]) -> AnyScene:
-    """A shallow copy of a scene, in which every other side has no temperament, morale or orders."""
+    """A shallow copy of a scene, in which every other side has no temperament, morale, skill or orders."""
     known = sum(1 << side for side in sides)
     scene = replace(
         scene,
         directed=scene.directed & known,
         sides=[
-            side if n in sides else replace(side, has_morale=0, breaks_at=0.0, effort=1.0)
+            side if n in sides else replace(side, has_morale=0, breaks_at=0.0, effort=1.0, skill=USUAL_SKILL)
             for n, side in enumerate(scene.sides)
         ],
     )

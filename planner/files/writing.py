@@ -20,7 +20,7 @@ def side_document(side: Side) -> dict[str, Any]:
         "survive": side.survive,
     }
     members = [sheet.given() for sheet in side.members]
-    return {"name": side.name, **_given(keys | side.direction.given()), "members": members}
+    return {"name": side.name, **_given(keys), **side.direction.given(), "members": members}
 
 
 def scenario_document(scenario: Scenario) -> dict[str, Any]:

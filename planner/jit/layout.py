@@ -1,5 +1,6 @@
 """The memory layout of a record, and packing one into it."""
 
+from collections.abc import Iterable
 from dataclasses import fields
 from functools import cache
 from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
@@ -54,6 +55,18 @@ def _dtype_of(cls: type) -> np.dtype[Any]:
 def words_in(cls: type) -> int:
     """The size of a packed record."""
     return dtype_of(cls).itemsize // WORD
+
+
+def offset_of(cls: type, path: Iterable[str | int]) -> int:
+    """The word of a packed record that a path of field names and places in lists leads to."""
+    offset = 0
+    for step in path:
+        if isinstance(step, int):
+            offset += step * words_in(cls)
+        else:
+            cls, _, start = fields_of(cls)[step]
+            offset += start
+    return offset
 
 
 def pack(record: Any, members: int = MAX_MEMBERS) -> tuple[Words, Words]:

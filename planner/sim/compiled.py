@@ -1,8 +1,7 @@
 """Playing fights in compiled code: the same machine and the same policies, on packed records."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import is_dataclass
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -14,12 +13,17 @@ from planner.core.policy import Kernel
 from planner.core.records import call_kernel, copy_words, numbers, record
 from planner.core.state import GOING_ON, BaseState, Flag
 from planner.jit.kernels import Announce, MachineCode
-from planner.jit.layout import Words, dtype_of, fields_of, pack
+from planner.jit.layout import Words, dtype_of, fields_of, offset_of, pack
 from planner.limits import MAX_SIDES
-from planner.sim.tally import Tally, count_fight, ending_width, record_ending, record_leavers
+from planner.sim.tally import Tally, count_fight, count_roll, count_wear, ending_width, record_ending, record_leavers
 
 _kernels: dict[Machine | Kernel, MachineCode] = {}
 _NONE = np.zeros((0, 0), np.int64)
+
+
+Worn = tuple[Words, Words]
+"""Places in the state, and a row for each fight of the numbers there. They are those of its start, then its end."""
+_FRESH = (_NONE, _NONE)
 
 
 @record
@@ -35,13 +39,15 @@ class Run:
     briefing_count: int = 0
     briefing_start: int = 0
     briefing_width: int = 0
-    policies: list[int] = numbers(MAX_SIDES)
-    workspaces: list[int] = numbers(MAX_SIDES)  # The addresses of each side's kernel, and of its record.
+    place_count: int = 0
+    # For each side, the addresses of its kernel and its workspace. Those of any kernel that it amends come first.
+    policies: list[int] = numbers(2 * MAX_SIDES)
+    workspaces: list[int] = numbers(2 * MAX_SIDES)
 
 
 def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]:
     """With the types of its arguments."""
-    begin, throw, advance = machine.begin, machine.throw, machine.advance
+    begin, throw, advance, wear = machine.begin, machine.throw, machine.advance, machine.wear
 
     def play(
         run: Run,
@@ -50,12 +56,15 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
         start: list[int],
         spans: list[int],
         briefings: list[int],
+        places: list[int],
+        worn: list[int],
         tally: Tally,
         endings: list[int],
     ) -> None:
         """`words` are the state's own, and each fight takes the `spans` of them afresh from `start`.
 
-        The fights take the `briefings` in turn, if there are any.
+        The fights take the `briefings` in turn, if there are any. Each has a row of `worn`, whose numbers go into the
+        `places` among the words as it begins, and are read back as it ends.
         """
         scene = state.scene
         for number in range(run.count):
@@ -64,6 +73,10 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
             if run.briefing_count:
                 width = run.briefing_width
                 copy_words(words, run.briefing_start, briefings, number % run.briefing_count * width, width)
+            for place in range(run.place_count):
+                words[places[place]] = worn[number * run.place_count + place]
+            for member in scene.members[: scene.member_count]:
+                count_wear(tally, member, wear(member), -1)
             scene.replays, key = run.replays + number, fight_key(run.seed, run.first + number // run.repeats)
             has_chosen, row = run.settled, number * ending_width(scene)
             if scene.turn == 0 and not scene.ask.by_dice:
@@ -71,21 +84,27 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
             while scene.outcome == GOING_ON:
                 side, turn = scene.ask.side, scene.turn
                 if scene.ask.by_dice:
+                    count_roll(tally, scene)
                     throw(state, key)
                 elif has_chosen >> side & 1:
                     has_chosen ^= 1 << side
                 else:
-                    call_kernel(
-                        run.policies[side], scene, state.sealed[side], run.workspaces[side], random_key_for(scene, key)
-                    )
+                    choice, luck = state.sealed[side], random_key_for(scene, key)
+                    if run.policies[2 * side]:
+                        call_kernel(run.policies[2 * side], scene, choice, run.workspaces[2 * side], luck)
+                    call_kernel(run.policies[2 * side + 1], scene, choice, run.workspaces[2 * side + 1], luck)
                 advance(state)
                 if run.wants_endings:
                     record_leavers(endings, row, scene, turn)
             count_fight(tally, scene)
+            for member in scene.members[: scene.member_count]:
+                count_wear(tally, member, wear(member), 1)
+            for place in range(run.place_count):
+                worn[number * run.place_count + place] = words[places[place]]
             if run.wants_endings:
                 record_ending(endings, row, scene)
 
-    return play, (Run, machine.state, list[int], list[int], list[int], list[int], Tally, list[int])
+    return play, (Run, machine.state, *[list[int]] * 6, Tally, list[int])
 
 
 class CompiledFights:
@@ -97,13 +116,15 @@ class CompiledFights:
     def __init__(
         self, machine: Machine, state: BaseState, kernels: Sequence[Kernel], announce: Announce = lambda: None
     ) -> None:
-        self._machine, self._kernels = machine, kernels
+        self._machine = machine
+        pairs = (each for kernel in kernels for each in (kernel.amends, kernel))
+        self._kernels = {place: kernel for place, kernel in enumerate(pairs) if kernel}
         self._play = _loaded(machine, *_fight_loop(machine), announce)
-        self._policies = [_policy_kernel(machine, kernel, announce) for kernel in kernels]
+        self._policies = {place: _policy_kernel(machine, each, announce) for place, each in self._kernels.items()}
         self._start, self._spans = pack(state, state.scene.member_count)
         self._start.view(dtype_of(self._machine.state))["log"]["kept"] = 0
         self._ending_width = ending_width(state.scene)
-        self._briefing_start = fields_of(machine.state)["scene"].start + fields_of(type(state.scene))["directed"].start
+        self._briefing_start = offset_of(machine.state, ("scene", "directed"))
         self._own = threading.local()
 
     def tally(self, seed: int, first: int, count: int, briefings: Words = _NONE) -> Words:
@@ -111,17 +132,11 @@ class CompiledFights:
         return self._run(self._start, Run(seed, first, count), briefings)
 
     def tally_and_endings(
-        self, seed: int, first: int, count: int, briefings: Words = _NONE, repeats: int = 1
+        self, seed: int, first: int, count: int, briefings: Words = _NONE, repeats: int = 1, worn: Worn = _FRESH
     ) -> tuple[Words, Words]:
         """With a row for each fight. `repeats` fights in a row meet the same dice."""
         endings = np.zeros((count, self._ending_width), np.int64)
-        return self._run(self._start, Run(seed, first, count, repeats=repeats), briefings, endings), endings
-
-    def read_members(self, state: BaseState, members: Iterable[int]) -> None:
-        """Make these members of a plain state as this thread's last fight left them."""
-        packed = self._own.words.view(dtype_of(self._machine.state))[0]["scene"]["members"]
-        for who in members:
-            _read_into(state.scene.members[who], packed[who])
+        return self._run(self._start, Run(seed, first, count, repeats=repeats), briefings, endings, worn), endings
 
     def tally_after(self, choices: Mapping[int, Words], seed: int, first: int, count: int) -> Words:
         """With the next choice of some sides settled, each as a packed record. For one thread at a time."""
@@ -130,20 +145,23 @@ class CompiledFights:
             sealed[side : side + 1].view(choice.dtype)[:] = choice
         return self._run(self._start, Run(seed, first, count, sum(1 << side for side in choices)))
 
-    def _run(self, start: Words, run: Run, briefings: Words = _NONE, endings: Words = _NONE) -> Words:
+    def _run(
+        self, start: Words, run: Run, briefings: Words = _NONE, endings: Words = _NONE, worn: Worn = _FRESH
+    ) -> Words:
         own, tally = self._own, _new(Tally)
         if not hasattr(own, "words"):
             own.words, own.workspaces = (
                 np.zeros(len(start), np.int64),
-                [_new(kernel.workspace) for kernel in self._kernels],
+                {place: _new(kernel.workspace) for place, kernel in self._kernels.items()},
             )
             own.replays = 0
         run.wants_endings, run.span_count = int(len(endings) > 0), len(self._spans)
         run.replays, own.replays = own.replays, own.replays + run.count
         (run.briefing_count, run.briefing_width), run.briefing_start = briefings.shape, self._briefing_start
-        for side, (policy, workspace) in enumerate(zip(self._policies, own.workspaces, strict=True)):
-            run.policies[side], run.workspaces[side] = policy.address, workspace.ctypes.data
-        self._play(pack(run)[0], own.words, own.words, start, self._spans, briefings, tally, endings)
+        run.place_count = len(worn[0])
+        for place, policy in self._policies.items():
+            run.policies[place], run.workspaces[place] = policy.address, own.workspaces[place].ctypes.data
+        self._play(pack(run)[0], own.words, own.words, start, self._spans, briefings, *worn, tally, endings)
         return tally
 
 
@@ -160,18 +178,6 @@ def _new(record: Callable[[], Any]) -> Words:
     words = np.zeros(length, np.int64)
     words[places] = values
     return words
-
-
-def _read_into(record: Any, packed: Any) -> None:
-    for name in packed.dtype.names:
-        value = getattr(record, name)
-        if is_dataclass(value):
-            _read_into(value, packed[name])
-        elif isinstance(value, list) and is_dataclass(value[0]):
-            for row, packed_row in zip(value, packed[name], strict=False):
-                _read_into(row, packed_row)
-        else:
-            setattr(record, name, packed[name].tolist())
 
 
 def _policy_kernel(machine: Machine, kernel: Kernel, announce: Announce) -> MachineCode:

@@ -16,10 +16,11 @@ from planner.jit.layout import Words, pack
 from planner.model.scenario import Scenario
 from planner.rules.common.fight import AnyFight
 from planner.rules.registry import lay_out
+from planner.sim.arrivals import Arrivals
 from planner.sim.one_fight import Agents, PolicyChoice, play_out
 from planner.sim.packed_plans import PackedPlans
 from planner.sim.study.findings import PlanMix, Study
-from planner.sim.tally import Tally, count_fight, ending_width, record_ending, record_leavers
+from planner.sim.tally import Tally, count_fight, count_roll, count_wear, ending_width, record_ending, record_leavers
 
 _CHUNK_WORK = 64_000
 _SEARCH_WORK = 3_200
@@ -31,22 +32,35 @@ class Chunk(NamedTuple):
     tally: Words
     endings: Words | None
     """A row for each fight, if they were wanted."""
+    worn: Words | None = None
+    """For each fight, the state in which it left those who arrived worn."""
 
 
 class PlannedFights:
     """Compiled fights from wherever a fight has got to, with each side drawing its game plan for each."""
 
-    def __init__(self, fight: AnyFight, agents: Agents, announce: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self,
+        fight: AnyFight,
+        agents: Agents,
+        announce: Callable[[], None] = lambda: None,
+        arrivals: Arrivals | None = None,
+    ) -> None:
         from planner.sim.compiled import CompiledFights  # LLVM is slow to load
 
         kernels = [policy.kernel for policy in agents.policies if policy.kernel]
         self.compiled = CompiledFights(fight.MACHINE, fight.state, kernels, announce)
         mixes = [mix or PlanMix() for mix in agents.mixes().values()]
         self.briefings = partial(PackedPlans(fight.state.scene, fight.names).drawn, mixes)
+        self._arrivals = arrivals and (arrivals, arrivals.places_in(fight))
 
     def chunk(self, seed: int, first: int, count: int, with_endings: bool = True) -> Chunk:
         """Play `count` of a seed's fights from number `first`."""
         briefings = self.briefings(seed, first, count)
+        if self._arrivals:
+            arrivals, places = self._arrivals
+            worn = arrivals.rows(first, count)
+            return Chunk(*self.compiled.tally_and_endings(seed, first, count, briefings, worn=(places, worn)), worn)
         if with_endings:
             return Chunk(*self.compiled.tally_and_endings(seed, first, count, briefings))
         return Chunk(self.compiled.tally(seed, first, count, briefings), None)
@@ -57,15 +71,21 @@ class PlannedFights:
 
 
 class Bulk:
-    def __init__(self, scenario: Scenario, agents: Agents, announce: Callable[[], None] = lambda: None) -> None:
-        """Compile if every policy can be. `announce` is called when that means a wait."""
+    def __init__(
+        self,
+        scenario: Scenario,
+        agents: Agents,
+        announce: Callable[[], None] = lambda: None,
+        arrivals: Arrivals | None = None,
+    ) -> None:
+        """Compile if every policy can be, as `arrivals` need. `announce` is called when that means a wait."""
         kernels = [policy.kernel for policy in agents.policies if policy.kernel]
         self.is_compiled = len(kernels) == len(agents.policies)
         self.play: Callable[[int, int, int, bool], Chunk]
         """Takes the seed, the first fight, the count, and whether endings are wanted."""
         if self.is_compiled:
             fight = lay_out(scenario)
-            self.play = PlannedFights(fight, agents, announce).chunk
+            self.play = PlannedFights(fight, agents, announce, arrivals).chunk
             searches = any(kernel.searches for kernel in kernels)
             self.chunk = max((_SEARCH_WORK if searches else _CHUNK_WORK) // max(len(fight.sheets), 8) ** 2, 2)
             self.largest_chunk = self.chunk * (_CHUNK_WORK // _SEARCH_WORK if searches else _MOST_GROWTH)
@@ -123,10 +143,17 @@ def _play_plain(
     for number in range(first, first + count):
         fight = lay_out(scenario, seed, number)
         scene, ending = fight.state.scene, [0] * ending_width(fight.state.scene)
-        for event in play_out(fight, agents, explain=False):
+        _count_wear(tally, fight, -1)
+        for event in play_out(fight, agents, explain=False, before_a_roll=partial(count_roll, tally, scene)):
             if isinstance(event, Leaves):
                 record_leavers(ending, 0, scene, event.turn)
+        _count_wear(tally, fight, 1)
         count_fight(tally, scene)
         record_ending(ending, 0, scene)
         endings.append(ending)
     return Chunk(pack(tally)[0], np.array(endings, np.int64) if with_endings else None)
+
+
+def _count_wear(tally: Tally, fight: AnyFight, sign: int) -> None:
+    for member in fight.state.scene.members:
+        count_wear(tally, member, fight.MACHINE.wear(member), sign)

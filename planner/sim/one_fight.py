@@ -1,7 +1,7 @@
 """Playing one fight in plain Python."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 
@@ -107,13 +107,16 @@ def opening(fight: AnyFight, agents: Agents, seed: int) -> Start:
     )
 
 
-def play_out(fight: AnyFight, agents: Agents, explain: bool = True) -> Iterator[Event]:
+def play_out(
+    fight: AnyFight, agents: Agents, explain: bool = True, before_a_roll: Callable[[], None] = lambda: None
+) -> Iterator[Event]:
     """Begin a fight and play it to its end, giving events as they happen."""
     agents.draw_plans(fight.key)
     fight.begin()
     yield from fight.take_events()
     while pending := fight.pending:
         if pending.by_dice:
+            before_a_roll()
             fight.roll()
         else:
             fight.apply(agents.decide(fight.decision(explain)))

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from planner.errors import AntagonistError
@@ -14,8 +14,8 @@ from planner.sim.study.findings import Study
 from planner.workers import Worker, WorkerError
 
 Answer = TypeVar("Answer")
-BASELINES = ("weakest", "random")
-"""The policies that are played out as they are. `fast` stands in for people and for the rest."""
+BASELINES = ("typical", "weakest", "random")
+"""The policies that are played out as they are. `fast` stands in for the rest."""
 _MOST_KEPT = 2000
 # A question that nobody has asked again for this long is dropped.
 _PATIENCE_SECONDS = 30
@@ -36,6 +36,15 @@ class Moment(NamedTuple):
             fight.restore(self.snapshot)
         policies = {side: name if name in BASELINES else "fast" for side, name in self.policies.items()}
         return fight, Agents(self.scenario, policies, "fast").studied(self.study)
+
+
+def with_people(scenario: Scenario, policies: Mapping[str, str], people: Collection[str]) -> dict[str, str]:
+    """`typical` stands in for a side that is at least half run by people, unless it names a baseline."""
+    return {
+        side.name: "typical" if is_theirs and policies[side.name] not in BASELINES else policies[side.name]
+        for side in scenario.sides
+        for is_theirs in [2 * sum(sheet.name in people for sheet in side.members) >= len(side.members)]
+    }
 
 
 class Background(Generic[Answer]):

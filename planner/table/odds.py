@@ -12,7 +12,7 @@ from planner.jit.layout import dtype_of
 from planner.model.scenario import Scenario
 from planner.sim.many_fights import PlannedFights
 from planner.sim.tally import Tally
-from planner.table.background import Background, Moment
+from planner.table.background import Background, Moment, with_people
 from planner.table.history import History
 from planner.table.position import Step
 from planner.table.studies import Known, Studies
@@ -66,7 +66,8 @@ class LiveOdds:
 
     def of_step(self, history: History, step: Step, wait: float = 0) -> Chances | None:
         """The odds from the last moment at which nothing was sealed, so that they give no choice away."""
-        position, policies = history.steps[step.position.public].position, step.position.policies
+        position = history.steps[step.position.public].position
+        policies = with_people(history.scenario, step.position.policies, step.position.people)
         key = (history.journal.path, history.seed, step.position.public, *policies.values())
         known = self.studies.of_step(history, step, asks=step is history.head)
         return self._ask(key, Moment(history.scenario, policies, position.fight), known, wait)

@@ -2,14 +2,17 @@
 
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from planner.analysis.planning.results import Balance
+from planner.analysis.planning.night import NightRequest
+from planner.analysis.planning.results import Balance, Encounter, Night, Offer
 from planner.analysis.planning.rosters import BalanceRequest
 from planner.analysis.planning.stress import StressRequest
+from planner.analysis.planning.verdicts import cost_of, if_they_play, risk_of
+from planner.analysis.reports.findings import missed, roster_of, shape_of
 from planner.analysis.reports.parts import Report
 from planner.analysis.reports.publishing import Outputs
 from planner.analysis.runner import Runner, Watcher
@@ -19,6 +22,7 @@ from planner.diagnostics import COMPILING
 from planner.errors import AntagonistError
 from planner.files.scenarios import Loaded
 from planner.files.writing import scenario_document
+from planner.words import listed, percent
 from planner.workers import Worker, WorkerError, tell
 
 PAGE, TABLES = "report.html", "report.csv"
@@ -30,8 +34,9 @@ class Task(NamedTuple):
 
     tool: str
     options: dict[str, Any]
-    loaded: Loaded
+    loaded: list[Loaded]
     play: str | None
+    skill: float | None
     seed: int
     studies: bool
 
@@ -105,17 +110,30 @@ class _Teller(Watcher):
 
 def _carry_out(task: Task, folder: Path) -> dict[str, Any]:
     runner, outputs = Runner(None, task.studies, _Teller()), Outputs(folder / PAGE, folder / TABLES)
-    planning = PlanningTools([(task.loaded.scenario, task.loaded)], None, task.play, task.seed, runner, outputs)
+    named = [(each.scenario, each) for each in task.loaded]
+    planning = PlanningTools(named, None, task.play, task.skill, task.seed, runner, outputs)
     tools: dict[str, Callable[[], tuple[object, Report]]] = {
         "balance": lambda: planning.balance(BalanceRequest(**task.options)),
         "stress": lambda: planning.stress(StressRequest(**task.options)),
         "compare": lambda: planning.compare(task.options["vary"], None),
+        "night": lambda: planning.night(NightRequest(**task.options)),
         "simulate": lambda: planning.simulate(None, None),
     }
     found, report = tools[task.tool]()
     news: dict[str, Any] = {"title": report.title, "verdict": report.verdict, "basis": report.sections[0].basis}
     news |= {"settled": how_settled(report.sample.odds.study), "about": "", "offers": [], "scenarios": []}
-    if isinstance(found, Balance):
-        scenarios = [scenario_document(offer.scenario) for offer in found.offers]
-        news |= {"about": report.sections[0].about, "offers": found.to_json()["offers"], "scenarios": scenarios}
+    if isinstance(found, Balance | Night):
+        parts: Sequence[Offer | Encounter] = found.offers if isinstance(found, Balance) else found.encounters
+        news |= {"about": report.sections[0].about, "offers": [_card_of(each, found.play) for each in parts]}
+        news |= {"scenarios": [scenario_document(each.scenario) for each in parts]}
     return news
+
+
+def _card_of(part: Offer | Encounter, play: str) -> dict[str, Any]:
+    """What the page shows of an offer, or of one fight in a night."""
+    heading, roster = (shape_of(part), roster_of(part)) if isinstance(part, Offer) else (part.name, listed(part.roster))
+    own, odds = getattr(part, play), "No night got this far."
+    if own:
+        wins = f"The party wins {percent(own.win, 0)} with {play} play.{if_they_play(vars(part), play)}"
+        odds = f"{wins} {risk_of(own)} {cost_of(own)}"
+    return {"heading": heading, "roster": roster, "misses": missed(part.misses).lower(), "odds": odds}

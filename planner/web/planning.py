@@ -7,15 +7,17 @@ from fastapi import APIRouter, Path, Request
 from fastapi.responses import HTMLResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from planner.analysis.planning.night import MOST_ENCOUNTERS
 from planner.analysis.planning.party import enemy_sides, party_sides
+from planner.analysis.planning.plays import skill_in
 from planner.analysis.planning.targets import DIFFICULTIES, USUAL_DIFFICULTY
-from planner.errors import AntagonistError, ScenarioError
-from planner.files.library import file_stem
-from planner.files.scenarios import Loaded, scenario_from
+from planner.errors import AntagonistError, ScenarioError, find_name
+from planner.files.library import bundled_encounters, describe_encounters, file_stem
+from planner.files.scenarios import Loaded, load_scenario, scenario_from
 from planner.files.writing import as_toml
-from planner.model.scenario import Scenario
 from planner.table.background import BASELINES
 from planner.table.commands import Text
+from planner.table.skill import estimate_skill
 from planner.web.drafts import Draft
 from planner.web.jobs import PAGE, TABLES, Job, Jobs, Task
 from planner.web.pages import download, live_odds_of, page
@@ -30,6 +32,7 @@ _OPTIONS = {
     "stress": ("experience", "in_a_row"),
     "compare": ("vary",),
     "simulate": (),
+    "night": ("between", "win"),
 }
 # A report holds its own styles, and no script.
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
@@ -39,8 +42,9 @@ class JobRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     draft: Draft
-    tool: Literal["balance", "stress", "compare", "simulate"]
-    play: Literal["expert", "casual"] | None = None
+    tool: Literal["balance", "stress", "compare", "simulate", "night"]
+    play: Literal["expert", "typical", "casual"] | None = None
+    skill: float | None = None
     win: float | None = None
     max_death: float | None = None
     turns: float | None = None
@@ -50,6 +54,9 @@ class JobRequest(BaseModel):
     blocks: Names = []
     experience: int | None = None
     in_a_row: int | None = None
+    later: Annotated[list[Draft | Text], Field(max_length=MOST_ENCOUNTERS)] = []
+    """The rest of a night: drafts, or the names of bundled encounters. An empty name is the first fight again."""
+    between: Names = []
 
 
 @router.post("/form")
@@ -68,6 +75,8 @@ def form(request: Request, body: Drafted) -> HTMLResponse:
         enemies=enemy_sides(scenario),
         difficulties=DIFFICULTIES,
         usual_difficulty=USUAL_DIFFICULTY,
+        skill=skill_in(scenario),
+        encounters=describe_encounters(scenario.rules),
     )
 
 
@@ -80,10 +89,17 @@ def planning(request: Request) -> HTMLResponse:
 @router.post("/jobs")
 def start(request: Request, body: JobRequest) -> dict[str, str]:
     """Start a job, and give its name."""
-    loaded = Loaded(_quickly_played(body.draft.scenario()), list(body.draft.reports))
+    loaded = [_loaded(each or body.draft) for each in (body.draft, *body.later)]
     options, seed = body.model_dump(include=set(_OPTIONS[body.tool])), 1 if body.draft.seed is None else body.draft.seed
-    task = Task(body.tool, options, loaded, body.play, seed, live_odds_of(request).studies.is_on)
+    task = Task(body.tool, options, loaded, body.play, body.skill, seed, live_odds_of(request).studies.is_on)
     return {"name": _jobs_of(request).start(task).name}
+
+
+@router.get("/skill")
+def skill() -> dict[str, Any]:
+    """The table's skill, as its saved fights show it."""
+    found = estimate_skill()
+    return {"skill": found.skill, "said": str(found)}
 
 
 @router.get("/jobs/{name}")
@@ -116,7 +132,7 @@ def tables(request: Request, name: str) -> Response:
 def offer_file(request: Request, name: str, place: Place) -> Response:
     """One of the rosters that `balance` offered, as a scenario file."""
     document = _offered(request, name, place)
-    return download(as_toml(document).encode(), "application/toml", f"{file_stem(document['name'])}-balanced.toml")
+    return download(as_toml(document).encode(), "application/toml", f"{file_stem(document['name'])}.toml")
 
 
 @router.get("/jobs/{name}/offers/{place}/draft")
@@ -125,10 +141,14 @@ def offer_draft(request: Request, name: str, place: Place) -> Draft:
     return Draft.of(scenario_from(_offered(request, name, place), ""))
 
 
-def _quickly_played(scenario: Scenario) -> Scenario:
-    """As in the table's odds."""
+def _loaded(fight: Draft | str) -> Loaded:
+    """As in the table's odds, `fast` stands in for any policy but a baseline."""
+    if isinstance(fight, str):
+        bundled = bundled_encounters()
+        fight = Draft.of(load_scenario(bundled[find_name(fight, bundled, "bundled encounter")]))
+    scenario = fight.scenario()
     sides = (side if side.policy in BASELINES else replace(side, policy=None) for side in scenario.sides)
-    return replace(scenario, sides=tuple(sides))
+    return Loaded(replace(scenario, sides=tuple(sides)), list(fight.reports))
 
 
 def _jobs_of(request: Request) -> Jobs:

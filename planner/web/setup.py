@@ -20,6 +20,7 @@ from planner.model.sheets import BaseAction
 from planner.rules.registry import find_rule_set
 from planner.sim.one_fight import Agents
 from planner.table.aftermath import survivors as survivors_of
+from planner.table.background import with_people
 from planner.table.commands import Text
 from planner.table.shelf import Seating
 from planner.web.drafts import Draft, Edit
@@ -97,7 +98,8 @@ def verdict(request: Request, body: Drafted) -> HTMLResponse:
     live_odds, chances, problems = live_odds_of(request), None, tuple[str, ...]()
     try:
         scenario = body.draft.scenario()
-        chances = live_odds.of_scenario(scenario, Agents(scenario, None, "solver").names)
+        people = body.draft.seating(scenario).people
+        chances = live_odds.of_scenario(scenario, with_people(scenario, Agents(scenario, None, "solver").names, people))
     except AntagonistError as error:
         problems = problems_in(error)[:20]
     return page(request, "_verdict.html", problems=problems, chances=chances, has_odds=live_odds.is_on)
@@ -107,7 +109,7 @@ def verdict(request: Request, body: Drafted) -> HTMLResponse:
 def party(body: Drafted) -> PlainTextResponse:
     """Save one of a draft's sides as a party."""
     path = save_party(body.draft.rules, body.draft.side(body.side))
-    return PlainTextResponse(f'Saved as "{path.stem}". It is now under "Use a saved party", and in {path}.')
+    return PlainTextResponse(f'Saved as "{path.stem}". It is now under "Use a saved or ready party", and in {path}.')
 
 
 @router.post("/draft/start")

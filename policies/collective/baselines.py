@@ -128,7 +128,7 @@ def _best_attack(member: Member, nothing: Declaration, attacks_only: bool) -> in
 
 
 @rule
-def _cap_action(member: Member, nothing: Declaration) -> int:
+def cap_action(member: Member, nothing: Declaration) -> int:
     """With no attack it still adds its highest pool, and dodges only when it has no pool at all."""
     if has_no_choice(member.body):
         return state.IDLE
@@ -139,10 +139,27 @@ def _cap_action(member: Member, nothing: Declaration) -> int:
 
 
 @rule
-def _hit_the_weakest(scene: Scene, choice: Choice, workspace: WeakestWorkspace, who: MemberId, left: int) -> int:
+def open_attack(member: Member, nothing: Declaration) -> int:
+    """Its best free attack, if its declaration has left that open, or else -1."""
+    index = _best_attack(member, nothing, True)
+    return index if index != _NONE and member.open >> index & 1 else _NONE
+
+
+@rule
+def size_up(scene: Scene, workspace: WeakestWorkspace, random_key: int) -> None:
+    """List the enemies, each with its body as it is before any spend."""
+    list_enemies(scene, workspace.enemies, random_key)
+    reserve(workspace.bodies, workspace.enemies.count)
+    for place in range(workspace.enemies.count):
+        assign(workspace.bodies[place], scene.members[workspace.enemies.members[place]].body)
+
+
+@rule
+def hit_the_weakest(scene: Scene, choice: Choice, workspace: WeakestWorkspace, who: MemberId, left: int) -> int:
+    """Add a member's spend on the enemy that is nearest to going down, and give the successes that it takes."""
     member = scene.members[who]
-    index = _best_attack(member, workspace.nothing, True)
-    if index == _NONE or not member.open >> index & 1:
+    index = open_attack(member, workspace.nothing)
+    if index == _NONE:
         return 0
     action, weakest, fewest = member.actions[index], NOBODY, _MORE_THAN_ANY
     for place in range(workspace.enemies.count):
@@ -177,16 +194,13 @@ def _choose_the_weakest(scene: Scene, choice: Choice, workspace: WeakestWorkspac
     side = scene.sides[scene.ask.side]
     if scene.ask.step == state.DECLARE:
         for place in range(side.count):
-            declaring.declare(choice, place, _cap_action(scene.members[side.roster[place]], workspace.nothing))
+            declaring.declare(choice, place, cap_action(scene.members[side.roster[place]], workspace.nothing))
         return
-    list_enemies(scene, workspace.enemies, random_key)
-    reserve(workspace.bodies, workspace.enemies.count)
-    for place in range(workspace.enemies.count):
-        assign(workspace.bodies[place], scene.members[workspace.enemies.members[place]].body)
+    size_up(scene, workspace, random_key)
     left = side.successes
     for who in side.order[: side.count]:
         if left:
-            left -= _hit_the_weakest(scene, choice, workspace, who, left)
+            left -= hit_the_weakest(scene, choice, workspace, who, left)
     _take_mishaps(scene, side, choice)
 
 

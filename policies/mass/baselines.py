@@ -4,7 +4,7 @@ from planner.core.policy import ANY_PART, Kernel, Policy
 from planner.core.records import part, record, rule
 from planner.core.state import FIGHTING, NOBODY, WILLPOWER, Bits, MemberId
 from planner.rules.mass import acting, attacking, challenges, ground, legality, rolls, state, stats, wounds
-from planner.rules.mass.state import Choice, Deed, Member, Scene
+from planner.rules.mass.state import Choice, Deed, Member, Preparation, Scene
 from policies.common.baselines import AT_RANDOM, RandomStream, any_bit, baseline, draw
 from policies.common.camps import MemberList, list_enemies
 from policies.mass.basic_moves import closes_in, pass_on_everything, recovers, tries
@@ -134,7 +134,8 @@ class WeakestWorkspace:
 
 
 @rule
-def _best_attack(scene: Scene, member: Member) -> int:
+def best_attack(scene: Scene, member: Member) -> int:
+    """Its free physical attack with the highest pool, or NOBODY."""
     best = NOBODY
     for index in range(stats.weapon_count(member)):
         action = member.actions[index]
@@ -160,7 +161,7 @@ def _nearest(scene: Scene, member: Member, enemies: MemberList) -> int:
 @rule
 def _act(scene: Scene, who: MemberId, deed: Deed, enemies: MemberList) -> None:
     member = scene.members[who]
-    action = _best_attack(scene, member)
+    action = best_attack(scene, member)
     if action == NOBODY or recovers(scene, who, deed, action) or not member.now.standard:
         return
     weakest = NOBODY
@@ -176,15 +177,19 @@ def _act(scene: Scene, who: MemberId, deed: Deed, enemies: MemberList) -> None:
 
 
 @rule
-def _choose_the_weakest(scene: Scene, choice: Choice, workspace: WeakestWorkspace, random_key: int) -> None:
+def prepare(member: Member, preparation: Preparation) -> None:
+    """Have a member take an extra round, if it can."""
+    preparation.celerity = int(stats.extra_rounds(member.celerity) > 0 and member.purse[state.BLOOD] > 0)
+
+
+@rule
+def choose_the_weakest(scene: Scene, choice: Choice, workspace: WeakestWorkspace, random_key: int) -> None:
+    """The kernel: fill in `choice` for the pending ask."""
     side, step = scene.sides[scene.ask.side], scene.ask.step
     pass_on_everything(scene, choice)
     if step == state.PREPARE:
         for place in range(side.count):
-            member = scene.members[side.roster[place]]
-            choice.preparations[place].celerity = int(
-                stats.extra_rounds(member.celerity) > 0 and member.purse[state.BLOOD] > 0
-            )
+            prepare(scene.members[side.roster[place]], choice.preparations[place])
     elif step == state.ACT:
         list_enemies(scene, workspace.enemies, random_key)
         _act(scene, scene.ask.member, choice.deed, workspace.enemies)
@@ -200,4 +205,4 @@ def weakest_policy() -> Policy:
         "retest": "It takes every retest.",
         ANY_PART: "It goes for the enemy in reach with the fewest boxes left, if it can.",
     }
-    return baseline(Kernel(_choose_the_weakest, WeakestWorkspace), Choice, reasons)
+    return baseline(Kernel(choose_the_weakest, WeakestWorkspace), Choice, reasons)

@@ -127,7 +127,10 @@ def _nearest(scene: Scene, member: Member, enemies: MemberList) -> int:
 
 
 @rule
-def _declare(scene: Scene, member: Member, declaration: Declaration, enemies: MemberList) -> None:
+def declare(scene: Scene, member: Member, declaration: Declaration, enemies: MemberList) -> None:
+    """Fill in a blank declaration: it closes in, and attacks the weakest enemy in reach."""
+    if legality.has_no_choice(scene, member):
+        return
     index, x, y = _best_weapon(member, False, NOBODY), member.x, member.y
     declaration.first.do = declaration.second.do = state.GUARD
     if index == NOBODY or not enemies.count:
@@ -168,19 +171,18 @@ def _react(scene: Scene, member: Member, reaction: Deed, enemies: MemberList) ->
 
 
 @rule
-def _choose_the_weakest(scene: Scene, choice: Choice, workspace: WeakestWorkspace, random_key: int) -> None:
+def choose_the_weakest(scene: Scene, choice: Choice, workspace: WeakestWorkspace, random_key: int) -> None:
+    """The kernel: fill in `choice` for the pending ask."""
     side, choice.willpower = scene.sides[scene.ask.side], 0
     if scene.ask.step == state.DECLARE or scene.ask.step == state.REACT:
         list_enemies(scene, workspace.enemies, random_key)
     if scene.ask.step == state.REACT:
         _react(scene, scene.members[scene.ask.member], choice.reaction, workspace.enemies)
     for place in range(side.count if scene.ask.step == state.DECLARE else 0):
-        member, declaration = scene.members[side.roster[place]], intents.blank_declaration(choice, place)
-        if not legality.has_no_choice(scene, member):
-            _declare(scene, member, declaration, workspace.enemies)
+        declare(scene, scene.members[side.roster[place]], intents.blank_declaration(choice, place), workspace.enemies)
 
 
 def weakest_policy() -> Policy:
     """The `weakest` policy."""
     reason = "It picks on whoever has least Health left, among those that it can reach."
-    return baseline(Kernel(_choose_the_weakest, WeakestWorkspace), Choice, {ANY_PART: reason})
+    return baseline(Kernel(choose_the_weakest, WeakestWorkspace), Choice, {ANY_PART: reason})

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from planner.analysis.planning import targets
+from planner.analysis.planning import targets, verdicts
 from planner.analysis.planning.fitting import Fit, Fitter
 from planner.analysis.planning.results import Balance, Offer, Target
-from planner.analysis.planning.rosters import SHAPES, BalanceRequest, Rosters, read_limits
+from planner.analysis.planning.rosters import ORIGINAL, SHAPES, BalanceRequest, Rosters, read_limits
 from planner.analysis.planning.samples import PartyOdds, Sample
 from planner.analysis.planning.trials import Trials, affordable, check_fights
 from planner.errors import AntagonistError, find_name
 from planner.sim.study.runner import GLANCE, SHORT
-from planner.words import counted, listed, percent, plain
+from planner.words import listed, percent, plain
 
 SAFER = "safer"
 
@@ -42,26 +42,29 @@ class _Balancing:
         self.shapes = (find_name(plain(request.shape).replace("_", " "), SHAPES, "shape"),) if request.shape else SHAPES
         if not any(map(self.fitter.rosters.lineups, self.shapes)):
             raise AntagonistError(f'No roster of the shape "{self.shapes[0]}" fits. Loosen the bounds, or name blocks.')
+        self.keeps_the_cast = not (request.shape or request.blocks) and bool(self.fitter.rosters.lineups(ORIGINAL))
         self.fits: list[Fit] = []
         self.confirmed: dict[Fit, Sample] = {}
         self.offers: dict[Fit, Offer] = {}
         self.first_bounds = self.fitter.rosters.bounds
 
     def run(self) -> Balance:
-        stages = 2 * len(self.shapes) + 1
+        stages, first = 2 * len(self.shapes) + 1, (ORIGINAL,) if self.keeps_the_cast else self.shapes
         with self.trials.until_interrupted():
-            for done, shape in enumerate(self.shapes):
+            for done, shape in enumerate(first):
                 self.trials.stage(f"Sizing up: {shape}", done, stages)
                 self.fits += filter(None, [self.fitter.rough(shape)])
-            self.trials.stage("Closing in", len(self.shapes), stages)
+            self.trials.stage("Closing in", len(first), stages)
             best = self._best()
             self._offer(best, self._confirmed(best))
             if self.target.win and "max_death" in self.offers[best].misses:
                 self._offer_safer(best.shape)
             for done, shape in enumerate((each for each in self.shapes if each != best.shape), len(self.shapes) + 2):
                 self.trials.stage(f"Confirming: {shape}", done, stages)
+                self.fits += filter(None, [] if shape in first else [self.fitter.rough(shape)])
                 self._offer_other(shape)
-            self._promote(best)
+            if not self.keeps_the_cast:
+                self._promote(best)
         return self._result()
 
     def _best(self) -> Fit:
@@ -84,7 +87,7 @@ class _Balancing:
     def _take_bearings(self) -> None:
         """The rough fits were made with no game plans. Study the best, and fit its shape again with what is found."""
         best = self._ranked(self.fits)[0]
-        if self.trials.study(best.probe.scenario, SHORT).study:
+        if self.trials.study(best.probe.scenario, SHORT):
             self.fitter.forget_all_but(())
             again = [self.fitter.tuned(best.shape, best.lineup), self.fitter.rough(best.shape)]
             self.fits = [*filter(None, again), *(fit for fit in self.fits if fit.shape != best.shape)]
@@ -121,7 +124,7 @@ class _Balancing:
             nearest = self.fitter.nearest(self.aim.fights_for(_ERROR), _NEAR)
             if nearest in self.confirmed:
                 return nearest
-            if abs(self.aim.ease(nearest.probe)) > _NEAR_ENOUGH and not self.trials.latest[self.trials.play]:
+            if abs(self.aim.ease(nearest.probe)) > _NEAR_ENOUGH and not self.trials.latest_for():
                 return nearest
             self._confirmed(nearest)
         return min(self.confirmed, key=lambda fit: self.fitter.miss(fit, 0))
@@ -174,7 +177,7 @@ class _Balancing:
             if fit.lineup in shown:
                 return
             is_near = abs(self.aim.ease(fit.probe)) < _WORTH_A_WALK
-            if self.trials.study(fit.probe.scenario, GLANCE).study:
+            if self.trials.study(fit.probe.scenario, GLANCE):
                 self.fitter.forget_all_but(self.confirmed)
                 fit = self.fitter.tuned(shape, fit.lineup) if is_near else fit
             if is_near:
@@ -183,14 +186,18 @@ class _Balancing:
 
     def _offer(self, fit: Fit, sample: Sample) -> None:
         trials, scenario = self.trials, fit.probe.scenario
-        other = None if trials.interrupted else trials.studied(scenario, _few(fit), GLANCE, trials.other_play)
-        about = f"Balanced for {targets.target_in_words(self.target)}, with {trials.play} play."
+        by_play, rosters = trials.by_play(sample, _few(fit)), self.fitter.rosters
+        roster, misses = rosters.in_words(fit.roster), targets.misses(self.target, sample.party_odds())
+        aim = f"{targets.target_in_words(self.target)}, with {trials.play} play"
+        about = f"The nearest that was found to {aim}, which it misses." if misses else f"Balanced for {aim}."
+        described = replace(trials.as_played(scenario), description=f"{about} The enemy is {listed(roster)}.")
         self.offers[fit] = Offer(
             shape=fit.shape,
-            roster=self.fitter.rosters.in_words(scenario),
-            misses=targets.misses(self.target, sample.party_odds()),
-            scenario=replace(trials.as_played(scenario), description=about),
-            **trials.by_play(sample, other),
+            roster=roster,
+            misses=misses,
+            left_out=rosters.left_out(fit.roster),
+            scenario=described,
+            **by_play,
         )
 
     def _result(self) -> Balance:
@@ -226,7 +233,11 @@ def _few(fit: Fit) -> int:
 
 def _verdict(start: str, offer: Offer, odds: PartyOdds, play: str) -> str:
     enemies = listed(offer.roster) if len(offer.roster) <= _MOST_NAMED else "this roster"
+    flaws = {
+        "stalemate": f" {percent(odds.stalemate, 0)} of its fights are stalemates.",
+        "turns": " That is too long to play." * (odds.turns > targets.MOST_TURNS),
+    }
     return (
-        f"{start} {enemies}, the party wins {percent(odds.win, 0)} of the time with {play} play, in about "
-        f"{counted(round(odds.turns), 'turn')}, and loses a character in {percent(odds.death, 0)} of fights."
-    )
+        f"{start} {enemies}, the party wins {percent(odds.win, 0)} of the time with {play} play."
+        f"{verdicts.if_they_play(vars(offer), play)} {verdicts.risk_of(odds)} {verdicts.cost_of(odds)}"
+    ) + "".join(flaws.get(each, "") for each in offer.misses)

@@ -10,16 +10,19 @@ from typing import Any
 from planner import limits
 from planner.analysis.intervals import points
 from planner.analysis.planning.party import all_sheets, with_members, with_sides
+from planner.analysis.planning.plays import PLAYS
 from planner.analysis.planning.ratings import POOL, adjusted, figures_of
 from planner.analysis.planning.results import Build, Comparison, Gap
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.trials import Trials, check_fights
+from planner.analysis.planning.verdicts import if_they_play
 from planner.errors import AntagonistError, ScenarioError, find_name, problems_in, suggestion
 from planner.files.members import read_entries, with_free_names
 from planner.files.scenarios import scenario_from
 from planner.files.writing import scenario_document
 from planner.model.scenario import Scenario
 from planner.model.sheets import BOOSTABLE, Sheet
+from planner.rules.registry import lay_out
 from planner.sim.study.findings import Study, pooled_studies
 from planner.sim.study.runner import FULL, GLANCE, REMIX, SECOND_LOOK, SHORT
 from planner.words import listed, percent, plain, stem_of
@@ -121,17 +124,17 @@ def compare_builds(
     check_fights(fights)
     trials = {name: trials_of(scenario) for name, scenario in builds.items()}
     own: dict[str, Sample] = {}
-    other: dict[str, Sample] = {}
+    by_play: dict[str, dict[str, Any]] = {}
     first = next(iter(trials.values()))
     with first.until_interrupted():
         stages = len(builds) + 2
         for done, (name, each) in enumerate(trials.items()):
             each.stage(name, done, stages)
             is_a_variant = done and len(set(_names(each)) ^ set(_names(first))) <= _MOST_NEWCOMERS
-            study = each.study(each.scenario, SHORT if is_a_variant else FULL, start=first.latest[first.play]).study
+            study = each.study(each.scenario, SHORT if is_a_variant else FULL, start=first.latest_for())
             # Plans that were made for another sheet can do badly, so a build that seems worse gets a second look.
-            if is_a_variant and _score(each, study) < _score(first, first.latest[first.play]) - _SEEMS_WORSE:
-                study = each.study(each.scenario, SECOND_LOOK).study
+            if is_a_variant and _score(each, study) < _score(first, first.latest_for()) - _SEEMS_WORSE:
+                study = each.study(each.scenario, SECOND_LOOK)
             # While its plans may yet change, a build is fought only enough to have a figure if the run is stopped.
             own[name] = (
                 each.quick(each.scenario, _FOR_NOW) if study else each.final(each.scenario, fights, USUAL_FIGHTS)
@@ -141,27 +144,39 @@ def compare_builds(
         for (name, each), before in zip(trials.items(), found, strict=True):
             each.stage(f"{name}, with every build's plans", stages - 2, stages)
             if before:
-                study = each.study(each.scenario, REMIX, start=pooled_studies(before, found)).study
+                study = each.study(each.scenario, REMIX, start=pooled_studies(before, found))
                 own[name] = each.final(each.scenario, fights, USUAL_FIGHTS, study)
-        first.study(first.scenario, GLANCE, first.other_play)
         for name, each in trials.items():
-            each.stage(f"{name}, with {each.other_play} play", stages - 1, stages)
-            each.latest[each.other_play] = first.latest[first.other_play]
-            other[name] = each.quick(each.scenario, max(len(own[name]) // 4, 1), each.other_play)
+            each.stage(f"{name}, with other kinds of play", stages - 1, stages)
+            each.latest = first.latest
+            by_play[name] = each.by_play(own[name], max(len(own[name]) // 4, 1), GLANCE if each is first else None)
     if not own:
         raise KeyboardInterrupt
-    ranked = sorted(own, key=lambda name: -own[name].won.mean())
-    gaps = [Gap(**asdict(own[b].against(own[a])), build=b, against=a) for a, b in combinations(own, 2)]
+    by_play = {name: dict.fromkeys(PLAYS) | {trials[name].play: own[name].party_odds()} for name in own} | by_play
+    ranked, fought = (
+        sorted(own, key=lambda name: -own[name].won.mean()),
+        {name: _as_fought(builds[name]) for name in own},
+    )
+    gaps = [
+        Gap(**asdict(own[b].against(own[a])), build=b, against=a, reaches_nothing=fought[a] == fought[b])
+        for a, b in combinations(own, 2)
+    ]
+    idle = [gap.build for gap in gaps if gap.reaches_nothing and gap.against == next(iter(own))]
+    verdict = _verdict([name for name in ranked if name not in idle], idle, own)
     return Comparison(
-        **first.finding(own[ranked[0]], _verdict(ranked, own)),
+        **first.finding(
+            own[ranked[0]], verdict + if_they_play(by_play[ranked[0]], trials[ranked[0]].play, "The best wins")
+        ),
         builds=tuple(
-            Build(
-                name, scenario=trials[name].as_played(builds[name]), **trials[name].by_play(own[name], other.get(name))
-            )
-            for name in ranked
+            Build(name, scenario=trials[name].as_played(trials[name].scenario), **by_play[name]) for name in ranked
         ),
         differences=tuple(gaps),
     )
+
+
+def _as_fought(scenario: Scenario) -> object:
+    """Equal for builds that differ in nothing that a fight reads."""
+    return lay_out(scenario).state.scene, [side.policy for side in scenario.sides]
 
 
 def _score(trials: Trials, study: Study | None) -> float:
@@ -174,7 +189,18 @@ def _names(trials: Trials) -> list[str]:
     return [sheet.name for sheet in all_sheets(trials.scenario)]
 
 
-def _verdict(ranked: Sequence[str], samples: dict[str, Sample]) -> str:
+def _verdict(ranked: Sequence[str], idle: Sequence[str], samples: dict[str, Sample]) -> str:
+    """`idle` builds are the first one over again."""
+    if not idle:
+        return _ranking(ranked, samples)
+    names = listed(f'"{name}"' for name in idle)
+    rest = (
+        _ranking(ranked, samples) if ranked[1:] else f"The party wins {percent(samples[ranked[0]].party_odds().win)}."
+    )
+    return f"{names} {'reach' if idle[1:] else 'reaches'} nothing: no pool, figure or power changes. {rest}"
+
+
+def _ranking(ranked: Sequence[str], samples: dict[str, Sample]) -> str:
     best, *rest = ranked
     wins = percent(samples[best].party_odds().win)
     if not rest:

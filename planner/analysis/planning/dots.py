@@ -53,8 +53,8 @@ def worth_of(trials: Trials, base: Sample, sheet: Sheet, upgrades: Sequence[Upgr
 
 def _gain(trials: Trials, base: Sample, better: Scenario) -> Difference:
     """A dot keeps the base's game plans, unless it seems to do harm: then they cannot suit it."""
-    gain = trials.quick(better, len(base), like=base).against(base)
-    if gain.is_clear and gain.change < 0 and trials.study(better, SHORT, start=base.agents.study).study:
+    gain = trials.quick(better, len(base), study=base.agents.study).against(base)
+    if gain.is_clear and gain.change < 0 and trials.study(better, SHORT, start=base.agents.study):
         return trials.quick(better, len(base)).against(base)
     return gain
 
@@ -62,22 +62,29 @@ def _gain(trials: Trials, base: Sample, better: Scenario) -> Difference:
 def spend_experience(
     trials: Trials, base: Sample, party: Sequence[Sheet], dots: Sequence[Dot], costs: Costs, experience: int
 ) -> Spending:
-    """Single dots suggest a few baskets for each member. Those are fought, and the best is judged on fresh dice."""
+    """The dots that clearly gain suggest a few baskets for each member, and the best on other dice is bought.
 
-    def fought(sheets: Sequence[Sheet], fights: int, dice: int) -> Sample:
-        return trials.quick(with_members(base.scenario, sheets), fights, dice=dice, like=base)
+    Every purchase is then measured on the dice that the dots were, so that it can be set beside them.
+    """
 
-    before, purchases, bought = fought([], len(base), 2), [], []
+    def fought(sheets: Sequence[Sheet], fights: int, dice: int = 0) -> Sample:
+        return trials.quick(with_members(base.scenario, sheets), fights, dice=dice, study=base.agents.study)
+
+    purchases, bought = [], []
     for sheet in party:
-        baskets = _baskets(sheet, [dot for dot in dots if dot.member == sheet.name], costs, experience)
+        own = [dot for dot in dots if dot.member == sheet.name and dot.is_clear and dot.change > 0]
+        own = [dot for dot in own if dot.cost is not None and dot.cost <= experience]
+        baskets = _baskets(sheet, own, costs, experience)
         choices = [(basket, better) for basket in baskets if (better := raised(sheet, basket))][:_BASKETS_FOUGHT]
         if len(choices) > 1:
             choices.sort(key=lambda choice: -fought([choice[1]], max(len(base) // 2, 1), 1).won.mean())
-        for basket, better in choices[:1]:
-            gain, cost = fought([better], len(base), 2).against(before), costs.of_dots(ratings_of(sheet), basket)
-            purchases.append(Purchase(**asdict(gain), member=sheet.name, dots=dict(basket), cost=cost or 0))
-            bought.append(better)
-    return Spending(experience, tuple(purchases), fought(bought, len(base), 2).against(before))
+        gains: list[tuple[Difference, Counter[str]]] = [(dot, Counter(dot.traits)) for dot in own]
+        gains += [(fought([better], len(base)).against(base), basket) for basket, better in choices[:1]]
+        for gain, basket in sorted((each for each in gains if each[0].is_clear), key=lambda each: -each[0].change)[:1]:
+            cost = costs.of_dots(ratings_of(sheet), basket) or 0
+            purchases.append(Purchase(gain.change, gain.interval, gain.is_clear, sheet.name, dict(basket), cost))
+            bought.append(raised(sheet, basket) or sheet)
+    return Spending(experience, tuple(purchases), fought(bought, len(base)).against(base))
 
 
 def _only_together(scenario: Scenario, sheet: Sheet, names: Sequence[str]) -> Iterator[Upgrade]:

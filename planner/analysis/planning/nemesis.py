@@ -1,7 +1,7 @@
-"""The roster that the party does worst against for its cost in experience, and the advantages that it wins by."""
+"""The roster of the party's own size and cost that it does worst against, and the weakness that this uses."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import permutations, product
 from statistics import mean
@@ -14,11 +14,12 @@ from planner.analysis.planning.results import Edge, Nemesis
 from planner.analysis.planning.rosters import Lineup
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.standards import Costs
-from planner.analysis.planning.trials import PLAYS, Trials
+from planner.analysis.planning.trials import Trials
+from planner.model.powers import Power
 from planner.model.scenario import Scenario
 from planner.model.sheets import Sheet
-from planner.sim.study.runner import GLANCE, SHORT
-from planner.words import listed, percent, title
+from planner.sim.study.runner import SHORT
+from planner.words import percent, title
 
 _MOST_BLOCKS = 80
 _MIXED_BLOCKS = 4
@@ -30,6 +31,8 @@ _MOST_TRAINING = 5
 class WithoutAdvantage(NamedTuple):
     edge: str
     fact: str
+    weakness: str
+    """The party's, as a phrase."""
     enemies: Sequence[Sheet]
 
 
@@ -37,34 +40,34 @@ def advantages_of(scenario: Scenario) -> Iterator[WithoutAdvantage]:
     """Of a fight's last side."""
     party, enemies = party_sheets(scenario), scenario.sides[-1].members
     if len(enemies) > len(party):
-        yield WithoutAdvantage(
-            "Numbers", f"It outnumbers the party {len(enemies)} to {len(party)}", enemies[: len(party)]
-        )
+        fact = f"It outnumbers the party {len(enemies)} to {len(party)}"
+        yield WithoutAdvantage("Numbers", fact, "its small numbers", enemies[: len(party)])
     yield from _higher_figures(scenario, party, enemies)
     yield from _higher_traits(party, enemies)
-    weaknesses = {tag for sheet in party for tag in sheet.weak_to}
-    if used := sorted(weaknesses & {tag for sheet in enemies for action in sheet.actions for tag in action.tags}):
-        yield WithoutAdvantage(
-            "A weakness", f"It brings {listed(used)}", [_untagged(each, weaknesses) for each in enemies]
-        )
+    yield from _weapons(party, enemies)
     if any(getattr(sheet, "armor", 0) for sheet in enemies):
-        yield WithoutAdvantage("Armor", "It wears armor", [sheet.model_copy(update={"armor": 0}) for sheet in enemies])
-    if powers := dict.fromkeys(each.name for sheet in enemies for each in (*sheet.paid_boosts, *_effects(sheet))):
-        yield WithoutAdvantage("Powers", f"It has {listed(powers)}", list(map(_powerless, enemies)))
+        bare = [sheet.model_copy(update={"armor": 0}) for sheet in enemies]
+        yield WithoutAdvantage("Armor", "It wears armor", "its trouble in getting through armor", bare)
+    for name in dict.fromkeys(each.name for sheet in enemies for each in (*sheet.paid_boosts, *_effects(sheet))):
+        without = [_without_power(each, name) for each in enemies]
+        yield WithoutAdvantage(name, f"It has {name}", f"its lack of an answer to {name}", without)
     for reserve in party[0].RESERVES:
         own, theirs = (sum(sheet.purse[reserve] for sheet in side) for side in (enemies, party))
         if own > theirs:
             fewer = [each.model_copy(update={reserve: each.purse[reserve] * theirs // own}) for each in enemies]
-            yield WithoutAdvantage(title(reserve), f"It has {own} {title(reserve)} to the party's {theirs}", fewer)
+            fact = f"It has {own} {title(reserve)} to the party's {theirs}"
+            yield WithoutAdvantage(title(reserve), fact, f"its short supply of {title(reserve)}", fewer)
 
 
 def _higher_figures(scenario: Scenario, party: Sequence[Sheet], enemies: Sequence[Sheet]) -> Iterator[WithoutAdvantage]:
     own, theirs = ([figures_of(scenario, sheet) for sheet in side] for side in (enemies, party))
-    for name in (POOL, "health", "defense" if "defense" in own[0] else "dodge"):
+    guard = "defense" if "defense" in own[0] else "dodge"
+    weaknesses = {POOL: f"its low {title(guard)}", "health": "its low damage", guard: "its small attack pools"}
+    for name, weakness in weaknesses.items():
         usual, partys = (mean(figures[name] for figures in side) for side in (own, theirs))
         if lead := max(round(usual - partys), 0):
             lower = [adjusted(sheet, {name: -lead}) or sheet for sheet in enemies]
-            yield WithoutAdvantage(title(name), _lead_in_words(name, usual, partys), lower)
+            yield WithoutAdvantage(title(name), _lead_in_words(name, usual, partys), weakness, lower)
 
 
 def _higher_traits(party: Sequence[Sheet], enemies: Sequence[Sheet]) -> Iterator[WithoutAdvantage]:
@@ -74,15 +77,31 @@ def _higher_traits(party: Sequence[Sheet], enemies: Sequence[Sheet]) -> Iterator
         usual, partys = (mean(sheet.traits.get(name, 0) for sheet in side) for side in (enemies, party))
         if name not in (*pooled, *party[0].ATTRIBUTES) and (lead := max(round(usual - partys), 0)):
             lower = [raised(sheet, {name: -min(lead, sheet.traits.get(name, 0))}) or sheet for sheet in enemies]
-            yield WithoutAdvantage(title(name), _lead_in_words(name, usual, partys), lower)
+            yield WithoutAdvantage(title(name), _lead_in_words(name, usual, partys), f"its lower {title(name)}", lower)
+
+
+def _weapons(party: Sequence[Sheet], enemies: Sequence[Sheet]) -> Iterator[WithoutAdvantage]:
+    actions, weaknesses = (
+        [each for sheet in enemies for each in sheet.actions],
+        {tag for each in party for tag in each.weak_to},
+    )
+    for tag in sorted(weaknesses & {tag for action in actions for tag in action.tags}):
+        plain = [_rearmed(sheet, {"tags": ()}, lambda action, tag=tag: tag in action.tags) for sheet in enemies]
+        yield WithoutAdvantage("A weakness", f"It brings {tag}", f"its weakness to {tag}", plain)
+    *_, milder, worst = enemies[0].DAMAGE_TYPES
+    if any(getattr(action, "damage", None) == worst for action in actions):
+        plain = [_rearmed(sheet, {"damage": milder}, lambda action: action.damage == worst) for sheet in enemies]
+        yield WithoutAdvantage(
+            "Damage", f"It deals {worst} damage", f"its need to heal, which {worst} wounds deny", plain
+        )
 
 
 def _lead_in_words(name: str, usual: float, partys: float) -> str:
     return f"Its average {title(name)} is {usual:.1f} to the party's {partys:.1f}"
 
 
-def _untagged(sheet: Sheet, tags: set[str]) -> Sheet:
-    actions = (each.model_copy(update={"tags": tuple(sorted(set(each.tags) - tags))}) for each in sheet.actions)
+def _rearmed(sheet: Sheet, keys: dict[str, Any], is_changed: Callable[..., bool]) -> Sheet:
+    actions = (each.model_copy(update=keys) if is_changed(each) else each for each in sheet.actions)
     return sheet.model_copy(update={"actions": tuple(actions)})
 
 
@@ -90,27 +109,30 @@ def _effects(sheet: Sheet) -> list[Any]:
     return [action for action in sheet.usable_actions if getattr(action, "effect", None)]
 
 
-def _powerless(sheet: Sheet) -> Sheet:
-    actions = tuple(action for action in sheet.actions if action not in _effects(sheet))
+def _without_power(sheet: Sheet, name: str) -> Sheet:
+    def gives_it(power: Power) -> bool:
+        return name in (each.get("name", power.name) for each in (*power.actions, *power.boosts))
+
+    keys = {key: tuple(each for each in getattr(sheet, key) if each.name != name) for key in ("actions", "boosts")}
     return sheet.model_copy(
-        update={"boosts": tuple(each for each in sheet.boosts if each.always_on), "actions": actions, "powers": ()}
+        update=keys | {"powers": tuple(each.name for each in sheet.grant.powers if not gives_it(each))}
     )
 
 
 def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: int) -> Nemesis | None:
-    """Each stat block fills the budget alone, the worst of those are mixed, and the worst few train for a final."""
+    """Each stat block makes a roster alone, the worst of those are mixed, and the worst few train for a final."""
     market = _Market(trials.scenario, blocks, costs)
-    if not market.prices:
+    pure = {lineup: block for block in market.prices if (lineup := market.filled((), block))}
+    if not pure:
         return None
     scores: dict[Lineup, float] = {}
-    trials.latest = dict.fromkeys(PLAYS)
+    trials.latest = {}
 
     def worst_with(lineups: Iterable[Lineup]) -> list[Lineup]:
         for lineup in (each for each in lineups if each not in scores):
             scores[lineup] = _comfort(trials.quick(market.against(lineup), max(fights // 10, 8), dice=1))
         return sorted(scores, key=scores.__getitem__)
 
-    pure = {market.filled((), block): block for block in market.prices}
     finalists = worst_with(market.mixes([pure[each] for each in worst_with(pure)[:_MIXED_BLOCKS]]))[:_FINALISTS]
     scenario, cost = min(
         map(market.trained, finalists), key=lambda each: _comfort(trials.quick(each[0], fights // 2 + 1, dice=2))
@@ -123,7 +145,8 @@ def find_nemesis(trials: Trials, blocks: Sequence[Sheet], costs: Costs, fights: 
         roster=in_words(scenario.sides[-1].members),
         cost=cost,
         party_cost=market.budget,
-        **trials.by_play(sample, trials.studied(scenario, fights, GLANCE, trials.other_play)),
+        **trials.by_play(sample, fights),
+        weakness=max(edges, key=lambda edge: edge.change).weakness if edges else None,
         why=_why(sample, edges),
         edges=tuple(edges),
         rosters_tried=len(scores),
@@ -135,11 +158,13 @@ class _Market:
     def __init__(self, scenario: Scenario, blocks: Sequence[Sheet], costs: Costs) -> None:
         self.scenario, self.blocks, self.costs = scenario, blocks, costs
         self.budget = sum(map(costs.of_sheet, party_sheets(scenario)))
+        party = len(party_sheets(scenario))
+        self.fewest, self.most = max(party - 1, 1), min(party + 1, most_foes(scenario))
         prices = {place: costs.of_sheet(block) for place, block in enumerate(blocks[:_MOST_BLOCKS])}
         self.prices = {
             block: price
             for block, price in prices.items()
-            if 0 < price <= self.budget and most_foes(scenario) > 0 and can_meet(self.against((block,)))
+            if 0 < price <= self.budget and self.most > 0 and can_meet(self.against((block,)))
         }
 
     def cost(self, lineup: Lineup) -> int:
@@ -149,11 +174,18 @@ class _Market:
         return on_open_ground(self.scenario, [self.blocks[block] for block in lineup])
 
     def filled(self, lineup: Lineup, block: int) -> Lineup:
-        """With as many of a block as it can afford, and then the dearest of whatever else fits."""
+        """With as many of a block as leave room to make up the numbers, and then the dearest of whatever else fits.
+
+        It is empty if those cannot be made up with that block among them.
+        """
+        cheapest = min(self.prices.values())
         for each in (block, *sorted(self.prices, key=self.prices.__getitem__, reverse=True)):
-            room = min((self.budget - self.cost(lineup)) // self.prices[each], most_foes(self.scenario) - len(lineup))
-            lineup += (each,) * room
-        return tuple(sorted(lineup))
+            while len(lineup) < self.most:
+                still_needed = cheapest * max(self.fewest - len(lineup) - 1, 0)
+                if self.cost((*lineup, each)) + still_needed > self.budget:
+                    break
+                lineup += (each,)
+        return tuple(sorted(lineup)) if block in lineup and len(lineup) >= self.fewest else ()
 
     def trained(self, lineup: Lineup) -> tuple[Scenario, int]:
         """With what is left of the budget spent on dots, a member at a time. Also what it then costs."""
@@ -180,7 +212,7 @@ class _Market:
     def mixes(self, blocks: Sequence[int]) -> Iterator[Lineup]:
         for first, second in permutations(blocks, 2):
             half = max(Counter(self.filled((), first))[first] // 2, 1)
-            if can_meet(self.against(lineup := self.filled((first,) * half, second))):
+            if (lineup := self.filled((first,) * half, second)) and can_meet(self.against(lineup)):
                 yield lineup
 
 
@@ -195,13 +227,19 @@ def _taken_away(trials: Trials, sample: Sample) -> Iterator[Edge]:
 
     A nemesis often has more than enough, so that no edge would show anything by itself.
     """
-    for _ in range(_MOST_EDGES):
+    for taken in range(_MOST_EDGES):
         edges = [(each, on_open_ground(trials.scenario, each.enemies)) for each in advantages_of(sample.scenario)]
-        if not edges or sample.won.mean() > 0.5:
+        if not edges or (taken and sample.won.mean() > 0.5):
             return
         edge, blunted = max(edges, key=lambda each: _comfort(trials.quick(each[1], len(sample) // 5 + 1, dice=1)))
         before, sample = sample, trials.quick(blunted, len(sample))
-        yield Edge(**asdict(sample.against(before)), edge=edge.edge, fact=edge.fact, without=sample.party_odds())
+        yield Edge(
+            **asdict(sample.against(before)),
+            edge=edge.edge,
+            fact=edge.fact,
+            weakness=edge.weakness,
+            without=sample.party_odds(),
+        )
 
 
 def _why(sample: Sample, edges: Sequence[Edge]) -> str:

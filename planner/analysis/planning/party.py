@@ -5,10 +5,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from planner import limits
-from planner.files.members import renamed, with_free_names
+from planner.errors import AntagonistError
+from planner.files.members import placed, renamed, with_free_names
+from planner.files.scenarios import scenario_from
+from planner.files.writing import scenario_document
 from planner.model.scenario import Scenario, Side
 from planner.model.sheets import Sheet, missing_ward, too_many_tags
 from planner.words import stem_of
+
+_CIRCUMSTANCES = {"at", "cover", "arrives", "surprised"}
 
 
 def party_sides(scenario: Scenario) -> list[Side]:
@@ -64,6 +69,32 @@ def with_members(scenario: Scenario, changed: Iterable[Sheet]) -> Scenario:
     """These take the place of the members of the same names."""
     by_name = {sheet.name: sheet for sheet in changed}
     return with_each(scenario, lambda sheet: by_name.get(sheet.name, sheet))
+
+
+def seated_in(scenario: Scenario, other: Scenario) -> Scenario:
+    """With the other's party in place of its own. Raises AntagonistError if that party cannot be in this fight.
+
+    Where and when each member starts is this scenario's to say.
+    """
+    if scenario.rules != other.rules:
+        raise AntagonistError(f'"{scenario.name}" is for {scenario.rules} rules, and the party is for {other.rules}.')
+    seats, own = party_sides(scenario), {sheet.name: sheet for sheet in party_sheets(scenario)}
+    party = [in_circumstances_of(sheet, own.get(sheet.name)) for sheet in party_sheets(other)]
+    if start := seats[0].members[0].position:
+        party = list(placed(party, start))
+    homes = {sheet.name: side.name for side in seats for sheet in side.members}
+    members = {
+        side.name: [each for each in party if homes.get(each.name, seats[0].name) == side.name] for side in seats
+    }
+    seated = with_sides(scenario, members)
+    return scenario_from(scenario_document(seated), f'"{scenario.name}", with the party of "{other.name}"')
+
+
+def in_circumstances_of(sheet: Sheet, other: Sheet | None) -> Sheet:
+    """With another's position, cover, surprise and time of arrival, or with none of those."""
+    fields = type(sheet).model_fields
+    keys = _CIRCUMSTANCES & (sheet.model_fields_set | (other.model_fields_set if other else set()))
+    return sheet.model_copy(update={key: getattr(other, key) if other else fields[key].default for key in keys})
 
 
 def can_meet(scenario: Scenario) -> bool:

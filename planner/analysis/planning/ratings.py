@@ -1,6 +1,6 @@
 """The numbers on a sheet: reading them, changing them, and finding which of them a fight reads."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -31,15 +31,16 @@ def adjusted(sheet: Sheet, adds: Mapping[str, int]) -> Sheet | None:
     return _sound(sheet.model_copy(update={"boosts": tuple(boosts)})) if len(boosts) <= limits.MAX_BOOSTS else None
 
 
-def in_words(sheets: Iterable[Sheet]) -> tuple[str, ...]:
-    """Such as "3 × Thug (+1 Pool)"."""
+def in_words(sheets: Iterable[Sheet], changes: Mapping[str, Sequence[str]] | None = None) -> tuple[str, ...]:
+    """Such as "3 × Thug (+1 Pool)". `changes` has those of some members in words, by name."""
     groups: dict[tuple[str, str], list[str]] = {}
     for sheet in sheets:
-        changes = ", ".join(f"{amount:+} {title(name)}" for name, amount in _adjustment_of(sheet).items())
-        groups.setdefault((stem_of(sheet.name), changes), []).append(sheet.name)
+        said = [f"{amount:+} {title(name)}" for name, amount in _adjustment_of(sheet).items()]
+        said += (changes or {}).get(sheet.name, ())
+        groups.setdefault((stem_of(sheet.name), ", ".join(said)), []).append(sheet.name)
     return tuple(
-        (f"{len(names)} × {stem}" if len(names) > 1 else names[0]) + f" ({changes})" * bool(changes)
-        for (stem, changes), names in groups.items()
+        (f"{len(names)} × {stem}" if len(names) > 1 else names[0]) + f" ({said})" * bool(said)
+        for (stem, said), names in groups.items()
     )
 
 
@@ -74,8 +75,13 @@ def raised(sheet: Sheet, dots: Mapping[str, int]) -> Sheet | None:
             keys[name] = getattr(sheet, name) + more
         else:
             traits[name] = traits.get(name, 0) + more
+    return sheet_with(sheet, keys | {"traits": traits})
+
+
+def sheet_with(sheet: Sheet, keys: Mapping[str, Any]) -> Sheet | None:
+    """With some keys changed. None if the rules refuse them."""
     try:
-        table = sheet.model_copy(update=keys | {"traits": traits}).given()
+        table = sheet.model_copy(update=keys).given()
         return _sound(type(sheet).model_validate(table, context=sheet.catalogue))
     except ValueError:
         return None

@@ -1,4 +1,4 @@
-"""What `balance`, `compare` and `stress` find. Chances are fractions, and intervals are 95% intervals."""
+"""What `balance`, `compare`, `stress` and `night` find. Chances are fractions, and intervals are 95% intervals."""
 
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,9 @@ class Finding:
     party: str
     verdict: str
     play: str
-    """How the party plays in any figure that does not say: "expert" or "casual"."""
+    """How the party plays in any figure that does not say: "expert", "typical" or "casual"."""
+    skill: float
+    """That of typical play."""
     odds: Odds
     """As from `simulate`, for the fight that the verdict is about."""
     study: StudySummary | None
@@ -51,16 +53,19 @@ class Offer:
     roster: tuple[str, ...]
     """The enemies, in words."""
     expert: PartyOdds | None
+    typical: PartyOdds | None
     casual: PartyOdds | None
-    """One of the two is None only if the run was interrupted."""
+    """Any of these is None only if the run was interrupted."""
     misses: tuple[str, ...]
-    """Which of "win", "max_death" and "turns" it does not meet."""
+    """Which of "win", "max_death", "turns" and "stalemate" it fails on."""
+    left_out: tuple[str, ...]
+    """The named enemies that it does without."""
     scenario: Scenario = field(repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Balance(Finding):
-    """Its own figures are those of the first offer, which is the nearest to the target."""
+    """Its own figures are those of the first offer, which keeps the cast unless the request says otherwise."""
 
     target: Target
     reached: bool
@@ -78,8 +83,9 @@ class Balance(Finding):
 class Build:
     name: str
     expert: PartyOdds | None
+    typical: PartyOdds | None
     casual: PartyOdds | None
-    """One of the two is None only if the run was interrupted."""
+    """Any of these is None only if the run was interrupted."""
     scenario: Scenario = field(repr=False)
 
 
@@ -87,6 +93,8 @@ class Build:
 class Gap(Difference):
     build: str
     against: str
+    reaches_nothing: bool
+    """Whether the two builds differ in nothing that a fight reads."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +113,7 @@ class Limit:
     shape: str
     temperament: str
     expert: int
+    typical: int
     casual: int
     """The most that it beats at least half of the time."""
     most_tried: int
@@ -118,6 +127,7 @@ class Edge(Difference):
 
     edge: str
     fact: str
+    weakness: str
     without: PartyOdds
 
 
@@ -126,8 +136,11 @@ class Nemesis:
     roster: tuple[str, ...]
     cost: int
     party_cost: int
-    expert: PartyOdds
-    casual: PartyOdds
+    expert: PartyOdds | None
+    typical: PartyOdds | None
+    casual: PartyOdds | None
+    weakness: str | None
+    """The party's, which it uses most. None if no edge of its own clearly matters."""
     why: str
     edges: tuple[Edge, ...]
     rosters_tried: int
@@ -188,6 +201,7 @@ class Stress(Finding):
     """A part that an interrupted run did not reach is empty, or None."""
 
     expert: PartyOdds | None
+    typical: PartyOdds | None
     casual: PartyOdds | None
     yardstick: tuple[str, ...]
     """If the fight is too one-sided to show what a member or a dot is worth: the enemy that took its place."""
@@ -199,6 +213,70 @@ class Stress(Finding):
     dots: tuple[Dot, ...]
     spending: Spending | None
     in_a_row: tuple[Bout, ...]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How one of the party comes to a fight, on average."""
+
+    out: float
+    """The chance that it is down, in torpor or dead already."""
+    left: dict[str, float]
+    """Its empty boxes, its reserves and any Hunger."""
+    fresh: dict[str, int]
+    """The same, as its sheet has them."""
+
+
+@dataclass(frozen=True)
+class Encounter:
+    """One fight of a night. Its odds are for the parties that reach it, and are None if none does."""
+
+    name: str
+    before: str
+    """What the party does on the way to it."""
+    reach: float
+    win: float | None
+    ends_here: float
+    """The share of all nights."""
+    party: dict[str, Standing]
+    expert: PartyOdds | None
+    typical: PartyOdds | None
+    casual: PartyOdds | None
+    roster: tuple[str, ...]
+    misses: tuple[str, ...]
+    """These two are as for an Offer, if the night was balanced."""
+    study: StudySummary | None
+    scenario: Scenario = field(repr=False)
+
+
+@dataclass(frozen=True)
+class NightOdds:
+    win: float
+    """The chance of winning every fight."""
+    interval: Interval
+    death: float
+    death_interval: Interval
+    turns: float
+    rolls: float
+    """These two add up the means of its fights."""
+    runs: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Night(Finding):
+    """Its `odds` are those of the fight that ends the most nights."""
+
+    win: float
+    interval: Interval
+    death: float
+    death_interval: Interval
+    expert: NightOdds
+    typical: NightOdds
+    casual: NightOdds
+    target: float | None
+    reached: bool | None
+    """Both are None unless the night was balanced."""
+    encounters: tuple[Encounter, ...]
 
 
 def _as_data(value: Any) -> Any:

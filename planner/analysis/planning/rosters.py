@@ -8,8 +8,10 @@ from math import ceil
 from typing import NamedTuple
 
 from planner import limits
+from planner.analysis.planning.cast import Kind, kinds_in
+from planner.analysis.planning.edits import SheetEditor
 from planner.analysis.planning.party import all_sheets, can_meet, enemy_sides, numbered, party_sheets, with_sides
-from planner.analysis.planning.ratings import adjusted, figures_of, in_words
+from planner.analysis.planning.ratings import in_words
 from planner.analysis.planning.standards import read_blocks, standards
 from planner.analysis.splitting import reach_graph
 from planner.errors import AntagonistError, find_name
@@ -22,7 +24,6 @@ COUNTS, POOLS, HEALTH = VARIABLES = ("counts", "pools", "health")
 USUAL_CHANGE, WIDER_CHANGE, MOST_CHANGE = 4, 8, 20
 ORIGINAL, BOSS, MINIONS, EQUALS, MOB = SHAPES = ("original", "boss", "boss with minions", "equals", "mob")
 
-_LEAST_FIGURE = 2
 _MINION_FORCE = 0.9  # of its boss's
 
 
@@ -98,13 +99,6 @@ def _pinned(members: Sequence[Sheet], names: Sequence[str]) -> tuple[Sheet, ...]
     return tuple(sheet for sheet in members if wanted & {sheet.name, stem_of(sheet.name)})
 
 
-class Kind(NamedTuple):
-    """The members of a side who are alike, or one stat block."""
-
-    side: str
-    sheets: list[Sheet]
-
-
 class Slot(NamedTuple):
     kind: int
     changes: tuple[int, ...]
@@ -119,14 +113,14 @@ Roster = tuple[Slot, ...]
 class Rosters:
     def __init__(self, scenario: Scenario, bounds: RosterLimits) -> None:
         self.scenario, self.bounds = scenario, bounds
-        own, blocks = _own_kinds(bounds), [self._placed(block) for block in bounds.blocks]
+        own = [kind for side in bounds.sides for kind in kinds_in(scenario, side, bounds.pinned)]
+        blocks = map(self._placed, bounds.blocks)
         self.kinds = own + [kind for kind in blocks if can_meet(self._with([(kind.side, kind.sheets[0])]))]
         self.written: Lineup = tuple(place for place, kind in enumerate(own) for _ in kind.sheets)
         self._forces = list(map(self._force_of, self.kinds))
-        self._ranges = [[self._range(kind.sheets[0], *knob) for knob in bounds.knobs.items()] for kind in self.kinds]
+        self._editors = [SheetEditor(scenario, kind.sheets[0]) for kind in self.kinds]
         on_time = [place for place, kind in enumerate(own) if kind.sheets[0].arrives == 1] or list(range(len(own)))
         self._recruits = sorted(range(len(own), len(self.kinds)) or on_time, key=self._forces.__getitem__)
-        self._fillers = sorted(on_time, key=lambda kind: (-len(own[kind].sheets), self._forces[kind]))[:1]
 
     def force(self, lineup: Lineup) -> float:
         """A rough strength, which only orders the lineups for simulation to judge."""
@@ -160,35 +154,58 @@ class Rosters:
 
     def scenario_of(self, roster: Roster) -> Scenario:
         """Members keep their names and places. Further ones stand with the others of their kind."""
+        return self._with(self._seated(roster))
+
+    def in_words(self, roster: Roster) -> tuple[str, ...]:
+        """The members of the sides that may be changed, each with what has been changed on its sheet."""
+        seated = self._seated(roster)
+        named = zip(roster, self._named(seated), strict=True)
+        changes = {sheet.name: self._editors[kind].in_words(sheet) for (kind, moved), sheet in named if any(moved)}
+        varied = [side.name for side in self.bounds.sides]
+        return in_words(
+            (each for side in self._with(seated).sides if side.name in varied for each in side.members), changes
+        )
+
+    def left_out(self, roster: Roster) -> tuple[str, ...]:
+        """The named enemies that a roster does without."""
+        kept = {seat.kind for seat in roster}
+        return tuple(kind.sheets[0].name for n, kind in enumerate(self.kinds) if kind.is_named and n not in kept)
+
+    def _seated(self, roster: Roster) -> list[tuple[str, Sheet]]:
         seen, seated = Counter[int](), []
         for kind, changes in roster:
-            side, sheets = self.kinds[kind]
+            side, sheets, *_ = self.kinds[kind]
             sheet = sheets[seen[kind] % len(sheets)]
-            seated.append((side, adjusted(sheet, dict(zip(self.bounds.knobs, changes, strict=True))) or sheet))
+            if any(changes) and (changed := self._version(kind, changes)):
+                sheet = changed.model_copy(
+                    update={"name": sheet.name} | ({"at": sheet.position} if sheet.position else {})
+                )
+            seated.append((side, sheet))
             seen[kind] += 1
-        return self._with(seated)
+        return seated
 
-    def in_words(self, scenario: Scenario) -> tuple[str, ...]:
-        """The members of the sides that may be changed, as a phrase."""
-        varied = [side.name for side in self.bounds.sides]
-        return in_words(sheet for side in scenario.sides if side.name in varied for sheet in side.members)
+    def _named(self, seated: Sequence[tuple[str, Sheet]]) -> list[Sheet]:
+        free = {sheet.name for sheet in self.bounds.members if sheet not in self.bounds.pinned}
+        taken = [sheet.name for sheet in all_sheets(self.scenario) if sheet.name not in free]
+        return numbered([sheet for _, sheet in seated], taken)
 
     def _with(self, seated: Sequence[tuple[str, Sheet]]) -> Scenario:
-        pinned = self.bounds.pinned
-        free = {sheet.name for sheet in self.bounds.members if sheet not in pinned}
-        taken = [sheet.name for sheet in all_sheets(self.scenario) if sheet.name not in free]
-        members = {side.name: [sheet for sheet in side.members if sheet in pinned] for side in self.bounds.sides}
-        for (side, _), sheet in zip(seated, numbered([sheet for _, sheet in seated], taken), strict=True):
+        members = {
+            side.name: [each for each in side.members if each in self.bounds.pinned] for side in self.bounds.sides
+        }
+        for (side, _), sheet in zip(seated, self._named(seated), strict=True):
             members[side].append(sheet)
+        places = {name: n for n, sheet in enumerate(self.bounds.members) for name in (stem_of(sheet.name), sheet.name)}
+        for own in members.values():
+            own.sort(key=lambda each: places.get(each.name, places.get(stem_of(each.name), limits.MAX_MEMBERS)))
         return with_sides(self.scenario, members)
 
     def _of_shape(self, shape: str, size: int) -> Iterator[Lineup]:
         party, whole, recruits = len(party_sheets(self.scenario)), size + len(self.bounds.pinned), self._recruits
-        weaker_half = recruits[: ceil(len(recruits) / 2)]
-        if shape == ORIGINAL and size <= len(self.written):
-            yield self._last_to_go()[:size]
-        elif shape == ORIGINAL:
-            yield from (self.written + (kind,) * (size - len(self.written)) for kind in self._fillers)
+        unnamed = [kind for kind in recruits if not self.kinds[kind].is_named]
+        weaker_half = unnamed[: ceil(len(unnamed) / 2)]
+        if shape == ORIGINAL:
+            yield from self._casts(size)
         elif shape == BOSS and whole == 1:
             yield from ((kind,) * size for kind in recruits)
         elif shape == MINIONS and self.bounds.pinned and size >= 2:
@@ -198,17 +215,21 @@ class Rosters:
                 if self._forces[minion] < _MINION_FORCE * self._forces[boss]:
                     yield (boss, *[minion] * (size - 1))
         elif shape == EQUALS and whole > 1 and abs(whole - party) <= 1:
-            yield from ((kind,) * size for kind in recruits)
+            yield from ((kind,) * size for kind in unnamed)
         elif shape == MOB and whole >= max(party + 2, 1.5 * party):
             yield from ((kind,) * size for kind in weaker_half)
 
-    def _last_to_go(self) -> Lineup:
-        """The strongest of each side, and then the rest by strength."""
-        rest = sorted(self.written, key=self._forces.__getitem__, reverse=True)
-        leaders = list({self.kinds[kind].side: kind for kind in reversed(rest)}.values())
-        for kind in leaders:
-            rest.remove(kind)
-        return (*leaders, *rest)
+    def _casts(self, size: int) -> Iterator[Lineup]:
+        """The cast as written, if its minions can make it this size. Their kinds keep their proportions."""
+        own = {place: self.kinds[place] for place in self.written}
+        kept = [n for n, kind in own.items() for _ in range(len(kind.sheets) if kind.least is None else kind.least)]
+        waiting = sorted(
+            ((count + 0.5) / len(kind.sheets), -self._forces[place], place)
+            for place, kind in own.items()
+            for count in (() if kind.least is None else range(kind.least, size))
+        )
+        if 0 <= size - len(kept) <= len(waiting):
+            yield (*kept, *(place for *_, place in waiting[: size - len(kept)]))
 
     def _knobs(self, holds_health: bool) -> list[int]:
         return [knob for knob, name in enumerate(self.bounds.knobs) if not (holds_health and name == HEALTH)]
@@ -222,15 +243,13 @@ class Rosters:
 
     def _moved(self, roster: Roster, place: int, knob: int, step: int) -> Roster | None:
         kind, changes = roster[place]
-        if changes[knob] + step not in self._ranges[kind][knob]:
-            return None
         seat = Slot(kind, (*changes[:knob], changes[knob] + step, *changes[knob + 1 :]))
+        if not (self.bounds.allow(seat.changes) and self._version(*seat)):
+            return None
         return (*roster[:place], seat, *roster[place + 1 :])
 
-    def _range(self, sheet: Sheet, knob: str, most: int) -> range:
-        least = -min(most, max(figures_of(self.scenario, sheet)[knob] - _LEAST_FIGURE, 0))
-        allowed = [amount for amount in range(least, most + 1) if adjusted(sheet, {knob: amount})]
-        return range(allowed[0], allowed[-1] + 1)
+    def _version(self, kind: int, changes: Sequence[int]) -> Sheet | None:
+        return self._editors[kind].version(dict(zip(self.bounds.knobs, changes, strict=True)))
 
     def _placed(self, block: Sheet) -> Kind:
         side = self.bounds.sides[0]
@@ -247,12 +266,3 @@ class Rosters:
 def change_in(roster: Roster) -> float:
     """How far a roster is from its sheets as written: the mean of its squared changes."""
     return sum(amount**2 for seat in roster for amount in seat.changes) / max(len(roster), 1)
-
-
-def _own_kinds(bounds: RosterLimits) -> list[Kind]:
-    kinds: dict[str, Kind] = {}
-    for side in bounds.sides:
-        for sheet in (each for each in side.members if each not in bounds.pinned):
-            likeness = repr((side.name, sheet.given() | {"name": stem_of(sheet.name), "at": None}))
-            kinds.setdefault(likeness, Kind(side.name, [])).sheets.append(sheet)
-    return list(kinds.values())

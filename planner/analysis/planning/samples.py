@@ -1,6 +1,6 @@
 """A run of fights, as the party sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.analysis.intervals import Flags, lead_of, wilson, won_by
-from planner.analysis.planning.party import party_names, party_team
-from planner.analysis.results import Interval, Odds
-from planner.core.state import DEAD, DOWN
+from planner.analysis.planning.party import party_names, party_sides, party_team
+from planner.analysis.results import Cost, Interval, Odds
+from planner.core.state import DEAD, DOWN, STALEMATE
 from planner.jit.layout import Words
 from planner.model.scenario import Scenario
 from planner.sim import tally
+from planner.sim.arrivals import Arrivals
 from planner.sim.one_fight import Agents
 
 
@@ -29,6 +30,12 @@ class PartyOdds:
     policies: dict[str, str]
     cut_off: float
     """The share of the fights that the turn limit ended."""
+    stalemate: float
+    put_out: float
+    """The chance that at least one member of the party ends down, in torpor or dead."""
+    put_out_interval: Interval
+    rolls: float
+    cost: Cost
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,9 @@ class Sample:
     agents: Agents
     odds: Odds
     endings: Words
+    worn: Words
+    """The state in which each fight left the party, if there are `arrivals`."""
+    arrivals: Arrivals | None = None
 
     def __len__(self) -> int:
         return len(self.endings)
@@ -83,9 +93,19 @@ class Sample:
     def party_odds(self) -> PartyOdds:
         """The party's chances to win and to lose someone, with their intervals."""
         fights, wins, deaths = len(self), int(self.won.sum()), int(np.count_nonzero(self.losses))
+        put_out = int(self.is_down[:, self.in_party].any(axis=1).sum())
+        costs = [self.odds.sides[side.name].cost for side in party_sides(self.scenario)]
+        sums: dict[str, Any] = {
+            key: sum(getattr(each, key) for each in costs) for key in ("wounds", "willpower", "blood")
+        }
         return PartyOdds(
             *(wins / fights, wilson(wins, fights), deaths / fights, wilson(deaths, fights)),
             *(float(self.turns.mean()), fights, self.agents.names, float(self.endings[:, tally.CUT_OFF].mean())),
+            stalemate=float((self.endings[:, tally.OUTCOME] == STALEMATE).mean()),
+            put_out=put_out / fights,
+            put_out_interval=wilson(put_out, fights),
+            rolls=self.odds.rolls,
+            cost=replace(costs[0], **sums),
         )
 
     def against(self, other: "Sample") -> Difference:

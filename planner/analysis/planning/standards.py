@@ -31,6 +31,8 @@ class Foe(TomlTable):
 class Standards(TomlTable):
     pools: tuple[Tag, ...]
     """What `balance` changes when it changes pools, as a boost would name it."""
+    raised_by: dict[Tag, tuple[Tag, ...]]
+    """For Health, and each of those but the pool itself, the traits that it is derived from."""
     gauntlet: tuple[Foe, ...]
 
 
@@ -94,7 +96,7 @@ def costs_file(rules: str) -> Path:
 
 def read_costs(rules: str, path: str | Path | None, sheets: Iterable[Sheet] = ()) -> Costs:
     """A table may also price the traits of these sheets' own."""
-    table, model = _read(_CostTable, Path(path or costs_file(rules))), find_rule_set(rules).sheet
+    table, model = _read(_CostTable, Path(path)) if path else _usual_costs(rules), find_rule_set(rules).sheet
     known = [*model.ATTRIBUTES, *model.OTHER_TRAITS, *model.model_fields, "pool"]
     known += [name for sheet in sheets for name in sheet.traits]
     prices: dict[str, Price] = {}
@@ -126,6 +128,11 @@ def read_blocks(rules: str, patterns: Iterable[str]) -> list[Sheet]:
                 if name == wanted:
                     raise
     return list(sheets.values())
+
+
+@cache
+def _usual_costs(rules: str) -> _CostTable:
+    return _read(_CostTable, costs_file(rules))
 
 
 def _folder(rules: str) -> Path:

@@ -3,18 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from planner.analysis.planning.dots import spend_experience, upgrades_of, worth_of
 from planner.analysis.planning.fitting import Fitter
-from planner.analysis.planning.gauntlet import fights_in_a_row, limit_against
+from planner.analysis.planning.gauntlet import limit_against
 from planner.analysis.planning.nemesis import find_nemesis
 from planner.analysis.planning.party import party_sheets, with_each
+from planner.analysis.planning.plays import PLAYS
 from planner.analysis.planning.results import Bout, Dot, Limit, Nemesis, Reliance, Spending, Stress, Target
-from planner.analysis.planning.rosters import ORIGINAL, BalanceRequest, Rosters, read_limits
+from planner.analysis.planning.rosters import ORIGINAL, VARIABLES, WIDER_CHANGE, BalanceRequest, Rosters, read_limits
 from planner.analysis.planning.samples import Sample
+from planner.analysis.planning.series import fights_in_a_row
 from planner.analysis.planning.standards import read_blocks, read_costs, standards
 from planner.analysis.planning.targets import Aim, Probe
 from planner.analysis.planning.trials import Trials, affordable, check_fights
+from planner.analysis.planning.verdicts import if_they_play
 from planner.errors import AntagonistError
 from planner.model.scenario import Scenario
 from planner.sim.study.runner import GLANCE, SHORT
@@ -28,7 +32,7 @@ _ONE_SIDED = 0.1
 # Work, in members' turns: for all the figures on the yardstick together, and for any other one.
 _YARDSTICK_WORK, _FIGURE_WORK = 1_400_000, 20_000
 _FIGURES_A_MEMBER = 4
-_USUAL_RUNS = 200
+_USUAL_RUNS = 1000
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class _Stressing:
         self.costs = read_costs(self.scenario.rules, asked.costs, self.party)
         self.blocks = read_blocks(self.scenario.rules, asked.blocks or ["all"])
         self.own: Sample | None = None
-        self.other: Sample | None = None
+        self.by_play: dict[str, Any] = dict.fromkeys(PLAYS)
         self.base: Sample | None = None
         self.yardstick: tuple[str, ...] = ()
         self.members: list[Reliance] = []
@@ -85,7 +89,8 @@ class _Stressing:
         pilot = Probe(trials, self.scenario).first
         few = asked.fights or affordable(pilot, _FIGURE_WORK, 100, 300)
         own = self.own = trials.final(self.scenario, asked.fights, 5 * few)
-        self.other = trials.studied(self.scenario, asked.fights or 2 * few, SHORT, trials.other_play)
+        self.by_play[trials.play] = own.party_odds()
+        self.by_play = trials.by_play(own, asked.fights or 2 * few, SHORT)
         next_stage()
         upgrades = [upgrades_of(self.scenario, sheet, self.costs) for sheet in self.party]
         base = self.base = self._base(own, sum(map(len, upgrades)) + _FIGURES_A_MEMBER * len(self.party))
@@ -111,7 +116,7 @@ class _Stressing:
             raise KeyboardInterrupt
         return Stress(
             **self.trials.finding(self.own, self._verdict(self.own)),
-            **self.trials.by_play(self.own, self.other),
+            **self.by_play,
             yardstick=self.yardstick,
             yardstick_odds=self.base.party_odds() if self.base else None,
             gauntlet=tuple(self.gauntlet),
@@ -126,11 +131,11 @@ class _Stressing:
         """In a fight that is all but decided nothing makes a difference, so its enemy is first brought to even odds."""
         scenario, pilot = self.scenario, own
         if not _ONE_SIDED <= own.won.mean() <= 1 - _ONE_SIDED:
-            rosters = Rosters(scenario, read_limits(scenario, BalanceRequest()))
+            rosters = Rosters(scenario, read_limits(scenario, BalanceRequest(vary=VARIABLES, max_change=WIDER_CHANGE)))
             fitter = Fitter(self.trials, rosters, Target(0.5), Aim(0.5))
             if (fit := fitter.rough(ORIGINAL)) and abs(fit.probe.odds.win - 0.5) < abs(own.won.mean() - 0.5):
                 scenario, pilot = fit.probe.scenario, fit.probe.first
-                self.yardstick = rosters.in_words(scenario)
+                self.yardstick = rosters.in_words(fit.roster)
                 self.trials.study(scenario, SHORT)
         return self.trials.quick(
             scenario, self.asked.fights or affordable(pilot, _YARDSTICK_WORK // figures, 100, 2000)
@@ -147,7 +152,6 @@ class _Stressing:
 
     def _verdict(self, own: Sample) -> str:
         trials = self.trials
-        other = f" and {percent(self.other.party_odds().win, 0)} with {trials.other_play} play" if self.other else ""
         findings = []
         losses = sorted((each.without.interval, each.member) for each in self.members if each.without)
         if len(losses) > 1 and losses[0][0][1] < min(losses[1][0][0], 0):
@@ -156,11 +160,13 @@ class _Stressing:
         if best := max(dots, key=lambda dot: dot.change, default=None):
             findings.append(f"the dot that did most was {best.member}'s {title(best.traits[0])}")
         if self.nemesis:
-            findings.append(f"its nemesis is {listed(self.nemesis.roster)}")
+            weakness = f", who would use {self.nemesis.weakness}" * bool(self.nemesis.weakness)
+            findings.append(f"its nemesis is {listed(self.nemesis.roster)}{weakness}")
+        found = "; ".join(findings)
         return (
             f"{'Stopped early. ' * trials.interrupted}The party wins {percent(own.party_odds().win, 0)} of the time "
-            f"with {trials.play} play{other}{'; ' * bool(findings)}{'; '.join(findings)}."
-        )
+            f"with {trials.play} play.{if_they_play(self.by_play, trials.play)}"
+        ) + f" {found[:1].upper()}{found[1:]}." * bool(found)
 
 
 def _without(scenario: Scenario, name: str) -> Scenario:

@@ -27,6 +27,9 @@ DIFFICULTIES = {
 USUAL_DIFFICULTY = "fair"
 WIN_TOLERANCE = 0.03
 ENOUGH_FIGHTS = 1500
+MOST_STALEMATES = WIN_TOLERANCE
+MOST_TURNS = 20
+"""A longer fight is too long to play, unless it was asked for."""
 
 _DEATH_MARGIN = 0.02
 
@@ -43,7 +46,7 @@ class Probe:
         """Fight the candidate some more, up to `most` fights in all."""
         done = self.odds.fights
         fights = min(done, most - done, _MOST_AT_ONCE)
-        self.add(self._trials.quick(self.scenario, fights, self._play, dice=done, like=self.sample))
+        self.add(self._trials.quick(self.scenario, fights, self._play, dice=done, study=self.sample.agents.study))
 
     def add(self, more: Sample) -> None:
         """Fights under other game plans take the place of those so far."""
@@ -60,8 +63,11 @@ class Aim:
     is_for_win: bool = True
 
     def ease(self, probe: Probe) -> float:
-        """Above 0 when the fight is too easy."""
-        return (probe.odds.win if self.is_for_win else 1 - probe.odds.death) - self.chance
+        """Above 0 when the fight is too easy. An enemy that can only draw the fight out is no harder for that."""
+        odds = probe.odds
+        return (
+            odds.win + max(odds.stalemate - MOST_STALEMATES, 0) if self.is_for_win else 1 - odds.death
+        ) - self.chance
 
     def fights_for(self, error: float) -> int:
         """Those that bring the standard error down to this."""
@@ -100,7 +106,7 @@ def first_too_hard(rungs: int, is_too_hard: Callable[[int], bool], start: int, s
 
 
 def read_target(difficulty: str | None, given: Target) -> Target:
-    """A figure that is given outranks the difficulty's."""
+    """A figure that is given outranks the difficulty's, and any of the difficulty's that would rule it out."""
     for name, chance in (("win", given.win), ("max_death", given.max_death)):
         if chance is not None and not 0 < chance < 1:
             raise AntagonistError(f"The target for {name} is a chance between 0 and 1, such as 0.8, not {chance:g}.")
@@ -109,6 +115,10 @@ def read_target(difficulty: str | None, given: Target) -> Target:
     if difficulty is None and (given.win or given.max_death):
         return given
     usual = DIFFICULTIES[find_name(difficulty or USUAL_DIFFICULTY, DIFFICULTIES, "difficulty")]
+    if given.win and usual.max_death and usual.max_death < 1 - given.win + _DEATH_MARGIN:
+        usual = replace(usual, max_death=None)
+    if given.max_death and usual.win and given.max_death < 1 - usual.win:
+        usual = replace(usual, win=None)
     return replace(usual, **{name: value for name, value in asdict(given).items() if value is not None})
 
 
@@ -124,12 +134,15 @@ def side_miss(target: Target, odds: PartyOdds) -> float:
     """How far it is from the target's risk and length. Each counts 1 where it begins to be plain to see."""
     # The risk is taken as it will be once the odds are on target, when the lost fights are part of it.
     risk, lost = (odds.death + odds.win - target.win, 1 - target.win) if target.win else (odds.death, 0)
-    return (max(risk - max(target.max_death, lost), 0) / 0.05 if target.max_death else 0) + turns_miss(target, odds)
+    too_risky = max(risk - max(target.max_death, lost), 0) / 0.05 if target.max_death else 0
+    return too_risky + turns_miss(target, odds) + odds.stalemate / MOST_STALEMATES
 
 
 def turns_miss(target: Target, odds: PartyOdds) -> float:
-    """Above 1 is a miss: a turn, or a fifth of a longer fight."""
-    return abs(odds.turns - target.turns) / max(1, target.turns / 5) if target.turns else 0
+    """Above 1 is a miss: a turn, or a fifth of a longer fight. With no length given, it is one that is too long."""
+    if not target.turns:
+        return max(4 * odds.turns / MOST_TURNS - 3, 0)
+    return abs(odds.turns - target.turns) / max(1, target.turns / 5)
 
 
 def misses(target: Target, odds: PartyOdds) -> tuple[str, ...]:
@@ -139,6 +152,7 @@ def misses(target: Target, odds: PartyOdds) -> tuple[str, ...]:
         "win": target.win and not low - WIN_TOLERANCE <= target.win <= high + WIN_TOLERANCE,
         "max_death": target.max_death and odds.death > target.max_death,
         "turns": turns_miss(target, odds) > 1,
+        "stalemate": odds.stalemate > MOST_STALEMATES,
     }
     return tuple(name for name, is_missed in missed.items() if is_missed)
 

@@ -2,26 +2,36 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from planner.analysis.planning.party import party_sides
-from planner.analysis.planning.samples import Sample
+from planner.analysis.planning.plays import (
+    CASUAL,
+    EXPERT,
+    PLAYS,
+    POLICY_FOR,
+    USUAL_POLICY,
+    read_play,
+    skill_in,
+    with_skill,
+)
+from planner.analysis.planning.samples import PartyOdds, Sample
 from planner.analysis.results import cut_off_note
 from planner.analysis.runner import Runner, Watcher
 from planner.analysis.simulation import USUAL_SLOW_FIGHTS, odds_and_endings
 from planner.core.dice import splitmix
 from planner.core.policy import OwnPolicy
-from planner.errors import AntagonistError, find_name
+from planner.errors import AntagonistError
 from planner.model.scenario import Scenario
+from planner.sim.arrivals import Arrivals
 from planner.sim.one_fight import Agents, PolicyChoice, check_seed
 from planner.sim.study.findings import Study
-from planner.sim.study.runner import FULL, Depth
+from planner.sim.study.runner import FULL, GLANCE, Depth
 from planner.version import __version__
 from planner.words import listed
 
-EXPERT, CASUAL = PLAYS = ("expert", "casual")
-USUAL_POLICY, CASUAL_POLICY = "fast", "weakest"
 MOST_ENDINGS = 200_000
 
 
@@ -32,48 +42,76 @@ class Trials:
         *,
         policies: PolicyChoice = None,
         play: str | None = None,
+        skill: float | None = None,
+        usual_play: str = EXPERT,
         seed: int = 1,
         runner: Runner = Runner(),  # noqa: B008 (it is frozen)
     ) -> None:
-        self.scenario, self.seed = scenario, check_seed(seed)
+        """Without `play`, the party plays as its skill or its policy says, and failing those in the `usual_play`."""
+        self.scenario, self.seed = with_skill(scenario, skill), check_seed(seed)
         self.party = [side.name for side in party_sides(scenario)]
         self.interrupted = False
+        self.arrivals: Arrivals | None = None
         self.relay = _Relay(runner.watcher)
         self.runner = replace(runner, watcher=self.relay)
-        self.latest: dict[str, Study | None] = dict.fromkeys(PLAYS)
-        """By the kind of play, the study whose plans a quick trial borrows."""
+        self.latest: dict[bool, Study | None] = {}
+        """The studies whose plans a quick trial borrows, by whether they are against casual play."""
         agents = Agents(scenario, policies, USUAL_POLICY)
         self._chosen = agents.chosen
         self._slow = {side for side, policy in zip(agents.chosen, agents.policies, strict=True) if not policy.kernel}
-        usual_play = CASUAL if agents.names[self.party[0]] == CASUAL_POLICY else EXPERT
-        self.play = find_name(play or usual_play, PLAYS, "kind of play")
+        named = Agents(scenario, policies, POLICY_FOR.get(usual_play, USUAL_POLICY)).names[self.party[0]]
+        implied = next((each for each, policy in POLICY_FOR.items() if policy == named), EXPERT)
+        self.play = read_play(play, skill) or implied
 
-    @property
-    def other_play(self) -> str:
-        return CASUAL if self.play == EXPERT else EXPERT
+    def arriving(self, arrivals: Arrivals) -> "Trials":
+        """Trials to which the party comes worn. The studies are still of the fight as it is written."""
+        return self._copy(arrivals=arrivals, latest=dict(self.latest))
+
+    def with_seed(self, seed: int) -> "Trials":
+        """The same trials, on other dice."""
+        return self._copy(seed=seed)
+
+    def with_scenario(self, scenario: Scenario) -> "Trials":
+        """The same trials, of a variant of the scenario."""
+        return self._copy(scenario=scenario)
+
+    def playing(self, play: str) -> "Trials":
+        """The same trials, in which the party plays otherwise."""
+        return self._copy(play=play)
+
+    def shares_a_study(self, play: str) -> bool:
+        """Whether the enemy has the same game plans against this kind of play as against the party's own."""
+        return (play == CASUAL) == (self.play == CASUAL)
+
+    def latest_for(self, play: str | None = None) -> Study | None:
+        """The latest study that suits a kind of play."""
+        return self.latest.get((play or self.play) == CASUAL)
 
     def agents(self, scenario: Scenario, play: str | None = None, is_quick: bool = True) -> Agents:
-        """With `is_quick`, `fast` stands in for any policy that is not compiled."""
+        """With `is_quick`, or for a party that arrives worn, `fast` stands in for any policy that is not compiled."""
+        is_quick |= self.arrivals is not None
         policies = {side.name: self._policy(side.name, play or self.play, is_quick) for side in scenario.sides}
         return Agents(scenario, policies, "")
 
     def quick(
-        self, scenario: Scenario, fights: int, play: str | None = None, *, dice: int = 0, like: Sample | None = None
+        self, scenario: Scenario, fights: int, play: str | None = None, *, dice: int = 0, study: Study | None = None
     ) -> Sample:
-        """With the game plans of a `like` sample, or else of the latest study.
+        """With the game plans of a `study`, or else of the latest.
 
         `dice` above 0 are for a search, which must not choose on the dice that will judge its choice.
         """
-        agents = self.agents(scenario, play).studied(like.agents.study if like else self.latest[play or self.play])
+        agents = self.agents(scenario, play).studied(study or self.latest_for(play))
         return self._fight(scenario, agents, splitmix(self.seed, dice) if dice else self.seed, fights)
 
-    def study(self, scenario: Scenario, depth: Depth, play: str | None = None, start: Study | None = None) -> Agents:
+    def study(
+        self, scenario: Scenario, depth: Depth, play: str | None = None, start: Study | None = None
+    ) -> Study | None:
         """It becomes the latest. A full study starts afresh, as `simulate`'s does, and any other from `start`."""
-        play = play or self.play
-        start = None if depth == FULL else start or self.latest[play] or self.latest[self.play]
-        agents = self.runner.studied(scenario, self.agents(scenario, play, is_quick=depth != FULL), depth, start)
-        self.latest[play] = agents.study
-        return agents
+        is_casual = (play or self.play) == CASUAL
+        start = None if depth == FULL else start or self.latest_for(play) or self.latest_for()
+        agents = self.agents(scenario, CASUAL if is_casual else EXPERT, is_quick=depth != FULL)
+        self.latest[is_casual] = self.runner.studied(scenario, agents, depth, start).study
+        return self.latest[is_casual]
 
     def studied(self, scenario: Scenario, fights: int, depth: Depth, play: str | None = None) -> Sample:
         """A quick trial, after a study of its own."""
@@ -82,13 +120,24 @@ class Trials:
 
     def final(self, scenario: Scenario, fights: int | None, usual: int, study: Study | None = None) -> Sample:
         """With the policies that were asked for, however slow. Without a `study`, just as `simulate` would fight it."""
-        agents = self.agents(scenario, is_quick=False).studied(study) if study else self.study(scenario, FULL)
+        agents = self.agents(scenario, is_quick=False).studied(study or self.study(scenario, FULL))
         is_compiled = all(policy.kernel for policy in agents.policies)
         return self._fight(scenario, agents, self.seed, fights or (usual if is_compiled else USUAL_SLOW_FIGHTS))
 
-    def by_play(self, own: Sample, other: Sample | None) -> dict[str, Any]:
-        """The `expert` and `casual` fields of a result."""
-        return {self.play: own.party_odds(), self.other_play: other.party_odds() if other else None}
+    def by_play(self, own: Sample, fights: int, depth: Depth | None = GLANCE) -> dict[str, Any]:
+        """The party's odds with each kind of play. After an interrupt, all but its own are None.
+
+        A kind that needs other game plans gets a study of this `depth`, or with none it takes the latest.
+        """
+        found: dict[str, PartyOdds | None] = dict.fromkeys(PLAYS) | {self.play: own.party_odds()}
+        needs_a_study = depth
+        for play in (each for each in PLAYS if each != self.play and not self.interrupted):
+            if needs_a_study and not self.shares_a_study(play):
+                self.study(own.scenario, needs_a_study, play)
+                needs_a_study = None
+            study = own.agents.study if self.shares_a_study(play) else None
+            found[play] = self.quick(own.scenario, fights, play, study=study).party_odds()
+        return found
 
     def as_played(self, scenario: Scenario) -> Scenario:
         """With each policy written in that `simulate` would not choose by itself."""
@@ -122,6 +171,7 @@ class Trials:
             "party": listed(side.name for side in party_sides(sample.scenario)),
             "verdict": verdict + cut_off_note(sample.odds.cut_off),
             "play": self.play,
+            "skill": skill_in(sample.scenario),
             "odds": sample.odds,
             "study": sample.odds.study,
             "interrupted": self.interrupted,
@@ -132,17 +182,21 @@ class Trials:
             "_sample": sample,
         }
 
+    def _copy(self, **changes: Any) -> "Trials":
+        vars(changed := copy(self)).update(changes)
+        return changed
+
     def _policy(self, side: str, play: str, is_quick: bool) -> str | OwnPolicy:
         chosen = self._chosen[side]
-        if side in self.party and play == CASUAL:
-            return CASUAL_POLICY
-        is_replaced = (is_quick and side in self._slow) or (side in self.party and chosen == CASUAL_POLICY)
+        if side in self.party and play in POLICY_FOR:
+            return POLICY_FOR[play]
+        is_replaced = (is_quick and side in self._slow) or (side in self.party and chosen in POLICY_FOR.values())
         return USUAL_POLICY if is_replaced else chosen
 
     def _fight(self, scenario: Scenario, agents: Agents, seed: int, fights: int) -> Sample:
-        odds, endings = odds_and_endings(scenario, agents, seed, fights, None, self.runner, MOST_ENDINGS)
-        self.relay.fought += odds.fights
-        return Sample(scenario, agents, odds, endings)
+        fought = odds_and_endings(scenario, agents, seed, fights, None, self.runner, MOST_ENDINGS, self.arrivals)
+        self.relay.fought += fought.odds.fights
+        return Sample(scenario, agents, *fought, self.arrivals)
 
 
 def check_fights(fights: int | None) -> None:
@@ -162,6 +216,8 @@ class _Relay(Watcher):
 
     def __init__(self, watcher: Watcher) -> None:
         self.watcher, self.fought, self.now = watcher, 0, ("Fighting", 0, 1)
+        self.part = ("", 0, 1)
+        """Of a longer task: its name, how many parts came before it, and how many there are."""
 
     def compiling(self) -> None:
         self.watcher.compiling()
@@ -170,9 +226,11 @@ class _Relay(Watcher):
         self.watcher.slow_run(fights, estimate_seconds)
 
     def progress(self, done: int, total: int) -> None:
-        doing, stages_done, stages = self.now
-        self.watcher.stage(f"{doing} ({self.fought + done:,} fights)", stages_done, stages)
+        self._tell(f"{self.fought + done:,} fights")
 
     def stage(self, doing: str, done: int, total: int) -> None:
-        whole, stages_done, stages = self.now
-        self.watcher.stage(f"{whole} ({doing.lower()}, {done / total:.0%})", stages_done, stages)
+        self._tell(f"{doing.lower()}, {done / total:.0%}")
+
+    def _tell(self, detail: str) -> None:
+        (name, before, parts), (doing, done, stages) = self.part, self.now
+        self.watcher.stage(f"{name}{': ' * bool(name)}{doing} ({detail})", before * stages + done, parts * stages)

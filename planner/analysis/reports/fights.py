@@ -6,15 +6,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.analysis.planning.party import party_sides
+from planner.analysis.planning.plays import PLAYS, skill_in
 from planner.analysis.planning.samples import PartyOdds, Sample
-from planner.analysis.planning.trials import PLAYS, Trials
-from planner.analysis.reports.parts import Chance, Report, Section, basis_of, death_of, played_by, win_of
+from planner.analysis.planning.trials import Trials
+from planner.analysis.planning.verdicts import cost_of, if_they_play, risk_of
+from planner.analysis.reports.parts import (
+    Chance,
+    Report,
+    Section,
+    about_play,
+    basis_of,
+    death_of,
+    played_by,
+    put_out_of,
+    win_of,
+)
 from planner.analysis.results import cut_off_note
 from planner.core.events import Event
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents, play_out
 from planner.sim.study.runner import SHORT
-from planner.words import counted, percent
+from planner.words import percent
 
 _MOST_LINES = 8
 _MOST_COLUMNS = 30
@@ -30,29 +42,40 @@ class ToldFight:
 
 
 def odds_report(trials: Trials, sample: Sample) -> Report:
-    """For `simulate`, with the other kind of play beside the one that was asked for."""
-    other = None
+    """For `simulate`, with the other kinds of play beside the one that was asked for."""
+    own = sample.party_odds()
+    odds: dict[str, PartyOdds | None] = dict.fromkeys(PLAYS) | {trials.play: own}
     if sample.odds.stopped_by != "interrupt":
         with trials.until_interrupted():
-            other = trials.studied(sample.scenario, min(len(sample), _OTHER_PLAY_FIGHTS), SHORT, trials.other_play)
-    party, odds = party_sides(sample.scenario)[0].name, sample.odds
-    low, high = odds.sides[party].interval
+            odds = trials.by_play(sample, min(len(sample), _OTHER_PLAY_FIGHTS), SHORT)
+    party = party_sides(sample.scenario)[0].name
+    (low, high), win = sample.odds.sides[party].interval, sample.odds.sides[party].win
     verdict = (
-        f"The party ({party}) wins {percent(odds.sides[party].win)} of the time ({percent(low)} to {percent(high)}), "
-        f"in about {counted(round(odds.turns.mean), 'turn')}, "
-        f"and loses a character in {percent(sample.party_odds().death, 0)} of fights.{cut_off_note(odds.cut_off)}"
+        f"The party ({party}) wins {percent(win)} of the time ({percent(low)} to {percent(high)}) with {trials.play} "
+        f"play.{if_they_play(odds, trials.play)} {risk_of(own)} {cost_of(own)}{cut_off_note(sample.odds.cut_off)}"
     )
-    return Report(odds.scenario, verdict, [by_play(trials.by_play(sample, other))], sample)
+    return Report(sample.odds.scenario, verdict, [by_play(odds, skill_in(sample.scenario))], sample)
 
 
-def by_play(odds: Mapping[str, PartyOdds | None]) -> Section:
-    """The section that sets expert play beside casual play."""
+def by_play(odds: Mapping[str, PartyOdds | None], skill: float) -> Section:
+    """The section that sets the kinds of play side by side."""
     known = {play: each for play in PLAYS if (each := odds[play])}
     return Section(
-        "Expert and casual play",
-        "Casual players hit the weakest enemy, and leave their powers and Willpower unused.",
-        ("Play", "Wins", "Loses a character", "Turns"),
-        [(play.title(), win_of(each), death_of(each), each.turns) for play, each in known.items()],
+        "If they play better or worse",
+        about_play(skill),
+        ("Play", "Wins", "Someone is out", "Loses a character", "Turns", "Rolls", "Costs"),
+        [
+            (
+                play.title(),
+                win_of(each),
+                put_out_of(each),
+                death_of(each),
+                each.turns,
+                round(each.rolls),
+                str(each.cost),
+            )
+            for play, each in known.items()
+        ],
         bars="Wins",
         basis=basis_of(*known.values()),
     )
@@ -106,7 +129,10 @@ def told_fights(sample: Sample) -> list[ToldFight]:
 
 def _replayed(sample: Sample, place: int) -> list[Event]:
     agents = Agents(sample.scenario, sample.agents.chosen, "").studied(sample.agents.study)
-    return list(play_out(lay_out(sample.scenario, sample.odds.seed, place), agents, explain=False))
+    fight = lay_out(sample.scenario, sample.odds.seed, place)
+    if sample.arrivals:
+        sample.arrivals.put_in(fight, place)
+    return list(play_out(fight, agents, explain=False))
 
 
 def _lengths(sample: Sample) -> list[tuple[str | int, Chance]]:

@@ -80,6 +80,15 @@ class Report:
     """The same fight as `simulate` plays it, if `sample` is not."""
 
     @property
+    def headline(self) -> str:
+        """The verdict, as far as the sentence that gives the odds."""
+        return "".join(self.verdict.partition(" play.")[:2])
+
+    @property
+    def detail(self) -> str:
+        return self.verdict.removeprefix(self.headline).strip()
+
+    @property
     def caveats(self) -> list[Section]:
         rows = [(name, "; ".join(unread)) for name, unread in self.not_modelled.items()]
         about = "These are on a sheet, and count in no figure."
@@ -96,6 +105,19 @@ def win_of(odds: PartyOdds | None) -> Chance | None:
 def death_of(odds: PartyOdds) -> Chance:
     """The party's chance to lose someone, as a cell."""
     return Chance(odds.death, odds.death_interval)
+
+
+def put_out_of(odds: PartyOdds) -> Chance:
+    """The chance that one of the party is put out, as a cell."""
+    return Chance(odds.put_out, odds.put_out_interval)
+
+
+def about_play(skill: float) -> str:
+    """What the kinds of play stand for."""
+    return (
+        "Experts play as the AI does. Casual players hit the weakest enemy, and leave their powers and Willpower "
+        f"unused. Typical play is a model of people who think {percent(skill, 0)} of their moves through."
+    )
 
 
 def played_by(policies: Mapping[str, str]) -> str:

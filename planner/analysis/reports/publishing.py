@@ -5,7 +5,7 @@ import io
 import re
 import zlib
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from planner.analysis.reports.calls import Call
 from planner.analysis.reports.fights import fight_sections, told_fights
 from planner.analysis.reports.parts import Cell, Chance, Report, Section, played_by
 from planner.errors import AntagonistError
-from planner.files.disk import refuse_existing, write_new, write_whole, writing_to
+from planner.files.disk import make_folder, refuse_existing, write_new, write_whole, writing_to
 from planner.files.writing import as_toml, scenario_document
 from planner.model.scenario import Scenario
 from planner.words import printable, settings
@@ -44,8 +44,12 @@ class Outputs:
     html: str | Path | None = None
     csv: str | Path | None = None
     scenario: str | Path | None = None
+    folder: str | Path | None = None
+    """For several scenarios. It must be new, or hold none."""
 
     def __post_init__(self) -> None:
+        if self.folder and (Path(self.folder).is_file() or any(Path(self.folder).glob("*.toml"))):
+            raise AntagonistError(f"{self.folder} is a file or holds scenarios already. Name a new folder.")
         named = ((self.html, True), (self.csv, True), (self.scenario, False))
         paths = [_writable(Path(path), is_a_report) for path, is_a_report in named if path is not None]
         if len(set(paths)) < len(paths):
@@ -55,6 +59,12 @@ class Outputs:
         """Write the scenario, if a file was asked for. Raises AntagonistError if that exists already."""
         if self.scenario:
             write_new({Path(self.scenario): as_toml(scenario_document(scenario))})
+
+    def write_scenarios(self, scenarios: Mapping[str, Scenario]) -> None:
+        """Write these by their file names, if a folder was asked for."""
+        if self.folder:
+            make_folder(Path(self.folder))
+            write_new({Path(self.folder, name): as_toml(scenario_document(each)) for name, each in scenarios.items()})
 
     def write_report(self, report: Report, call: Call) -> None:
         """Write the report as a page and as a spreadsheet, for each that was asked for."""
@@ -73,12 +83,14 @@ def _as_page(report: Report, call: Call) -> str:
     sources, loading = (
         (own_file, {"no_study": call.loading.get("no_study")}) if own_file else (call.names[:1], call.loading)
     )
+    replay = {"seed": odds.seed, "policy": odds.policies, "skill": None if own_file else call.options.get("skill")}
     return _template().render(
         report=report,
         check=NO_CHECK,
         fight=fight_sections(sample),
+        # No command replays a fight to which the party comes worn.
         told_fights=[
-            (each, Call("run", sources, {"fight": each.number, "seed": odds.seed, "policy": odds.policies}, loading))
+            (each, None if sample.arrivals else Call("run", sources, {"fight": each.number} | replay, loading))
             for each in told_fights(report.replayable or sample)
         ],
         command=str(call),

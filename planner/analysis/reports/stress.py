@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from planner.analysis.planning.plays import PLAYS
 from planner.analysis.planning.results import Limit, Nemesis, Spending, Stress
-from planner.analysis.planning.trials import CASUAL_POLICY
+from planner.analysis.planning.verdicts import if_they_play
 from planner.analysis.reports.fights import by_play
 from planner.analysis.reports.parts import Chance, Report, Section, basis_of, played_by, win_of
 from planner.files.library import file_stem
@@ -14,7 +15,7 @@ _DOTS_IN_BRIEF = 10
 
 def stress_report(found: Stress) -> Report:
     """The report of what `stress` found."""
-    sections = [by_play({"expert": found.expert, "casual": found.casual}), *_sections(found)]
+    sections = [by_play(vars(found), found.skill), *_sections(found)]
     stem = file_stem(found.scenario)
     files = {f"{stem}-nemesis.toml": found.nemesis.scenario} if found.nemesis else {}
     return Report(f"{found.party}, under stress", found.verdict, sections, found._sample, found.scenario, files)
@@ -28,7 +29,7 @@ def _sections(found: Stress) -> Iterator[Section]:
     if found.nemesis:
         yield _nemesis(found.nemesis, found.play)
     elif not found.interrupted:
-        yield Section("The nemesis", "No stat block costs as little experience as this party does.")
+        yield Section("The nemesis", "No stat blocks make up a roster of this party's size for as little experience.")
     if found.dots:
         yield _dots(found)
     if found.spending:
@@ -62,16 +63,16 @@ def _gauntlet(found: Stress) -> Section:
         "The gauntlet",
         "How many of each enemy the party beats at least half of the time, on open ground. "
         f"The chances are for {found.play} play.",
-        ("Enemy", "Shape", "Expert", "Casual", "Wins against that many", "And one more"),
+        ("Enemy", "Shape", *map(str.title, PLAYS), "Wins against that many", "And one more"),
         [
             (
                 *(each.enemy, f"{each.shape.capitalize()}, {each.temperament}"),
-                *(count(each, each.expert), count(each, each.casual), win_of(each.at_limit), win_of(each.past_limit)),
+                *(count(each, getattr(each, play)) for play in PLAYS),
+                *(win_of(each.at_limit), win_of(each.past_limit)),
             )
             for each in found.gauntlet
         ],
-        basis=basis_of(*(odds for each in found.gauntlet for odds in (each.at_limit, each.past_limit)))
-        + f" In casual play the party's policy is {CASUAL_POLICY}.",
+        basis=basis_of(*(odds for each in found.gauntlet for odds in (each.at_limit, each.past_limit))),
     )
 
 
@@ -80,12 +81,15 @@ def _nemesis(nemesis: Nemesis, play: str) -> Section:
     return Section(
         "The nemesis",
         f"{listed(nemesis.roster)}, at {nemesis.cost:,} experience to the party's {nemesis.party_cost:,}: the worst of "
-        f"{nemesis.rosters_tried} rosters tried. The party wins {percent(nemesis.expert.win, 0)} with expert play and "
-        f"{percent(nemesis.casual.win, 0)} with casual play. {nemesis.why}",
-        ("Taken away in turn", "What it is", "Change", then),
-        [(each.edge, each.fact, each, win_of(each.without)) for each in nemesis.edges],
+        f"{nemesis.rosters_tried} rosters tried. The party wins {percent(getattr(nemesis, play).win, 0)} with {play} "
+        f"play.{if_they_play(vars(nemesis), play)} {nemesis.why}",
+        ("Taken away in turn", "What it is", "The party's weakness", "Change", then),
+        [
+            (each.edge, each.fact, each.weakness.replace("its", "Its", 1), each, win_of(each.without))
+            for each in nemesis.edges
+        ],
         bars=then,
-        basis=basis_of(nemesis.expert, nemesis.casual),
+        basis=basis_of(*(getattr(nemesis, each) for each in PLAYS)),
     )
 
 
@@ -106,15 +110,17 @@ def _dots(found: Stress) -> Section:
 def _spending(found: Stress, spending: Spending) -> Section:
     heading = f"Spending {spending.experience} experience each"
     if not spending.purchases:
-        return Section(heading, "That buys nobody a dot that counts in a fight.")
+        return Section(heading, "That buys nobody a dot that can be told from no gain. More fights might find one.")
     rows = [
         (each.member, listed(f"{title(name)} +{dots}" for name, dots in each.dots.items()), each.cost, each)
         for each in spending.purchases
     ]
+    passed_over = [each.member for each in found.members if each.member not in (row[0] for row in rows)]
     together = ("Everyone", "All of these", sum(each.cost for each in spending.purchases), spending.together)
     return Section(
         heading,
-        "The best of the purchases that were tried, judged on fresh dice.",
+        "The best of the purchases that were tried. Only dots that clearly gain are bought."
+        + f" None does for {listed(passed_over, 'or')}." * bool(passed_over),
         ("Member", "Buys", "Cost", "Change"),
         [*rows, *[together] * (len(rows) > 1)],
         bars="Change",

@@ -22,6 +22,8 @@ def run(
         int | None, typer.Option(metavar="K", help="Replay fight K of simulate, with its usual seed and policy.")
     ] = None,
     policy: options.Policies = None,
+    play: options.Play = None,
+    skill: options.Skill = None,
     temperament: options.Temperaments = None,
     order: options.Orders = None,
     effort: options.Effort = None,
@@ -32,12 +34,13 @@ def run(
     verbose: options.Verbose = False,
 ) -> None:
     """Play one whole fight and narrate it, with reasons."""
+    from planner.analysis.planning.plays import played_as
     from planner.api.fights import run_live
     from planner.cli import narration, output, sheets
     from planner.cli.progress import watched
 
     written, reports = options.open_with_reports(scenario, party, option, verbose)
-    loaded = options.directed(written, temperament, order, effort)
+    loaded = played_as(options.directed(written, temperament, order, effort), play, options.skill_given(skill))
     with watched(None, not no_study) as runner:
         events = run_live(loaded, seed, options.policies_for(loaded, policy), fight, runner)
         start = next(events)
@@ -62,6 +65,8 @@ def simulate(
     jobs: options.Jobs = None,
     seed: options.Seed = 1,
     policy: options.Policies = None,
+    play: options.Play = None,
+    skill: options.Skill = None,
     temperament: options.Temperaments = None,
     order: options.Orders = None,
     effort: options.Effort = None,
@@ -72,6 +77,7 @@ def simulate(
     verbose: options.Verbose = False,
 ) -> None:
     """Fight a scenario many times, and give the odds."""
+    from planner.analysis.planning.plays import played_as
     from planner.analysis.planning.ratings import left_out, not_modelled
     from planner.api.fights import odds_with_reports
     from planner.cli import output, results
@@ -79,14 +85,22 @@ def simulate(
     from planner.files.scenarios import Loaded
 
     written, reports = options.open_with_reports(scenario, party, option, verbose)
-    loaded = options.directed(written, temperament, order, effort)
+    level = options.skill_given(skill)
+    loaded = played_as(options.directed(written, temperament, order, effort), play, level)
     policies, wanted = (
         options.policies_for(loaded, policy),
         options.fraction("--precision", precision, "a width such as 0.02 or 2%"),
     )
     named = (scenario, Loaded(loaded, reports))
     with watched(jobs, not no_study) as runner:
-        loading = {"party": party, "option": option, "temperament": temperament, "order": order, "effort": effort}
+        loading: dict[str, object] = {
+            "party": party,
+            "option": option,
+            "temperament": temperament,
+            "order": order,
+            "effort": effort,
+        }
+        loading |= {"play": play, "skill": level}
         found = odds_with_reports(named, fights, wanted, seed, policies, runner, html, csv, loading)
     if as_json:
         output.print_json(found.to_json())

@@ -16,7 +16,6 @@ def _option(metavar: str, about: str) -> Any:
 
 
 Names = list[str] | None
-Play = Annotated[str | None, _option("expert|casual", "How the party plays: as fast (the default) or as weakest.")]
 Fights = Annotated[int | None, _option("N", "The fights behind each main figure. More give narrower intervals.")]
 
 
@@ -44,7 +43,8 @@ def balance(
     max_change: Annotated[int | None, _option("N", "The largest change to a pool or Health. 4 by default.")] = None,
     max_enemies: Annotated[int | None, _option("N", "Three for each member of the party by default.")] = None,
     side: Annotated[str | None, _option("NAME", "The only enemy side to change. All of them by default.")] = None,
-    play: Play = None,
+    play: options.Play = None,
+    skill: options.Skill = None,
     fights: Fights = None,
     html: Html = None,
     csv: Csv = None,
@@ -57,7 +57,7 @@ def balance(
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Fit the enemy to a target risk for the party."""
+    """Fit the enemy to a target risk for the party, with typical play unless you say."""
     from planner.analysis.planning.rosters import BalanceRequest
     from planner.analysis.reports.publishing import Outputs
     from planner.cli.planning import Shared, carry_out
@@ -66,7 +66,7 @@ def balance(
     request = BalanceRequest(
         *target, side, pin or (), _split(vary), _split(blocks), shape, max_change, max_enemies, fights
     )
-    shared = Shared(play, jobs, not no_study, seed, policy, party, option, as_json, verbose)
+    shared = Shared(play, options.skill_given(skill), jobs, not no_study, seed, policy, party, option, as_json, verbose)
     carry_out([scenario], shared, Outputs(html, csv, out), lambda planning: planning.balance(request))
 
 
@@ -76,7 +76,8 @@ def compare(
     vary: Annotated[
         Names, _option("CHANGES", 'A variant, such as "Wren.composure+1" or "Wren.armor=2, Thug.count+1". Repeatable.')
     ] = None,
-    play: Play = None,
+    play: options.Play = None,
+    skill: options.Skill = None,
     fights: Fights = None,
     html: Html = None,
     csv: Csv = None,
@@ -93,7 +94,7 @@ def compare(
     from planner.analysis.reports.publishing import Outputs
     from planner.cli.planning import Shared, carry_out
 
-    shared = Shared(play, jobs, not no_study, seed, policy, party, option, as_json, verbose)
+    shared = Shared(play, options.skill_given(skill), jobs, not no_study, seed, policy, party, option, as_json, verbose)
     carry_out(scenarios, shared, Outputs(html, csv), lambda planning: planning.compare(vary or (), fights))
 
 
@@ -105,7 +106,8 @@ def stress(
     new_costs: Annotated[Path | None, _option("FILE", "Only write the usual cost table, for you to edit.")] = None,
     in_a_row: Annotated[int | None, _option("N", "How many fights with no rest. 3 by default.")] = None,
     blocks: Annotated[Names, _option("LIST", "Stat blocks for the nemesis to draw on. All by default.")] = None,
-    play: Play = None,
+    play: options.Play = None,
+    skill: options.Skill = None,
     fights: Fights = None,
     html: Html = None,
     csv: Csv = None,
@@ -127,8 +129,49 @@ def stress(
         write_costs(options.open_scenario(scenario, party, option, verbose).rules, new_costs, as_json)
         return
     asked = StressRequest(experience, costs, in_a_row, _split(blocks), fights)
-    shared = Shared(play, jobs, not no_study, seed, policy, party, option, as_json, verbose)
+    shared = Shared(play, options.skill_given(skill), jobs, not no_study, seed, policy, party, option, as_json, verbose)
     carry_out([scenario], shared, Outputs(html, csv), lambda planning: planning.stress(asked))
+
+
+@commands.command()
+def night(
+    scenarios: Annotated[
+        list[str], typer.Argument(metavar="SCENARIO...", help="The fights in order. The party is that of the first.")
+    ],
+    between: Annotated[
+        Names,
+        _option(
+            "WHAT",
+            'What the party does between fights, such as "feed 3, mend, rest". It takes rest, mend, feed, heal and '
+            "nothing. Give it once for every gap, or once for each.",
+        ),
+    ] = None,
+    win: Annotated[
+        str | None, _option("CHANCE", "Balance the night, so that the party gets through this often.")
+    ] = None,
+    out: Annotated[Path | None, _option("FOLDER", "Write the balanced fights. Never overwrites.")] = None,
+    play: options.Play = None,
+    skill: options.Skill = None,
+    fights: Annotated[int | None, _option("N", "How many times to play the night. 3,000 by default.")] = None,
+    html: Html = None,
+    csv: Csv = None,
+    jobs: options.Jobs = None,
+    seed: options.Seed = 1,
+    policy: options.Policies = None,
+    no_study: options.NoStudy = False,
+    party: options.Party = None,
+    option: options.Rulings = None,
+    as_json: options.Json = False,
+    verbose: options.Verbose = False,
+) -> None:
+    """Run one party through several fights in a row, with typical play unless you say."""
+    from planner.analysis.planning.night import NightRequest
+    from planner.analysis.reports.publishing import Outputs
+    from planner.cli.planning import Shared, carry_out
+
+    asked = NightRequest(between or (), _chance("--win", win), fights)
+    shared = Shared(play, options.skill_given(skill), jobs, not no_study, seed, policy, party, option, as_json, verbose)
+    carry_out(scenarios, shared, Outputs(html, csv, folder=out), lambda planning: planning.night(asked))
 
 
 def _chance(option: str, written: str | None) -> float | None:

@@ -53,6 +53,7 @@ def play(
     temperament: options.Temperaments = None,
     order: options.Orders = None,
     effort: options.Effort = None,
+    skill: options.Skill = None,
     seed: options.NewSeed = None,
     policy: options.Policies = None,
     no_study: options.NoStudy = False,
@@ -61,16 +62,31 @@ def play(
     verbose: options.Verbose = False,
 ) -> None:
     """Run a live fight in the terminal. Every step is saved."""
+    from planner.analysis.planning.plays import with_skill
     from planner.cli import terminal
     from planner.table.shelf import Seating
 
-    settings = (scenario, side, member, typed, policy, party, option, temperament, order, effort, seed is not None)
+    settings = (
+        scenario,
+        side,
+        member,
+        typed,
+        policy,
+        party,
+        option,
+        temperament,
+        order,
+        effort,
+        skill,
+        seed is not None,
+    )
     if resume and any(settings):
         raise AntagonistError('A saved fight has its own scenario and settings. Change them in it: see its "help".')
     if resume:
         terminal.resume(resume, not no_odds, not no_study)
     elif scenario:
         loaded = options.directed(options.open_scenario(scenario, party, option, verbose), temperament, order, effort)
+        loaded = with_skill(loaded, options.skill_given(skill))
         people = terminal.people_in(loaded, side or [], member or [])
         terminal.start(
             loaded,
@@ -81,6 +97,25 @@ def play(
         )
     else:
         terminal.list_saved()
+
+
+@commands.command()
+def skill(
+    fights: Annotated[
+        list[str] | None, typer.Argument(metavar="[FIGHT]...", help="Saved fights. The latest ones by default.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Estimate how well your table plays, from its saved fights."""
+    from planner.cli.output import print_json, say
+    from planner.table.skill import estimate_skill
+
+    found = estimate_skill(fights or ())
+    if as_json:
+        print_json(found.to_json())
+    else:
+        say(str(found), "bold")
+        say(f'To plan with it, give "--skill {found.skill:g}" to balance or night.')
 
 
 @commands.command()

@@ -6,6 +6,7 @@ from typing import Any, cast
 from planner.core.state import MemberId, SideId
 from planner.rules.collective import state, turn
 from planner.rules.collective.conditions import CONDITIONS
+from planner.rules.collective.recovery import CollectiveRecovery
 from planner.rules.collective.setup import member_record
 from planner.rules.collective.sheet import CollectiveOptions, CollectiveSheet
 from planner.rules.collective.table.choices import CollectiveChoiceEditor
@@ -28,6 +29,7 @@ class CollectiveFight(Fight[CollectiveSheet, state.State]):
     CHOICE_EDITOR = CollectiveChoiceEditor
     REFEREE = CollectiveReferee
     SPLITTER = CollectiveSplitter
+    RECOVERY, BLOOD = CollectiveRecovery, "Vitae"
     MARKS, CONDITIONS = MARKS, CONDITIONS
     view, derived, menace, plan, _own_event = member_view, derived_values, menace, plan_turn, read_entry
 

@@ -29,7 +29,14 @@ from planner.rules.collective.state import (
     Spend,
     State,
 )
-from planner.rules.collective.wounds import heal_bashing, must_roll_to_stay_up, points_to_fell, resize, status_of
+from planner.rules.collective.wounds import (
+    heal_bashing,
+    must_roll_to_stay_up,
+    points_to_fell,
+    resize,
+    status_of,
+    wear_of,
+)
 
 
 @rule
@@ -373,4 +380,4 @@ def _strike_off_the_fallen(scene: Scene, side: Side) -> None:
     side.mishaps = min(side.mishaps, side.count)
 
 
-MACHINE = Machine(State, _begin, throw_dice, _advance, _carry_on)
+MACHINE = Machine(State, _begin, throw_dice, _advance, _carry_on, wear_of)

@@ -2,7 +2,7 @@
 
 from planner.core.records import rule
 from planner.core.state import DEAD, DOWN, FIGHTING
-from planner.rules.collective.state import AGGRAVATED, BASHING, LETHAL, Body, Member
+from planner.rules.collective.state import AGGRAVATED, BASHING, LETHAL, VITAE, Body, Member
 
 
 @rule
@@ -83,3 +83,9 @@ def status_of(body: Body) -> int:
 def must_roll_to_stay_up(member: Member, body: Body) -> bool:
     """Whether a member's track is full, and it is of a kind that can then pass out."""
     return empty_boxes(body) == 0 and not member.vampire and not member.ignores_wounds
+
+
+@rule
+def wear_of(member: Member) -> tuple[int, int]:
+    """A member's marked boxes, and its Vitae."""
+    return member.body.health - empty_boxes(member.body), member.purse[VITAE]

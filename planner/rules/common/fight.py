@@ -33,6 +33,7 @@ from planner.errors import AntagonistError, IllegalChoiceError
 from planner.model.scenario import Scenario
 from planner.model.sheets import AnySheet, Options, Sheet
 from planner.rules.common.conditions import Conditions
+from planner.rules.common.recovery import Recovery
 from planner.rules.common.setup import FightSetup
 from planner.rules.common.table.choices import ChoiceEditor
 from planner.rules.common.table.interview import Interview
@@ -70,8 +71,11 @@ class Fight(FightSetup[AnySheet, AnyState]):
     CHOICE_EDITOR: ClassVar[type[ChoiceEditor[Any]]] = ChoiceEditor
     SPLITTER: ClassVar[type[Splitter[Any, Any, Any]]] = Splitter
     REFEREE: ClassVar[type[Referee[Any, Any]]] = Referee
+    RECOVERY: ClassVar[type[Recovery[Any]]] = Recovery
     CONDITIONS: ClassVar[Conditions] = Conditions()
     UNIT: ClassVar[str] = ""
+    BLOOD: ClassVar[str] = "blood"
+    """What using blood costs, or raises."""
 
     def __init__(self, scenario: Scenario, seed: int = 0, number: int = 0) -> None:
         """Lay the fight out. Nothing happens until `begin`."""
@@ -203,13 +207,17 @@ class Fight(FightSetup[AnySheet, AnyState]):
             if machine.is_at_the_winners_mercy(scene, who) and not machine.is_as_good_as_dead(scene, who)
         }
 
-    def carried_keys(self, who: MemberId, health: int) -> dict[str, Any]:
-        """The keys of a member's sheet that the fight has changed, but for its place. `health` is without boosts."""
+    def lasting_wounds(self, who: MemberId, health: int) -> dict[str, int]:
+        """By damage type. `health` is without boosts, whose extra boxes go, and the mildest wounds with them."""
         wounds, room = {}, health
-        # A boost's extra boxes are gone, and the mildest wounds with them.
         for kind, marked in reversed(self.view(who).wounds.items()):
             wounds[kind], room = min(marked, room), max(room - marked, 0)
-        return self.referee.carried_over(who) | {"wounds": {kind: count for kind, count in wounds.items() if count}}
+        return wounds
+
+    def carried_keys(self, who: MemberId, health: int) -> dict[str, Any]:
+        """The keys of a member's sheet that the fight has changed, but for its place."""
+        wounds = {kind: count for kind, count in self.lasting_wounds(who, health).items() if count}
+        return self.referee.carried_over(who) | {"wounds": wounds}
 
     def expect_going_on(self) -> None:
         """Raise IllegalChoiceError if the fight is over."""

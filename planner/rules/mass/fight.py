@@ -7,6 +7,7 @@ from planner.core.state import MemberId, SideId
 from planner.rules.common.fight import Fight, RuleSet
 from planner.rules.mass import attacking, state, turn
 from planner.rules.mass.conditions import CONDITIONS
+from planner.rules.mass.recovery import MassRecovery
 from planner.rules.mass.setup import member_record
 from planner.rules.mass.sheet import MassOptions, MassSheet
 from planner.rules.mass.table.choices import MassChoiceEditor
@@ -28,6 +29,7 @@ class MassFight(Fight[MassSheet, state.State]):
     CHOICE_EDITOR = MassChoiceEditor
     REFEREE = MassReferee
     SPLITTER = MassSplitter
+    RECOVERY, BLOOD = MassRecovery, "Blood"
     MARKS, CONDITIONS = MARKS, CONDITIONS
     view, derived, menace, plan, _own_event = member_view, derived_values, menace, plan_turn, read_entry
     PACE, UNIT = PACE, "steps"

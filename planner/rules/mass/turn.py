@@ -50,6 +50,7 @@ from planner.rules.mass.state import (
     Scene,
     State,
 )
+from planner.rules.mass.wounds import wear_of
 
 
 @rule
@@ -423,4 +424,4 @@ def _carry_on(state: State) -> None:
     _find_next_ask(state)
 
 
-MACHINE = Machine(State, _begin, _throw, _advance, _carry_on)
+MACHINE = Machine(State, _begin, _throw, _advance, _carry_on, wear_of)

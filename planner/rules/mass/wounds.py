@@ -1,7 +1,7 @@
 """The wound track."""
 
 from planner.core.records import rule
-from planner.rules.mass.state import STAMINA, Body, Member
+from planner.rules.mass.state import BLOOD, STAMINA, Body, Member
 
 
 @rule
@@ -35,3 +35,9 @@ def is_in_last_track(member: Member) -> bool:
 def has_wound_penalty(member: Member) -> bool:
     """Whether a member is so hurt that it loses its simple action."""
     return is_in_last_track(member) and member.focus != STAMINA and not (member.fortitude or member.form.raging)
+
+
+@rule
+def wear_of(member: Member) -> tuple[int, int]:
+    """A member's marked boxes, and its Blood."""
+    return member.body.health - boxes_left(member), member.purse[BLOOD]

@@ -7,6 +7,7 @@ from planner.core.state import NOBODY, MemberId, SideId
 from planner.rules.common.fight import Fight, RuleSet
 from planner.rules.opposed import state, turn
 from planner.rules.opposed.conditions import CONDITIONS
+from planner.rules.opposed.recovery import OpposedRecovery
 from planner.rules.opposed.setup import member_record, set_wounds
 from planner.rules.opposed.sheet import OpposedOptions, OpposedSheet
 from planner.rules.opposed.table.choices import OpposedChoiceEditor
@@ -28,6 +29,7 @@ class OpposedFight(Fight[OpposedSheet, state.State]):
     CHOICE_EDITOR = OpposedChoiceEditor
     REFEREE = OpposedReferee
     SPLITTER = OpposedSplitter
+    RECOVERY, BLOOD = OpposedRecovery, "Hunger"
     MARKS, CONDITIONS = MARKS, CONDITIONS
     view, derived, menace, plan, _own_event = member_view, derived_values, menace, plan_turn, read_entry
     PACE, UNIT, GRAIN = PACE, "m", state.METRE

@@ -129,6 +129,12 @@ def points_to_fell(member: Member, body: Body, fills: Flag, severity: int, scrat
     return points
 
 
+@rule
+def wear_of(member: Member) -> tuple[int, int]:
+    """A member's marked boxes, and how far its Hunger is from the most."""
+    return member.body.superficial, (state.MOST_HUNGER - member.hunger) * (member.rouse_place > 0)
+
+
 def waiting_for(member: Member, fills: Flag) -> dict[int, int]:
     """By severity, from the worst, the points of damage that would bring a member's `body` up to its `fate`."""
     body, waiting = replace(member.body), dict.fromkeys((state.LETHAL, state.AGGRAVATED, state.SUPERFICIAL), 0)

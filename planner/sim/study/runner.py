@@ -124,8 +124,8 @@ class _Study:
         study_model = next((policy.study_model for policy in policies if policy.study_model), None)
         if study_model is None or self.scene.outcome != GOING_ON:
             return None
-        # A side whose play is not known, such as a user's own policy, is taken for an expert.
-        experts = [side for side, policy in enumerate(policies) if policy.study_model or not policy.kernel]
+        # People, and a user's own policy, are taken for experts, so that no plan counts on their mistakes.
+        experts = [side for side, each in enumerate(policies) if each.study_model or each.judge or not each.kernel]
         directed = [side for side in experts if policies[side].study_model and self.scene.directed >> side & 1]
         kernels = [
             study_model.kernel if side in experts else each.kernel or study_model.kernel

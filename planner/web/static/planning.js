@@ -1,6 +1,6 @@
 // Balancing and testing the fight that this tab is setting up.
 
-import { ask, base, everyPulse, tell, telling } from "./common.js";
+import { ask, base, contentOf, everyPulse, tell, telling } from "./common.js";
 
 const shown = document.getElementById("job");
 const jobKey = `job ${location.search}`;
@@ -21,7 +21,7 @@ async function refresh() {
 
 function orderFrom(form) {
   const order = { draft, tool: form.dataset.tool };
-  for (const { name, value, type, checked, dataset } of form.elements) {
+  for (const { name, value, type, checked, dataset } of [...form.elements, ...document.getElementById("playing").elements]) {
     if (!name || value === "") continue;
     if (type === "checkbox") order[name] = [...(order[name] ?? []), ...(checked ? [value] : [])];
     else if (type === "number") order[name] = Number(value) / ("percent" in dataset ? 100 : 1);
@@ -30,16 +30,55 @@ function orderFrom(form) {
   return order;
 }
 
+const PATIENCE_FOR_SKILL_MS = 300000;
+
+function addFight() {
+  document.getElementById("later").append(document.getElementById("later-fight").content.cloneNode(true));
+}
+
+async function restOfTheNight(form) {
+  const night = { later: [], between: [] };
+  for (const row of form.querySelectorAll(".later")) {
+    const [file] = row.querySelector("[type=file]").files;
+    const upload = file && { name: file.name.slice(-200), data: await contentOf(file) };
+    night.later.push(file ? JSON.parse(await ask("/upload", upload)) : row.querySelector("[data-encounter]").value);
+    night.between.push(row.querySelector("[data-between]").value || row.querySelector("[data-own-between]").value);
+  }
+  return night;
+}
+
+async function estimateSkill() {
+  const said = document.getElementById("estimated");
+  said.textContent = "Reading your saved fights…";
+  try {
+    const found = JSON.parse(await ask("/plan/skill", undefined, PATIENCE_FOR_SKILL_MS));
+    document.getElementById("skill").value = found.skill;
+    document.getElementById("play").value = "typical";
+    said.textContent = `${found.said} It is filled in above.`;
+  } catch (error) {
+    said.textContent = error.message;
+  }
+}
+
+function onChange({ target }) {
+  if ("between" in target.dataset) target.parentElement.nextElementSibling.hidden = target.value !== "";
+}
+
 async function onSubmit(submit) {
   submit.preventDefault();
   tell("");
-  sessionStorage.setItem(jobKey, JSON.parse(await ask("/plan/jobs", orderFrom(submit.target))).name);
+  if (!submit.target.dataset.tool || !document.getElementById("playing").reportValidity()) return;
+  const order = { ...orderFrom(submit.target), ...(await restOfTheNight(submit.target)) };
+  sessionStorage.setItem(jobKey, JSON.parse(await ask("/plan/jobs", order)).name);
   await refresh();
   shown.scrollIntoView({ block: "nearest" });
 }
 
 async function onClick({ target }) {
   if (target.id === "stop") await ask(`${jobPath()}/stop`, {});
+  if (target.id === "estimate") await estimateSkill();
+  if (target.id === "add-fight") addFight();
+  if ("remove" in target.dataset) target.closest(".later").remove();
   if (!target.dataset.offer) return;
   const offered = await ask(`${jobPath()}/offers/${target.dataset.offer}/draft`);
   // Under a name of its own, so that the fight that it came from is kept.
@@ -57,10 +96,12 @@ async function firstDraft() {
 async function open() {
   draft ??= await firstDraft();
   document.getElementById("planning").innerHTML = await ask("/plan/form", { draft });
+  if (document.getElementById("later")) addFight();
   if (sessionStorage.getItem(jobKey)) await refresh().catch(() => sessionStorage.removeItem(jobKey));
 }
 
 document.addEventListener("submit", telling(onSubmit));
 document.addEventListener("click", telling(onClick));
+document.addEventListener("change", onChange);
 everyPulse(async () => shown.querySelector("[data-running]") && refresh());
 telling(open)();

@@ -1,6 +1,6 @@
 // Setting a fight up. The draft lives in this tab, so that a reload keeps it.
 
-import { ask, base, everyPulse, swap, tell, telling, unsentIn, valueOf, withFields } from "./common.js";
+import { ask, base, contentOf, everyPulse, swap, tell, telling, unsentIn, valueOf, withFields } from "./common.js";
 
 const holder = document.getElementById("setup");
 const keptAs = (search) => `draft ${search}`;
@@ -93,16 +93,6 @@ async function onSubmit(submit) {
   submit.preventDefault();
   tell("");
   await render(withFields(JSON.parse(submit.target.dataset.edit), submit.target), submit.target);
-}
-
-function contentOf(file) {
-  return new Promise((done, failed) => {
-    const reader = new FileReader();
-    reader.onload = () => done(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => failed(new Error(`${file.name} cannot be read.`));
-    // One byte past the limit is enough for the server to say so.
-    reader.readAsDataURL(file.slice(0, 5_000_001));
-  });
 }
 
 // The draft with every chosen file in it. If one is refused, none is taken.
