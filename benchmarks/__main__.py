@@ -11,9 +11,11 @@ from benchmarks.strength import (
     exploiting,
     ladder,
     mass,
+    night,
     opposed,
     planning,
     powers,
+    skill,
     spends,
     study,
     tuning,
@@ -53,6 +55,11 @@ BENCHMARKS = {
     "splits": splits.report,
     "table": table.report,
     "balance": planning.report_accuracy,
+    "balance-spread": planning.report_spread,
+    "skill": skill.report_values,
+    "skill-estimate": skill.report_estimates,
+    "night": night.report_agreement,
+    "night-time": study_time.report_nights,
     "coverage": planning.report_coverage,
 }
 # Only when they are named: they search for constants, and measure nothing for the docs.

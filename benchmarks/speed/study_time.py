@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 import planner
 from benchmarks.speed.commands import ENCOUNTERS, cost_of
+from benchmarks.strength.night import NIGHTS
 from planner.analysis.planning.party import party_sheets
 from planner.rules.registry import lay_out, rule_set_names
 from planner.sim.one_fight import Agents
@@ -46,3 +47,13 @@ def report_commands():
         costs = [cost_of(command, name, *options, "--jobs", 2) for command, *options in commands]
         times = " | ".join(f"{each.seconds:.0f} s" for each in costs)
         print(f"| {name} | {times} | {max(each.megabytes for each in costs)} MB |", flush=True)
+
+
+def report_nights():
+    print("| Rules | A night of three | Balanced for 50% | Most memory |\n|---|---|---|---|")
+    for rules, (party, *names) in NIGHTS.items():
+        for policy in ("typical", "weakest"):
+            planner.simulate(names[0], 1, policies=policy, study=False)  # compiles
+        asked = ("night", *names, "--party", party, "--between", "feed 3, mend, rest", "--jobs", 2)
+        plain, balanced = cost_of(*asked), cost_of(*asked, "--win", "50%")
+        print(f"| {rules} | {plain.seconds:.0f} s | {balanced.seconds:.0f} s | {balanced.megabytes} MB |", flush=True)

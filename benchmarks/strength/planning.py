@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import planner
 from benchmarks.strength.against_weakest import exact
 from planner.analysis.planning.party import party_sides
 from planner.files.library import bundled_encounters
-from tests.support.building import FIGHTS
+from tests.support.building import CASES, FIGHTS
 
 TARGETS = (0.5, 0.75, 0.9)
 FRESH_SEED = 2024
@@ -23,17 +24,38 @@ def fresh_odds(name, win, fights=None, **bounds):
     return found, planner.simulate(written, fights, seed=FRESH_SEED).sides[party_sides(written)[0].name].win
 
 
-def report_accuracy(names=None):
+def _balanced_ones():
+    return {name: name for name in bundled_encounters()} | {path.stem: path for path in sorted(CASES.glob("night-*"))}
+
+
+def report_accuracy():
     print("| Encounter | 50% | 75% | 90% |\n|---|---|---|---|")
-    gaps = []
-    for name in names or bundled_encounters():
-        runs = [fresh_odds(name, win) for win in TARGETS]
-        gaps += [abs(fresh - win) for (_, fresh), win in zip(runs, TARGETS, strict=True)]
-        cells = (f"{fresh:.1%}{' (loosened)' * found.loosened}" for found, fresh in runs)
+    met, missed, recast = [], [], 0
+    for name, source in _balanced_ones().items():
+        cells = []
+        for win in TARGETS:
+            found, fresh = fresh_odds(source, win, 4000)
+            first = found.offers[0]
+            (missed if "win" in first.misses else met).append(abs(fresh - win))
+            recast += first.shape != "original" or bool(first.left_out)
+            cells.append(f"{fresh:.1%}" + f" (misses {', '.join(first.misses)})" * bool(first.misses))
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     print(
-        f"\n{sum(gap <= 0.03 for gap in gaps)} of {len(gaps)} are within 3 points. The widest gap is {max(gaps):.1%}."
+        f"\n{sum(gap <= 0.03 for gap in met)} of the {len(met)} that claim their odds are within 3 points. "
+        f"The widest gap is {max(met):.1%}. {len(missed)} say that they miss the odds, and {recast} changed the cast."
     )
+
+
+def report_spread():
+    print("| Balanced to 80% | Casual | Typical | Expert |\n|---|---|---|---|")
+    rows = []
+    for name, source in _balanced_ones().items():
+        first = planner.balance(source, win=0.8, shape="original").offers[0]
+        if "win" not in first.misses:
+            rows.append([first.casual.win, first.typical.win, first.expert.win])
+            print(f"| {name} | {' | '.join(f'{win:.0%}' for win in rows[-1])} |", flush=True)
+    for figure in (min, median, max):
+        print(f"| {figure.__name__} | {' | '.join(f'{figure(wins):.0%}' for wins in zip(*rows, strict=True))} |")
 
 
 def coverage(name, seeds, **stop):

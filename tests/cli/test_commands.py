@@ -20,7 +20,7 @@ PAIRS, DUEL = FIGHTS / "collective-pairs.toml", FIGHTS / "collective-duel.toml"
 def test_list():
     listed = json.loads(antagonist("list", "--json").out)
     assert "street-brawl" in [each["name"] for each in listed["encounters"]]
-    assert listed["policies"] == ["fast", "master", "perfect", "random", "solver", "weakest"]
+    assert listed["policies"] == ["fast", "master", "perfect", "random", "solver", "typical", "weakest"]
     assert "vampire-elder" in antagonist("list").out
 
 

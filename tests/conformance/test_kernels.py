@@ -16,7 +16,7 @@ from tests.support.encounters import any_encounter
 from tests.support.mirrors import mirrors
 from tests.support.obedience import with_any_orders
 
-every_policy = pytest.mark.parametrize("policy", ["random", "weakest", "fast"])
+every_policy = pytest.mark.parametrize("policy", ["random", "weakest", "typical", "fast"])
 
 
 @every_compiled_rule_set
@@ -55,7 +55,7 @@ def test_what_fast_remembers_changes_no_fight(rules):
 @every_policy
 def test_mirror_matches_are_even(rules, policy):
     _, mirror = next(each for each in mirrors(rules) if len(each[1].sides[0].members) in (3, 4))
-    fights = 500 if policy == "fast" else 2000
+    fights = 500 if policy in ("fast", "typical") else 2000
     assert value(planner.simulate(mirror, fights, policies=policy), "A") == pytest.approx(0.5, abs=1.75 / sqrt(fights))
 
 

@@ -24,6 +24,7 @@ THRIFT = {
     "compare": "--jobs 1 --fights 50",
     "balance": "--jobs 1 --fights 100 --shape original",
     "stress": "--jobs 1 --fights 10",
+    "night": "--jobs 1 --fights 100",
     "split": "--fights 0",
     "play": "--no-odds",
 }

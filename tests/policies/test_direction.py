@@ -55,6 +55,11 @@ def test_fast_breaks_no_order_in_a_thousand_fights(rules):
     assert min(seen[verb] for verb in VERBS) > 50
 
 
+@every_compiled_rule_set
+def test_typical_play_breaks_no_order(rules):
+    assert audited(rules, "typical", 60, 6).keys() == VERBS
+
+
 @every_rule_set
 def test_the_solver_breaks_no_order(rules):
     assert audited(rules, "solver", 30, 1).keys() == VERBS

@@ -1,5 +1,7 @@
 """Reading the events of compiled fights."""
 
+from dataclasses import is_dataclass
+
 import pytest
 
 from planner.core.state import Entry
@@ -47,3 +49,22 @@ def events_of(fight, compiled, seed, number, briefings=_NONE):
     compiled._run(start, Run(seed, number, 1), briefings)
     log = compiled._own.words.view(dtype)[0]["log"]
     return [fight.event_for(Entry(*entry.item())) for entry in log["entries"][: log["count"]]]
+
+
+def read_members(fight, compiled):
+    """Make the members of a plain fight as the last compiled one left them."""
+    packed = compiled._own.words.view(dtype_of(fight.MACHINE.state))[0]["scene"]["members"]
+    for who in range(len(fight.sheets)):
+        _read_into(fight.state.scene.members[who], packed[who])
+
+
+def _read_into(record, packed):
+    for name in packed.dtype.names:
+        value = getattr(record, name)
+        if is_dataclass(value):
+            _read_into(value, packed[name])
+        elif isinstance(value, list) and is_dataclass(value[0]):
+            for row, packed_row in zip(value, packed[name], strict=False):
+                _read_into(row, packed_row)
+        else:
+            setattr(record, name, packed[name].tolist())

@@ -7,7 +7,7 @@ from dataclasses import replace
 import planner
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents, play_out
-from tests.support.compiling import compiled_fights, events_of
+from tests.support.compiling import compiled_fights, events_of, read_members
 
 
 def with_any_orders(rng, loaded):
@@ -40,7 +40,7 @@ def fights_of(loaded, policy, number):
         fight = lay_out(loaded, 4, each)
         events = list(events_of(fight, compiled, 4, each) if compiled else play_out(fight, agents, False))
         if compiled:
-            compiled.read_members(fight.state, range(len(fight.sheets)))
+            read_members(fight, compiled)
         yield events, fight
 
 

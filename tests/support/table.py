@@ -1,6 +1,8 @@
 """Short ways to start a table and to play at it."""
 
-from planner.table import commands
+from planner.analysis.planning.party import party_names, party_sides
+from planner.analysis.planning.plays import with_skill
+from planner.table import asking, commands
 from planner.table.shelf import Seating, Shelf
 from planner.table.table import Table
 from planner.table.views import table_view
@@ -77,3 +79,18 @@ class Sat:
         return [
             line.text.strip() for step in self.play.history.head.timeline() for line in step.lines if line.type in types
         ]
+
+
+def played_with_skill(loaded, skill, seed):
+    """Saves a fight in which people run the party, and enter the moves that `typical` would. Returns its name."""
+    loaded = with_skill(loaded, skill)
+    policies = {side.name: "typical" if side in party_sides(loaded) else "fast" for side in loaded.sides}
+    table = Shelf().start(loaded, Seating(party_names(loaded), policies), seed)
+    with table.looking() as play:
+        while play.fight.pending:
+            if play.question:
+                play.apply(play.plan() | {"entered": asking.entered_so_far(play.fight, play.position)})
+            else:
+                play.take_a_step()
+        play.history.save()
+    return table.path.stem

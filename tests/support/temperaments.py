@@ -5,7 +5,7 @@ from statistics import mean
 
 import planner
 from planner.rules.registry import lay_out
-from tests.support.compiling import compiled_fights, events_of
+from tests.support.compiling import compiled_fights, events_of, read_members
 from tests.support.obedience import stances
 
 TURNS = 2
@@ -44,7 +44,7 @@ def figure_in(loaded, measure, fights):
     compiled = compiled_fights(fight, "fast")
     for number in range(fights):
         events = events_of(fight, compiled, 3, number)
-        compiled.read_members(fight.state, range(len(fight.sheets)))
+        read_members(fight, compiled)
         yield measure(
             fight.members()[:size], fight.members()[size:], (each for each in events if hasattr(each, "member"))
         )

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+import planner
+from tests.support.table import played_with_skill
 from tests.web.pages import PHONE, fits
 
 pytestmark = pytest.mark.xdist_group("collective")
@@ -18,7 +20,7 @@ def test_a_fight_is_balanced_reported_and_taken_to_the_table(open_page):
     page.click("#compare")
     expect(page.locator("#failure")).to_contain_text('Did you mean "Teo"')
     page.select_option("#difficulty", "")
-    page.select_option("#play-balance", "casual")
+    page.select_option("#play", "casual")
     page.fill("#win", "70")
     page.click("#bounds summary")
     page.check("[value=Marlo]")
@@ -34,7 +36,7 @@ def test_a_fight_is_balanced_reported_and_taken_to_the_table(open_page):
         page.click("#report")
     report = popup.value
     report.set_viewport_size(PHONE)
-    expect(report.locator("h1")).to_have_text(verdict)
+    assert f"{report.inner_text('h1')} {report.inner_text('.lead')}" == verdict
     assert "--win 0.7 --pin Marlo" in report.inner_text("pre")
     assert fits(report)
     assert report.locator(".bar .fill").first.bounding_box()["width"] == pytest.approx(0.7 * 343, rel=0.06)
@@ -51,3 +53,20 @@ def test_stop_gives_what_has_been_found(open_page):
     page.wait_for_selector("progress[value]:not([value='0'])", timeout=_TO_COMPILE)
     page.click("#stop")
     expect(page.locator("#found")).to_contain_text("Stopped early. The party wins")
+
+
+def test_a_night_is_run_at_the_tables_own_skill(open_page):
+    for seed in range(2):
+        played_with_skill(planner.load("the-sheriff-calls", options={"max_turns": 4}), 0.5, seed)
+    page = open_page("/plan?encounter=coterie-vs-hunters", PHONE)
+    page.click("#estimate")
+    expect(page.locator("#skill")).to_have_value(str(planner.estimate_skill().skill))
+    page.select_option("[data-between]", "feed 3, mend")
+    page.select_option("[data-encounter]", "street-brawl")
+    page.click("#night")
+    expect(page.locator("#found")).to_contain_text("The party gets through the night", timeout=_TO_COMPILE)
+    with page.expect_popup() as popup:
+        page.click("#report")
+    popup.value.set_viewport_size(PHONE)
+    expect(popup.value.locator("body")).to_contain_text("after: feed 3, mend")
+    assert (fits(page), fits(popup.value)) == (True, True)

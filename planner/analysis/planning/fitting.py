@@ -45,8 +45,10 @@ class Fitter:
         plain = [self.rosters.unchanged(lineup) for lineup in lineups]
         nearest = self._crossing(shape, plain, start, max(len(plain) // 10, 1), _LINEUP_FIGHTS)
         fit = self.tuned(shape, nearest.lineup)
-        if self.rosters.bounds.blocks and abs(self.aim.ease(fit.probe)) > _ROUGHLY:
-            # Among many stat blocks, the order by strength is only roughly right.
+        # Among many stat blocks, the order by strength is only roughly right.
+        is_off = self.rosters.bounds.blocks and abs(self.aim.ease(fit.probe)) > _ROUGHLY
+        # One minion more or fewer may need smaller changes to the cast.
+        if is_off or (shape == ORIGINAL and change_in(fit.roster) > 1):
             return min((fit, *self.beside(fit)), key=self.miss)
         return fit
 

@@ -12,7 +12,7 @@ from planner.analysis.planning.nemesis import find_nemesis
 from planner.analysis.planning.party import party_sheets, with_each
 from planner.analysis.planning.plays import PLAYS
 from planner.analysis.planning.results import Bout, Dot, Limit, Nemesis, Reliance, Spending, Stress, Target
-from planner.analysis.planning.rosters import ORIGINAL, VARIABLES, WIDER_CHANGE, BalanceRequest, Rosters, read_limits
+from planner.analysis.planning.rosters import MOST_CHANGE, ORIGINAL, VARIABLES, BalanceRequest, Rosters, read_limits
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.series import fights_in_a_row
 from planner.analysis.planning.standards import read_blocks, read_costs, standards
@@ -131,7 +131,7 @@ class _Stressing:
         """In a fight that is all but decided nothing makes a difference, so its enemy is first brought to even odds."""
         scenario, pilot = self.scenario, own
         if not _ONE_SIDED <= own.won.mean() <= 1 - _ONE_SIDED:
-            rosters = Rosters(scenario, read_limits(scenario, BalanceRequest(vary=VARIABLES, max_change=WIDER_CHANGE)))
+            rosters = Rosters(scenario, read_limits(scenario, BalanceRequest(vary=VARIABLES, max_change=MOST_CHANGE)))
             fitter = Fitter(self.trials, rosters, Target(0.5), Aim(0.5))
             if (fit := fitter.rough(ORIGINAL)) and abs(fit.probe.odds.win - 0.5) < abs(own.won.mean() - 0.5):
                 scenario, pilot = fit.probe.scenario, fit.probe.first

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -16,7 +17,7 @@ def enemies_of(offer):
 
 
 def changes_in(offer):
-    return [boost.adds for sheet in enemies_of(offer).values() for boost in sheet.boosts]
+    return re.findall(r"(\w+) (\d+) to (\d+)", " ".join(offer.roster))
 
 
 @pytest.mark.parametrize("rungs", [1, 2, 7, 30])
@@ -57,8 +58,8 @@ def test_only_what_may_vary_does():
     fight = party_and_gang()
     (offer,) = planner.balance(fight, win=0.3, vary="health", max_change=3, **QUICK).offers
     assert list(enemies_of(offer)) == [sheet.name for sheet in fight.sides[1].members]
-    assert {name for adds in changes_in(offer) for name in adds} == {"health"}
-    assert max(abs(adds["health"]) for adds in changes_in(offer)) <= 3
+    assert {name for name, *_ in changes_in(offer)} == {"Health"}
+    assert max(abs(int(new) - int(old)) for _, old, new in changes_in(offer)) <= 3
     counted = planner.balance(fight, win=0.3, vary="counts", max_enemies=5, **QUICK).offers
     assert not any(map(changes_in, counted))
     assert max(len(enemies_of(offer)) for offer in counted) == 5
@@ -100,8 +101,8 @@ def test_a_risk_alone_gives_the_hardest_fight_under_it():
 
 
 def test_the_length_moves_toward_its_target():
-    short, long = (planner.balance(party_and_gang(), win=0.7, turns=turns, **QUICK) for turns in (3, 9))
-    assert (short.turns, long.turns) == (pytest.approx(3, abs=1), pytest.approx(9, abs=1.8))
+    short, long = (planner.balance(party_and_gang(), win=0.7, turns=turns, **QUICK) for turns in (3, 7))
+    assert (short.turns, long.turns) == (pytest.approx(3, abs=1), pytest.approx(7, abs=1.4))
 
 
 def test_help_states_each_difficulty_and_a_figure_outranks_it():
@@ -124,11 +125,11 @@ def test_a_slow_policy_confirms_what_fast_has_found():
         return question.default
 
     found = planner.balance(party_and_gang(), win=0.9, shape="boss", vary="counts", fights=5, policies={"B": meek})
-    assert (found.policies, found.odds.fights) == ({"A": "fast", "B": "meek"}, 5)
+    assert (found.policies, found.odds.fights) == ({"A": "typical", "B": "meek"}, 5)
 
 
 def test_an_interrupt_gives_the_nearest_so_far(tmp_path):
-    with stopping_at("Sizing up: equals"):
+    with stopping_at("Closing in"):
         ran = antagonist("balance", "street-brawl", "--policy", "weakest", "--out", tmp_path / "fight.toml", "--json")
     found = json.loads(ran.out)
     assert (ran.code, found["interrupted"], found["verdict"][:13]) == (0, True, "Stopped early")
@@ -150,7 +151,7 @@ def test_an_interrupt_gives_the_nearest_so_far(tmp_path):
         (("--shape", "mob", "--vary", "pools"), "No roster of the shape"),
         (("--max-enemies", "999"), "most enemies"),
         (("--side", "Regulars"), "no enemy side"),
-        (("--play", "well"), "expert, casual"),
+        (("--play", "well"), "expert, typical, casual"),
         (("--fights", "0"), "number of fights"),
         (("--out", "no/such/folder.toml"), "no folder"),
     ],

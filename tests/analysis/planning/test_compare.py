@@ -8,7 +8,7 @@ from benchmarks.strength.planning import coverage, false_alarms
 from planner.analysis.intervals import paired
 from planner.analysis.planning.compare import varied
 from planner.analysis.planning.ratings import figures_of
-from tests.support.building import FIGHTS, antagonist
+from tests.support.building import CASES, FIGHTS, antagonist
 from tests.support.planning import QUICK, party_and_gang, stopping_at
 
 pytestmark = pytest.mark.xdist_group("collective")
@@ -24,6 +24,13 @@ def test_identical_builds_cannot_be_told_apart():
     (gap,) = found.differences
     assert (gap.change, gap.is_clear) == (0, False)
     assert gap.interval[0] < 0 < gap.interval[1]
+    assert gap.reaches_nothing
+
+
+def test_a_dot_that_no_pool_reads_is_said_to_reach_nothing():
+    found = planner.compare(CASES / "boost-noop.toml", vary=["Ann.strength+1", "Ann.pool+1"], fights=5, **QUICK)
+    assert [gap.reaches_nothing for gap in found.differences[:2]] == [True, False]
+    assert '"Ann.strength+1" reaches nothing' in found.verdict
     assert "cannot tell apart" in found.verdict
 
 

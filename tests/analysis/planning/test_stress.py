@@ -11,7 +11,7 @@ from planner.analysis.planning.ratings import not_modelled, raised
 from planner.analysis.planning.standards import read_blocks, read_costs, standards
 from planner.analysis.planning.trials import Trials
 from planner.direction.temperaments import TEMPERAMENTS
-from tests.support.building import antagonist, attack, member, scenario
+from tests.support.building import CASES, antagonist, attack, member, scenario
 from tests.support.planning import QUICK, party_and_gang, stopping_at
 
 pytestmark = pytest.mark.xdist_group("collective")
@@ -62,6 +62,14 @@ def test_experience_is_spent_within_its_budget_and_to_some_good():
     assert spending.together.interval[0] > 0
 
 
+def test_a_purchase_is_a_clear_gain_and_no_worse_than_a_dot_that_costs_less():
+    for bought in stressed().spending.purchases:
+        cheaper = [dot for dot in stressed().dots if dot.member == bought.member and (dot.cost or 99) <= bought.cost]
+        assert (bool(cheaper), bought.is_clear) == (True, True)
+        assert bought.change >= max(dot.change for dot in cheaper)
+    assert planner.stress(champion_and_page(), fights=3, in_a_row=1, blocks="thug", **QUICK).spending.purchases == ()
+
+
 def test_the_gauntlet_stops_where_the_odds_fall_below_a_half():
     found, foes = stressed().gauntlet, standards("collective").gauntlet
     assert {limit.temperament for limit in found} == set(TEMPERAMENTS)
@@ -88,6 +96,13 @@ def test_a_nemesis_that_outnumbers_the_party_is_said_to():
     assert "outnumbers" in nemesis.why
 
 
+def test_the_nemesis_is_of_the_partys_size_and_names_its_weakness():
+    party = planner.load(CASES / "night-2-hunters.toml")
+    nemesis = find_nemesis(Trials(party), read_blocks("collective", ["all"]), read_costs("collective", None), 100)
+    assert 3 <= len(nemesis.scenario.sides[1].members) <= 5
+    assert nemesis.weakness in [edge.weakness for edge in nemesis.edges]
+
+
 def test_a_one_sided_fight_is_evened_out_to_weigh_the_dots():
     walkover = scenario([member(name, attack(9)) for name in ("Ada", "Bo")], [member("Rat", attack(5), health=5)])
     found = planner.stress(walkover, fights=100, experience=0, in_a_row=1, blocks="thug", **QUICK)
@@ -102,7 +117,7 @@ def test_an_edited_cost_table_is_used(tmp_path):
     assert usual.of_dots({"strength": 3}, {"strength": 2}) == 20 + 25
     assert usual.of_dots({"strength": 5}, {"strength": 1}) is None
     table.write_text('experience = 2\n[[prices]]\ntraits = ["Stamina"]\nflat = 1\nmost = 9\n')
-    found = planner.stress(champion_and_page(), costs=table, fights=5, blocks="thug", **QUICK)
+    found = planner.stress(champion_and_page(), costs=table, fights=FIGHTS, in_a_row=1, blocks="thug", **QUICK)
     assert [(each.dots, each.cost) for each in found.spending.purchases] == [({"stamina": 2}, 2)]
     assert found.nemesis is None
 
