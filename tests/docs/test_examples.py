@@ -31,6 +31,7 @@ def readers_folder(tmp_path, monkeypatch):
         page("docs/solo.md", "check play", "opposed"),
         page("docs/build-tester.md", "import simulate compare stress python", "opposed"),
         page("docs/importing.md", "import new run", "collective"),
+        page("docs/night.md", "night python", "collective"),
     ],
 )
 def test_a_reader_can_follow_the_page(name, commands):

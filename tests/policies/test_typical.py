@@ -35,7 +35,7 @@ def test_it_spends_what_weakest_keeps(rules):
 
 @every_compiled_rule_set
 def test_saved_fights_show_the_skill_that_they_were_played_with(rules):
-    encounters = even_encounters(rules, 4, TUNED_ON, 3, 3, max_turns=4)
+    encounters = even_encounters(rules, 4, TUNED_ON, 3, 3)
     low, high = (estimate_from(encounters, skill, 1) for skill in (0.2, 0.9))
     assert low.interval[0] <= 0.2 <= low.interval[1] < high.interval[0] <= 0.9 <= high.interval[1]
 
@@ -64,5 +64,5 @@ def test_a_plan_can_take_the_skill_of_the_table(tmp_path):
 
 @pytest.mark.parametrize("skill", [-0.1, 1.5, float("nan")])
 def test_a_skill_out_of_range_is_refused(skill):
-    with pytest.raises(planner.AntagonistError, match="skill"):
+    with pytest.raises(planner.AntagonistError, match="Skill is from 0"):
         with_skill(planner.load("street-brawl"), skill)

@@ -42,7 +42,8 @@ def test_fights_in_a_row_carry_over_what_the_table_would(rules, encounter):
     first, second = fights_in_a_row(Trials(fight, policies=policies), 2, runs)
     assert [first.win, second.win] == [len(each) / runs for each in winners]
     at_first, *left = (sum(sheet.purse[reserve] for sheet in each.sides[0].members) for each in (fight, *winners[1]))
-    assert second.left[reserve.title()] == pytest.approx(sum(left) / len(left) / at_first)
+    # The dead keep their places in a compiled run, so `random` may then draw another target.
+    assert second.left[reserve.title()] == pytest.approx(sum(left) / len(left) / at_first, abs=0.01)
     assert second.left[reserve.title()] < 1
 
 

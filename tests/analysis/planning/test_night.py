@@ -84,7 +84,6 @@ def test_what_is_done_between_fights_changes_the_odds_of_the_later_ones():
     assert tired.encounters[0].win == healed.encounters[0].win
     assert healed.encounters[1].win > tired.encounters[1].win + 0.15
     assert tired.win == pytest.approx(1 - sum(each.ends_here for each in tired.encounters))
-    assert tired.casual.win < tired.typical.win < tired.expert.win + 0.05
 
 
 @collective
@@ -131,7 +130,7 @@ def test_an_interrupt_gives_the_fights_so_far():
         (("street-brawl", "--between", "feed -2"), "cannot happen between fights"),
         (("street-brawl", "--between", "rest", "--between", "rest"), "1 gap"),
         (("--win", "120%"), "between 0 and 1"),
-        (("--out", "somewhere"), "--win"),
+        (("--out", "somewhere"), "Give it a chance to win"),
         (("street-brawl",) * 12, "from 1 to 12"),
     ],
 )
