@@ -37,6 +37,20 @@ def claws_of(member: MemberRecord, boosts: Bits) -> int:
 
 
 @rare_rule
+def _weakened_by(member: MemberRecord, boosts: Bits) -> Bits:
+    tags = 0
+    for boost in range(member.boost_count):
+        tags |= member.boosts[boost].weak_to * (boosts >> boost & 1)
+    return tags
+
+
+@rule
+def is_weak_to(member: MemberRecord, boosts: Bits, tags: Bits) -> bool:
+    """Whether one of an action's tags is a weakness of the member, or of the form that it is in."""
+    return tags != 0 and tags & (member.weak_to | (_weakened_by(member, boosts) if boosts else 0)) != 0
+
+
+@rare_rule
 def can_find(member: MemberRecord, boosts: Bits, hidden: MemberRecord) -> bool:
     """Whether a member's senses are keen enough to target one who is hidden."""
     return stat(member, boosts, SENSES) >= max(hidden.concealment, 1)

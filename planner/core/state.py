@@ -54,6 +54,7 @@ class BoostRecord:
     is_form: Flag = 0
     once: Flag = 0
     takes: int = 0  # The actions that switching it on takes: none, a simple one (1) or a whole one (2).
+    weak_to: Bits = 0
     cost: list[int] = numbers(PURSE_SIZE)
     adds: list[int] = numbers(STAT_COUNT)
 

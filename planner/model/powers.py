@@ -110,7 +110,7 @@ def _called_for(sheet: "Sheet") -> Iterator[Power]:
         return
     ratings, by_hand = sheet.ratings, written_by_hand(sheet)
     # Boosts that were written by hand stand for those of its kind, such as a werewolf's forms.
-    has_own_boosts = any(not boost.always_on for boost in sheet.boosts)
+    has_own_boosts = any(not boost.starts_on for boost in sheet.boosts)
     for power in sheet.catalogue:
         is_stood_for = power.discipline in by_hand if power.discipline else power.boosts and has_own_boosts
         if power.is_usual_for(ratings, getattr(sheet, "kind", None)) and not is_stood_for:

@@ -71,6 +71,7 @@ class Boost(TomlTable):
     cost: dict[Tag, Stock] = Field(default_factory=dict)
     lasts: Turns | None = None
     claws: Tag | None = None
+    weak_to: tuple[Tag, ...] = ()
     form: bool = False
     once: bool = False
     takes: Literal["simple", "action"] | None = None
@@ -80,15 +81,26 @@ class Boost(TomlTable):
         return f'boost "{self.name}"'
 
     @property
-    def always_on(self) -> bool:
+    def starts_on(self) -> bool:
+        """Whether there is nothing to choose about it."""
         return not (any(self.cost.values()) or self.takes or self.form or self.once)
+
+    @property
+    def always_on(self) -> bool:
+        return self.starts_on and not self.lasts
 
     @property
     def described(self) -> str:
         gains = [f"{amount:+} {title(name)}" for name, amount in self.adds.items()]
-        adds = listed(gains + [f"{self.claws} brawl attacks"] * bool(self.claws))
+        adds = listed(
+            gains
+            + [f"{self.claws} brawl attacks"] * bool(self.claws)
+            + [f"a weakness to {tag}" for tag in self.weak_to]
+        )
         if self.always_on:
             return f"{adds}, always on"
+        if self.starts_on:
+            return f"{adds} for its first {counted(self.lasts or 0, 'turn')}"
         terms = {
             f"{adds} for {counted(self.lasts, 'turn') if self.lasts else 'the fight'}": True,
             cost(self.cost): any(self.cost.values()),
@@ -249,6 +261,11 @@ class Sheet(TomlTable):
     def paid_boosts(self) -> tuple[Boost, ...]:
         return tuple(boost for boost in self.all_boosts if not boost.always_on)
 
+    @property
+    def starting_boosts(self) -> Bits:
+        """Those of `paid_boosts` that are free, and on from its arrival until they run out."""
+        return sum(boost.starts_on << place for place, boost in enumerate(self.paid_boosts))
+
     def parts_called(self, name: str) -> tuple[Bits, Bits]:
         """The actions and the paid boosts that a name stands for: its own, or those of a power or a Discipline."""
         parts: tuple[BaseAction | Boost, ...] = (*self.usable_actions, *self.paid_boosts)
@@ -289,10 +306,11 @@ class Sheet(TomlTable):
         """`added` says what a boost adds to this Health."""
         health += added(self.standing_adds)
         most = health + sum(max(added(boost.adds), 0) for boost in self.paid_boosts)
+        at_first = sum(added(boost.adds) for boost in self.paid_boosts if boost.starts_on)
         if health < 1 or most > limits.MAX_HEALTH:
             reached = health if health < 1 else most
             yield Problem(("health",), f"comes to {reached}, and the limit is 1 to {limits.MAX_HEALTH}.")
-        elif (marked := sum(self.wounds.values())) > health:
+        elif (marked := sum(self.wounds.values())) > (health := health + at_first):
             yield Problem(("wounds",), f"{marked} wounds do not fit in {health} boxes. Give at most {health}.")
 
     def lacks(self, *attributes: str) -> list[str]:
@@ -337,6 +355,7 @@ def too_many_tags(sheets: Iterable[Sheet]) -> str | None:
     tags: set[str] = set()
     for sheet in sheets:
         tags.update(sheet.weak_to, sheet.immune_to, *(action.tags for action in sheet.usable_actions))
+        tags.update(*(boost.weak_to for boost in sheet.all_boosts))
     if len(tags) > limits.MAX_TAGS:
         return f"The fight has {len(tags)} different tags, and the limit is {limits.MAX_TAGS}."
     return None
@@ -353,7 +372,7 @@ def _trait_problems(sheet: Sheet) -> Iterator[Problem]:
     for boost in sheet.boosts:
         if boost.claws and boost.claws not in sheet.DAMAGE_TYPES:
             yield Problem((boost.where, "claws"), f"not a damage type. {suggestion(boost.claws, sheet.DAMAGE_TYPES)}")
-        if not boost.claws and "adds" not in boost.model_fields_set:
+        if not (boost.claws or boost.weak_to) and "adds" not in boost.model_fields_set:
             yield Problem((boost.where, "adds"), "is missing. Add it.")
         for name in boost.adds:
             if name not in known:

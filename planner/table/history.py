@@ -1,6 +1,7 @@
 """A saved fight: its scenario, a tree of steps, which of them the table is at, and the folder that it is kept in."""
 
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -176,6 +177,11 @@ def _scenario_in(head: Record) -> dict[str, Any]:
     if head["format"] > 1:
         return scenario
     defaults = {"max_turns": 50, "frenzy": False} | ({"blood_boost": "fight"} if scenario["rules"] == "mass" else {})
+    scenario = deepcopy(scenario)
+    for member in (member for side in scenario["sides"] for member in side["members"]):
+        for boost in member.get("boosts", ()):
+            if not any(boost.get("cost", {}).values()):
+                boost.pop("lasts", None)  # Such a boost was always on.
     return scenario | {"options": defaults | scenario.get("options", {})}
 
 

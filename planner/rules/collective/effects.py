@@ -1,6 +1,6 @@
 """What successes buy, and what that does to a target."""
 
-from planner.core.boosts import claws_of, stat
+from planner.core.boosts import claws_of, is_weak_to, stat
 from planner.core.records import reserve, rule
 from planner.core.state import NOBODY, ActionId, Bits, MemberId
 from planner.rules.collective import conditions, state, stats
@@ -25,7 +25,7 @@ def effect_on(action: Action, target: Member, claws: int = 0) -> int:
     """What an action does to this target, after its immunities, its weaknesses, its kind and the user's claws."""
     if action.tags & target.immune_to:
         return state.NOTHING
-    if action.tags & target.weak_to and is_damage(action.effect):
+    if is_weak_to(target, target.boosted, action.tags) and is_damage(action.effect):
         return state.AGGRAVATED
     if action.firearm and target.vampire and action.effect == state.LETHAL:
         return state.BASHING

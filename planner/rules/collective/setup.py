@@ -28,7 +28,8 @@ def member_record(sheet: CollectiveSheet, side: SideId, tag_bits: TagBits, may_f
         frenzy_dice=sheet.frenzy_dice * may_frenzy,
         actions=actions or [Action()],
     )
-    member.body = Body(health=health_of(member, 0), **sheet.wounds)
+    member.boosted = sheet.starting_boosts
+    member.body = Body(health=health_of(member, member.boosted), **sheet.wounds)
     return member
 
 

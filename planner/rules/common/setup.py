@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, cast
 
-from planner.core.boosts import as_purse
+from planner.core.boosts import as_purse, start_boosts
 from planner.core.bounds import Corners, around, take_in
 from planner.core.dice import roller_key
 from planner.core.events import MemberView
@@ -193,6 +193,7 @@ class FightSetup(ABC, Generic[AnySheet, AnyState]):
     def _add_member(self, sheet: AnySheet, side: SideId) -> None:
         scene, names = self.state.scene, self.names
         member, earlier = self._member(sheet, side), scene.members[: scene.member_count]
+        start_boosts(member, sheet.starting_boosts, max(sheet.arrives, scene.turn))
         if self.is_mapped != (sheet.position is not None):
             # A newcomer with no place on the map comes in beside the first of its side.
             member.x, member.y = next((each.x, each.y) for each in earlier if each.side == side)
@@ -260,7 +261,8 @@ def member_fields(
         BoostRecord(
             lasts=boost.lasts or 0,
             is_form=int(boost.form),
-            once=int(boost.once),
+            once=int(boost.once or boost.starts_on),
+            weak_to=tag_bits(boost.weak_to),
             takes=(None, "simple", "action").index(boost.takes),
             cost=as_purse(sheet.purse, boost.cost),
             adds=stats_added(boost.adds, claws_of(boost)),
@@ -275,7 +277,9 @@ def member_fields(
         "surprised": int(sheet.surprised),
         "cover": sheet.cover,
         "dodge": DERIVED if sheet.dodge is None else sheet.dodge,
-        "weak_to": tag_bits(sheet.weak_to),
+        "weak_to": tag_bits(
+            (*sheet.weak_to, *(tag for each in sheet.all_boosts if each.always_on for tag in each.weak_to))
+        ),
         "immune_to": tag_bits(sheet.immune_to) | _ONLY_AGAINST["the living" if is_vampire else "vampires"],
         "concealment": max((action.concealment for action in sheet.usable_actions), default=0),
         "purse": as_purse(sheet.purse, sheet.purse),

@@ -1,6 +1,6 @@
 """Weighing a challenge before it is thrown: the pools, the Blood that each may add, and what a win would do."""
 
-from planner.core.boosts import claws_of, stat
+from planner.core.boosts import claws_of, is_weak_to, stat
 from planner.core.machine import log
 from planner.core.records import assign, rule
 from planner.core.state import NOBODY, WILLPOWER, Bits, MemberId
@@ -144,7 +144,8 @@ def weigh(
     points = damage_of(attacker, form, action) - _damage_cost(maneuvers)
     has_claws = action.unarmed > 0 and claws_of(attacker, form.boosts) > AGGRAVATED
     burns = action.qualities & INCENDIARY != 0 and defender.kind == VAMPIRE
-    is_aggravated = action.effect == AGGRAVATED or has_claws or burns or action.tags & defender.weak_to != 0
+    is_bane = is_weak_to(defender, defender.form.boosts, action.tags)
+    is_aggravated = action.effect == AGGRAVATED or has_claws or burns or is_bane
     does_harm = action.effect <= AGGRAVATED and not is_immune(defender, action)
     strike.normal, strike.aggravated = _after_fortitude(defender, points * does_harm, is_aggravated)
     points += 2 if potence >= 4 or celerity >= 4 else 1

@@ -36,7 +36,8 @@ def member_record(sheet: MassSheet, side: SideId, tag_bits: TagBits, may_frenzy:
         y=y,
         actions=actions or [Action()],
     )
-    member.body = Body(health=health_of(member, 0), **sheet.wounds)
+    member.form.boosts = sheet.starting_boosts
+    member.body = Body(health=health_of(member, member.form.boosts), **sheet.wounds)
     return member
 
 

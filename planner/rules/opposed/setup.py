@@ -36,7 +36,8 @@ def member_record(sheet: OpposedSheet, side: SideId, tag_bits: TagBits, may_fren
         y=y,
         actions=[_action(sheet, action, tag_bits) for action in sheet.weapons],
     )
-    member.body = Body(health=health_of(member, 0), injuries=sheet.injuries)
+    member.boosted = sheet.starting_boosts
+    member.body = Body(health=health_of(member, member.boosted), injuries=sheet.injuries)
     set_wounds(member.body, sheet.wounds)
     member.fate = replace(member.body)
     return member

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from planner.core.boosts import claws_of, stat
+from planner.core.boosts import claws_of, is_weak_to, stat
 from planner.core.records import assign, rule
 from planner.core.state import DEAD, DOWN, FIGHTING, Bits, Flag
 from planner.rules.opposed import state
@@ -18,7 +18,11 @@ def severity_on(action: Action, target: Member, claws: int = 0) -> int:
     """The damage that an action deals to this target, after its immunities, its weaknesses and the user's claws."""
     if action.tags & target.immune_to or not action.severity:
         return state.NO_HARM
-    return state.LETHAL if action.tags & target.weak_to else max(action.severity, claws * action.unarmed)
+    return (
+        state.LETHAL
+        if is_weak_to(target, target.boosted, action.tags)
+        else max(action.severity, claws * action.unarmed)
+    )
 
 
 @rule

@@ -72,6 +72,8 @@ class Splitter(Generic[AnyState, AnyScene, AnyMember]):
         member.weak_to, member.immune_to, member.resists = replaced.weak_to, replaced.immune_to, replaced.resists
         for action, own in zip(member.actions, replaced.actions, strict=True):
             action.tags, action.resisted_by = own.tags, own.resisted_by
+        for boost, own_boost in zip(member.boosts, replaced.boosts, strict=False):
+            boost.weak_to = own_boost.weak_to
 
     def delay(self, member: AnyMember, turns: int) -> None:
         """Keep what is left of each of a member's durations, when it comes from a fight that is this far behind."""
