@@ -104,7 +104,9 @@ def parse_text(text: str, path: Path) -> dict[str, Any]:
         if path.suffix.lower() == ".json":
             raise ValueError("is not valid JSON: it must start with {.") from None
         if "=" not in text and path.suffix.lower() != ".toml":
-            raise StrangeFileError('seems to be plain text: not TOML, JSON or a table with a "name" column.') from None
+            raise StrangeFileError(
+                'seems to be plain text: not TOML, JSON, a table with a "name" column or a sheet of traits.'
+            ) from None
         hint = ' Use straight quotes (") around text.' if {"\u201c", "\u201d"} & set(text) else ""
         raise ValueError(f"is not valid TOML: {error}.{hint}") from None
     if not isinstance(document, dict):

@@ -10,7 +10,7 @@ from planner.errors import ScenarioError
 from planner.files.importers.detection import recognise, strangeness
 from planner.files.importers.results import ImportReport, Recognised, Row, named
 from planner.files.members import read_row
-from planner.files.tables import Place, label, plain_keys
+from planner.files.tables import Place, is_yes, label, plain_keys
 from planner.limits import MAX_MEMBERS
 from planner.model.sheets import Sheet
 from planner.rules.common.fight import RuleSet
@@ -31,6 +31,7 @@ class Newcomer:
     count: int
     side: str | None
     report: ImportReport
+    is_pc: bool
 
 
 class Import(NamedTuple):
@@ -46,13 +47,14 @@ def import_files(files: Sequence[Offered], rules: str | None) -> Import:
     if needed:
         return _read(found, find_rule_set(needed))
     fitting, failures = [], {}
-    for name in rule_set_names():
+    likeliest = [each.likeliest for _, each in found]
+    for name in sorted(rule_set_names(), key=lambda name: -likeliest.count(name)):
         try:
             fitting.append(_read(found, find_rule_set(name)))
         except ScenarioError as error:
             failures[name] = error
     if not fitting:
-        name = min(failures, key=lambda name: _misfit(failures[name]))
+        name = min(failures, key=lambda name: (name not in likeliest, _misfit(failures[name])))
         first, *rest = failures[name].problems
         raise ScenarioError([f"{first} (Read under {name} rules, which it comes nearest to.)", *rest])
     if others := [other.rules for other in fitting[1:]]:
@@ -104,7 +106,8 @@ def _own_rows(document: dict[str, Any], rule_set: RuleSet, place: Place, report:
     report.took.append("its members as they are" if "members" in keys else "it as it is")
     if unused := [key for key in keys if "members" in keys and key not in ("members", "format", "rules")]:
         report.left_out.append(f"the party's own keys: {named(unused)}")
-    return [Row(member, None, label("member", member, index)) for index, member in enumerate(members)]
+    is_pc = is_yes(keys.get("players"))
+    return [Row(member, None, label("member", member, index), is_pc) for index, member in enumerate(members)]
 
 
 def _read(found: list[tuple[Offered, Recognised]], rule_set: RuleSet) -> Import:
@@ -115,7 +118,7 @@ def _read(found: list[tuple[Offered, Recognised]], rule_set: RuleSet) -> Import:
         reports.append(imported.report)
         for row in imported.rows:
             read = read_row(row, rule_set, file.path, file.folder, place)
-            newcomers += [Newcomer(sheet, count, row.side, imported.report) for sheet, count in read]
+            newcomers += [Newcomer(sheet, count, row.side, imported.report, row.is_pc) for sheet, count in read]
             if sum(newcomer.count for newcomer in newcomers) > MAX_MEMBERS:
                 place.report(f"brings the members past the limit of {MAX_MEMBERS}.")
                 place.raise_problems()

@@ -59,6 +59,11 @@ def starter_roster(rules: str) -> Path:
     return _bundle(rules) / "starter" / "roster.csv"
 
 
+def layout_file(rules: str) -> Path:
+    """How a rule set's character sheet is laid out."""
+    return _bundle(rules) / "starter" / "sheet.toml"
+
+
 def planning_folder(rules: str) -> Path:
     """Where a rule set's standard enemies and costs are."""
     return _bundle(rules) / "planning"

@@ -6,6 +6,8 @@ from dataclasses import astuple
 from pathlib import Path
 
 from openpyxl import Workbook
+from pypdf import PdfWriter
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject, TextStringObject
 
 from planner.files.importing import Offered, import_files
 from planner.files.scenarios import scenario_from
@@ -29,7 +31,9 @@ def item(kind, name, **system):
 
 
 def effects(**changes):
-    return [{"name": f"attributes_physical.{trait}", "value": amount} for trait, amount in changes.items()]
+    return [
+        {"name": f"attributes_physical.{trait}", "value": amount, "overFive": True} for trait, amount in changes.items()
+    ]
 
 
 def chronicles(*items, type="character", **system):
@@ -101,8 +105,22 @@ def as_workbook(*sheets):
     return saved.getvalue()
 
 
+def as_pdf(fields):
+    """A fillable one. A flag is a tick box, and anything else is text."""
+    writer, saved, entries = PdfWriter(), io.BytesIO(), ArrayObject()
+    writer.add_blank_page(200, 200)
+    for name, value in fields.items():
+        is_box = isinstance(value, bool)
+        keys = {"/T": TextStringObject(name), "/FT": NameObject("/Btn" if is_box else "/Tx")}
+        keys["/V"] = NameObject("/Yes" if value else "/Off") if is_box else TextStringObject(str(value))
+        entries.append(writer._add_object(DictionaryObject({NameObject(key): each for key, each in keys.items()})))
+    writer.root_object[NameObject("/AcroForm")] = DictionaryObject({NameObject("/Fields"): entries})
+    writer.write(saved)
+    return saved.getvalue()
+
+
 def as_bytes(content):
-    text = json.dumps(content, ensure_ascii=False) if isinstance(content, dict) else content
+    text = json.dumps(content, ensure_ascii=False) if isinstance(content, dict | list) else content
     return text.encode() if isinstance(text, str) else text
 
 

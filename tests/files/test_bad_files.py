@@ -34,7 +34,7 @@ STRANGE = {
     "old or locked Excel": b"\xd0\xcf\x11\xe0\0",
     "not a text file": bytes(range(256)),
     "an OpenDocument file": archive(**{"content.xml": ""}),
-    "no sheet has a row of headings": as_workbook([["total", "4"]]),
+    'no sheet has a "name" heading': as_workbook([["total", "4"]]),
     "a web page": b"<!doctype html><p class=x>",
     "plain text": b"Dear diary,\n",
     "a list in JSON": b'[{"name": "Ada"}]',
@@ -74,7 +74,7 @@ def test_a_bad_file_is_refused_with_its_cause(cause):
 
 
 def test_reading_stops_after_200_problems():
-    assert len(refusal({"health": 7} | {f"key{n}": 1 for n in range(900)}).splitlines()) == 200
+    assert len(refusal({"traits": {}} | {f"key{n}": 1 for n in range(900)}).splitlines()) == 200
 
 
 @settings(max_examples=80)

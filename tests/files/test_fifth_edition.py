@@ -124,7 +124,7 @@ def test_a_werewolf_can_take_crinos():
     assert (member.boosts["Crinos"]["health"], member.sheet.resources, list(member.pools)) == (
         4,
         {"rage": 3},
-        ["Claws"],
+        ["Claws", "Bite"],
     )
 
 

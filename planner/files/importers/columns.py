@@ -8,12 +8,14 @@ from typing import Any, Literal, NamedTuple
 
 from planner.errors import closest
 from planner.files.documents import check_values
+from planner.files.importers.grids import NAME_HEADINGS
 from planner.files.mending import read_toml
 from planner.files.tables import kinds_of
 from planner.rules.registry import find_rule_set, rule_set_names
 from planner.words import numeral, plain, squashed
 
 _OTHER_NAMES = {"hp": "health", "wp": "willpower", "notes": "description", "action": "attack", "dmg": "damage"}
+_OTHER_NAMES |= dict.fromkeys(NAME_HEADINGS, "name")
 _SHORTEST_NAME = 3
 # "Player name" is not a slip, as "Max health" may be.
 _TEXTS = ("name", "notes", "description")

@@ -1,7 +1,7 @@
 """Looking things up in another tool's JSON, where any key may be absent and a number may be text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -13,20 +13,28 @@ _MOST_ENTRIES = 2000
 
 
 class Export:
-    """One value of an export. Keys match in any letter case, with or without their spaces."""
+    """One value of an export. Keys match in any letter case, with or without their spaces.
+
+    It remembers which figures have been read, so that the rest can be named.
+    """
 
     def __init__(self, value: Any, place: Place, path: str = "") -> None:
         self.value, self.place, self.path = value, place, path
         self._found: dict[str, Export] = {}
+        self._is_read = False
 
     def __bool__(self) -> bool:
         return self.value not in (None, "", {}, [])
 
     def __getitem__(self, path: str) -> "Export":
         key, _, rest = path.partition(".")
-        if key not in self._found:
-            self._found[key] = Export(self._value_of(key), self.place, f"{self.path}.{key}".lstrip("."))
-        return self._found[key][rest] if rest else self._found[key]
+        if squashed(key) not in self._found:
+            self._found[squashed(key)] = Export(self._value_of(key), self.place, f"{self.path}.{key}".lstrip("."))
+        return self._found[squashed(key)][rest] if rest else self._found[squashed(key)]
+
+    def has(self, key: str) -> bool:
+        """Whether a table has this key, even with an empty value."""
+        return self._value_of(key) is not None
 
     def first(self, *paths: str) -> "Export":
         """The first of these that is there."""
@@ -37,17 +45,43 @@ class Export:
         if self and not isinstance(self.value, Mapping | list):
             self._refuse("a list")
             return []
-        values = list(self.value.values()) if isinstance(self.value, Mapping) else self.value or []
+        return [each for each in self._parts if each.value]
+
+    @cached_property
+    def _parts(self) -> list["Export"]:
+        values = self.value if isinstance(self.value, Mapping | list) else ()
         if len(values) > _MOST_ENTRIES:
             self.place.at(self.path).report(f"has {len(values)} entries, and the limit is {_MOST_ENTRIES}.")
             self.place.raise_problems()
-        return [Export(value, self.place, f"{self.path}.{index}") for index, value in enumerate(values) if value]
+        if isinstance(values, Mapping):
+            return [self[key] for key in values if "." not in key]
+        return [Export(value, self.place, f"{self.path}.{index}") for index, value in enumerate(values)]
+
+    def pass_over(self, *paths: str) -> None:
+        """Count these parts, or else the whole, as read: they cannot bear on a fight, or are accounted for."""
+        for each in map(self.__getitem__, paths) if paths else [self]:
+            each._is_read = True
+
+    def unread(self, name: str = "") -> Iterator[str]:
+        """Each figure and flag in it that is set and has not been read, such as "penetration 2"."""
+        if self._is_read:
+            return
+        if isinstance(self.value, Mapping | list):
+            name = self.first("label", "name").text or name
+            for each in self._parts:
+                key = each.path.rpartition(".")[2]
+                yield from each.unread(name if key == "value" or key.isdecimal() else f"{name} {key}".strip())
+        elif self.value is True:
+            yield name
+        elif re.fullmatch(r"[+-]?0*[1-9][0-9.]*", typed := str(self.value).strip()[:20]):
+            yield f"{name} {typed}"
 
     @cached_property
     def rating(self) -> int | None:
         """A number by itself, or the `value` of a table. None if there is none."""
         if isinstance(self.value, Mapping):
             return self["value"].rating
+        self._is_read = True
         typed = numeral(str(self.value)) if self else ""
         if whole := re.fullmatch(r"([+-]?[0-9]{1,6})(\.0*)?", typed):
             return int(whole[1])
@@ -61,6 +95,7 @@ class Export:
 
     @property
     def text(self) -> str:
+        self._is_read |= isinstance(self.value, str)
         return one_line(str(self.value)) if isinstance(self.value, str | int) else ""
 
     @property
@@ -69,6 +104,7 @@ class Export:
 
     @property
     def is_on(self) -> bool:
+        self._is_read = True
         return is_yes(self.value)
 
     def _value_of(self, key: str) -> Any:

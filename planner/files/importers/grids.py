@@ -1,20 +1,25 @@
-"""A table of text cells under a row of headings, and reading one from CSV or TSV."""
+"""Rows of text cells as a roster or as one character's sheet, and reading them from CSV, TSV or typed text."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
 from planner.files.documents import PastLimitError
+from planner.files.importers.labels import Labels, labels_in, text_rows
 from planner.limits import MAX_MEMBERS
-from planner.words import plain
+from planner.words import squashed
 
 _MOST_COLUMNS = 500
 _MOST_TITLE_ROWS = 50
 _SEPARATORS = ",;\t|"
 _BLANKS = ("", "-", "\u2013", "\u2014")
+NAME_HEADINGS = ("name", "character", "charactername", "npc", "npcname")
+_MOST_SHEET_ROWS = 1000
+_TOML = re.compile(r"""^\s*(\[\[|\[\w+\]\s*$|[\w"-]+\s*=\s*["'\[{])""", re.MULTILINE)
 
 Line = tuple[int, list[str]]
 """A row's number, as a spreadsheet shows it, and its cells."""
@@ -39,8 +44,25 @@ def grid_of(rows: Iterable[Sequence[str]]) -> Grid | None:
     return Grid(headings, body)
 
 
-def text_grid(text: str) -> Grid | None:
-    """The roster in CSV or TSV text, or None if it has no heading `name`. Raises ValueError if it is cut short."""
+def sheet_in(rows: Iterable[Sequence[str]]) -> Labels | None:
+    """The labels of one character, if its attributes have values beside them."""
+    lines = list(islice(rows, _MOST_SHEET_ROWS))
+    if not (labels := labels_in(lines)).is_a_sheet:
+        return None
+    # A roster can have such text in a cell, and has its attributes or its figures as headings.
+    headings = labels_in([[each, "1"] for each in _headings_in(_filled(lines))]).figures
+    return None if headings.keys() - labels.figures.keys() - set(labels.empty) else labels
+
+
+def text_table(text: str) -> Grid | Labels | None:
+    """The sheet or the roster in some text, or None if it is neither. Raises ValueError if it is cut short."""
+    if not _TOML.search(text):
+        head = text[:100_000]
+        separator = max(_SEPARATORS, key=head.count)
+        with suppress(csv.Error):
+            is_quoted = re.search(rf'(^|{re.escape(separator)})"', head, re.MULTILINE)
+            if labels := sheet_in(_rows(head, separator) if is_quoted else text_rows(head)):
+                return labels
     separator = max(_SEPARATORS, key=lambda each: _width(text, each))
     if not _width(text, separator):
         return None
@@ -81,7 +103,7 @@ def _filled(rows: Iterable[Sequence[str]]) -> Iterator[Line]:
 
 def _headings_in(lines: Iterator[Line]) -> list[str]:
     for _, cells in islice(lines, _MOST_TITLE_ROWS):
-        if "name" in map(plain, cells) and sum(map(bool, cells)) > 1:
+        if any(squashed(cell[:40]) in NAME_HEADINGS for cell in cells) and sum(map(bool, cells)) > 1:
             return cells
     return []
 

@@ -9,8 +9,8 @@ from planner.rules.common.fight import RuleSet
 from planner.words import printable
 
 SUPPORTED = (
-    "Antagonist imports Foundry VTT actors (Chronicles of Darkness for collective rules, World of Darkness 5e for "
-    "opposed), Progeny characters (opposed), and rosters in CSV, TSV or xlsx (any rules)."
+    "Antagonist imports Foundry VTT actors (Chronicles of Darkness, World of Darkness 5e), Progeny and Inconnu "
+    "characters, rosters, and sheets of labels with values beside them in xlsx, CSV, text or a fillable PDF."
 )
 _MOST_NAMED = 12
 
@@ -23,6 +23,8 @@ class ImportReport:
     assumed: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     advice: str = ""
+    marks: list[dict[str, str]] = field(default_factory=list)
+    """Each has the `member` and the `key` that an assumption is about, and its `note`."""
 
     def parts(self) -> dict[str, list[str]]:
         """The notes under each heading that has any."""
@@ -42,6 +44,8 @@ class Row(NamedTuple):
     written: dict[str, Any]
     side: str | None = None
     where: str = ""
+    is_pc: bool = False
+    """Whether it comes from a player's kind of sheet."""
 
     @property
     def steps(self) -> tuple[str, ...]:
@@ -66,6 +70,8 @@ class Recognised:
     rules: str | None
     """None if it could be for any."""
     convert: Callable[[RuleSet, Place, ImportReport], list[Row]]
+    likeliest: str | None = None
+    """The rules to take it for, if it suits several."""
 
     def read(self, rule_set: RuleSet, place: Place) -> Imported:
         """Convert the file for a rule set. Its problems are reported at `place`."""

@@ -2,21 +2,54 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, get_args
 
+from planner.errors import suggestion
+from planner.files.importers import fifth_edition
+from planner.files.importers.characters import Character
 from planner.files.importers.columns import Column, cell_value, column_for, doubt_about
+from planner.files.importers.fifth_edition import EXCEPTIONAL_POOLS, STANDARD_POOLS
 from planner.files.importers.grids import Grid
 from planner.files.importers.results import SUPPORTED, ImportReport, Row, named, one_line
+from planner.files.layouts import find_weapon, layout_of
 from planner.files.tables import Place
+from planner.model.sheets import BaseAction
 from planner.rules.common.fight import RuleSet
-from planner.words import counted, plain, title
+from planner.words import counted, numeral, plain, title
+
+_KIND_HEADINGS = ("type", "splat", "template", "creature")
+_STYLES = get_args(BaseAction.model_fields["weapon"].annotation)
+
+
+def likeliest_rules(grid: Grid) -> str | None:
+    """Those of the fifth edition, for a roster that is laid out as its short stat blocks are."""
+    return "opposed" if _has_short_blocks(grid) else None
+
+
+def _has_short_blocks(grid: Grid) -> bool:
+    headings = set(map(plain, grid.headings))
+    return {*STANDARD_POOLS, "health", "willpower"} <= headings and not headings & {"strength", "generation", "blood"}
+
+
+def _columns_of(grid: Grid, rule_set: RuleSet) -> Iterator[tuple[int, Column]]:
+    kinds = get_args(getattr(rule_set.sheet.model_fields.get("kind"), "annotation", None))
+    has_name = "name" in map(plain, grid.headings)
+    is_short = "hunger" in rule_set.sheet.model_fields and _has_short_blocks(grid)
+    for index, heading in enumerate(grid.headings):
+        column, word = column_for(heading, rule_set.name), plain(heading)
+        cells = (plain(cell) for _, line in grid.lines for cell in line[index : index + 1] if cell)
+        if word in _KIND_HEADINGS and any(cell in kinds for cell in cells):
+            column = column_for("kind", rule_set.name)
+        elif is_short and word in STANDARD_POOLS:
+            column = Column("trait", word)
+        if column and not (has_name and column[:2] == ("member", "name") and word != "name"):
+            yield index, column
 
 
 def read_roster(grid: Grid, rule_set: RuleSet, place: Place, report: ImportReport) -> list[Row]:
     """A member for each row of a grid. If its headings have problems, they are reported, and it gives none."""
-    columns = {index: column_for(heading, rule_set.name) for index, heading in enumerate(grid.headings)}
-    known = {index: column for index, column in columns.items() if column}
+    known = dict(_columns_of(grid, rule_set))
     if len(known) < 2:
         place.report(f"is a table, but a roster has a member a row, and keys or traits as headings. {SUPPORTED}")
         return []
@@ -69,6 +102,9 @@ class _Roster:
                 self.place.at(row.where, "side").report("is empty. Give every row a side, or none.")
             if name and "count" not in row.written and first_rows.setdefault(name, row.where) != row.where:
                 self.place.at(row.where, "name").report(f"more than one member has this name: see {first_rows[name]}.")
+        usual = getattr(self.rule_set.sheet.model_fields.get("kind"), "default", "mortal")
+        if usual != "mortal" and any(not row.written.keys() & {"kind", "use", "file"} for row in rows):
+            self.report.assumed.append(f"each is a {usual}, unless a column gives its kind")
         self.report.took.append(f"{counted(len(rows), 'row')}: {named([_title(row.written) for row in rows])}")
         return [row._replace(side=row.side and spellings[row.side.casefold()]) for row in rows]
 
@@ -112,19 +148,47 @@ class _Roster:
         for index, name in self.own_traits.items():
             if name in in_pools:
                 tables["traits"][name] = "".join(cells[index : index + 1]) or 0
-        parts = {**tables, "actions": [_named(actions[number], number) for number in sorted(actions)]}
+        parts = {**tables, "actions": [self._action(actions[number], number, place) for number in sorted(actions)]}
         for key in (key for key in parts if parts[key] and key in written):
             place.at(key).report("is given in one cell and in columns of its own. Keep one of the two.")
-        return written | {key: part for key, part in parts.items() if part}
+        written |= {key: part for key, part in parts.items() if part}
+        is_short = "physical" in tables["traits"] and "physical" not in self.rule_set.sheet.ATTRIBUTES
+        return self._short_block(written, place) if is_short else written
+
+    def _action(self, keys: dict[str, Any], number: int, place: Place) -> dict[str, Any]:
+        """A weapon may be given by its name alone, if it is in the list."""
+        rules = self.rule_set.name
+        if "name" not in keys and plain(keys.get("weapon", "brawl")) not in _STYLES:
+            keys["name"] = keys.pop("weapon")
+        if "name" in keys and "pool" not in keys and (weapon := find_weapon(rules, keys["name"])):
+            keys = weapon | keys
+            self._assume(f"{weapon['name']} has the figures of the list of weapons")
+        elif list(keys) == ["name"]:
+            fix = suggestion(keys["name"], (each["name"] for each in layout_of(rules)["weapons"]))
+            place.at(one_line(keys["name"])).report(
+                f"is not in the list of weapons, so it needs a pool and damage. {fix}"
+            )
+        return {"name": "Attack" if number == 1 else f"Attack {number}"} | keys
+
+    def _short_block(self, written: dict[str, Any], place: Place) -> dict[str, Any]:
+        """Its standard pools, and any skills of a fight, are whole pools."""
+        traits = written.pop("traits")
+        pools = {name: numeral(traits.pop(name)) for name in (*STANDARD_POOLS, *EXCEPTIONAL_POOLS) if name in traits}
+        for name in (name for name, pool in pools.items() if not re.fullmatch("[0-9]{1,3}", pool)):
+            place.at(name).report(f'must be a whole number, not "{pools[name][:40]}".')
+            return written
+        character = Character(str(written.get("name", "")), self.rule_set, ImportReport("", ""), ())
+        character.actions = written.pop("actions", [])
+        fifth_edition.take_short_block(character, fifth_edition.whole_pools({n: int(p) for n, p in pools.items()}))
+        self._assume("Physical and Mental are whole pools, for attacks, Dodge and initiative")
+        return character.keys | written | {"traits": traits, "actions": character.actions}
+
+    def _assume(self, note: str) -> None:
+        self.report.assumed += [note] * (note not in self.report.assumed)
 
     def _note_reading(self, column: Column) -> None:
-        note = f"{title(column.key)} is the trait, in rows that give attributes"
-        if column.holder == "either" and note not in self.report.assumed:
-            self.report.assumed.append(note)
-
-
-def _named(action: dict[str, Any], number: int) -> dict[str, Any]:
-    return {"name": "Attack" if number == 1 else f"Attack {number}"} | action
+        if column.holder == "either":
+            self._assume(f"{title(column.key)} is the trait, in rows that give attributes")
 
 
 def _title(written: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""Reading a roster's cells from an xlsx workbook, and writing them to one."""
+"""Reading a roster or a character's sheet from an xlsx workbook, and writing a roster to one."""
 
 import io
 import warnings
@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import tee
 from typing import Any
 
 from openpyxl import Workbook, load_workbook
@@ -14,7 +15,8 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from planner.files.documents import PastLimitError, StrangeFileError
-from planner.files.importers.grids import Grid, grid_of
+from planner.files.importers.grids import Grid, grid_of, sheet_in
+from planner.files.importers.labels import Labels
 from planner.files.importers.results import named
 from planner.limits import MAX_UNPACKED_BYTES
 
@@ -22,12 +24,12 @@ from planner.limits import MAX_UNPACKED_BYTES
 _MOST = {"cells": 200_000, "rows": 1_048_576}
 
 
-def workbook_grid(data: bytes) -> Grid:
-    """The first roster in a workbook. Raises ValueError if it has none, or is damaged or too large."""
+def workbook_table(data: bytes) -> Grid | Labels:
+    """The first roster or sheet in a workbook. Raises ValueError if it has none, or is damaged or too large."""
     try:
         with warnings.catch_warnings(action="ignore"):
             _check_archive(data)
-            return _first_roster(data)
+            return _first_table(data)
     except (PastLimitError, StrangeFileError):
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part makes it meet
@@ -60,15 +62,16 @@ def _check_archive(data: bytes) -> None:
         raise StrangeFileError(f"seems to be {kind}, not an xlsx workbook.")
 
 
-def _first_roster(data: bytes) -> Grid:
+def _first_table(data: bytes) -> Grid | Labels:
     with _opened(data, results=True) as results, _opened(data, results=False) as formulas:
         shown = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
         seen: Counter[str] = Counter()
         for sheet in shown:
-            if grid := grid_of(_rows(sheet, formulas[sheet.title], seen)):
+            rows, again = tee(_rows(sheet, formulas[sheet.title], seen))
+            if table := sheet_in(rows) or grid_of(again):
                 others = [other.title for other in results.worksheets if other is not sheet]
-                return replace(grid, left_out=[f"other sheets: {named(others)}"] if others else [])
-    raise StrangeFileError('is a workbook, but no sheet has a row of headings with "name" among them.')
+                return replace(table, left_out=[f"other sheets: {named(others)}"] if others else [])
+    raise StrangeFileError('is a workbook, but no sheet has a "name" heading, or attributes with values beside them.')
 
 
 def _opened(data: bytes, results: bool) -> closing[Workbook]:
