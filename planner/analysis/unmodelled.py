@@ -49,7 +49,9 @@ def _idle_dots(scenario: Scenario, sheet: Sheet) -> Iterator[str]:
         if dots and name in sheet.disciplines and not is_stood_for(sheet, name):
             ratings = (sheet.model_copy(update={"traits": sheet.traits | {name: each}}) for each in range(dots + 1))
             records = [record_of(scenario, each) for each in ratings]
-            idle = [str(dot) for dot in range(1, dots + 1) if records[dot] == records[dot - 1]]
+            # A power that is listed by name stays when its dot is taken away.
+            earned = {power.needed.get(name) for power in sheet.grant.powers if sheet.powers}
+            idle = [str(dot) for dot in range(1, dots + 1) if records[dot] == records[dot - 1] and dot not in earned]
             if len(idle) == dots:
                 yield f"{title(name)} {dots} does nothing in a fight."
             elif idle:

@@ -126,10 +126,12 @@ def night(
     from planner.analysis.planning.night import NightRequest
     from planner.analysis.reports.publishing import Outputs
     from planner.analysis.tools import PlanningTools
+    from planner.files.nights import fights_of
 
-    loaded, outputs = [as_named(each, party) for each in _several(scenarios)], Outputs(html, csv, folder=out)
+    sources, gaps = fights_of(_several(scenarios), _several(between))
+    loaded, outputs = [as_named(each, party) for each in sources], Outputs(html, csv, folder=out)
     planning = PlanningTools(loaded, policies, play, skill, seed, Runner(jobs, study), outputs, {"party": party})
-    return planning.night(NightRequest(_several(between), win, fights))[0]
+    return planning.night(NightRequest(gaps, win, fights))[0]
 
 
 def estimate_skill(fights: Sequence[str] = ()) -> "Skill":

@@ -1,20 +1,15 @@
 """`list` and `new`: what comes with the product."""
 
-import csv
-import io
 from pathlib import Path
 
 from planner.cli.output import print_json, say, table
 from planner.core.policy import policy_names
-from planner.errors import AntagonistError
 from planner.files import library
 from planner.files.disk import write_new
 from planner.files.powers import catalogue_of
 from planner.files.tables import Place
+from planner.files.templates import ROSTER_SUFFIXES, roster_template
 from planner.rules.registry import find_rule_set, rule_set_names
-from planner.words import listed
-
-_ROSTER_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 def show(as_json: bool) -> None:
@@ -27,6 +22,13 @@ def show(as_json: bool) -> None:
         ]
         for describe in (library.describe_encounters, library.describe_parties, library.describe_blocks)
     )
+    own, nights = (
+        [
+            {"name": entry.name, "title": entry.title, "description": entry.description}
+            for entry in library.describe_own(files)
+        ]
+        for files in (library.own_encounters(), library.own_nights())
+    )
     folder, place = str(library.user_library()), Place("", [])
     powers = [
         {"name": power.name, "rules": rules, "for": power.standing, "description": power.description}
@@ -35,9 +37,11 @@ def show(as_json: bool) -> None:
     ]
     if as_json:
         listing = {"encounters": encounters, "parties": parties, "stat_blocks": blocks, "powers": powers}
+        listing |= {"own_encounters": own, "own_nights": nights}
         print_json(listing | {"policies": policy_names(), "library": folder, "unreadable_powers": place.problems})
         return
-    lists = {"Encounters": encounters, "Parties, for --party NAME": parties, 'Stat blocks, for use = "NAME"': blocks}
+    lists = {heading: each for heading, each in (("Your encounters", own), ("Your nights", nights)) if each}
+    lists |= {"Encounters": encounters, "Parties, for --party NAME": parties, 'Stat blocks, for use = "NAME"': blocks}
     for heading, entries in lists.items():
         say(heading, "bold")
         table(("Name", "Rules", "Description"), (list(entry.values()) for entry in entries), show_header=False)
@@ -54,27 +58,13 @@ def show(as_json: bool) -> None:
 def write_starter(file: Path | None, rules: str, is_roster: bool) -> None:
     """Write a scenario or a roster to start from, or print it if there is no file."""
     rules, suffix = find_rule_set(rules).name, file.suffix.lower() if file else ""
-    is_roster = is_roster or suffix in _ROSTER_SUFFIXES
+    is_roster = is_roster or suffix in ROSTER_SUFFIXES
     text = (library.starter_roster if is_roster else library.starter_file)(rules).read_text(encoding="utf-8")
     if file is None:
         print(text, end="")
     elif is_roster:
-        write_new({file: _roster_as(suffix, text)})
+        write_new({file: roster_template(rules, suffix)})
         say(f'Wrote {file}. Fill it in, then run "antagonist import {file} --rules {rules} --into fight.toml".')
     else:
         write_new({file: text})
         say(f'Wrote {file}. Edit it, then run "antagonist check {file}".')
-
-
-def _roster_as(suffix: str, text: str) -> bytes:
-    if suffix not in _ROSTER_SUFFIXES:
-        raise AntagonistError(f"A roster's name must end in {listed(_ROSTER_SUFFIXES, 'or')}.")
-    rows = list(csv.reader(text.splitlines()))
-    if suffix == ".xlsx":
-        from planner.files.importers.workbooks import workbook_bytes
-
-        return workbook_bytes(rows)
-    saved = io.StringIO()
-    csv.writer(saved, "excel-tab" if suffix == ".tsv" else "excel").writerows(rows)
-    # Without the mark, Excel would save other scripts' letters as question marks.
-    return saved.getvalue().encode("utf-8-sig")

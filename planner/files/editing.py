@@ -1,10 +1,12 @@
-"""Adding sides and members to a file's text, with its comments and its layout kept."""
+"""Changing a file's text, with its comments and its layout kept."""
 
 import json
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -13,7 +15,7 @@ from tomlkit.items import AoT, Array, Comment, InlineTable, Item, Table, Whitesp
 from planner.errors import AntagonistError
 from planner.files.documents import decode, is_json
 from planner.files.mending import read_toml
-from planner.files.writing import inline
+from planner.files.writing import as_toml, inline
 from planner.words import plain
 
 _COMMENT_WIDTH = 118
@@ -59,6 +61,16 @@ class EditedFile:
             raise AntagonistError(f"{self.path} takes that side from {file}. Import into that file, or give --side.")
         self._append(holder, "members", member, notes)
 
+    def change(self, old: Mapping[str, Any], new: Mapping[str, Any], keeps_files: bool) -> None:
+        """Make the changes from `old` to `new`, which are its keys with those of any file that it names put in place.
+
+        A table that names a file is written out whole if it has changed, or unless the file `keeps_files`.
+        """
+        if self._is_json:
+            self._document = dict(new)
+        else:
+            _Changer(keeps_files).table(self._document, old, new)
+
     def _append(self, holder: Any, name: str, table: Mapping[str, Any], notes: Sequence[str]) -> None:
         key = _spelling(holder, name)
         if self._is_json:
@@ -79,6 +91,75 @@ class EditedFile:
             entries.append(headed)
 
 
+class _Changer:
+    def __init__(self, keeps_files: bool) -> None:
+        self.keeps_files = keeps_files
+
+    def table(self, node: Any, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+        if old == new and self.keeps_files:
+            return
+        if _spelling(node, "file") in node:
+            old = {plain(key): None for key in node}
+        for key in old.keys() - new.keys():
+            node.pop(_spelling(node, key), None)
+        for key, value in new.items():
+            own, was = node.get(name := _spelling(node, key)), old.get(key)
+            if isinstance(value, dict) and isinstance(was, dict) and isinstance(own, dict):
+                self.table(own, was, value)
+            elif _are_tables(value) and _are_tables(was) and isinstance(own, AoT | Array) and len(own) == len(was):
+                self._tables(own, was, value, node)
+            elif value != was:
+                _put(node, name, value)
+
+    def _tables(self, node: AoT | Array, old: list[Any], new: list[Any], holder: Any) -> None:
+        was, now = ([json.dumps(each, sort_keys=True, default=str) for each in entries] for entries in (old, new))
+        for _, start, end, first, last in reversed(SequenceMatcher(None, was, now, autojunk=False).get_opcodes()):
+            paired = min(end - start, last - first)
+            for place in reversed(range(start + paired, end)):
+                _delete(node, place, holder)
+            for each in reversed(new[first + paired : last]):
+                place = start + paired
+                trailing = _pop_trailing(node[place - 1]) if isinstance(node, AoT) and place else []
+                node.insert(place, _headed(each, (), trailing) if isinstance(node, AoT) else inline(each))
+            for step in range(paired):
+                self.table(node[start + step], old[start + step], new[first + step])
+
+
+def with_comments_of(data: bytes, keys: Mapping[str, Any]) -> str:
+    """These keys laid out afresh, under a file's comments. It is for a layout that cannot be changed in place."""
+    comments = re.findall(r"""^(?:[^#"'\n]|"[^"\n]*"|'[^'\n]*')*+(#.*\n)""", decode(data) + "\n", re.MULTILINE)
+    return "".join(comments) + as_toml(keys)
+
+
+def _are_tables(value: Any) -> TypeGuard[list[Any]]:
+    return isinstance(value, list) and all(isinstance(each, dict) for each in value)
+
+
+def _put(node: Any, key: str, value: Any) -> None:
+    is_headed = key in ("sides", "members", "fights") and value and not isinstance(node, InlineTable)
+    is_last = isinstance(node, Table) and key not in node and not any(isinstance(v, AoT) for v in node.values())
+    trailing = _pop_trailing(node) if is_last else []
+    if is_headed:
+        node.pop(key, None)
+        node[key] = AoT([_headed(each, (), trailing * (each is value[-1])) for each in value])
+    else:
+        node[key] = inline(value)
+        if trailing:
+            node.value.body.extend((None, item) for item in trailing)
+
+
+def _delete(node: AoT | Array, place: int, holder: Any) -> None:
+    """The comments at the end of a table belong to the heading that follows, so they stay."""
+    trailing = _pop_trailing(node[place]) if isinstance(node, AoT) else []
+    del node[place]
+    if any(isinstance(item, Comment) for item in trailing):
+        said = "".join(item.as_string() for item in trailing)
+        if place < len(node):
+            node[place].trivia.indent = said
+        elif place or isinstance(holder, Table):
+            (node[-1] if place else holder).value.body.extend((None, item) for item in trailing)
+
+
 def _spelling(table: Mapping[str, Any], key: str) -> str:
     return next((own for own in table if plain(own) == key), key)
 
@@ -90,7 +171,8 @@ def _headed(keys: Mapping[str, Any], notes: Sequence[str], trailing: Sequence[It
         for line in textwrap.wrap(note, _COMMENT_WIDTH, subsequent_indent="  "):
             table.add(tomlkit.comment(line))
     for key, value in keys.items():
-        table.add(key, inline(value))
+        if value != [] or key != "members":
+            table.add(key, inline(value))
     table.value.body.extend((None, item) for item in trailing)
     return table
 

@@ -40,17 +40,17 @@ class Import(NamedTuple):
     reports: list[ImportReport]
 
 
-def import_files(files: Sequence[Offered], rules: str | None) -> Import:
+def import_files(files: Sequence[Offered], rules: str | None, uploads: Path | None = None) -> Import:
     """With no rules given, those that a character's game needs, or else the first that every file suits."""
     found = _recognised(files)
     needed = rules or next((each.rules for _, each in found if each.rules), None)
     if needed:
-        return _read(found, find_rule_set(needed))
+        return _read(found, find_rule_set(needed), uploads)
     fitting, failures = [], {}
     likeliest = [each.likeliest for _, each in found]
     for name in sorted(rule_set_names(), key=lambda name: -likeliest.count(name)):
         try:
-            fitting.append(_read(found, find_rule_set(name)))
+            fitting.append(_read(found, find_rule_set(name), uploads))
         except ScenarioError as error:
             failures[name] = error
     if not fitting:
@@ -110,8 +110,8 @@ def _own_rows(document: dict[str, Any], rule_set: RuleSet, place: Place, report:
     return [Row(member, None, label("member", member, index), is_pc) for index, member in enumerate(members)]
 
 
-def _read(found: list[tuple[Offered, Recognised]], rule_set: RuleSet) -> Import:
-    everywhere, newcomers, reports = Place("", []), list[Newcomer](), []
+def _read(found: list[tuple[Offered, Recognised]], rule_set: RuleSet, uploads: Path | None) -> Import:
+    everywhere, newcomers, reports = Place("", [], uploads=uploads), list[Newcomer](), []
     for file, recognised in found:
         place = everywhere.in_file(file.path)
         imported = recognised.read(rule_set, place)

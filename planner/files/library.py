@@ -29,7 +29,7 @@ def slug(name: str) -> str:
 
 
 def data_folder() -> Path:
-    """Where the user's fights and parties are kept."""
+    """Where the user's fights, encounters, nights and parties are kept."""
     return Path(os.environ.get("ANTAGONIST_DATA") or user_data_path("antagonist", appauthor=False))
 
 
@@ -39,9 +39,38 @@ def user_library() -> Path:
 
 
 def file_stem(name: str) -> str:
-    """A name that is safe as a file's, on any system."""
-    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    return "-".join(re.findall(r"[a-z0-9]+", letters.lower()))[:40].strip("-") or "unnamed"
+    """A name that is safe as a file's on any system, in whatever script it is written."""
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    words = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in letters).split()
+    stem = "-".join(words)[:40].strip("-") or "unnamed"
+    # Windows keeps these names for devices.
+    return stem + "-1" * bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem))
+
+
+def parties_folder(rules: str) -> Path:
+    """Where the user's own parties are kept."""
+    return data_folder() / "parties" / rules
+
+
+def own_encounters() -> dict[str, Path]:
+    """The file of each of the user's own encounters, by its name."""
+    return files_in(data_folder() / "encounters")
+
+
+def own_nights() -> dict[str, Path]:
+    """The file of each of the user's own nights, by its name."""
+    return files_in(data_folder() / "nights")
+
+
+def known_encounters() -> dict[str, Path]:
+    """The user's own outrank bundled ones of the same name."""
+    return bundled_encounters() | own_encounters()
+
+
+def known_parties(rules: str) -> dict[str, Path]:
+    """The file of each of a rule set's parties, by its name. The user's own come first, and outrank a ready one."""
+    saved = files_in(parties_folder(rules))
+    return saved | {name: path for name, path in bundled_parties(rules).items() if name not in saved}
 
 
 def bundled_encounters() -> dict[str, Path]:
@@ -100,8 +129,13 @@ def describe_blocks(rules: str) -> list[LibraryEntry]:
 
 
 def describe_parties(rules: str) -> list[LibraryEntry]:
-    """A rule set's ready parties, each with its description."""
-    return [_entry(name, path) for name, path in bundled_parties(rules).items()]
+    """A rule set's ready parties and the user's own, each with its description."""
+    return [_entry(name, path) for name, path in known_parties(rules).items()]
+
+
+def describe_own(files: dict[str, Path]) -> list[LibraryEntry]:
+    """The user's own encounters or nights, each with its description."""
+    return [_entry(name, path) for name, path in files.items()]
 
 
 def _entry(name: str, path: Path) -> LibraryEntry:

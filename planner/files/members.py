@@ -1,8 +1,9 @@
 """From a written member, with its `use`, `file` and `count`, to sheets."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from planner.errors import ScenarioError, suggestion
@@ -88,9 +89,26 @@ def with_free_names(sheets: Iterable[Sheet], names: Iterable[str]) -> list[Sheet
 
 def included_path(folder: Path | None, file: object, place: Place) -> Path | None:
     """The path of a file that another names. With no folder to look in, that is reported."""
+    if folder and folder == place.uploads:
+        if (path := folder / upload_name(str(file))).exists():
+            return path
+        place.at("file").report(f"names {str(file)[:80]}, which was not uploaded. Choose the files together.")
+        return None
     if folder is None:
         place.at("file").report("cannot be used here, where no other file is at hand. Write its contents in its place.")
     return folder and folder / str(file)
+
+
+def upload_name(file: str) -> str:
+    """An upload has no folder, and may come from a system in which letter case means nothing."""
+    return re.sub(r"[^\w.-]|^\.*$", "_", PureWindowsPath(file).name.casefold())[-100:]
+
+
+def laid_over_its_base(written: Mapping[str, Any], rule_set: RuleSet) -> dict[str, Any]:
+    """A member's keys with those of its stat block, and without `use`. With no such block, they are unchanged."""
+    base = _gather({"use": written["use"]}, rule_set, None, Place("", []), ()) if "use" in written else []
+    own = {key: value for key, value in written.items() if key != "use"}
+    return _laid_over(base[0].table, own, Place("", [])) if base else dict(written)
 
 
 def read_included(path: Path, rule_set: RuleSet, place: Place) -> Imported | dict[str, Any] | None:

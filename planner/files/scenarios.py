@@ -17,7 +17,7 @@ from planner.files.cross_checks import check_across_sides
 from planner.files.documents import read_bytes
 from planner.files.importers.detection import recognise
 from planner.files.importers.results import Imported, ImportReport, Recognised
-from planner.files.library import bundled_encounters, bundled_parties, slug
+from planner.files.library import known_encounters, known_parties, slug
 from planner.files.members import included_path, placed, read_included, read_members
 from planner.files.tables import Place, is_yes, known_keys, label, plain_keys, read_table
 from planner.keys import Goal, Name, Square, Tag, TomlTable, Turns
@@ -133,7 +133,7 @@ def read_scenario(
         limit = f"a fight has from 2 sides to a limit of {limits.MAX_SIDES}, not {len(table.sides)}."
         place.at("sides").report(limit + fix)
     sides = [
-        _read_side(written, rule_set, folder, place.at(label("side", written, index)))
+        read_side(written, rule_set, folder, place.at(label("side", written, index)))
         for index, written in enumerate(table.sides[: limits.MAX_SIDES])
         if is_finished or not _is_empty(written, place)
     ]
@@ -149,7 +149,7 @@ def read_scenario(
 
 
 def _find(source: str | Path) -> Path:
-    path, bundled = Path(source), bundled_encounters()
+    path, bundled = Path(source), known_encounters()
     try:
         is_there = path.exists() and not path.is_dir()
     except OSError:
@@ -182,7 +182,7 @@ def _is_empty(side: Any, place: Place) -> bool:
     return isinstance(side, Mapping) and not any(map(plain_keys(side, place).get, ("members", "file")))
 
 
-def _read_side(written: Any, rule_set: RuleSet, folder: Path | None, place: Place, seat: str = "") -> Side | None:
+def read_side(written: Any, rule_set: RuleSet, folder: Path | None, place: Place, seat: str = "") -> Side | None:
     """`seat` is the side to take from a roster of several, if this one has no name."""
     if not isinstance(written, Mapping):
         place.report("must be a table. Start it with [[sides]].")
@@ -255,13 +255,13 @@ def _read_roster(written: Any, rule_set: RuleSet, folder: Path | None, place: Pl
 
 def read_party(path: Path, rule_set: RuleSet, place: Place, seat: str = "") -> Side | None:
     """Read a file of members as a side, and report its problems at `place`."""
-    return _read_side({"file": str(path)}, rule_set, Path(), place.in_file("").at("party"), seat)
+    return read_side({"file": str(path)}, rule_set, Path(), place.in_file("").at("party"), seat)
 
 
 def _with_party(sides: list[Side], path: Path, rule_set: RuleSet, place: Place) -> list[Side]:
     """The party takes over the players' place, team and aim."""
     players = [side for side in sides if side.players]
-    path = path if path.exists() else bundled_parties(rule_set.name).get(str(path).casefold(), path)
+    path = path if path.exists() else known_parties(rule_set.name).get(slug(str(path)), path)
     party = read_party(path, rule_set, place, players[0].name if players else "")
     if not players and not place.problems:
         place.report("has no players for the party to replace. Mark a side with players = true.")

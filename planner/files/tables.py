@@ -46,6 +46,10 @@ class Place:
     """What each file that was named holds, so that none is read twice."""
     catalogues: dict[str, Catalogue] = field(default_factory=dict)
     """The powers of each rule set, likewise."""
+    located: list[tuple[tuple[str, ...], str]] = field(default_factory=list)
+    """The problems again, each as its path and its message."""
+    uploads: Path | None = None
+    """The folder of files that were uploaded together, which may name each other and nothing else."""
 
     def at(self, *steps: str) -> "Place":
         """A place further in, which reports to the same list."""
@@ -60,6 +64,7 @@ class Place:
         problem = ": ".join(part for part in (self.file, ", ".join(self.path), message) if part)
         if problem not in self.problems[-50:]:
             self.problems.append(problem)
+            self.located.append((self.path, message))
         if len(self.problems) >= _MOST_PROBLEMS:
             # Each suggestion takes time, and a large file can hold a million mistakes.
             raise ScenarioError(self.problems)

@@ -1,4 +1,4 @@
-"""Saved fights: starting one, listing them, opening one, and finding the one that the players may watch."""
+"""Saved fights: starting, listing, opening, renaming and deleting them, and finding the one that is on show."""
 
 import threading
 from collections.abc import Collection, Mapping
@@ -7,12 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from planner.errors import AntagonistError, SaveError, suggestion
+from planner.errors import AntagonistError, SaveError, find_name, suggestion
+from planner.files.disk import free_path, make_folder, write_new, writing_to
 from planner.files.journal import Journal
+from planner.files.library import file_stem
 from planner.model.scenario import Scenario
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents, seed_or_new
-from planner.table.history import SUFFIX, fights_folder, on_show, path_of, save_new
+from planner.table.history import SUFFIX, fights_folder, on_show, path_of, put_on_show, save_new
 from planner.table.play import lines_of
 from planner.table.position import Dice, Position, notes_on, shown_at_first
 from planner.table.studies import Studies
@@ -20,6 +22,7 @@ from planner.table.table import Table
 from planner.table.views import PlayersView, players_view
 
 _MOST_OPEN = 16
+_DELETED = "deleted"
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,45 @@ class Shelf:
             raise AntagonistError(f'There is no saved fight "{name[:80]}". {suggestion(name, names)}')
         return self.at(path_of(name))
 
+    def rename(self, name: str, new: str) -> None:
+        """Give a saved fight another name, or a free one like it."""
+        source, target = self._movable(name), _free(file_stem(new), name)
+        self._move(source, target)
+        if on_show() == name:
+            put_on_show(target.stem)
+
+    def copy(self, name: str) -> None:
+        """Save a second fight that stands where this one does."""
+        with Journal(source := self._movable(name)).locked():
+            write_new({_free(f"{name}-copy"): source.read_bytes()})
+
+    def delete(self, name: str) -> None:
+        """Put a saved fight among the deleted ones."""
+        make_folder(bin_ := self.folder / _DELETED)
+        source = path_of(find_name(name, self.names(), "saved fight"))
+        self._move(source, free_path(lambda number: bin_ / f"{name}{f'-{number}' * (number > 1)}{SUFFIX}"))
+
+    def deleted(self) -> list[Saved]:
+        """A summary of each fight that can be restored."""
+        return [_summary(path) for path in (self.folder / _DELETED).glob(f"*{SUFFIX}")]
+
+    def restore(self, name: str) -> None:
+        """Bring back a deleted fight."""
+        name = find_name(name, [each.name for each in self.deleted()], "deleted fight")
+        self._move(self.folder / _DELETED / f"{name}{SUFFIX}", _free(name))
+
+    def _movable(self, name: str) -> Path:
+        """A fight and its skirmishes know each other by name."""
+        with (table := self.named(name)).looking() as play:
+            if play.position.whole or play.position.skirmishes:
+                raise AntagonistError("A fight that is split, or a skirmish of one, cannot be renamed or copied.")
+        return table.path
+
+    def _move(self, source: Path, target: Path) -> None:
+        with self._lock, writing_to(target):
+            self._open.pop(source, None)
+            source.rename(target)
+
     def at(self, path: Path) -> Table:
         """The table of a file, which stays open for the next call."""
         with self._lock:
@@ -87,6 +129,10 @@ class Shelf:
             if len(self._open) > _MOST_OPEN:
                 del self._open[next(iter(self._open))]
             return self._open[path]
+
+
+def _free(stem: str, own: str = "") -> Path:
+    return path_of(own) if stem == own else free_path(lambda number: path_of(stem + f"-{number}" * (number > 1)))
 
 
 class _Stat(NamedTuple):

@@ -8,15 +8,13 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from planner.errors import AntagonistError, StaleError
-from planner.files import library
-from planner.rules.registry import rule_set_names
 from planner.table.history import on_show
 from planner.table.odds import LiveOdds
 from planner.table.shelf import Shelf
-from planner.web import fights, planning, setup, watching
+from planner.web import editing, fights, library, planning, watching
 from planner.web.access import Access, Gate
 from planner.web.jobs import Jobs
-from planner.web.pages import page, shelf_of
+from planner.web.pages import page
 from planner.words import printable
 
 _MOST_SAID = 3000
@@ -28,9 +26,9 @@ def create_app(access: Access, live_odds: LiveOdds) -> FastAPI:
     app.state.access, app.state.live_odds, app.state.shelf = access, live_odds, Shelf(live_odds.studies)
     app.state.jobs = Jobs()
     app.add_middleware(Gate, access=access)
-    app.add_api_route("/", _home)
     app.add_api_route("/links", _links)
-    app.include_router(setup.router)
+    app.include_router(library.router)
+    app.include_router(editing.router)
     app.include_router(planning.router)
     app.include_router(fights.router)
     app.include_router(watching.router)
@@ -38,11 +36,6 @@ def create_app(access: Access, live_odds: LiveOdds) -> FastAPI:
     for kind in (AntagonistError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
     return app
-
-
-def _home(request: Request) -> HTMLResponse:
-    encounters = {rules: library.describe_encounters(rules) for rules in rule_set_names()}
-    return page(request, "home.html", saved=shelf_of(request).saved(), encounters=encounters, on_show=on_show())
 
 
 def _links(request: Request) -> HTMLResponse:

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from planner.analysis.planning.night import NightRequest
+from planner.analysis.planning.party import party_sides
 from planner.analysis.planning.results import Balance, Encounter, Night, Offer
 from planner.analysis.planning.rosters import BalanceRequest
 from planner.analysis.planning.stress import StressRequest
@@ -88,9 +89,13 @@ class Jobs:
             self._jobs = dict([*self._jobs.items(), (job.name, job)][-_MOST_KEPT:])
         return job
 
+    def find(self, name: str) -> Job | None:
+        """None if the job is no longer kept."""
+        return self._jobs.get(name)
+
     def named(self, name: str) -> Job:
         """Raises AntagonistError if the job is no longer kept."""
-        if not (job := self._jobs.get(name)):
+        if not (job := self.find(name)):
             raise AntagonistError("That result is no longer kept. Run it again.")
         return job
 
@@ -122,6 +127,7 @@ def _carry_out(task: Task, folder: Path) -> dict[str, Any]:
     found, report = tools[task.tool]()
     news: dict[str, Any] = {"title": report.title, "verdict": report.verdict, "basis": report.sections[0].basis}
     news |= {"settled": how_settled(report.sample.odds.study), "about": "", "offers": [], "scenarios": []}
+    news["party"] = [side.name for side in party_sides(task.loaded[0].scenario)]
     if isinstance(found, Balance | Night):
         parts: Sequence[Offer | Encounter] = found.offers if isinstance(found, Balance) else found.encounters
         news |= {"about": report.sections[0].about, "offers": [_card_of(each, found.play) for each in parts]}

@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from urllib.parse import quote
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
@@ -34,18 +35,20 @@ _TEMPLATES.globals |= {"drawing": drawing}
 
 def render(request: Request, template: str, **values: Any) -> str:
     """A template as text, with the links' base for this request."""
-    return _TEMPLATES.get_template(template).render(base=request.scope["base"], query=request.url.query, **values)
+    text = _TEMPLATES.get_template(template).render(base=request.scope["base"], query=request.url.query, **values)
+    # Half of a surrogate pair can come in as JSON, and cannot go out as UTF-8.
+    return text.encode(errors="replace").decode()
 
 
 def page(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     """A template as a response."""
-    # Half of a surrogate pair can come in as JSON, and cannot go out as UTF-8.
-    return HTMLResponse(render(request, template, **values).encode(errors="replace"), status)
+    return HTMLResponse(render(request, template, **values), status)
 
 
 def download(data: bytes, kind: str, file_name: str) -> Response:
     """A response that the browser saves as a file."""
-    return Response(data, media_type=kind, headers={"Content-Disposition": f'attachment; filename="{file_name}"'})
+    disposition = f"attachment; filename*=UTF-8''{quote(file_name, errors='replace')}"
+    return Response(data, media_type=kind, headers={"Content-Disposition": disposition})
 
 
 def shelf_of(request: Request) -> Shelf:

@@ -1,27 +1,34 @@
-"""The routes that balance a fight that is being set up, and make reports on it."""
+"""The routes that balance and test an encounter or a night, and make reports on it."""
 
+import json
 from dataclasses import replace
+from hashlib import sha256
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Path, Request
 from fastapi.responses import HTMLResponse, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from planner.analysis.planning.night import MOST_ENCOUNTERS
 from planner.analysis.planning.party import enemy_sides, party_sides
 from planner.analysis.planning.plays import skill_in
 from planner.analysis.planning.targets import DIFFICULTIES, USUAL_DIFFICULTY
-from planner.errors import AntagonistError, ScenarioError, find_name
-from planner.files.library import bundled_encounters, describe_encounters, file_stem
-from planner.files.scenarios import Loaded, load_scenario, scenario_from
-from planner.files.writing import as_toml
+from planner.errors import AntagonistError, problems_in
+from planner.files.library import file_stem
+from planner.files.scenarios import Loaded
+from planner.files.writing import as_toml, scenario_document
+from planner.model.scenario import Scenario
 from planner.table.background import BASELINES
 from planner.table.commands import Text
 from planner.table.skill import estimate_skill
-from planner.web.drafts import Draft
+from planner.web.editing import Where, changing, saved
+from planner.web.forms import query_of
 from planner.web.jobs import PAGE, TABLES, Job, Jobs, Task
-from planner.web.pages import download, live_odds_of, page
-from planner.web.setup import Drafted
+from planner.web.pages import download, live_odds_of, page, shelf_of
+from planner.workshop import store
+from planner.workshop.drafts import Draft
+from planner.workshop.edits import use_enemies
+from planner.workshop.opening import open_draft
+from planner.workshop.store import ENCOUNTER, NIGHT
 
 router = APIRouter(prefix="/plan")
 
@@ -32,7 +39,7 @@ _OPTIONS = {
     "stress": ("experience", "in_a_row"),
     "compare": ("vary",),
     "simulate": (),
-    "night": ("between", "win"),
+    "night": ("win",),
 }
 # A report holds its own styles, and no script.
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
@@ -41,7 +48,6 @@ _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; 
 class JobRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    draft: Draft
     tool: Literal["balance", "stress", "compare", "simulate", "night"]
     play: Literal["expert", "typical", "casual"] | None = None
     skill: float | None = None
@@ -54,45 +60,51 @@ class JobRequest(BaseModel):
     blocks: Names = []
     experience: int | None = None
     in_a_row: int | None = None
-    later: Annotated[list[Draft | Text], Field(max_length=MOST_ENCOUNTERS)] = []
-    """The rest of a night: drafts, or the names of bundled encounters. An empty name is the first fight again."""
-    between: Names = []
 
 
-@router.post("/form")
-def form(request: Request, body: Drafted) -> HTMLResponse:
-    """The planning form for a draft, or the problems that must be mended first."""
-    try:
-        scenario = body.draft.scenario()
-    except ScenarioError as error:
-        return page(request, "_planning.html", problems=error.problems[:20])
-    return page(
-        request,
-        "_planning.html",
-        problems=(),
-        scenario=scenario,
-        party=party_sides(scenario),
-        enemies=enemy_sides(scenario),
-        difficulties=DIFFICULTIES,
-        usual_difficulty=USUAL_DIFFICULTY,
-        skill=skill_in(scenario),
-        encounters=describe_encounters(scenario.rules),
-    )
+class Typed(BaseModel):
+    fields: dict[Text, Annotated[str, Field(max_length=5000)] | bool] = Field(max_length=300)
 
 
 @router.get("")
-def planning(request: Request) -> HTMLResponse:
-    """The page that holds the planning form."""
-    return page(request, "planning.html", draft=None, is_planning=True)
+def planning(request: Request, address: Where) -> HTMLResponse:
+    """The planning form as it was left, or the problems that must be mended first."""
+    draft = open_draft(address, shelf_of(request))
+    values: dict[str, Any] = {"draft": draft, "tab": "plan", "typed": store.recall(draft.work).get("typed", {})}
+    try:
+        scenario = _fights_of(draft)[0][0]
+    except AntagonistError as error:
+        return page(request, "planning.html", **values, problems=problems_in(error)[:20])
+    values |= {"party": party_sides(scenario), "enemies": enemy_sides(scenario), "skill": skill_in(scenario)}
+    values |= {"difficulties": DIFFICULTIES, "usual_difficulty": USUAL_DIFFICULTY}
+    return page(request, "planning.html", **values, problems=())
+
+
+@router.post("/typed")
+def typed(request: Request, address: Where, body: Typed) -> dict[str, str]:
+    """Remember the form with its encounter, which is saved if it has not been."""
+    with changing(request, address, None) as draft:
+        store.remember((draft := saved(draft)).work, {"typed": body.fields})
+    return {"address": query_of(request, draft)}
 
 
 @router.post("/jobs")
-def start(request: Request, body: JobRequest) -> dict[str, str]:
-    """Start a job, and give its name."""
-    loaded = [_loaded(each or body.draft) for each in (body.draft, *body.later)]
-    options, seed = body.model_dump(include=set(_OPTIONS[body.tool])), 1 if body.draft.seed is None else body.draft.seed
-    task = Task(body.tool, options, loaded, body.play, body.skill, seed, live_odds_of(request).studies.is_on)
-    return {"name": _jobs_of(request).start(task).name}
+def start(request: Request, address: Where, body: JobRequest) -> dict[str, str]:
+    """Start a job, which becomes this encounter's latest."""
+    with changing(request, address, None) as draft:
+        scenarios, between = _fights_of(draft)
+        if (body.tool == "night") != (draft.kind == NIGHT):
+            raise AntagonistError(f"That cannot be done with this {draft.kind}.")
+        options = body.model_dump(include=set(_OPTIONS[body.tool])) | (
+            {"between": between} if draft.kind == NIGHT else {}
+        )
+        seed, loaded = draft.settings.get("seed"), [Loaded(each, []) for each in scenarios]
+        studies = live_odds_of(request).studies.is_on
+        job = _jobs_of(request).start(
+            Task(body.tool, options, loaded, body.play, body.skill, 1 if seed is None else seed, studies)
+        )
+        store.remember((draft := saved(draft)).work, {"job": job.name, "of": _fingerprint(draft)})
+    return {"address": query_of(request, draft)}
 
 
 @router.get("/skill")
@@ -102,10 +114,15 @@ def skill() -> dict[str, Any]:
     return {"skill": found.skill, "said": str(found)}
 
 
-@router.get("/jobs/{name}")
-def news(request: Request, name: str) -> HTMLResponse:
-    """How a job is going, or what it found."""
-    return page(request, "_job.html", name=name, news=_jobs_of(request).named(name).news)
+@router.get("/job")
+def news(request: Request, address: Where) -> HTMLResponse:
+    """How an encounter's latest job is going, or what it found. It is empty if there is none."""
+    draft = open_draft(address, shelf_of(request))
+    latest = store.recall(draft.work)
+    if not (job := _jobs_of(request).find(latest.get("job", ""))):
+        return HTMLResponse("")
+    is_stale = latest["of"] != _fingerprint(draft)
+    return page(request, "_job.html", name=job.name, news=job.news, is_stale=is_stale, kind=draft.kind)
 
 
 @router.post("/jobs/{name}/stop")
@@ -135,20 +152,43 @@ def offer_file(request: Request, name: str, place: Place) -> Response:
     return download(as_toml(document).encode(), "application/toml", f"{file_stem(document['name'])}.toml")
 
 
-@router.get("/jobs/{name}/offers/{place}/draft")
-def offer_draft(request: Request, name: str, place: Place) -> Draft:
-    """One of the rosters that `balance` offered, for the set-up form."""
-    return Draft.of(scenario_from(_offered(request, name, place), ""))
+@router.post("/jobs/{name}/offers/{place}")
+def use_offer(request: Request, address: Where, name: str, place: Place) -> dict[str, str]:
+    """Give an encounter an offer's enemy. A night gets a new encounter instead, since others may share its old one."""
+    offered = _offered(request, name, place)
+    with changing(request, address, None) as draft:
+        if store.recall(draft.work).get("job") != name:
+            raise AntagonistError("That is not the latest result for this. Reload the page.")
+        if draft.kind == NIGHT:
+            fight = draft.at(("fights", place))
+            made = Draft.of(ENCOUNTER, "", offered | {"name": f"{offered['name'][:60]}, balanced"})
+            for _, side in made.sides:
+                side.pop("policy", None)
+            fight["encounter"] = made.saved().work.path.stem
+        else:
+            use_enemies(draft, offered, _finished(request, name).news["party"])
+        return {"address": query_of(request, saved(draft))}
 
 
-def _loaded(fight: Draft | str) -> Loaded:
-    """As in the table's odds, `fast` stands in for any policy but a baseline."""
-    if isinstance(fight, str):
-        bundled = bundled_encounters()
-        fight = Draft.of(load_scenario(bundled[find_name(fight, bundled, "bundled encounter")]))
-    scenario = fight.scenario()
-    sides = (side if side.policy in BASELINES else replace(side, policy=None) for side in scenario.sides)
-    return Loaded(replace(scenario, sides=tuple(sides)), list(fight.reports))
+def _fights_of(draft: Draft) -> tuple[list[Scenario], list[str]]:
+    """With what is done between them. As in the table's odds, `fast` stands in for any policy but a baseline."""
+    scenarios, between = draft.night() if draft.kind == NIGHT else ([draft.scenario()], [])
+    return [
+        replace(
+            each, sides=tuple(side if side.policy in BASELINES else replace(side, policy=None) for side in each.sides)
+        )
+        for each in scenarios
+    ], between
+
+
+def _fingerprint(draft: Draft) -> str:
+    """Of all that a result rests on. It is empty for a draft that has problems."""
+    try:
+        scenarios, between = _fights_of(draft)
+    except AntagonistError:
+        return ""
+    fights = [scenario_document(replace(each, name="", description="")) for each in scenarios]
+    return sha256(json.dumps([fights, between], sort_keys=True).encode()).hexdigest()
 
 
 def _jobs_of(request: Request) -> Jobs:

@@ -2,6 +2,8 @@
 
 from urllib.parse import urljoin
 
+from tests.files.exports import as_bytes
+
 PHONE, DESK = {"width": 375, "height": 740}, {"width": 1280, "height": 860}
 SETTLED = "#table:not([aria-busy]) > div:not([data-waiting][data-people]:not([data-undone]))"
 
@@ -23,3 +25,13 @@ def act(page, action):
 
 def press(page, selector):
     act(page, lambda: page.press(selector, "Enter"))
+
+
+def saved(page):
+    """Wait until the editor has nothing left to send."""
+    page.wait_for_selector("#editor:not([aria-busy])")
+
+
+def choose(page, selector, **files):
+    chosen = [{"name": name, "mimeType": "text/plain", "buffer": as_bytes(content)} for name, content in files.items()]
+    page.set_input_files(selector, chosen)

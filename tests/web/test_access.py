@@ -13,7 +13,7 @@ from planner.table.history import put_on_show
 from planner.table.odds import LiveOdds
 from planner.web.access import Access, secret_links
 from planner.web.app import create_app
-from planner.web.drafts import Draft
+from planner.workshop import store
 from tests.support.building import document, member
 from tests.support.table import Sat
 
@@ -28,7 +28,7 @@ def client(access=None):
 
 def upload(written):
     data = written if isinstance(written, bytes) else json.dumps(written).encode()
-    return client().post("/upload", json={"name": "mine.json", "data": base64.b64encode(data).decode()})
+    return client().post("/upload", json={"files": [{"name": "mine.json", "data": base64.b64encode(data).decode()}]})
 
 
 @pytest.fixture
@@ -62,7 +62,9 @@ def test_on_the_network_each_link_opens_only_what_it_should(sat):
     web, told = client(Access(8350, secrets, ("192.0.2.1",))), {"revision": sat.view.revision, "command": NOTE}
     private = [
         "/links",
-        "/new",
+        "/edit",
+        "/edit/download?encounter=street-brawl",
+        f"/library/fight?name={name}",
         *(
             f"/fights/{name}{end}"
             for end in (
@@ -97,14 +99,17 @@ def test_the_secret_links_last_until_they_are_renewed():
     assert stat.S_IMODE((data_folder() / "links.secret").stat().st_mode) == 0o600
 
 
-def test_an_upload_or_a_draft_cannot_name_a_file(tmp_path):
+def test_an_upload_or_an_edit_cannot_name_a_file(tmp_path):
     (path := tmp_path / "private.json").write_text(json.dumps(member("Private")))
-    draft = Draft.of(planner.load("street-brawl")).model_dump()
-    draft["sides"][0]["members"][0]["sheet"] = {"File": str(path)}
-    answers = [upload(document(side, [member("b")])) for side in ([{"file": str(path)}], {"file": str(path)})]
-    answers += [client().post(f"/draft/{route}", json={"draft": draft}) for route in ("start", "party", "verdict")]
-    assert all("no other file is at hand" in answer.text and "Private" not in answer.text for answer in answers)
-    assert "no bundled encounter" in client().get("/new", params={"encounter": str(path)}).text
+    sides = ([{"file": str(path)}], {"File": str(path)}, [{"file": f"../../..{path}"}])
+    answers = [upload(each) for each in (*(document(side, [member("b")]) for side in sides), {"file": str(path)})]
+    address = "?encounter=street-brawl"
+    revision = client().get(f"/edit/form{address}").json()["revision"]
+    for way in (["sides", 0, "members", 0, "file"], ["sides", 0, "file"], ["sides", 0, "members"], ["sides", 0]):
+        edit = {"do": "set", "path": way, "text": f'{{ file = "{path}" }}' if way[-1] != "file" else str(path)}
+        answers.append(client().post(f"/edit{address}", json={"revision": revision, "edits": [edit]}))
+    assert [(answer.status_code, "Private" in answer.text) for answer in answers] == [(400, False)] * 8
+    assert "no bundled encounter" in client().get("/edit", params={"encounter": str(path)}).text
 
 
 def test_requests_have_limits(sat):
@@ -134,18 +139,22 @@ def test_a_malformed_command_is_refused_with_a_reason(sat, body):
 
 
 @pytest.mark.parametrize(
-    "sheet", [{}, {"name": 3, "at": "xy", "traits": [1], "wounds": 2}, {"name": "\ud800", "at": [1e999, None]}]
+    "sheet",
+    [
+        {},
+        {"name": 3, "at": "xy", "traits": [1], "wounds": 2, "actions": [3, {"pool": []}], "boosts": "x", "count": "a"},
+        {"name": "\ud800", "at": [1e99, "a"], "use": "nobody", "powers": 3, "traits": {"brawl": {"a": 1}}},
+    ],
 )
-def test_the_form_shows_a_broken_draft_and_says_what_to_fix(sheet):
-    draft = Draft.blank("opposed").model_dump()
-    for side in draft["sides"]:
-        side["members"] = [{"sheet": sheet}]
-    sent = {
-        "content": json.dumps({"draft": draft, "edit": {"do": "add", "name": "gunman"}}),
-        "headers": {"content-type": "application/json"},
-    }
-    assert "Gunman" in client().post("/draft", **sent).text
-    assert "To fix first" in client().post("/draft/verdict", **sent).text
+def test_the_form_shows_a_broken_file_and_says_what_to_fix(sheet):
+    (folder := data_folder() / "encounters").mkdir(parents=True)
+    (folder / "mine.json").write_text(json.dumps(document([sheet], [sheet]) | {"rules": "opposed", "options": 3}))
+    address = f"?own={store.everything()[0].key}"
+    edit = {"do": "add", "path": ["sides", 0, "members"], "text": "gunman"}
+    revision = client().get(f"/edit/form{address}").json()["revision"]
+    assert "Gunman" in client().post(f"/edit{address}", json={"revision": revision, "edits": [edit]}).text
+    assert "fixing" in client().get(f"/edit{address}&member=sides.0.members.0").text
+    assert "To fix first" in client().get(f"/edit/verdict{address}").text
 
 
 def test_a_damaged_fight_is_listed_and_explained(sat):

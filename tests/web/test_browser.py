@@ -12,7 +12,7 @@ from planner.table.shelf import Shelf
 from tests.support.building import document, member
 from tests.support.mass import mass, sheet
 from tests.support.table import Sat
-from tests.web.pages import DESK, PHONE, SETTLED, act, fits, go_to, press
+from tests.web.pages import DESK, PHONE, SETTLED, act, fits, go_to, press, saved
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -41,7 +41,7 @@ def test_a_whole_fight_by_keyboard(open_page, title, viewport, dice, max_turns, 
     page.get_by_role("link", name=title).press("Enter")
     page.select_option("#dice", dice)
     page.press("#options summary", "Enter")
-    page.fill("#option-max_turns", str(max_turns))
+    page.fill("#f-options-max_turns", str(max_turns))
     page.fill("#seed", "1")
     assert fits(page)
     page.press("#start", "Enter")
@@ -61,14 +61,14 @@ def test_a_whole_fight_by_keyboard(open_page, title, viewport, dice, max_turns, 
     assert all(said in log.value.path().read_text() for said in (page.inner_text("#asked"), "seed 1."))
     page.click("text=Next fight")
     expect(page.locator("#dice")).to_have_value(dice)
-    if "so it is empty" not in page.inner_text("#setup"):
+    if "so it is empty" not in page.input_value("#f-description"):
         page.click("#start")
         expect(page.locator("#moment")).to_contain_text("Turn 1")
 
 
 def test_building_a_fight_in_the_form_and_saving_the_party(open_page):
     page = open_page()
-    page.click("text=From the opposed stat blocks")
+    page.click("#new-opposed-encounter")
     expect(page.locator("#verdict")).to_contain_text("Party has nobody yet")
     for side, block, count in ((0, "detective", 1), (1, "gunman", 3)):
         page.select_option(f"#block-{side}", block)
@@ -77,22 +77,23 @@ def test_building_a_fight_in_the_form_and_saving_the_party(open_page):
         page.wait_for_selector(f"#m-{side}-{count - 1}")
     page.click("[aria-label='Remove Gunman 3']")
     expect(page.locator("#m-1-2")).to_have_count(0)
-    page.click("#m-0-0 summary")
-    page.fill("#m-0-0-name", "Ada")
-    page.locator("#m-0-0").get_by_label("Stamina").fill("5")
+    page.click("#m-0-0")
+    page.get_by_label("Name", exact=True).first.fill("Ada")
+    page.get_by_label("Stamina").fill("5")
+    page.press("#back", "Enter")
     page.click("#more-0 summary")
     page.click("#save-0")
-    expect(page.locator("#notice")).to_contain_text('Saved as "party"')
+    expect(page.locator("#notice")).to_contain_text('"Party" is now in your library')
     page.reload()
     page.click("#positions")
     page.wait_for_selector("text=Fight without positions")
     page.click("#start")
     expect(page.locator(".seat .who")).to_have_text(["▶ Ada", "Gunman 1", "Gunman 2"])
     expect(page.locator("#map .marker")).to_have_count(3)
-    go_to(page, "/new?encounter=the-cellar")
+    go_to(page, "/edit?encounter=the-cellar")
     page.click("#more-0 summary")
     page.click("#use-0")
-    expect(page.locator("#m-0-0 summary")).to_contain_text("Ada")
+    expect(page.locator("#m-0-0")).to_contain_text("Ada")
     page.click("#start")
     expect(page.locator(".seat .track").first).to_have_attribute("aria-label", "8 of 8 boxes unmarked")
 
@@ -105,6 +106,10 @@ def test_an_upload_with_awkward_names_stays_text(open_page):
     page.set_input_files(
         "#upload", {"name": "mine.json", "mimeType": "text/plain", "buffer": json.dumps(written).encode()}
     )
+    page.click("#m-0-0")
+    saved(page)
+    assert page.locator("main img, main b").count() == 0
+    page.press("#back", "Enter")
     page.click("#start")
     press(page, "#usual")
     page.click(".seat >> nth=1")
@@ -206,7 +211,7 @@ def test_temperament_is_chosen_apart_from_skill_and_orders_are_given_mid_fight(o
     page = open_page("/", viewport)
     page.get_by_role("link", name="Coterie against hunters").click()
     page.select_option("#run-1", "fast")
-    page.select_option("#temperament-1", "dramatic")
+    page.select_option("#f-sides-1-temperament", "dramatic")
     page.click("#start")
     page.wait_for_selector(SETTLED)
     side = page.locator("section", has=page.get_by_label("Direct Hunters"))

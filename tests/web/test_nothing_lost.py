@@ -67,12 +67,12 @@ def test_a_double_tap_in_a_dialog_does_not_press_what_is_underneath(open_page, b
 
 
 def test_a_double_tap_on_a_cross_removes_one_member(open_page):
-    page = open_page("/new?encounter=street-brawl")
+    page = open_page("/edit?encounter=street-brawl")
     page.wait_for_selector("#m-1-0")
     count = page.locator(".entry").count()
-    double_tap(page, "[aria-label='Remove Thug 1']")
+    double_tap(page, "[aria-label='Remove Marlo']")
     page.press("#add-side", "Enter")
-    page.wait_for_selector("#side-2")
+    page.wait_for_selector("#card-2")
     assert page.locator(".entry").count() == count - 1
 
 
@@ -114,28 +114,27 @@ def test_a_dialog_that_the_fight_has_moved_past_keeps_its_text(open_page):
 
 
 def test_an_edit_in_the_form_keeps_what_is_half_typed_elsewhere(open_page):
-    page = open_page("/new?encounter=street-brawl")
-    page.click("#m-0-0 > summary")
-    page.click("#m-0-0-actions summary")
-    page.fill("#m-0-0-actions [name='keys.name']", "Crowbar")
+    page = open_page("/edit?encounter=street-brawl")
+    page.click("#import-0-paste summary")
+    page.fill("#import-0-text", "Strength 3")
     page.press("#add-side", "Enter")
-    page.wait_for_selector("#side-2")
-    expect(page.locator("#m-0-0-actions [name='keys.name']")).to_have_value("Crowbar")
+    page.wait_for_selector("#card-2")
+    expect(page.locator("#import-0-text")).to_have_value("Strength 3")
 
 
 def test_the_next_fight_follows_a_later_correction_and_keeps_dice_notes_and_edits(open_page):
     sat, page = at_the_table(open_page, dice="typed")
     sat.overrule("Teo", note="cursed").do(commands.Finish())
     page.click("text=Next fight")
-    page.fill("#title", "The morning after")
+    page.fill("#f-name", "The morning after")
     page.press("#add-1", "Enter")
     expect(page.locator("[aria-label='Side 2'] .entry")).to_have_count(len(sat.view.sides[1].seats) + 1)
     sat.do(commands.Undo()).overrule("Marlo", status="dead").do(commands.Finish())
     page.go_back()
     page.click("text=Next fight")
-    expect(page.locator("#title")).to_have_value("The morning after")
+    expect(page.locator("#f-name")).to_have_value("The morning after")
     expect(page.locator("[aria-label='Side 2'] .entry")).to_have_count(len(sat.view.sides[1].seats))
-    expect(page.locator("#setup")).not_to_contain_text("Marlo")
+    expect(page.locator("#editor")).not_to_contain_text("Marlo")
     page.click("#start")
     expect(page.locator(".seat:has-text('Teo')")).to_contain_text("cursed")
     assert Sat.at(Shelf().names()[0]).play.position.dice == "typed"

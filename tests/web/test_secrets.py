@@ -12,9 +12,11 @@ from planner.rules.registry import rule_set_names
 from planner.table import commands
 from planner.table.history import put_on_show
 from planner.table.odds import LiveOdds
+from planner.table.shelf import Shelf
 from planner.web.access import Access, secret_links
 from planner.web.app import create_app
-from planner.web.drafts import Draft, Edit
+from planner.workshop.edits import Edit, apply
+from planner.workshop.opening import Address, open_draft
 from tests.conformance.cases import CASES
 from tests.support.building import antagonist
 from tests.support.commands import any_command, take
@@ -89,9 +91,9 @@ def test_a_side_that_is_run_by_hand_is_not_the_players_for_that(network):
 
 
 def test_a_stat_block_added_to_the_party_in_the_form_is_an_npc(network):
-    draft = Draft.of(planner.load("street-brawl"))
-    draft.apply(Edit(do="add", name="guard-dog"))
-    sat = shown(draft.scenario(), draft.seating(draft.scenario()).people)
+    draft = open_draft(Address(encounter="street-brawl"), Shelf())
+    apply(draft, Edit(do="add", path=["sides", 0, "members"], text="guard-dog"))
+    sat = shown(draft.scenario(), draft.seating().people)
     assert set(sat.play.position.people) - set(network.with_sheets()) == {"Guard dog"}
 
 
@@ -119,7 +121,18 @@ def with_secrets(loaded):
 
 
 def everything_for_players(network, sat, other):
-    paths = ["/", "/watch", "/watch/table", "/watch/pulse", "/links", "/new", "/plan", "/static/../links", "/watch/x"]
+    paths = [
+        "/",
+        "/watch",
+        "/watch/table",
+        "/watch/pulse",
+        "/links",
+        "/edit",
+        "/library/roster?rules=mass",
+        "/plan",
+        "/static/../links",
+        "/watch/x",
+    ]
     paths += [f"/fights/{name}{end}" for name in (sat.table.name, other) for end in ("", "/log.md", "/pulse")]
     queries = [{"follow": name} for name in ("a0", "b0", "SECRET ambusher")] + [{"fight": other}]
     answers = [network.players(path) for path in paths] + [network.players("/watch/table", **each) for each in queries]

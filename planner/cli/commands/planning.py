@@ -136,7 +136,7 @@ def stress(
 @commands.command()
 def night(
     scenarios: Annotated[
-        list[str], typer.Argument(metavar="SCENARIO...", help="The fights in order. The party is that of the first.")
+        list[str], typer.Argument(metavar="SCENARIO...", help="The fights in order, or one night's file or name.")
     ],
     between: Annotated[
         Names,
@@ -168,10 +168,12 @@ def night(
     from planner.analysis.planning.night import NightRequest
     from planner.analysis.reports.publishing import Outputs
     from planner.cli.planning import Shared, carry_out
+    from planner.files.nights import fights_of
 
-    asked = NightRequest(between or (), _chance("--win", win), fights)
+    sources, gaps = fights_of(scenarios, between or ())
+    asked = NightRequest(gaps, _chance("--win", win), fights)
     shared = Shared(play, options.skill_given(skill), jobs, not no_study, seed, policy, party, option, as_json, verbose)
-    carry_out(scenarios, shared, Outputs(html, csv, folder=out), lambda planning: planning.night(asked))
+    carry_out(list(map(str, sources)), shared, Outputs(html, csv, folder=out), lambda planning: planning.night(asked))
 
 
 def _chance(option: str, written: str | None) -> float | None:

@@ -38,7 +38,10 @@ class Character:
     def assume(self, what: str, *keys: str) -> None:
         """Note in the report something that had to be guessed. `keys` are like "health" or "traits.wits"."""
         self.report.assumed.append(self.heading + what)
-        self.report.marks += [{"member": self.keys["name"], "key": key, "note": what} for key in keys]
+        self._mark(what, keys)
+
+    def _mark(self, note: str, keys: Iterable[str]) -> None:
+        self.report.marks += [{"member": self.keys["name"], "key": key, "note": note} for key in keys]
 
     def leave_out(self, what: str, names: Iterable[str]) -> None:
         """Note in the report the things of one kind that were not used."""
@@ -64,7 +67,8 @@ class Character:
         self.traits |= dict.fromkeys(self.sheet.ATTRIBUTES, 1) | given | rated
         self.take(f"{counted(len(given), 'attribute')} and {counted(len(rated), 'skill')}")
         if absent := [name for name in self.sheet.ATTRIBUTES if name not in given]:
-            self.assume(f"1 in {listed(map(title, absent))}, which the sheet lacks", *(f"traits.{n}" for n in absent))
+            self.assume(f"1 in {listed(map(title, absent))}, which the sheet lacks")
+            self._mark("a dot", (f"traits.{name}" for name in absent))
 
     def take_rating(self, trait: str, dots: int) -> None:
         """Add a trait, unless it has no dots."""

@@ -111,14 +111,15 @@ def cell_value(text: str, annotation: Any) -> Any:
     if len(text) > _LONGEST:
         raise ValueError(f"is longer than the limit of {_LONGEST} characters.")
     if text.startswith("{") or re.match(r"""\[\s*[{"']""", text):
-        value = _as_toml(text)
+        value = read_inline(text)
         return [value] if tuple in kinds and isinstance(value, dict) else value
     # Where semicolons part the entries, a comma is a decimal point.
     entries = [each.strip() for each in re.split(";" if ";" in text else "[,\n]", text.strip("[]()")) if each.strip()]
-    return entries if tuple in kinds else _amounts(entries)
+    return entries if tuple in kinds else amounts_in(entries)
 
 
-def _as_toml(text: str) -> Any:
+def read_inline(text: str) -> Any:
+    """A list or a table, written as in a scenario. Raises ValueError if it is not."""
     try:
         document = read_toml(f"value = {text}")[1]
         check_values(document)
@@ -127,8 +128,8 @@ def _as_toml(text: str) -> Any:
     return document["value"]
 
 
-def _amounts(entries: list[str]) -> dict[str, str]:
-    """Each is like "2 lethal", "lethal 2" or "lethal: 2"."""
+def amounts_in(entries: list[str]) -> dict[str, str]:
+    """Each is like "2 lethal", "lethal 2" or "lethal: 2". Raises ValueError for one that is not."""
     amounts = {}
     for entry in entries:
         words = re.split(r"[\s:=]+", entry)

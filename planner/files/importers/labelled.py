@@ -32,7 +32,7 @@ def likeliest_rules(labels: Labels) -> str:
 
 def name_on(labels: Labels) -> str:
     """Empty if the sheet has none."""
-    return next(iter(labels.words.get("name") or labels.words.get("title", ())), "")
+    return next(iter(labels.words.get("name") or labels.words.get("title", [])), "")
 
 
 def read_labels(labels: Labels, place: Place, character: Character) -> None:

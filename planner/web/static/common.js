@@ -98,17 +98,7 @@ export function showFreshLines() {
   feed.onscroll();
 }
 
-export function contentOf(file) {
-  return new Promise((done, failed) => {
-    const reader = new FileReader();
-    reader.onload = () => done(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => failed(new Error(`${file.name} cannot be read.`));
-    // One byte past the limit is enough for the server to say so.
-    reader.readAsDataURL(file.slice(0, 5_000_001));
-  });
-}
-
-export function valueOf(field) {
+function valueOf(field) {
   if (field.type === "checkbox") return "asNumber" in field.dataset ? Number(field.checked) : field.checked;
   if (field.type === "number") return field.value === "" ? null : Number(field.value);
   return field.value;

@@ -1,26 +1,40 @@
-// Balancing and testing the fight that this tab is setting up.
+// Balancing and testing an encounter or a night. The server keeps the form and the latest result with it.
 
-import { ask, base, contentOf, everyPulse, tell, telling } from "./common.js";
+import { ask, base, everyPulse, tell, telling } from "./common.js";
 
+const PATIENCE_FOR_SKILL_MS = 300000;
 const shown = document.getElementById("job");
-const jobKey = `job ${location.search}`;
-let draft = JSON.parse(sessionStorage.getItem(`draft ${location.search}`));
-
-const jobPath = () => `/plan/jobs/${sessionStorage.getItem(jobKey)}`;
+const fields = [...document.querySelectorAll("#planning [name]")];
+const keyOf = (field) => `${field.form.dataset.tool ?? ""} ${field.name} ${field.type === "checkbox" ? field.value : ""}`;
+let queue = Promise.resolve();
 
 async function refresh() {
-  const path = jobPath();
   const fresh = document.createElement("div");
-  fresh.innerHTML = await ask(path);
-  if (path !== jobPath()) return;
+  fresh.innerHTML = await ask(`/plan/job${location.search}`);
   // A Stop button that was replaced under a finger would miss its tap.
   const isStillRunning = [shown, fresh].every((each) => each.querySelector("[data-running]"));
   if (!isStillRunning) shown.replaceChildren(...fresh.children);
   else for (const part of ["#doing", "progress"]) shown.querySelector(part).replaceWith(fresh.querySelector(part));
 }
 
+// One at a time, since the first gives a bundled encounter an address of its own.
+function post(path, body) {
+  const sent = queue.then(async () => {
+    const { address } = JSON.parse(await ask(`/plan${path}${location.search}`, body));
+    history.replaceState(null, "", `?${address}`);
+    for (const tab of document.querySelectorAll(".tabs a")) tab.search = address;
+  });
+  queue = sent.catch(() => {});
+  return sent;
+}
+
+function remember() {
+  const typed = fields.map((field) => [keyOf(field), field.type === "checkbox" ? field.checked : field.value]);
+  return post("/typed", { fields: Object.fromEntries(typed.filter(([, value]) => value)) });
+}
+
 function orderFrom(form) {
-  const order = { draft, tool: form.dataset.tool };
+  const order = { tool: form.dataset.tool };
   for (const { name, value, type, checked, dataset } of [...form.elements, ...document.getElementById("playing").elements]) {
     if (!name || value === "") continue;
     if (type === "checkbox") order[name] = [...(order[name] ?? []), ...(checked ? [value] : [])];
@@ -28,23 +42,6 @@ function orderFrom(form) {
     else order[name] = dataset.split ? value.split(dataset.split).map((each) => each.trim()).filter(Boolean) : value;
   }
   return order;
-}
-
-const PATIENCE_FOR_SKILL_MS = 300000;
-
-function addFight() {
-  document.getElementById("later").append(document.getElementById("later-fight").content.cloneNode(true));
-}
-
-async function restOfTheNight(form) {
-  const night = { later: [], between: [] };
-  for (const row of form.querySelectorAll(".later")) {
-    const [file] = row.querySelector("[type=file]").files;
-    const upload = file && { name: file.name.slice(-200), data: await contentOf(file) };
-    night.later.push(file ? JSON.parse(await ask("/upload", upload)) : row.querySelector("[data-encounter]").value);
-    night.between.push(row.querySelector("[data-between]").value || row.querySelector("[data-own-between]").value);
-  }
-  return night;
 }
 
 async function estimateSkill() {
@@ -55,53 +52,39 @@ async function estimateSkill() {
     document.getElementById("skill").value = found.skill;
     document.getElementById("play").value = "typical";
     said.textContent = `${found.said} It is filled in above.`;
+    await remember();
   } catch (error) {
     said.textContent = error.message;
   }
-}
-
-function onChange({ target }) {
-  if ("between" in target.dataset) target.parentElement.nextElementSibling.hidden = target.value !== "";
 }
 
 async function onSubmit(submit) {
   submit.preventDefault();
   tell("");
   if (!submit.target.dataset.tool || !document.getElementById("playing").reportValidity()) return;
-  const order = { ...orderFrom(submit.target), ...(await restOfTheNight(submit.target)) };
-  sessionStorage.setItem(jobKey, JSON.parse(await ask("/plan/jobs", order)).name);
+  await post("/jobs", orderFrom(submit.target));
   await refresh();
   shown.scrollIntoView({ block: "nearest" });
 }
 
 async function onClick({ target }) {
-  if (target.id === "stop") await ask(`${jobPath()}/stop`, {});
+  const job = `/jobs/${target.closest("[data-job]")?.dataset.job}`;
+  if (target.id === "stop") await ask(`/plan${job}/stop`, {});
   if (target.id === "estimate") await estimateSkill();
-  if (target.id === "add-fight") addFight();
-  if ("remove" in target.dataset) target.closest(".later").remove();
   if (!target.dataset.offer) return;
-  const offered = await ask(`${jobPath()}/offers/${target.dataset.offer}/draft`);
-  // Under a name of its own, so that the fight that it came from is kept.
-  const search = `?balanced=${sessionStorage.getItem(jobKey)}-${target.dataset.offer}`;
-  for (const key of [search, `${search} as uploaded`]) sessionStorage.setItem(`draft ${key}`, offered);
-  location.assign(`${base}/new${search}`);
+  await post(`${job}/offers/${target.dataset.offer}`, {});
+  if (!("stays" in target.dataset)) return location.assign(`${base}/edit${location.search}`);
+  Object.assign(target, { disabled: true, textContent: "The night now has this" });
 }
 
-// Until the set-up page has kept a draft, the fight is the one that it would start from.
-async function firstDraft() {
-  const setup = new DOMParser().parseFromString(await ask(`/new${location.search}`), "text/html");
-  return JSON.parse(setup.getElementById("setup").dataset.draft);
+const typed = JSON.parse(document.getElementById("planning").dataset.typed);
+for (const field of fields.filter((each) => keyOf(each) in typed)) {
+  Object.assign(field, field.type === "checkbox" ? { checked: true } : { value: typed[keyOf(field)] });
+  field.closest("details")?.setAttribute("open", "");
 }
-
-async function open() {
-  draft ??= await firstDraft();
-  document.getElementById("planning").innerHTML = await ask("/plan/form", { draft });
-  if (document.getElementById("later")) addFight();
-  if (sessionStorage.getItem(jobKey)) await refresh().catch(() => sessionStorage.removeItem(jobKey));
-}
-
 document.addEventListener("submit", telling(onSubmit));
 document.addEventListener("click", telling(onClick));
-document.addEventListener("change", onChange);
+document.addEventListener("change", telling(remember));
+document.addEventListener("visibilitychange", telling(async () => document.hidden || refresh()));
+addEventListener("pageshow", telling(refresh));
 everyPulse(async () => shown.querySelector("[data-running]") && refresh());
-telling(open)();
