@@ -3,7 +3,6 @@
 The tests try a few hundred. For more: python -m tests.files.fuzzing SECONDS [FIRST_SEED]
 """
 
-import base64
 import io
 import json
 import random
@@ -20,10 +19,11 @@ import planner
 from planner.cli.sheets import members_of
 from planner.files import library
 from planner.files.documents import decode
+from planner.files.importing import Offered
 from planner.files.merging import merge
 from planner.model.pools import parse_pool
 from planner.rules.registry import rule_set_names
-from planner.web.setup import Upload, upload
+from planner.workshop.uploads import drafts_from
 from tests.files.exports import (
     ROSTER,
     as_bytes,
@@ -197,7 +197,7 @@ def refusals_of(data, folder):
         lambda: members_of(planner.load(outer)),
         lambda: members_of(merge([path], None, None, None).scenario),
         lambda: _add_to(path, other),
-        lambda: upload(Upload(name="odd", data=base64.b64encode(data))).model_dump_json(),
+        lambda: [draft.text() for draft in drafts_from([Offered(Path("odd"), data, None)], None)],
     )
     refusals = []
     for reader in readers:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from planner.files.library import describe_blocks
+from planner.files.library import bundled_blocks, describe_blocks
 from planner.model.scenario import Scenario, Side
 from planner.model.sheets import Sheet
 from planner.words import stem_of
@@ -25,7 +25,9 @@ def kinds_in(scenario: Scenario, side: Side, pinned: Sequence[Sheet]) -> Iterato
     groups: dict[str, list[Sheet]] = {}
     for sheet in (each for each in side.members if each not in pinned):
         groups.setdefault(repr(sheet.given() | {"name": stem_of(sheet.name), "at": None}), []).append(sheet)
-    blocks = {entry.title.casefold() for entry in describe_blocks(scenario.rules)}
+    # The user's own blocks may be characters, such as "Marlo".
+    bundled = bundled_blocks(scenario.rules)
+    blocks = {entry.title.casefold() for entry in describe_blocks(scenario.rules) if entry.name in bundled}
     numbered = [sheets for sheets in groups.values() if stem_of(sheets[0].name) != sheets[0].name]
     unnamed = [sheets for sheets in groups.values() if sheets in numbered or sheets[0].name.casefold() in blocks]
     minions = numbered or unnamed * (len(unnamed) == 1)

@@ -66,7 +66,11 @@ class _Stressing:
         self.trials, self.asked, self.scenario = trials, asked, trials.scenario
         self.party = party_sheets(self.scenario)
         self.costs = read_costs(self.scenario.rules, asked.costs, self.party)
-        self.blocks = read_blocks(self.scenario.rules, asked.blocks or ["all"])
+        # The library holds the players' own characters too.
+        own = set() if asked.blocks else {sheet.name for sheet in self.party}
+        self.blocks = [
+            each for each in read_blocks(self.scenario.rules, asked.blocks or ["all"]) if each.name not in own
+        ]
         self.own: Sample | None = None
         self.by_play: dict[str, Any] = dict.fromkeys(PLAYS)
         self.base: Sample | None = None

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 import planner
+from planner.analysis.planning.cast import kinds_in
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents
 from planner.table.asking import roll_asked
@@ -14,10 +15,18 @@ from tests.support.compiling import every_compiled_rule_set
 from tests.support.planning import QUICK, party_and_gang
 
 collective = pytest.mark.xdist_group("collective")
+CAST = {"Party": [{"use": "thug", "name": "Bo"}], "Gang": [{"use": "marlo"}, {"use": "thug"}]}
 
 
 def names_in(offer):
     return [sheet.name for sheet in offer.scenario.sides[1].members]
+
+
+def test_a_character_from_the_library_is_named_and_a_bundled_block_is_not(library):
+    (library / "marlo.toml").write_text('name = "Marlo"\nuse = "thug"\nhealth = 9\n', encoding="utf-8")
+    fight = planner.load({"sides": [{"name": name, "members": members} for name, members in CAST.items()]})
+    kinds = kinds_in(fight, fight.sides[1], ())
+    assert [(kind.sheets[0].name, kind.is_named) for kind in kinds] == [("Marlo", True), ("Thug", False)]
 
 
 @collective
