@@ -54,6 +54,7 @@ BENCHMARKS = {
     "refusals": refusals.report,
     "splits": splits.report,
     "table": table.report,
+    "taps": table.report_taps,
     "balance": planning.report_accuracy,
     "balance-spread": planning.report_spread,
     "skill": skill.report_values,

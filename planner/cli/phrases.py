@@ -1,6 +1,7 @@
 """What is typed at the table, read as its commands."""
 
 import re
+from collections.abc import Sequence
 
 from pydantic import ValidationError
 
@@ -16,6 +17,9 @@ HELP = f"""{_ANSWERING} At any time you can type:
   status, odds, why, hint          everyone's health; the odds; the NPCs' reasons; what the AI would do
   map, graph                       where everyone stands; who acts on whom in this round
   same, auto                       take the defaults for the rest of this choice; let the AI choose, or roll
+  more                             list the unlikely options too
+  standing NAME retest never       a standing answer, for a member or "all"; "standing" lists them
+  settle, settle turn              play out the rest of the fight, or of the turn, with nobody asked
   undo, redo
   veto NAME, change NAME           have an NPC's latest move planned again, or make it yourself
   wound NAME 2 lethal 1 bashing    set a member's wounds ("wound NAME none" clears them)
@@ -27,7 +31,7 @@ HELP = f"""{_ANSWERING} At any time you can type:
   temper NAME cautious             the temperament of a side or a member; also "morale SIDE shaky" and "leader NAME"
   order SIDE: never kill NAME      give an order; "orders" lists them, and "cancel SIDE 1" takes one back, or all
   dice typed, shared or rolled     you roll for everyone, for your own members, or not at all
-  odds on, odds off
+  odds on or off, pause on or off  show the odds each turn; wait after each NPC's move
   show, show off                   let the players watch this fight; "show NAME" and "hide NAME" are for a sheet
   split 8, open 2, join            go on in skirmishes of that size; sit at one of them; bring them back together
   finish [SIDE]                    end the fight, as a stalemate or as a win
@@ -46,6 +50,11 @@ _PLAIN: dict[str, commands.Command] = {
     "dice shared": commands.Arrange(dice="shared"),
     "odds on": commands.Arrange(shows_odds=True),
     "odds off": commands.Arrange(shows_odds=False),
+    "pause on": commands.Arrange(pauses=True),
+    "pause off": commands.Arrange(pauses=False),
+    "settle": commands.Settle(),
+    "settle fight": commands.Settle(),
+    "settle turn": commands.Settle(until="turn"),
     "finish": commands.Finish(),
     "join": commands.Join(),
 }
@@ -59,13 +68,14 @@ _USAGES = {
     "temper": '"temper NAME cautious", for a side or a member',
     "morale": '"morale SIDE steady", or shaky, fanatical or none',
     "leader": '"leader NAME"',
+    "standing": '"standing NAME KIND ANSWER", as "standing" lists them',
     "order": f'"order SIDE: ORDER", with an order such as {EXAMPLES}',
     "cancel": '"cancel SIDE 1", or "cancel SIDE all"',
 }
 
 
-def read_command(line: str, play: Play) -> commands.Command:
-    """Anything that is not a command is an answer."""
+def read_command(line: str, play: Play, numbers: Sequence[int]) -> commands.Command:
+    """Anything that is not a command is an answer. `numbers` has each option's."""
     verb, _, rest = line.partition(" ")
     if (plain := " ".join(line.casefold().split())) in _PLAIN:
         return _PLAIN[plain]
@@ -75,7 +85,7 @@ def read_command(line: str, play: Play) -> commands.Command:
         raise AntagonistError("That is too long.") from None
     if command is None and verb.casefold() in _USAGES:
         raise AntagonistError(f"Write {_USAGES[verb.casefold()]}.")
-    return command or _read_answer(line, play.question)
+    return command or _read_answer(line, play.question, numbers)
 
 
 def _read_ruling(verb: str, rest: str, play: Play) -> commands.Command | None:
@@ -118,6 +128,9 @@ def _read_ruling(verb: str, rest: str, play: Play) -> commands.Command | None:
             return commands.Overrule(member=found[1], temperament=found[2])
         case "morale" | "cancel" if found := parts(r"(.+)\s(\S+)"):
             return commands.Direct.model_validate({"side": found[1], verb: found[2]})
+        case "standing" if found := parts(rf"(.+?)\s+({'|'.join(play.fight.INTERVIEW.STANDING)})\s+(\S+)"):
+            whom = None if found[1].casefold() == "all" else found[1]
+            return commands.Standing(member=whom, answers={found[2]: found[3]})
         case "leader":
             return commands.Direct(side=play.fight.view(play.fight.member_index(rest)).side, leader=rest)
         case "order":
@@ -151,20 +164,22 @@ def _read_order(said: str, play: Play) -> commands.Command | None:
     return commands.Direct(side=sides.pop(), order=said) if len(sides) == 1 else None
 
 
-def _read_answer(line: str, question: Question | None) -> commands.Command:
+def _read_answer(line: str, question: Question | None, numbers: Sequence[int]) -> commands.Command:
     if question is None:
         if line:
             raise AntagonistError('Press Enter to go on, or type "help".')
         return commands.Next()
     if not line and question.default is not None:
         return commands.Answer(values=[question.default])
-    first = int(bool(question.options))
-    if re.fullmatch(r"-?[0-9]{1,6}", line) and question.low <= int(line) - first <= question.high:
-        return commands.Answer(values=[int(line) - first])
+    legal = numbers or range(question.low, question.high + 1)
+    if re.fullmatch(r"-?[0-9]{1,6}", line) and int(line) in legal:
+        return commands.Answer(values=[question.low + legal.index(int(line))])
     labels, wanted = [str(option).casefold() for option in question.options], line.casefold()
     exact = [place for place, option in enumerate(question.options) if option.name.casefold() == wanted]
     starting = [place for place, label in enumerate(labels) if label.startswith(wanted)]
     holding = [place for place, label in enumerate(labels) if wanted in label]
     if len(matches := exact or starting or holding) == 1 and not line.isdigit():
         return commands.Answer(values=matches)
-    raise AntagonistError(f'Type a number from {question.low + first} to {question.high + first}, or "help".')
+    is_a_run = max(legal) - min(legal) + 1 == len(legal)
+    which = f"a number from {min(legal)} to {max(legal)}" if is_a_run else "one of the numbers that are listed"
+    raise AntagonistError(f'Type {which}, or "help".')

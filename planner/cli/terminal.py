@@ -7,10 +7,10 @@ from pathlib import Path
 
 from planner import words
 from planner.cli import battlefield, phrases
+from planner.cli.menu import Menu
 from planner.cli.narration import say_line, show_marks, show_members
 from planner.cli.output import say, say_game_plans, say_written
 from planner.cli.output import table as show_table
-from planner.core.questions import Question
 from planner.errors import AntagonistError, SaveError
 from planner.files.disk import write_new
 from planner.files.writing import as_toml, scenario_document
@@ -78,6 +78,7 @@ class _Sitting:
         self.shelf, self.table, self.live_odds = shelf, table, live_odds
         self.shown: Step | None = None
         self.revision = 0
+        self.menu = Menu()
 
     def run(self) -> None:
         self._sit_at(self.table)
@@ -87,9 +88,9 @@ class _Sitting:
                 if is_new:
                     self._catch_up(play)
                 question, prompt = play.question, _prompt_for(play)
-                runs_on = not (question or prompt or play.history.can_redo) and table_view(play).has_people
+                runs_on = not (question or prompt or play.history.can_redo or play.position.pauses)
             if not (runs_on and self._goes_on()):
-                self._obey(_ask(question, prompt or "Enter to go on", is_new))
+                self._obey(self.menu.ask(question, prompt or "Enter to go on", is_new))
 
     def _sit_at(self, table: Table) -> None:
         with table.looking() as play:
@@ -120,7 +121,8 @@ class _Sitting:
                     return
                 if not line and play.fight.pending is None and not play.position.is_set_aside:
                     raise EOFError
-                command, whole = phrases.read_command(line, play), not play.position.skirmishes and play.position.whole
+                command = phrases.read_command(line, play, self.menu.numbers(play.question))
+                whole = not play.position.skirmishes and play.position.whole
             if command.do == "join" and whole:
                 self._sit_at(self.shelf.named(whole))
             self.table.do(command, self.revision)
@@ -141,6 +143,10 @@ class _Sitting:
                 for side in table_view(play).sides:
                     say(f"{side.name} ({side.policy}): {side.direction}")
                 say_game_plans(play.game_plans()[0])
+            case "more", "" if play.question:
+                self.menu.show(play.question, is_whole=True)
+            case "standing", "":
+                _show_standing_answers(play)
             case "map", "":
                 battlefield.show_map(table_view(play))
             case "graph", "":
@@ -181,18 +187,20 @@ class _Sitting:
         numbers = [step.number for step in timeline]
         if self.shown and self.shown.number in numbers:
             lines = [
-                (line.type, line.text)
+                (line.type, line.text, line.fiction)
                 for step in timeline[numbers.index(self.shown.number) + 1 :]
                 for line in step.lines
             ]
         else:
-            lines = [(told.type, told.text) for told in table_view(play).told if told.is_fresh]
+            lines = [(told.type, told.text, told.fiction) for told in table_view(play).told if told.is_fresh]
             if self.shown:
                 say(f"Back in turn {play.fight.turn}, where this had just happened:", "bold")
-        for kind, text in lines:
+        for kind, text, fiction in lines:
             if kind == "end":
                 self._show_status(play)
-            say_line(kind, text)
+            if fiction:
+                say(fiction, "italic", indent=2)
+            say_line(kind, text.replace("\n", " "))
         if play.position.is_set_aside:
             _show_where_play_goes_on(play.position)
         elif play.fight.pending is None:
@@ -226,6 +234,15 @@ class _Sitting:
         if rows := [(f"Turn {turn}", str(chances)) for turn, chances in known.items() if chances]:
             say("The odds as each turn began:")
             show_table(("Turn", "Odds"), rows, show_header=False)
+        for point in aftermath.turning_points(play, known):
+            say(point)
+
+
+def _show_standing_answers(play: Play) -> None:
+    for step, kind in play.fight.INTERVIEW.STANDING.items():
+        say(f"{step}: " + "; ".join(f"{answer} ({said.lower()})" for answer, said in kind.in_words().items()))
+    for name, given in play.position.standing.items():
+        say(f"{name}: " + ", ".join(f"{step} {answer}" for step, answer in given.items()), indent=2)
 
 
 def _prompt_for(play: Play) -> str:
@@ -248,16 +265,3 @@ def _show_where_play_goes_on(position: Position) -> None:
         say(f"{each['name']}: {words.listed(name for own in each['sides'].values() for name in own)}", indent=2)
     if position.skirmishes:
         say('Play each with "antagonist play --resume NAME", or here with "open 1". Then "join" brings them back.')
-
-
-def _ask(question: Question | None, prompt: str, is_new: bool) -> str:
-    """`prompt` is for when there is no question."""
-    if question and question.options:
-        if is_new:
-            say(question.text, "bold")
-            for number, option in enumerate(question.options, 1):
-                say(f"{number}. {option}", indent=2)
-        prompt = "" if question.default is None else f"[{question.default + 1}]"
-    elif question:
-        prompt = question.text + ("" if question.default is None else f" [{question.default}]")
-    return input(words.printable(f"{prompt} > ".lstrip())).strip()[:5000]

@@ -43,6 +43,16 @@ class Link(NamedTuple):
     """One of attack, assist and guard."""
 
 
+class Cue(NamedTuple):
+    """A move, as something to be put into words for reading aloud."""
+
+    kind: str
+    """One of the lists of phrases, or "use" for one that depends on the action."""
+    member: str
+    target: str | None = None
+    action: str | None = None
+
+
 @dataclass(frozen=True)
 class MemberView:
     """A member as it stands now."""
@@ -90,6 +100,10 @@ class Event:
     def links(self) -> list[Link]:
         """The edges that it adds to the tactics graph."""
         return []
+
+    def cue(self) -> Cue | None:
+        """The move that it tells of, if that is worth reading aloud."""
+        return None
 
 
 class Start(Event, type="start", says="{scenario}"):

@@ -12,9 +12,11 @@ from planner.model.scenario import Scenario, Side
 from planner.model.sheets import Sheet
 from planner.rules.common.fight import AnyFight
 from planner.rules.registry import lay_out
-from planner.table.odds import Chances
+from planner.table.odds import Chances, sampled
 from planner.table.play import Play
 from planner.table.position import Line, Position
+
+_MOST_TURNING_POINTS, _LEAST_SWING = 3, 0.08
 
 
 def survivors(play: Play) -> Scenario:
@@ -108,6 +110,26 @@ def _sheet_now(fight: AnyFight, who: MemberId, health: int) -> Sheet:
     return changed
 
 
+def turning_points(play: Play, odds: Mapping[int, Chances | None]) -> list[str]:
+    """The turns in which the party's odds moved the most, each with what happened in it."""
+    fight, side = play.fight, (_party_of(play) or play.fight.names.sides)[0]
+    chances = {turn: each.wins[side] for turn, each in odds.items() if each and not each.error}
+    team = fight.scenario.teams()[fight.names.sides.index(side)]
+    has_won = fight.state.scene.winner == team
+    if fight.pending is None:
+        chances[fight.turn + 1] = has_won
+    swings = {turn: abs(chances[turn + 1] - chance) for turn, chance in chances.items() if turn + 1 in chances}
+    steps = play.history.head.timeline()
+    told = {line.turn: line.text.split("\n") for step in steps for line in step.lines if line.type == "summary"}
+    points = []
+    for turn in sorted(sorted(swings, key=lambda each: -swings[each])[:_MOST_TURNING_POINTS]):
+        is_last = fight.pending is None and turn == fight.turn
+        after = ("a win" if has_won else "no win") if is_last else sampled(chances[turn + 1])
+        said = f"In turn {turn}, the odds for {side} went from {sampled(chances[turn])} to {after}."
+        points += [" ".join([said, *told.get(turn, [""])[:-1]])] * (swings[turn] >= _LEAST_SWING)
+    return points
+
+
 def markdown_log(play: Play, odds: Mapping[int, Chances | None]) -> str:
     """`odds` has those at the start of each turn, as far as they are known."""
     scenario, parts = play.history.scenario, []
@@ -121,6 +143,8 @@ def markdown_log(play: Play, odds: Mapping[int, Chances | None]) -> str:
                 *_logged([Line(**each) for each in log["lines"]], {}, "###"),
             ]
         parts += ["", "## Together again", ""] * ("logs" in step.move) + _logged(step.lines, odds, "##")
+    if points := turning_points(play, odds):
+        parts += ["", "## When the odds turned", "", *(f"- {_escaped(each)}" for each in points)]
     notes = play.position.notes
     rows = [(each.side, each.name, each.status, each.track, notes.get(each.name, "")) for each in play.fight.members()]
     return "\n".join(
@@ -135,7 +159,10 @@ def _logged(lines: Sequence[Line], odds: Mapping[int, Chances | None], heading: 
             chances = odds.get(line.turn)
             parts += ["", f"{heading} {line.text}", "", *([f"Odds: {_escaped(str(chances))}", ""] if chances else [])]
         else:
-            parts.append(f"- {_escaped(line.text.strip())}" + f" *{_escaped(line.reason)}*" * bool(line.reason))
+            parts.append(
+                f"- {_escaped(' '.join(line.text.strip().splitlines()))}"
+                + f" *{_escaped(line.reason)}*" * bool(line.reason)
+            )
     return parts
 
 

@@ -34,8 +34,12 @@ class Moment(NamedTuple):
         fight = lay_out(self.scenario)
         if self.snapshot:
             fight.restore(self.snapshot)
-        policies = {side: name if name in BASELINES else "fast" for side, name in self.policies.items()}
-        return fight, Agents(self.scenario, policies, "fast").studied(self.study)
+        return fight, Agents(self.scenario, stand_ins(self.policies), "fast").studied(self.study)
+
+
+def stand_ins(policies: Mapping[str, str]) -> dict[str, str]:
+    """Policies that are quick enough to play a fight out."""
+    return {side: name if name in BASELINES else "fast" for side, name in policies.items()}
 
 
 def with_people(scenario: Scenario, policies: Mapping[str, str], people: Collection[str]) -> dict[str, str]:

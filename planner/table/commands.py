@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from planner.limits import MAX_MEMBERS, MAX_POSITION
 from planner.table.position import Dice
 
 Text = Annotated[str, Field(max_length=200)]
@@ -14,23 +15,78 @@ class _Command(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class Answer(_Command):
-    """Answer the question, and perhaps the one that follows from it."""
+class Onward(_Command):
+    """A command that can begin by answering some questions."""
+
+    values: list[Number] = Field(default_factory=list, max_length=16)
+    expects: list[Text] = Field(default_factory=list, max_length=16)
+    """The tag of each one's question. With these, they may span several choices, and stop at any surprise."""
+
+
+class Answer(Onward):
+    """Answer the question, and perhaps those that follow from it."""
 
     do: Literal["answer"] = "answer"
-    values: list[Number] = Field(min_length=1, max_length=4)
+    values: list[Number] = Field(min_length=1, max_length=16)
+    member: Text | None = None
+    """To answer this member's own question, though another's comes first."""
 
 
 class Usual(_Command):
-    """Take the default for the rest of this choice."""
+    """Take the drafts and the defaults for the rest of this choice, or of these members' parts of it."""
 
     do: Literal["usual"] = "usual"
+    members: list[Text] = Field(default_factory=list, max_length=MAX_MEMBERS)
 
 
-class Delegate(_Command):
+class Draft(_Command):
+    """Set an answer on a side's form, without giving it."""
+
+    do: Literal["draft"] = "draft"
+    member: Text
+    key: Text
+    value: Number
+
+
+class Point(_Command):
+    """Have a member act on the one who was pointed at on the map, or else go to the place."""
+
+    do: Literal["point"] = "point"
+    member: Text
+    target: Text | None = None
+    others: list[Text] = Field(default_factory=list, max_length=MAX_MEMBERS)
+    """More members on a form, who do the same if they can."""
+    x: float = Field(0, ge=-MAX_POSITION, le=MAX_POSITION)
+    y: float = Field(0, ge=-MAX_POSITION, le=MAX_POSITION)
+
+
+class Pass(_Command):
+    """Turn down, for one member, what its side is offered."""
+
+    do: Literal["pass"] = "pass"
+    member: Text
+
+
+class Standing(_Command):
+    """Set a member's standing answers, by step."""
+
+    do: Literal["standing"] = "standing"
+    member: Text | None = None
+    """Everyone that people run, if it is left out."""
+    answers: dict[Text, Text] = Field(default_factory=dict, max_length=20)
+
+
+class Delegate(Onward):
     """Let the side's policy make what is left of this choice, or the table roll these dice."""
 
     do: Literal["delegate"] = "delegate"
+
+
+class Settle(_Command):
+    """Play on with nobody asked, to the end of the turn or of the fight."""
+
+    do: Literal["settle"] = "settle"
+    until: Literal["turn", "fight"] = "fight"
 
 
 class Next(_Command):
@@ -107,6 +163,7 @@ class Arrange(_Command):
     """Who runs each: "person" or a policy."""
     dice: Dice | None = None
     shows_odds: bool | None = None
+    pauses: bool | None = None
 
 
 class Direct(_Command):
@@ -136,5 +193,6 @@ class Join(_Command):
     do: Literal["join"] = "join"
 
 
-Ruling = Overrule | Note | Add | Finish | Arrange | Direct
-Command = Answer | Usual | Delegate | Next | Undo | Redo | Veto | Split | Join | Ruling
+Ruling = Overrule | Note | Add | Finish | Arrange | Direct | Standing
+Answering = Answer | Usual | Draft | Point | Pass
+Command = Answering | Delegate | Settle | Next | Undo | Redo | Veto | Split | Join | Ruling

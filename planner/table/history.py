@@ -1,5 +1,6 @@
 """A saved fight: its scenario, a tree of steps, which of them the table is at, and the folder that it is kept in."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import asdict, replace
@@ -39,6 +40,8 @@ class History:
         self.unsaved: list[Record] = []
         self._undone: list[Step] = []
         self._before: list[Step] = []
+        self._touched: list[Collection[str] | None] = []
+        """For each record, the only members whose answers it bears on, or None if it bears on everything."""
         self._documents: list[Record] = []
         """Each step's position, as the file has it."""
 
@@ -73,6 +76,13 @@ class History:
     @property
     def can_redo(self) -> bool:
         return bool(self._undone)
+
+    def is_current(self, revision: int, members: Collection[str] | None = None) -> bool:
+        """Whether nothing has happened since, but for answers that others than `members` gave at the same time."""
+        since = self._touched[len(self._touched) - (self.revision - revision) :]
+        if members is None or not 0 < revision <= self.revision:
+            return revision == self.revision
+        return all(each is not None and not set(each) & set(members) for each in since)
 
     def add(
         self, position: Position, lines: list[Line], move: dict[str, Any], is_undoable: bool, parent: Step | None = None
@@ -139,6 +149,7 @@ class History:
             raise SaveError(f"{self.journal.path} cannot be opened, and has been left untouched. {error}") from None
 
     def _take(self, record: Record) -> None:
+        self._touched.append(record.get("move", {}).get("for"))
         if "undo" in record:
             self._undone.append(self.head)
             self.head = self._before.pop()
@@ -150,6 +161,9 @@ class History:
             document = changed(self._documents[parent.number] if parent else {}, record["changes"])
             if "shown" not in document:
                 document["shown"] = shown_at_first(self.scenario, document["people"])
+            if "standing" not in document and self.scenario.rules == "opposed":
+                # Format 1 asked about every re-roll, and may have been left at one.
+                document["standing"] = {name: {"willpower": "every"} for name in document["people"]}
             position = self._position_in(document)
             lines = [Line(**line) for line in record["lines"]]
             if record["undoable"]:

@@ -1,10 +1,9 @@
 """A fight in play: settling what needs no person, and recording each step."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from planner.core.events import Decided, Event
 from planner.core.policy import Advice, Decision
 from planner.core.questions import Defaults, Question
 from planner.core.records import from_document, to_document
@@ -14,28 +13,16 @@ from planner.rules.common.table.choices import Fixed
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents
 from planner.table import asking
-from planner.table.asking import Replay
+from planner.table.asking import Asked, Replay
 from planner.table.history import History
 from planner.table.position import Entered, Line, Position, Step
 from planner.table.studies import Studies
-
-
-def lines_of(events: Iterable[Event], unseen: Collection[str] = ()) -> list[Line]:
-    """Players are told nothing of the `unseen`."""
-    return [
-        Line(
-            *(event.type, event.turn, str(event), "" if member in unseen else event.for_players()),
-            *(getattr(event, "reason", ""), member, [list(link) for link in event.links()]),
-        )
-        for event in events
-        if not isinstance(event, Decided)
-        for member in [getattr(event, "member", None) or getattr(event, "attacker", None)]
-    ]
+from planner.table.telling import lines_told
 
 
 def afresh(position: Position) -> Position:
     """With no choice under way."""
-    return replace(position, answers=[], fixed=[], committed=None)
+    return replace(position, fixed=[], committed=None)
 
 
 def latest_of(entries: Iterable[Entered]) -> list[Entered]:
@@ -52,6 +39,11 @@ class Play:
         self.fight = self.copy_of_fight()
         self.step, self._agents = step, Agents(history.scenario, step.position.policies, "")
         self._asked: tuple[Position, Question | None] | None = None
+        self._trails: dict[str, list[Asked]] = {}
+        if self.position.answers:
+            self.position = asking.with_entry(
+                self.fight, self.position, asking.entered_so_far(self.fight, self.position)
+            )
         self.is_undoable = False
         """Whether the next step recorded begins something that a person did."""
 
@@ -65,15 +57,44 @@ class Play:
     def question(self) -> Question | None:
         # Finding it replays every answer so far, and it is wanted several times for each.
         if self._asked is None or self._asked[0] != self.position:
-            is_asking = not (self.position.is_set_aside or self._must_commit())
-            self._asked = self.position, asking.question_at(self.fight, self.position) if is_asking else None
+            self._asked = self.position, self._first_question()
         return self._asked[1]
+
+    def _first_question(self) -> Question | None:
+        fight, position = self.fight, self.position
+        if position.is_set_aside or self._must_commit() or asking.is_delegated(fight, position):
+            return None
+        if not self.is_declaring:
+            return asking.question_at(fight, position)
+        trails = (self.trail(fight, who) for who in asking.people_asked(fight, position))
+        return next((each.question for trail in trails for each in trail if not each.is_given), None)
+
+    def trail(self, fight: AnyFight, who: MemberId) -> list[Asked]:
+        """A member's part of a hidden choice: the answers that it has given, and then those that stand to be taken."""
+        name, entry = fight.names.members[who], asking.kept_for(fight, self.position) or asking.blank_entry(fight)
+        answers = [each for each in entry["answers"] if each[1] == name]
+        drafts = [each for each in entry.get("drafts", {}).items() if f" {name} " in each[0]]
+        # One member's answer leaves the others' trails as they were, and a large side's are slow to find.
+        key = repr((name, answers, drafts, self.position.standing.get(name), name in self.position.people))
+        if key not in self._trails:
+            self._trails[key] = asking.replayed(fight, self.position, who, fill=Defaults().ask).trail
+        return self._trails[key]
 
     @property
     def is_sealed(self) -> bool:
         """Whether the pending choice is a hidden one."""
         pending = self.fight.pending
         return pending is not None and pending.step in self.fight.SEALED_STEPS
+
+    @property
+    def is_declaring(self) -> bool:
+        """Whether the pending choice is a hidden one whose members' parts do not depend on each other."""
+        return asking.is_declaring(self.fight)
+
+    @property
+    def is_answered_in_part(self) -> bool:
+        """Whether people have given something toward the pending choice or roll."""
+        return asking.kept_for(self.fight, self.position) is not None
 
     @property
     def is_between_goes(self) -> bool:
@@ -99,9 +120,9 @@ class Play:
         agents.draw_plans(self.fight.key)
         return agents, is_studying
 
-    def reset_agents(self) -> None:
-        """Start the policies afresh, so that none goes on with a plan that no longer holds."""
-        self._agents = Agents(self.history.scenario, self.position.policies, "")
+    def reset_agents(self, policies: Mapping[str, str] | None = None) -> None:
+        """Start the policies afresh, or others in their place, so that none goes on with a plan that has lapsed."""
+        self._agents = Agents(self.history.scenario, policies or self.position.policies, "")
 
     def fixed(self) -> Fixed:
         """The parts of the pending choice that are settled already."""
@@ -119,7 +140,7 @@ class Play:
     def fix(self, members: Iterable[int], choice: Any) -> None:
         """Settle these members' parts of the pending choice."""
         part = {"members": [self.fight.names.members[who] for who in members], "choice": to_document(choice)}
-        self.position = replace(self.position, fixed=[*self.position.fixed, part], answers=[])
+        self.position = replace(self.position, fixed=[*self.position.fixed, part])
 
     def record(self, move: dict[str, Any], lines: Iterable[Line] = ()) -> None:
         """Add a step in which the fight itself has not changed."""
@@ -128,10 +149,8 @@ class Play:
 
     def record_fight(self, move: dict[str, Any], is_public: bool = True, lines: Iterable[Line] = ()) -> None:
         """After the fight itself has changed."""
-        told, committed = (
-            [*lines, *lines_of(self.fight.take_events(), self.position.unseen)],
-            None if is_public else self.position.committed,
-        )
+        told = [*lines, *lines_told(self.fight, self.history, self.step, self.position)]
+        committed, self._trails = (None, {}) if is_public else (self.position.committed, self._trails)
         public = len(self.history.steps) if is_public else self.position.public
         self.position = replace(afresh(self.position), fight=self.fight.snapshot(), public=public, committed=committed)
         self.record(move, told)
@@ -163,7 +182,7 @@ class Play:
             replay = Replay(fight, position)
             self.fix(people, fight.interview(replay, asking.run_by_hand(fight, position)))
             self.position = replace(self.position, usual=replay.usual, asked=replay.asked)
-            self.apply(self.plan() | {"entered": replay.entered()})
+            self.apply(self.plan() | ({"entered": replay.entered()} if replay.trail else {}))
         else:
             self.apply((position.committed or {}).get(pending.side or "") or self.plan())
 
@@ -221,7 +240,9 @@ class Play:
         asked = (self.fight.turn, move["step"])
         self._use_up_what_is_kept()
         self.fight.apply(Advice.from_notes(self.choice_from(move["choice"]), move["notes"]))
-        self.record_fight(move, is_public=not is_still_sealing(self.fight, asked))
+        is_hidden = is_still_sealing(self.fight, asked)
+        side = [view.name for view in self.fight.members() if view.side == move["side"]] if is_hidden else None
+        self.record_fight(move | ({"for": side} if side else {}), is_public=not is_hidden)
 
     def _roll(self, settle: Callable[[], None], entered: Callable[[], Entered | None]) -> None:
         step = self.fight.STEP_NAMES[self.fight.state.scene.ask.step]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from planner.model.scenario import Scenario
 from planner.model.sheets import Sheet
@@ -27,6 +27,10 @@ class Entered(TypedDict):
     """The NPCs whose parts the Storyteller chooses."""
     is_delegated: bool
     """Whether the table does the rest."""
+    drafts: NotRequired[dict[str, Any]]
+    """Answers that have been set on a side's form and not yet given, by their questions' keys."""
+    passed: NotRequired[list[str]]
+    """The members who have turned down what their side is offered."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,10 @@ class Position:
     """By side, for the rest of its members."""
     dice: Dice = "rolled"
     shows_odds: bool = True
+    pauses: bool = False
+    """Whether the table waits after each NPC's move."""
+    standing: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Members' standing answers, by step."""
     notes: dict[str, str] = field(default_factory=dict)
     shown: list[str] = field(default_factory=list)
     """The members whose sheets the players may see."""
@@ -68,6 +76,7 @@ class Position:
 
     # The choice that is being made.
     answers: list[int] = field(default_factory=list)
+    """In format 1, those given so far. They are now `kept`."""
     fixed: list[dict[str, Any]] = field(default_factory=list)
     """Settled parts of it: each has `members`, and a `choice` that holds their parts."""
     committed: dict[str, dict[str, Any]] | None = None
@@ -110,6 +119,8 @@ class Line:
     reason: str = ""
     member: str | None = None
     links: list[list[str]] = field(default_factory=list)
+    fiction: str = ""
+    """An NPC's move, in words to read aloud."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +130,10 @@ class Step:
     position: Position
     lines: list[Line]
     move: dict[str, Any]
-    """What was done: a `command`, a side's `choice`, or `dice`. The last two have what people `entered`."""
+    """What was done: a `command`, a side's `choice`, or `dice`. The last two have what people `entered`.
+
+    One that bears only on some members' answers says whom it is `for`.
+    """
     is_undoable: bool
     """Whether it begins something that a person did, which undo takes back whole."""
 

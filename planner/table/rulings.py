@@ -12,7 +12,7 @@ from planner.errors import AntagonistError, find_name
 from planner.files.documents import check_values
 from planner.files.members import read_entries, with_free_names
 from planner.rules.common.table import overruling
-from planner.table.commands import Add, Arrange, Direct, Finish, Note, Overrule, Ruling
+from planner.table.commands import Add, Arrange, Direct, Finish, Note, Overrule, Ruling, Standing
 from planner.table.play import Play
 from planner.table.position import PERSON, Line, notes_on
 
@@ -32,6 +32,8 @@ def carry_out(play: Play, command: Ruling) -> None:
             _arrange(play, command)
         case Direct():
             _direct(play, command)
+        case Standing():
+            _stand(play, command)
 
 
 def _overrule(play: Play, command: Overrule) -> None:
@@ -119,8 +121,7 @@ def _arrange(play: Play, command: Arrange) -> None:
         if play.fight.pending and play.fight.pending.by_dice:
             play.keep_answers()
         play.position = replace(play.position, dice=command.dice)
-    if command.shows_odds is not None:
-        play.position = replace(play.position, shows_odds=command.shows_odds)
+    play.position = replace(play.position, **command.model_dump(include={"shows_odds", "pauses"}, exclude_none=True))
     play.record({"command": command.model_dump()})
 
 
@@ -130,6 +131,20 @@ def _direct(play: Play, command: Direct) -> None:
     overruling.direct(play.fight, command.side, [command.order] if command.order else [], command.cancel, **keys)
     play.reset_agents()
     play.record_fight({"command": command.model_dump()})
+
+
+def _stand(play: Play, command: Standing) -> None:
+    fight, kinds = play.fight, play.fight.INTERVIEW.STANDING
+    names = [fight.names.members[fight.member_index(command.member)]] if command.member else play.position.people
+    answers = {}
+    for written, answer in command.answers.items():
+        step = find_name(written, kinds, "kind of choice")
+        answers[step] = find_name(answer, kinds[step].in_words(), "standing answer")
+    standing = {name: play.position.standing.get(name, {}) | answers for name in names}
+    play.position = replace(play.position, standing=play.position.standing | standing)
+    said = [f"{kinds[step].name}: {kinds[step].in_words()[answer].lower()}" for step, answer in answers.items()]
+    told = Line("note", fight.turn, f"For {words.listed(names)}, {'; '.join(said)}.")
+    play.record({"command": command.model_dump()} | {"for": names}, [told] * bool(said))
 
 
 def _members_of(play: Play, side: str) -> list[str]:

@@ -14,12 +14,13 @@ from planner.files.library import file_stem
 from planner.model.scenario import Scenario
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents, seed_or_new
+from planner.table.claims import characters_in
 from planner.table.history import SUFFIX, fights_folder, on_show, path_of, put_on_show, save_new
-from planner.table.play import lines_of
 from planner.table.position import Dice, Position, notes_on, shown_at_first
 from planner.table.studies import Studies
 from planner.table.table import Table
-from planner.table.views import PlayersView, players_view
+from planner.table.telling import lines_of
+from planner.table.views import PlayersView
 
 _MOST_OPEN = 16
 _DELETED = "deleted"
@@ -56,7 +57,9 @@ class Shelf:
         fight.begin()
         lines = lines_of(fight.take_events())
         notes, shown = notes_on(fight.sheets), shown_at_first(scenario, people)
-        position = Position(fight.snapshot(), people, policies, seating.dice, seating.shows_odds, notes, shown)
+        position = Position(
+            fight.snapshot(), people, policies, seating.dice, seating.shows_odds, notes=notes, shown=shown
+        )
         with self._lock:
             return self.at(save_new(scenario, seed, position, lines))
 
@@ -165,6 +168,10 @@ class Show(NamedTuple):
     characters: tuple[str, ...] = ()
     """Those that can be followed, while the fight is split."""
     following: str | None = None
+    playable: tuple[str, ...] = ()
+    """Those that a phone can ask to play."""
+    fight: str | None = None
+    """The name of the saved fight that is in view."""
 
 
 def show_for(shelf: Shelf, follow: str | None) -> Show:
@@ -172,15 +179,15 @@ def show_for(shelf: Shelf, follow: str | None) -> Show:
     name, show, opened = on_show(), Show(), list[str]()
     while name and name not in opened:
         try:
-            with shelf.at(path_of(name)).looking() as play:
-                view, position = players_view(play), play.position
+            with (table := shelf.at(path_of(name))).looking() as play:
+                view, position, playable = table.for_players(), play.position, tuple(characters_in(play))
         except AntagonistError:
             break
         if opened and position.whole != opened[-1]:
             break
         opened.append(name)
         if not position.skirmishes:
-            return show._replace(view=view)
+            return show._replace(view=view, playable=playable, fight=name)
         in_sight = [seat.name for side in view.sides for seat in side.seats]
         characters = show.characters or tuple(position.shown or in_sight)
         show = Show(None, characters, follow if follow in characters else None)

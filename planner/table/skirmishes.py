@@ -21,8 +21,10 @@ from planner.table.aftermath import as_they_stand
 from planner.table.asking import roll_asked
 from planner.table.commands import Join, Split
 from planner.table.history import History, path_of, save_new
-from planner.table.play import Play, afresh, lines_of
+from planner.table.play import Play, afresh
 from planner.table.position import Entered, Line, Position
+from planner.table.settling import play_on
+from planner.table.telling import lines_of
 
 _SEEDS = 1_000_000
 
@@ -154,6 +156,7 @@ def _position_of(part: AnyFight, now: Position, whole: str) -> Position:
         policies={side: now.policies[side] for side in part.names.sides},
         notes={name: now.notes[name] for name in own(list(now.notes))},
         shown=own(now.shown),
+        standing={name: now.standing[name] for name in own(list(now.standing))},
         unseen=own(now.unseen),
         public=0,
         vetoed=[],
@@ -174,12 +177,22 @@ def join(play: Play, command: Join) -> None:
         if all(step.move.keys() & {"joins", "commits"} for part in parts for step in part.step.timeline()[1:]):
             play.record(move, told)
         else:
+            _catch_up_the_npcs(parts)
             told += _take_in(play, parts)
             play.record_fight(move | {"logs": list(map(_log_of, parts))}, lines=told)
         for part in (part for part in parts if not part.position.is_joined):
             part.position, part.is_undoable = replace(part.position, is_joined=True), True
             part.record({"joins": True}, [Line("overrule", part.fight.turn, said, said)])
             part.history.save()
+
+
+def _catch_up_the_npcs(parts: Sequence[Play]) -> None:
+    """A skirmish that has no people in it is played as far as the others have got."""
+    going = [part for part in parts if part.fight.pending and not part.position.is_joined]
+    turn = max((part.fight.turn for part in going if part.position.people), default=None)
+    for part in (part for part in going if not part.position.people):
+        part.is_undoable = True
+        play_on(part, turn)
 
 
 def _opened(name: str, whole: Play, locks: ExitStack) -> Play:
@@ -262,6 +275,7 @@ def _with_settings_of(part: Play, whole: Position, called: Mapping[str, str]) ->
         shown=merged(now.shown, whole.shown),
         unseen=merged(now.unseen, whole.unseen),
         notes=whole.notes | {called.get(name, name): note for name, note in now.notes.items()},
+        standing=whole.standing | {called.get(name, name): now.standing[name] for name in now.standing},
         policies=whole.policies | {side: name for side, name in now.policies.items() if name != then.policies[side]},
         dice=whole.dice if now.dice == then.dice else now.dice,
         usual=whole.usual | {key: name for key, name in now.usual.items() if name != then.usual.get(key)},

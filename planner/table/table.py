@@ -2,20 +2,21 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from planner.core.policy import Advice
 from planner.core.questions import Defaults
 from planner.errors import AntagonistError, SaveError, StaleError
-from planner.table import commands, rulings, skirmishes, vetoes
-from planner.table.asking import others_parts, people_asked, question_at, usual_answers
+from planner.table import answering, commands, rulings, settling, skirmishes, vetoes
+from planner.table.asking import others_parts, people_asked
 from planner.table.history import History
-from planner.table.play import Play, is_still_sealing, lines_of
+from planner.table.play import Play, is_still_sealing
 from planner.table.position import Line, why_set_aside
 from planner.table.studies import Studies
+from planner.table.telling import lines_of
+from planner.table.views import PlayersView, players_view
 
 # NPCs and dice go on by themselves for this long, and then wait for `Next`. It changes no result.
 _SECONDS_AT_A_STRETCH = 0.12
@@ -27,6 +28,7 @@ class Table:
     _history: History
     _play: Play | None
     """None when the file must be read again."""
+    _for_players: tuple[int, PlayersView] | None
 
     def __init__(self, path: Path, studies: Studies | None = None) -> None:
         self.path, self._studies, self._lock = path, studies or Studies(is_on=False), threading.RLock()
@@ -51,14 +53,17 @@ class Table:
             assert self._play is not None
             yield self._play
 
-    def do(self, command: commands.Command, revision: int | None = None) -> None:
+    def do(
+        self, command: commands.Command, revision: int | None = None, check: Callable[[Play], None] = lambda _: None
+    ) -> None:
         """All of it is on disk when this returns, or none of it has happened.
 
-        With a `revision`, it is refused if the fight has moved on since then.
+        With a `revision`, it is refused if the fight has moved on since then. `check` may refuse it too.
         """
         with self._lock, self._history.journal.locked(), self.looking() as play:
-            if revision not in (None, self._history.revision):
+            if revision is not None and not self._history.is_current(revision, _concerned_in(command)):
                 raise StaleError("The fight had already moved on, so that was not applied. This is where it stands.")
+            check(play)
             try:
                 self._carry_out(play, command)
                 self._history.save()
@@ -66,13 +71,20 @@ class Table:
                 self._play = None if self._history.unsaved else Play(self._history, self._history.head, self._studies)
                 raise
 
+    def for_players(self) -> PlayersView:
+        """Every phone asks for it several times a second, so it is made once for each revision."""
+        with self.looking() as play:
+            if self._for_players is None or self._for_players[0] != self._history.revision:
+                self._for_players = self._history.revision, players_view(play)
+            return self._for_players[1]
+
     def hint(self) -> list[Line]:
         """What the AI would do for the people who are being asked. Raises AntagonistError if nobody is."""
         with self.looking() as play:
             return _hint(play)
 
     def _open(self) -> None:
-        self._play = None
+        self._play = self._for_players = None
         self._history = History.opened(self.path)
         self._follow_the_head()
 
@@ -96,16 +108,23 @@ class Table:
                     raise AntagonistError("The table is not waiting to go on.")
                 play.is_undoable = not command.automatic or history.can_redo
             case commands.Answer():
-                _check_answers(play, command.values)
-                _answer(play, command.values)
+                play = _answer(play, command, command.member)
             case commands.Usual():
-                if play.question is None or play.question.default is None:
-                    raise AntagonistError("There is no choice to take the defaults for just now.")
-                _answer(play, usual_answers(play.fight, play.position))
+                answering.take_the_defaults(play, command.members)
+            case commands.Draft():
+                answering.draft(play, command)
+            case commands.Point():
+                answering.point(play, command)
+            case commands.Pass():
+                answering.turn_down(play, command.member)
             case commands.Delegate():
+                if command.values:
+                    play = _go_on(_answer(play, command), is_hurried=False)
                 if play.question is None:
                     raise AntagonistError("There is no question to hand over just now.")
                 play.delegate()
+            case commands.Settle():
+                settling.settle(play := _with_rulings_put_back(play), command)
             case commands.Veto():
                 play = vetoes.veto(play, play.fight.names.members[play.fight.member_index(command.member)], command)
             case commands.Split():
@@ -119,25 +138,30 @@ class Table:
                         "The rulings that were kept after the veto end the fight, so that is too late."
                     )
                 rulings.carry_out(play, command)
-        self._play = play if command.do in ("note", "split", "join") else _go_on(play)
+        stays = command.do in ("note", "split", "join") or getattr(command, "pauses", None)
+        self._play = play if stays else _go_on(play)
 
 
-def _check_answers(play: Play, values: list[int]) -> None:
-    for place, value in enumerate(values):
-        question = question_at(play.fight, play.position, values[:place]) if place else play.question
-        if question is None:
+def _concerned_in(command: commands.Command) -> list[str] | None:
+    """The members whose answers must not have changed since a command was written, or None for everyone."""
+    if isinstance(command, commands.Usual):
+        return command.members or None
+    if isinstance(command, commands.Answering):
+        return [command.member, *getattr(command, "others", ())] if command.member else None
+    return [] if isinstance(command, commands.Ruling) else None
+
+
+def _answer(play: Play, command: commands.Onward, member: str | None = None) -> Play:
+    began = play.position.public
+    for place, value in enumerate(command.values):
+        if place and command.expects:
+            play = _go_on(play, is_hurried=False)
+            if answering.tag_of(play) not in command.expects[place : place + 1]:
+                break
+        elif play.position.public != began:
             raise AntagonistError("There is no question to answer just now.")
-        if not question.low <= value <= question.high:
-            raise AntagonistError(f"The answer must be from {question.low} to {question.high}, not {value}.")
-
-
-def _answer(play: Play, values: list[int]) -> None:
-    play.position = replace(play.position, answers=[*play.position.answers, *values])
-    # The last answer goes into the step that it completes, so that no saved position is between the two.
-    if play.question:
-        play.record({"answers": values})
-    else:
-        play.take_a_step()
+        answering.answer(play, member, value)
+    return play
 
 
 def _with_rulings_put_back(play: Play) -> Play:
@@ -146,7 +170,7 @@ def _with_rulings_put_back(play: Play) -> Play:
     return play
 
 
-def _go_on(play: Play) -> Play:
+def _go_on(play: Play, is_hurried: bool = True) -> Play:
     """Until a person is needed, or there is an NPC's move to read out before the next one.
 
     After a veto it does not pause until the rulings are back, and the people's answers that come before them.
@@ -159,7 +183,8 @@ def _go_on(play: Play) -> Play:
         if play.fight.pending is None or play.question:
             return play
         is_thought_next = play.is_between_goes and not people_asked(play.fight, play.position)
-        if has_begun and not play.position.due and (time.monotonic() > deadline or (has_told and is_thought_next)):
+        is_late = is_hurried and time.monotonic() > deadline
+        if has_begun and not play.position.due and (is_late or (has_told and is_thought_next)):
             return play
         before = play.step
         play.take_a_step()

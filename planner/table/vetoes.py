@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from planner import words
 from planner.errors import AntagonistError
 from planner.table import rulings
-from planner.table.asking import blank_entry, is_for_now, kept_for, roll_asked
+from planner.table.asking import blank_entry, is_for_now, kept_for, roll_asked, with_entry
 from planner.table.commands import Direct, Overrule, Ruling, Veto
 from planner.table.play import Play, afresh, latest_of
 from planner.table.position import Entered, Line, Step
@@ -19,7 +19,7 @@ _RULING: TypeAdapter[Ruling] = TypeAdapter(Ruling)
 def move_told(line: Line, told_in: Step) -> Step | None:
     """The step in which the AI made the move that a line tells of, if it is one that can be vetoed."""
     step: Step | None = told_in if line.reason and line.type != "mishap" else None
-    while step and step.turn >= told_in.turn - 1 and step.verb != "join":
+    while step and step.turn >= told_in.turn - 1 and step.verb not in ("join", "settle"):
         if line.member in step.move.get("npcs", ()):
             return step
         step = step.parent
@@ -34,8 +34,9 @@ def veto(present: Play, member: str, command: Veto) -> Play:
     if made is None or made.parent is None:
         raise AntagonistError(f"The AI has made no such move for {member}.")
     since = [step for step in timeline if step.number > made.parent.number]
-    if any(step.verb == "split" for step in since):
-        raise AntagonistError(f"That move of {member}'s was made before the fight was split.")
+    for verb, done in (("split", "split"), ("settle", "settled")):
+        if any(step.verb == verb for step in since):
+            raise AntagonistError(f"That move of {member}'s was made before the fight was {done}.")
     present.keep_answers()
     play, now = Play(history, made.parent, present.studies), present.position
     # An order that has been given since holds for the new move too.
@@ -96,7 +97,7 @@ def tell_what_has_lapsed(play: Play) -> None:
         return
     lapsed = [each for each in position.kept if each["turn"] < fight.turn or fight.pending is None]
     said = [f"{_roll_in_words(each)} is no longer made." for each in lapsed if _is_a_real_roll(each)]
-    if play.question and not position.answers and not kept_for(fight, position) and (asked := roll_asked(fight)):
+    if play.question and not kept_for(fight, position) and (asked := roll_asked(fight)):
         now = (each for each in position.kept if is_for_now(each, fight))
         alike = [each for each in now if each["roll"].partition(":")[0] == asked.partition(":")[0]][:1]
         said += [
@@ -128,7 +129,7 @@ def _take_over(play: Play, member: str, by_hand: bool) -> None:
         "by_hand": [name for name in entry["by_hand"] if name != member] + [member] * by_hand,
         "is_delegated": entry["is_delegated"] and not by_hand,
     }
-    play.position = replace(position, kept=[entry, *(each for each in position.kept if each is not kept)])
+    play.position = with_entry(play.fight, position, entry)
 
 
 def _bar(play: Play, member: str, choice: dict[str, Any]) -> None:

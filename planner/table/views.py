@@ -1,16 +1,19 @@
 """What the Storyteller sees, and the far smaller part of it that players may."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import chain, count
 from typing import Any
 
+from planner.core.bounds import Corners
 from planner.core.events import MemberView
 from planner.core.questions import Question
 from planner.core.state import NOBODY, MemberId
 from planner.direction.direction import Direction
-from planner.table.asking import question_at
 from planner.table.play import Play
 from planner.table.position import Line, Step, why_set_aside
+from planner.table.telling import looks
 from planner.table.vetoes import move_told
 
 _MOST_LINES = 120
@@ -30,11 +33,14 @@ class Told:
     npc: str | None = None
     """Whose move it tells of, if that can be vetoed."""
     step: int = 0
+    fiction: str = ""
 
 
 @dataclass(frozen=True)
 class Seat:
     name: str
+    badge: str
+    """Stands for it on a map."""
     status: str
     at: tuple[float, float] | None
     is_up: bool
@@ -44,12 +50,6 @@ class Seat:
     standing: str = ""
     note: str = ""
     is_person: bool = False
-
-    @property
-    def badge(self) -> str:
-        """Two or three characters to stand for it on a map."""
-        first, *rest = self.name.split()
-        return first[0] + (rest[-1][:2] if rest[-1].isdecimal() else rest[-1][0]) if rest else first[:2]
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,10 @@ class PlayersView:
     sides: list[SideView]
     told: list[Told]
     links: list[list[str]]
+    bounds: Corners | None
+    is_on_a_grid: bool
+    rounds: dict[str, list[list[str]]]
+    """The links of each round of the latest turn that has any."""
 
 
 @dataclass(frozen=True)
@@ -82,14 +86,11 @@ class TableView(PlayersView):
     set_aside: str = ""
     """Why play does not go on here, if it does not."""
     question: Question | None = None
-    follow_up: Question | None = None
-    """The targets that the default answer would lead to."""
+    pauses: bool = False
     is_sealed: bool = False
     can_undo: bool = False
     can_redo: bool = False
     is_big: bool = False
-    has_people: bool = False
-    """Whether anyone that a person runs is still in the fight."""
     plan: list[list[str]] = field(default_factory=list)
     """Links that the AI means to make in this round."""
 
@@ -108,10 +109,10 @@ def table_view(play: Play) -> TableView:
         for index, (side, members) in enumerate(_by_side(play).items())
     ]
     told = [
-        Told(line.type, line.text, is_fresh, line.reason, _vetoable(line, step), step.number)
+        Told(line.type, line.text, is_fresh, line.reason, _vetoable(line, step), step.number, line.fiction)
         for step, line, is_fresh in recent
     ]
-    seats, (links, plan) = [seat for side in sides for seat in side.seats], _this_round(history.head)
+    links, plan = _this_round(history.head)
     return TableView(
         **_open_to_all(play),
         revision=history.revision,
@@ -124,12 +125,11 @@ def table_view(play: Play) -> TableView:
         told=told,
         links=links,
         question=question,
-        follow_up=_follow_up(play, question),
+        pauses=position.pauses,
         is_sealed=play.is_sealed,
         can_undo=history.can_undo,
         can_redo=history.can_redo,
         is_big=sum(side.count for side in fight.state.scene.sides) > _BIG_FIGHT,
-        has_people=any(seat.is_person and seat.status in ("fighting", "waiting") for seat in seats),
         plan=[link for link in plan if link not in links],
     )
 
@@ -147,9 +147,13 @@ def players_view(play: Play) -> PlayersView:
 
     return PlayersView(
         **_open_to_all(play),
-        up=None if play.is_sealed else up,
+        up=up,
         sides=[SideView(side, shown) for side, members in _by_side(play).items() if (shown := list(seats(members)))],
-        told=[Told(line.type, line.for_players, is_fresh) for _, line, is_fresh in recent if line.for_players],
+        told=[
+            Told(line.type, line.for_players, is_fresh, fiction=line.fiction)
+            for _, line, is_fresh in recent
+            if line.for_players
+        ],
         links=_this_round(play.history.head)[0],
     )
 
@@ -157,6 +161,26 @@ def players_view(play: Play) -> PlayersView:
 def on_the_map(sides: Sequence[SideView]) -> list[tuple[Seat, int, tuple[float, float]]]:
     """Each fighter that has a position, with its side's number and that position."""
     return [(s, n, s.at) for n, side in enumerate(sides) for s in side.seats if s.at and s.status == "fighting"]
+
+
+@lru_cache(maxsize=16)
+def badges(names: tuple[str, ...]) -> list[str]:
+    """A few characters for each name, all different. A newcomer changes nobody else's."""
+    found: dict[str, str] = {}
+    for name in names:
+        badge = next(each for each in _short_for(name) if each.casefold() not in found)
+        found[badge.casefold()] = badge
+    return list(found.values())
+
+
+def _short_for(name: str) -> Iterable[str]:
+    *parts, last = name.split() or ["?"]
+    parts = parts[1:] if parts[1:] and parts[0].casefold() == "the" else parts
+    if parts and last.isdecimal():
+        shorts = [parts[0][0] + last[:3], *(parts[0][0] + letter + last[:2] for letter in "".join(parts)[1:])]
+    else:
+        shorts = [parts[0][0] + last[0] if parts else last[:2], last[:3], *(last[0] + each for each in last[2:])]
+    return chain(shorts, (f"{last[0]}{number}" for number in count(2)))
 
 
 def _open_to_all(play: Play) -> dict[str, Any]:
@@ -167,6 +191,9 @@ def _open_to_all(play: Play) -> dict[str, Any]:
         "phase": fight.phase_name if fight.pending else "",
         "marks": dict(fight.MARKS),
         "unit": fight.UNIT,
+        "bounds": fight.bounds if fight.is_mapped else None,
+        "is_on_a_grid": fight.IS_ON_A_GRID,
+        "rounds": _rounds(play.history.head),
     }
 
 
@@ -177,7 +204,9 @@ def _by_side(play: Play) -> dict[str, list[tuple[int, MemberView]]]:
 
 def _from_outside(play: Play, who: MemberId, view: MemberView) -> Seat:
     standing = play.fight.standing(who) if view.status == "fighting" else ""
-    return Seat(view.name, view.status, view.at, False, _looks(view), standing=standing)
+    return Seat(
+        view.name, badges(play.fight.names.members)[who], view.status, view.at, False, looks(view), standing=standing
+    )
 
 
 def _seat(play: Play, who: MemberId, view: MemberView, up: str | None, note: str = "") -> Seat:
@@ -185,25 +214,13 @@ def _seat(play: Play, who: MemberId, view: MemberView, up: str | None, note: str
     return replace(_from_outside(play, who, view), is_up=view.name == up, sheet=view, note=note, is_person=is_person)
 
 
-def _looks(view: MemberView) -> str:
-    share = sum(view.wounds.values()) / view.health
-    return "unhurt" if share == 0 else "hurt" if share < 0.5 else "badly hurt"
-
-
 def _who_is_up(play: Play) -> str | None:
     who, question = play.fight.state.scene.ask.member, play.question
-    if play.position.is_set_aside:
+    if play.position.is_set_aside or play.is_sealed:
         return None
     if question and question.member:
         return question.member
     return play.fight.names.members[who] if play.fight.pending and who != NOBODY else None
-
-
-def _follow_up(play: Play, question: Question | None) -> Question | None:
-    if question is None or question.default is None or not question.options:
-        return None
-    following = question_at(play.fight, play.position, [question.default])
-    return following if following and following.topic == "target" and following.member == question.member else None
 
 
 def _vetoable(line: Line, step: Step) -> str | None:
@@ -236,3 +253,16 @@ def _this_round(head: Step) -> tuple[list[list[str]], list[list[str]]]:
             plans.setdefault(step.move["side"], step.move["plan"])
         step = step.parent
     return links, [link for plan in plans.values() for link in plan]
+
+
+def _rounds(head: Step) -> dict[str, list[list[str]]]:
+    steps = [head]
+    while steps[-1].parent and steps[-1].parent.turn >= head.turn - 2:
+        steps.append(steps[-1].parent)
+    turns: dict[int, dict[str, list[list[str]]]] = {}
+    name = "Declared"
+    for line in (line for step in reversed(steps) for line in step.lines):
+        name = line.text.rstrip(":") if line.type in ("round", "slot") else "Declared" if line.type == "turn" else name
+        for link in line.links:
+            turns.setdefault(line.turn, {}).setdefault(f"Turn {line.turn}: {name.lower()}", []).append(link)
+    return turns[max(turns)] if turns else {}

@@ -15,12 +15,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from planner.errors import AntagonistError
 from planner.files.library import data_folder
 from planner.limits import MAX_FILE_BYTES
+from planner.table.claims import revoke_all
 
 # An upload comes as base64.
 MOST_BYTES = MAX_FILE_BYTES * 4 // 3 + 10_000
 MOST_BYTES_IN_A_COMMAND = 20_000
 _LOOPBACK = ("127.0.0.1", "localhost")
-_FOR_PLAYERS = re.compile(r"/(watch|static)(/.*)?")
+_FOR_PLAYERS = {"GET": r"/(watch|static)(/.*)?", "POST": r"/watch/(claim|seat/\w+/do)"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -82,6 +83,7 @@ def secret_links(renew: bool) -> Secrets:
         kept = [] if renew or not path.exists() else path.read_text(errors="replace").split()
         if len(kept) != 2 or not all(re.fullmatch(r"[0-9a-f]{32}", each) for each in kept):
             kept = [secrets.token_hex(16), secrets.token_hex(16)]
+            revoke_all()
             path.parent.mkdir(parents=True, exist_ok=True)
             with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
                 file.write("\n".join(kept))
@@ -135,8 +137,8 @@ class Gate:
         scope.update(base=f"/{given}", path=f"/{rest}", raw_path=None, is_storyteller=matches[0])
         if not matches[0] and not rest:
             scope["path"] = "/watch"
-        if not matches[0] and not (scope["method"] == "GET" and _FOR_PLAYERS.fullmatch(scope["path"])):
-            return "The players' link can only watch.", 403
+        if not matches[0] and not re.fullmatch(_FOR_PLAYERS.get(scope["method"], ""), scope["path"]):
+            return "The players' link can only watch, or play a character.", 403
         return None
 
     @staticmethod
@@ -149,7 +151,7 @@ class Gate:
         length = headers.get("content-length", "")
         if not (length.isascii() and length.isdecimal()) or "transfer-encoding" in headers:
             return "A request must give its length.", 411
-        most = MOST_BYTES_IN_A_COMMAND if scope["path"].startswith("/fights/") else MOST_BYTES
+        most = MOST_BYTES_IN_A_COMMAND if scope["path"].startswith(("/fights/", "/watch/")) else MOST_BYTES
         if len(length) > 9 or int(length) > most:
             return f"That is too large. The limit for a file is {MAX_FILE_BYTES // 1_000_000} MB.", 413
         return None

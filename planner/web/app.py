@@ -8,6 +8,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from planner.errors import AntagonistError, StaleError
+from planner.table.answering import AnswerError
 from planner.table.history import on_show
 from planner.table.odds import LiveOdds
 from planner.table.shelf import Shelf
@@ -51,7 +52,7 @@ def _refuse(request: Request, error: Exception) -> Response:
         status, said = error.status_code, "There is no such page." if error.status_code == 404 else error.detail
     elif isinstance(error, RequestValidationError):
         said = "\n".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors()[:5])
-    elif not request.scope["is_storyteller"]:
+    elif not (request.scope["is_storyteller"] or isinstance(error, AnswerError | StaleError)):
         # The message could name files and other fights.
         said = "That fight cannot be shown. Ask the Storyteller."
     said = printable(said[:_MOST_SAID])

@@ -1,29 +1,69 @@
 """Where things go on the map and in the tactics graph. The templates draw them as SVG."""
 
 from collections import Counter
-from collections.abc import Sequence
-from math import cos, sin
+from collections.abc import Collection, Sequence
+from math import cos, dist, sin
 from typing import NamedTuple
 
-from planner.table.views import Seat, SideView, on_the_map
+from planner.core.bounds import Corners
+from planner.core.questions import Defaults
+from planner.table import asking
+from planner.table.answering import Part
+from planner.table.play import Play
+from planner.table.prompts import Prompt
+from planner.table.views import SideView, on_the_map
 
 WIDTH = 360
-_MARGIN, _MOST_HEIGHT, _MARKER = 24, 260, 22
+_MARGIN, _MOST_HEIGHT, _MARKER = 18, 340, 24
+_LEAST_ACROSS, _LEAST_MARKER = 8, 16
 _ROW, _LEFT, _RIGHT, _LONGEST_NAME = 26, 126, 234, 17
 
 
-class Marker(NamedTuple):
-    seat: Seat
+Spot = tuple[float, float]
+
+
+class Token(NamedTuple):
+    name: str
+    badge: str
     side: int
-    x: float
-    y: float
+    at: Spot
+
+
+class Actor(NamedTuple):
+    """A member for whom a tap on the map would answer."""
+
+    name: str
+    reach: float
+    stride: float
+    aims: list[str]
+    """Those on whom it could act."""
+    targets: list[str]
+    places: list[Spot]
+    """These two are what its answers so far, or its drafts, come to."""
 
 
 class Map(NamedTuple):
-    height: float
-    across: int
-    """The ground that its width stands for."""
-    markers: list[Marker]
+    height: int
+    scale: float
+    size: float
+    """Of a token."""
+    origin: Spot
+    """Where the ground's (0, 0) is drawn."""
+    markers: dict[str, tuple[Token, Spot]]
+    """Each token, with where it is drawn. That is beside its true place if another is in the way."""
+
+    def spot(self, at: Spot) -> Spot:
+        """Where a place on the ground is drawn."""
+        return round(self.origin[0] + at[0] * self.scale, 1), round(self.origin[1] - at[1] * self.scale, 1)
+
+    def arrow(self, member: str, target: str) -> str:
+        """A path between the edges of two tokens, or nothing if they are not both on the map."""
+        if member == target or not {member, target} <= self.markers.keys():
+            return ""
+        start, end = self.markers[member][1], self.markers[target][1]
+        share = min(self.size / 2 / max(dist(start, end), 1), 0.35)
+        x, y, to_x, to_y = (a + (b - a) * t for t in (share, 1 - share) for a, b in zip(start, end, strict=True))
+        return f"M{x:.1f} {y:.1f}L{to_x:.1f} {to_y:.1f}"
 
 
 class Node(NamedTuple):
@@ -46,31 +86,69 @@ class Graph(NamedTuple):
     edges: list[Edge]
 
 
-def map_of(sides: Sequence[SideView]) -> Map | None:
-    """Where each fighter goes on the map, or None if the fight has no positions."""
-    placed = on_the_map(sides)
-    if not placed:
-        return None
-    xs, ys = [at[0] for *_, at in placed], [at[1] for *_, at in placed]
-    wide, high = max(max(xs) - min(xs), 1), max(max(ys) - min(ys), 1)
-    scale = min((WIDTH - 2 * _MARGIN) / wide, (_MOST_HEIGHT - 2 * _MARGIN) / high, 2 * _MARKER)
-    height, middle = max(high * scale + 2 * _MARGIN, 5 * _MARGIN), ((max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2)
-    markers: list[Marker] = []
-    for seat, side, (x, y) in placed:
-        spot = (WIDTH / 2 + (x - middle[0]) * scale, height / 2 - (y - middle[1]) * scale)
-        markers.append(Marker(seat, side, *_free_spot(*spot, height, markers)))
-    return Map(round(height), round(WIDTH / scale), markers)
+def tokens_of(sides: Sequence[SideView]) -> list[Token]:
+    """Those who are fighting, in a fight that has positions."""
+    return [Token(seat.name, seat.badge, side, at) for seat, side, at in on_the_map(sides)]
 
 
-def _free_spot(x: float, y: float, height: float, markers: Sequence[Marker]) -> tuple[float, float]:
+def actors_in(play: Play, prompt: Prompt | None, on_phones: Collection[str] = ()) -> list[Actor]:
+    """From a prompt alone, so that a player's map has only that player's character."""
+    if prompt is None or not play.fight.is_mapped or prompt.offers or prompt.question.default is None:
+        return []
+    if prompt.parts or not prompt.question.member:
+        parts = (part for part in prompt.parts if part.member not in on_phones)
+        return [_actor(play, part) for part in parts if any(each.question.topic == "action" for each in part.asked)]
+    trail = asking.replayed(play.fight, play.position, fill=Defaults().ask).trail
+    actor = _actor(play, Part(prompt.question.member, trail))._replace(targets=[], places=[])
+    options = prompt.question.options
+    is_about_the_map = prompt.question.topic == "point" or any(e.aims or e.at or e.takes_a_place for e in options)
+    return [actor._replace(aims=[name for each in options for name in each.aims])] if is_about_the_map else []
+
+
+def _actor(play: Play, part: Part) -> Actor:
+    listed = [each for each in part.asked if each.question.options]
+    chosen = [(each.question.topic, each.question.options[each.answer]) for each in listed]
+    axes = [each.answer for each in part.asked if each.question.topic == "point"]
+    return Actor(
+        part.member,
+        next((option.reach for _, option in chosen if option.reach), 0),
+        play.fight.stride(play.fight.member_index(part.member)),
+        [name for each in listed for option in each.question.options if option.reach for name in option.aims],
+        [option.aims[0] for topic, option in chosen if topic != "action" and option.aims],
+        list(zip(axes[::2], axes[1::2], strict=False)),
+    )
+
+
+def map_of(tokens: Sequence[Token], bounds: Corners | None, room: float) -> Map:
+    """It takes in every token, and `room` beyond them where the bounds allow."""
+    edges = []
+    for axis in (0, 1):
+        least, most = min(each.at[axis] for each in tokens), max(each.at[axis] for each in tokens)
+        low, high = (bounds[0][axis], bounds[1][axis]) if bounds else (least - room, most + room)
+        edges.append((min(max(least - room, low), least), max(min(most + room, high), most)))
+    (left, right), (bottom, top) = edges
+    scale = min(
+        (WIDTH - 2 * _MARGIN) / max(right - left, _LEAST_ACROSS), (_MOST_HEIGHT - 2 * _MARGIN) / max(top - bottom, 1)
+    )
+    height = round(max((top - bottom) * scale + 2 * _MARGIN, _MARKER * (2 + len(tokens) ** 0.5)))
+    origin = (WIDTH / 2 - (left + right) / 2 * scale, height / 2 + (top + bottom) / 2 * scale)
+    # Where they would just fit, neighbours keep to their own squares.
+    drawn = Map(height, scale, int(min(scale, _MARKER)) if scale >= _LEAST_MARKER else _MARKER, origin, {})
+    for token in tokens:
+        drawn.markers[token.name] = token, _free_spot(*drawn.spot(token.at), drawn)
+    return drawn
+
+
+def _free_spot(x: float, y: float, drawn: Map) -> Spot:
     """Markers that would overlap fan out in a spiral."""
-    for turn in range(60):
-        radius = _MARKER * 0.45 * turn**0.5
+    taken, height = [spot for _, spot in drawn.markers.values()], drawn.height
+    for turn in range(400):
+        radius = _MARKER * 0.35 * turn**0.5
         spot = (round(x + radius * cos(2.4 * turn), 1), round(y + radius * sin(2.4 * turn), 1))
         is_inside = _MARKER / 2 <= spot[0] <= WIDTH - _MARKER / 2 and _MARKER / 2 <= spot[1] <= height - _MARKER / 2
-        if is_inside and all(max(abs(spot[0] - each.x), abs(spot[1] - each.y)) >= _MARKER for each in markers):
+        if is_inside and all(max(abs(spot[0] - each[0]), abs(spot[1] - each[1])) >= drawn.size - 0.5 for each in taken):
             return spot
-    return round(x, 1), round(y, 1)
+    return x, y
 
 
 def graph_of(sides: Sequence[SideView], links: Sequence[list[str]], plan: Sequence[list[str]] = ()) -> Graph | None:

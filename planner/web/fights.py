@@ -12,12 +12,14 @@ from planner.direction.orders import DEEDS, Subject, orders_to_offer
 from planner.direction.temperaments import temperament_names
 from planner.files import library
 from planner.files.writing import as_toml, scenario_document
-from planner.table import aftermath
+from planner.table import aftermath, answering, claims
 from planner.table.commands import Command
 from planner.table.history import on_show, put_on_show
 from planner.table.play import Play
+from planner.table.prompts import prompt_for_storyteller
 from planner.table.table import Table
 from planner.table.views import table_view
+from planner.web.drawing import actors_in
 from planner.web.pages import download, live_odds_of, page, render, shelf_of
 
 router = APIRouter()
@@ -29,27 +31,52 @@ class Told(BaseModel):
     command: Annotated[Command, Field(discriminator="do")]
 
 
+class Verdict(BaseModel):
+    digest: str
+    is_approved: bool
+
+
 def _odds(request: Request, play: Play) -> dict[str, Any]:
     """With the game plans, which also arrive when they are ready."""
     live_odds, is_over = live_odds_of(request), play.fight.pending is None
     is_shown = live_odds.is_on and (play.position.shows_odds or is_over) and not play.position.is_set_aside
     game_plans, is_studying = play.game_plans()
+    by_turn = live_odds.by_turn(play.history) if is_shown and is_over else None
     return {
         "game_plans": game_plans,
         "is_studying": is_studying,
         "has_odds": live_odds.is_on,
         "shows_odds": is_shown,
         "chances": live_odds.of_step(play.history, play.history.head) if is_shown and not is_over else None,
-        "by_turn": live_odds.by_turn(play.history) if is_shown and is_over else None,
+        "by_turn": by_turn,
+        "turning_points": aftermath.turning_points(play, by_turn) if by_turn else [],
         "side_names": play.fight.names.sides,
     }
 
 
 def _shown(request: Request, table: Table, template: str) -> HTMLResponse:
     with table.looking() as play:
+        on_phones = claims.on_phones(play) if on_show() in (table.name, play.position.whole or table.name) else []
+        prompt = prompt_for_storyteller(play, on_phones)
         return page(
-            request, template, name=table.name, view=table_view(play), on_show=on_show(), **_odds(request, play)
+            request,
+            template,
+            name=table.name,
+            view=table_view(play),
+            on_show=on_show(),
+            prompt=prompt,
+            actors=actors_in(play, prompt, on_phones),
+            on_phones=on_phones,
+            awaited=[name for name in answering.awaited(play) if name in on_phones] if on_phones else [],
+            claims=claims.claims(),
+            seating=_seating(),
+            **_odds(request, play),
         )
+
+
+def _seating() -> str:
+    """Changes with the claims, which are no part of a fight's revisions."""
+    return " ".join([f"{each.code}{each.is_approved:d}" for each in claims.claims()])
 
 
 @router.get("/fights/{name}")
@@ -70,7 +97,7 @@ def pulse(request: Request, name: str) -> dict[str, str]:
     with shelf_of(request).named(name).looking() as play:
         values = _odds(request, play)
         parts = {part: render(request, f"_{part}.html", **values) for part in ("odds", "game_plan")}
-        return {"mark": str(play.history.revision), **parts}
+        return {"mark": str(play.history.revision), "seating": _seating(), **parts}
 
 
 @router.post("/fights/{name}/do")
@@ -79,6 +106,27 @@ def do(request: Request, name: str, told: Told) -> HTMLResponse:
     table = shelf_of(request).named(name)
     table.do(told.command, told.revision)
     return _shown(request, table, "_table.html")
+
+
+@router.post("/fights/{name}/claim")
+def claim(request: Request, name: str, verdict: Verdict) -> HTMLResponse:
+    """Approve, refuse or revoke a phone's claim, and give the dialog for how the table is run."""
+    claims.decide(verdict.digest, verdict.is_approved)
+    return arrange(request, name)
+
+
+@router.get("/fights/{name}/standing")
+def standing(request: Request, name: str, called: str = "") -> HTMLResponse:
+    """The dialog for the standing answers of one member, or of all that people run."""
+    with shelf_of(request).named(name).looking() as play:
+        return standing_dialog(request, play, called, play.position.people)
+
+
+def standing_dialog(request: Request, play: Play, called: str, others: list[str]) -> HTMLResponse:
+    """`others` are those whose dialogs it can lead to."""
+    kinds, names = play.fight.INTERVIEW.STANDING, [called] if called else others
+    given = {step: {play.position.standing.get(name, {}).get(step, "ask") for name in names} for step in kinds}
+    return page(request, "_standing.html", kinds=kinds, given=given, called=called, others=others)
 
 
 @router.get("/fights/{name}/hint")
@@ -128,6 +176,7 @@ def arrange(request: Request, name: str) -> HTMLResponse:
         blocks = sorted(library.stat_blocks(play.history.scenario.rules))
         view, dice = table_view(play), play.position.dice
         showing = {"on_show": on_show(), "players": request.app.state.access.players_base}
+        showing["claims"] = [each for each in claims.claims() if each.is_approved]
         return page(
             request, "_arrange.html", name=name, view=view, dice=dice, blocks=blocks, policies=policy_names(), **showing
         )

@@ -15,7 +15,11 @@ from planner.files import library
 from planner.files.layouts import layout_of
 from planner.files.powers import catalogue_of
 from planner.files.tables import Place
+from planner.limits import MAX_POSITION
+from planner.rules.common.fight import AnyFight
 from planner.rules.registry import find_rule_set, rule_set_names
+from planner.table.views import badges
+from planner.web.drawing import Token
 from planner.web.pages import render
 from planner.words import numeral, plain, title
 from planner.workshop import store
@@ -227,7 +231,33 @@ def _sides_values(draft: Draft) -> dict[str, Any]:
         "has_goals": rule_set.has_goals,
         "is_mapped": is_mapped(draft) if draft.kind == ENCOUNTER and "at" in rule_set.sheet.model_fields else None,
         "reports": draft.settings.get("reports", ()),
+        "ground": _ground_values(draft, rule_set.fight) if is_mapped(draft) else None,
     }
+
+
+def _ground_values(draft: Draft, fight: type[AnyFight]) -> dict[str, Any]:
+    """A token for each entry whose position can be read, and the way to that position."""
+    placed = [(steps, draft.name_of(entry), at) for steps, entry in draft.members() if (at := _point(entry.get("at")))]
+    paths = {name: [*steps, "at"] for steps, name, _ in placed}
+    shorts = badges(tuple(name for _, name, _ in placed))
+    corners = [_point(each) for each in given] if isinstance(given := draft.keys.get("bounds"), list) else []
+    return {
+        "tokens": [
+            Token(name, badge, int(steps[1]), at) for (steps, name, at), badge in zip(placed, shorts, strict=True)
+        ],
+        "paths": paths,
+        "bounds": corners if len(corners) == 2 and all(corners) else None,
+        "room": fight.PACE,
+        "unit": fight.UNIT,
+        "is_on_a_grid": fight.IS_ON_A_GRID,
+    }
+
+
+def _point(written: object) -> tuple[float, float] | None:
+    match written:
+        case [int() | float() as x, int() | float() as y] if abs(x) <= MAX_POSITION >= abs(y):
+            return x, y
+    return None
 
 
 def _night_values(draft: Draft) -> dict[str, Any]:

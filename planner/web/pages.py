@@ -1,6 +1,7 @@
 """Rendering pages, and the responses that routes share."""
 
 import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -11,10 +12,14 @@ from markupsafe import Markup
 from planner import words
 from planner.analysis.reports.templating import templates_of
 from planner.table.odds import LiveOdds, sampled
+from planner.table.prompts import MOST_BUTTONS, likely
 from planner.table.shelf import Shelf
+from planner.table.views import Told
 from planner.web import drawing
 
 _TRACK = re.compile(r"((?:\[[ /X*]\])+)")
+_SUMS = ("roll", "challenge", "test")
+_MOST_LATEST = 5
 
 
 def _tracks(text: str) -> Markup:
@@ -28,9 +33,29 @@ def _tracks(text: str) -> Markup:
     return Markup().join(drawn)
 
 
+def _with_sums(told: Iterable[Told]) -> list[tuple[Told, list[str]]]:
+    """Each line that is shown, with the arithmetic that is folded away under it."""
+    shown: list[tuple[Told, list[str]]] = []
+    sums = None
+    for line in told:
+        if sums is not None and line.type in _SUMS and line.text.startswith(" ") and not line.reason:
+            sums.append(line.text)
+            continue
+        shown.append((line, own := list[str]()))
+        sums = own if line.fiction else sums if line.text.startswith(" ") else None
+    return shown
+
+
+def _latest(told: Sequence[Told]) -> Sequence[Told]:
+    """The lines of the attack that is being settled."""
+    starts = [place for place, line in enumerate(told) if not line.text.startswith(" ")]
+    return told[max(*starts[-1:], len(told) - _MOST_LATEST, 0) :]
+
+
 _TEMPLATES = templates_of("planner.web")
-_TEMPLATES.filters |= {"percent": sampled, "words": words.title, "tracks": _tracks}
-_TEMPLATES.globals |= {"drawing": drawing}
+_TEMPLATES.filters |= {"percent": sampled, "words": words.title, "tracks": _tracks, "listed": words.listed}
+_TEMPLATES.filters |= {"with_sums": _with_sums, "latest": _latest, "likely": likely}
+_TEMPLATES.globals |= {"drawing": drawing, "MOST_BUTTONS": MOST_BUTTONS}
 
 
 def render(request: Request, template: str, **values: Any) -> str:

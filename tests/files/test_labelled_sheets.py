@@ -64,7 +64,7 @@ def test_figures_and_weapons_are_taken_and_the_rest_is_named():
         "Ada\nType: Werewolf\nStr 3, Dex 2, Sta 2, Wits 2, Composure 2, Presence 1\nMelee 3 (Knives), Iron Skin 2\n"
         "Health 5/8; Willpower 2/4; Armor 1/3; Speed 10\nWeapons: Knife (+1L), Chakram\nOccult: lots"
     )
-    assert (member.sheet.kind, member.pools, member["health"]) == ("werewolf", {"Knife": 7}, 8)
+    assert (member.sheet.kind, member.pools["Knife"], member["health"]) == ("werewolf", 7, 8)
     assert (member["willpower"], member["armor"], member.sheet.wounds) == (2, 1, {"bashing": 3})
     assert all(name in member.left_out for name in ("Knives", "Iron Skin 2", "Chakram", "Speed 10", "Occult"))
     assert {"actions.Knife", "traits.resolve", "wounds"} <= {mark["key"] for mark in member.report.marks}

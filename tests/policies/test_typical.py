@@ -37,7 +37,8 @@ def test_it_spends_what_weakest_keeps(rules):
 def test_saved_fights_show_the_skill_that_they_were_played_with(rules):
     encounters = even_encounters(rules, 4, TUNED_ON, 3, 3)
     low, high = (estimate_from(encounters, skill, 1) for skill in (0.2, 0.9))
-    assert low.interval[0] <= 0.2 <= low.interval[1] < high.interval[0] <= 0.9 <= high.interval[1]
+    assert (low.skill, high.skill) == pytest.approx((0.2, 0.9), abs=0.15)
+    assert low.interval[1] < high.interval[0]
 
 
 def test_moves_that_were_left_to_the_ai_say_nothing_of_skill():

@@ -2,6 +2,7 @@
 
 from planner import AntagonistError
 from planner.table import commands
+from planner.table.answering import AnswerError
 from tests.support.table import Sat
 
 
@@ -56,7 +57,7 @@ def take(sat, command):
         has_no_choice = command.do == "veto" and any(said in str(refusal) for said in ("no other move", "was split"))
         may_be_refused = has_no_choice or command.do in ("overrule", "add", "undo", "redo", "usual", "direct")
         assert may_be_refused or not sat.play.fight.pending, refusal
-        assert type(refusal) is AntagonistError or not sat.play.fight.pending, refusal
+        assert type(refusal) in (AntagonistError, AnswerError) or not sat.play.fight.pending, refusal
         assert (sat.play.position, sat.table.path.read_bytes()) == (before.position, on_disk)
     assert sat.play.fight.snapshot() == sat.play.position.fight or sat.play.fight.pending.by_dice
     return not refusal

@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 from tests.files.exports import as_bytes
 
 PHONE, DESK = {"width": 375, "height": 740}, {"width": 1280, "height": 860}
-SETTLED = "#table:not([aria-busy]) > div:not([data-waiting][data-people]:not([data-undone]))"
+SETTLED = "#table:not([aria-busy]) > div:not([data-waiting]:not([data-pauses], [data-undone]))"
 
 
 def fits(page):

@@ -88,7 +88,7 @@ def test_building_a_fight_in_the_form_and_saving_the_party(open_page):
     page.click("#positions")
     page.wait_for_selector("text=Fight without positions")
     page.click("#start")
-    expect(page.locator(".seat .who")).to_have_text(["▶ Ada", "Gunman 1", "Gunman 2"])
+    expect(page.locator(".seat .who")).to_have_text(["Ada", "Gunman 1", "Gunman 2"])
     expect(page.locator("#map .marker")).to_have_count(3)
     go_to(page, "/edit?encounter=the-cellar")
     page.click("#more-0 summary")
@@ -133,7 +133,7 @@ def test_the_storytellers_tools_with_the_players_watching(open_page):
     move = page.locator("details.line", has_text="Marlo takes cap")
     move.locator("summary").click()
     act(page, move.get_by_text("Change it myself").click)
-    press(page, ".option:has-text('Withdraw')")
+    act(page, lambda: page.get_by_label("Marlo: cap").select_option(label="Withdraw (dodge, then flee)"))
     press(page, "#usual")
     expect(players.locator("#feed")).to_contain_text("Marlo withdraws.")
     for _ in range(3):
@@ -165,17 +165,17 @@ def test_a_double_tap_or_a_stale_tab_applies_once_and_a_reload_resumes(open_page
     sat = Sat(planner.load("street-brawl"), policy="fast")
     stale, page = (open_page(f"/fights/{sat.table.name}") for _ in range(2))
     stale.route("**/pulse", lambda route: route.abort())
-    act(page, lambda: page.dblclick(".option.default", delay=60))
+    act(page, lambda: page.dblclick("#usual", delay=60))
     stale.bring_to_front()
-    stale.click(".option.default")
+    stale.click("#usual")
     expect(stale.locator("#notice")).to_be_visible()
     page.reload()
     for tab in (page, stale):
-        expect(tab.locator("#asked")).to_have_text("Big Oona: spend Willpower?")
-    assert sat.play.position.answers == [0]
+        expect(tab.locator("#asked")).to_have_text("Spend the successes")
+    assert (sat.play.fight.turn, sat.question.topic) == (1, "successes")
 
 
-def test_a_plain_attack_in_mass_combat_takes_three_taps(open_page):
+def test_a_plain_attack_in_mass_combat_takes_two_taps(open_page):
     own = [sheet(f"a{n}", initiative=9 - n, willpower=2, at=[0, n]) for n in range(3)]
     sat = Sat(
         mass(
@@ -189,7 +189,7 @@ def test_a_plain_attack_in_mass_combat_takes_three_taps(open_page):
         sat.usual()
     page = open_page(f"/fights/{sat.table.name}", PHONE)
     expect(page.locator("#moment")).to_have_text("Turn 1 · Everyman round · a0 is up")
-    for label in ("b0", "Plain attack", "a0 wins"):
+    for label in ("b0", "a0 wins"):
         press(page, f".option:has(strong:text-is('{label}'))")
     expect(page.locator("#moment")).to_contain_text("a1 is up")
     expect(page.locator(".seat:has-text('b0')")).to_contain_text("physical 1/2")

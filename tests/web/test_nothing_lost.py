@@ -59,11 +59,10 @@ def test_a_double_tap_in_a_dialog_does_not_press_what_is_underneath(open_page, b
     sat, page = at_the_table(open_page)
     page.click(".seat:has-text('Marlo')" if button == "Apply" else "#arrange")
     page.fill("dialog [name=note], dialog [name=text]", "Rain")
-    double_tap(page, f"dialog button:text-is('{button}')", ".option.default")
+    double_tap(page, f"dialog button:text-is('{button}')", "#usual")
     # A step that is taken after it shows that the server has seen all that came before.
-    act(page, lambda: page.press("#undo" if button != "Close" else ".option.default", "Enter"))
-    assert [len(step.position.answers) for step in sat.play.history.steps].count(1) == (button == "Close")
-    assert len(sat.play.position.answers) == (button == "Close")
+    act(page, lambda: page.press("#undo" if button != "Close" else "#usual", "Enter"))
+    assert sum("entered" in step.move for step in sat.play.history.steps) == (button == "Close")
 
 
 def test_a_double_tap_on_a_cross_removes_one_member(open_page):

@@ -25,6 +25,7 @@ class CollectiveFight(Fight[CollectiveSheet, state.State]):
     MACHINE = turn.MACHINE
     STEP_NAMES = state.STEP_NAMES
     SEALED_STEPS = ("declare", "spend")
+    SIDE_STEPS = ("spend",)
     INTERVIEW = CollectiveInterview
     CHOICE_EDITOR = CollectiveChoiceEditor
     REFEREE = CollectiveReferee

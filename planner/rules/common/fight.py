@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Collection, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from planner.core import events, machine
 from planner.core.dice import fight_key
@@ -73,7 +73,10 @@ class Fight(FightSetup[AnySheet, AnyState]):
     REFEREE: ClassVar[type[Referee[Any, Any]]] = Referee
     RECOVERY: ClassVar[type[Recovery[Any]]] = Recovery
     CONDITIONS: ClassVar[Conditions] = Conditions()
+    SIDE_STEPS: ClassVar[tuple[str, ...]] = ()
+    """Those in which each member of a side has a part, which depends on the parts before it."""
     UNIT: ClassVar[str] = ""
+    IS_ON_A_GRID: ClassVar[bool] = False
     BLOOD: ClassVar[str] = "blood"
     """What using blood costs, or raises."""
 
@@ -187,6 +190,20 @@ class Fight(FightSetup[AnySheet, AnyState]):
         ask = self.state.scene.ask
         side = self.state.scene.sides[ask.side]
         return [ask.member] if ask.member != NOBODY else list(side.roster[: side.count])
+
+    def opponents(self) -> list[int]:
+        """The two between whom the pending roll will decide, if it is such a roll."""
+        return []
+
+    def stride(self, who: MemberId) -> float:
+        """How far one action would move a member, in a fight that has positions."""
+        return 0
+
+    def branched(self) -> Self:
+        """A copy to try things on."""
+        fight = copy(self)
+        fight.state, fight._advice, fight._events = copied(self.state), dict(self._advice), []
+        return fight
 
     def standing(self, who: MemberId) -> str:
         """What a member has used or has left just now, in a rule set where a table must keep count."""

@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from math import dist, isqrt
 from typing import Any, ClassVar, Generic, cast
 
 from planner.core.boosts import as_purse, start_boosts
-from planner.core.bounds import Corners, around, take_in
+from planner.core.bounds import Corners, around, is_inside, take_in
 from planner.core.dice import roller_key
 from planner.core.events import MemberView
 from planner.core.machine import Machine
@@ -195,8 +196,7 @@ class FightSetup(ABC, Generic[AnySheet, AnyState]):
         member, earlier = self._member(sheet, side), scene.members[: scene.member_count]
         start_boosts(member, sheet.starting_boosts, max(sheet.arrives, scene.turn))
         if self.is_mapped != (sheet.position is not None):
-            # A newcomer with no place on the map comes in beside the first of its side.
-            member.x, member.y = next((each.x, each.y) for each in earlier if each.side == side)
+            member.x, member.y = self._place_to_arrive(earlier, side) if self.is_mapped else (0, 0)
         if self.is_mapped:
             take_in(scene.bounds, member.x, member.y)
         scene.members = [*earlier, member]
@@ -209,6 +209,21 @@ class FightSetup(ABC, Generic[AnySheet, AnyState]):
             (*names.actions, tuple(action.name for action in sheet.usable_actions)),
             (*names.boosts, tuple(boost.name for boost in sheet.paid_boosts)),
         )
+
+    def _place_to_arrive(self, earlier: Sequence[Any], side: SideId) -> tuple[int, int]:
+        """The nearest free spot to the first of a side, and of those the farthest from its enemies."""
+        x, y = next((each.x, each.y) for each in earlier if each.side == side)
+        others = [(each.x, each.y) for each in earlier if each.side != side] or [(x, y)]
+        room = range(-isqrt(len(earlier)) - 1, isqrt(len(earlier)) + 2)
+        spots = [(x + across * self.GRAIN, y + along * self.GRAIN) for across in room for along in room]
+        spots.sort(
+            key=lambda at: (
+                not is_inside(self.state.scene.bounds, *at),
+                round(dist(at, (x, y)) / self.GRAIN),
+                -dist(at, others[0]),
+            )
+        )
+        return next(at for at in spots if all(dist(at, (each.x, each.y)) >= self.GRAIN for each in earlier))
 
     def _list_resistances(self, newcomer: AnySheet) -> None:
         """Number the pools that resist the newcomer's powers, and give each member its dice in them."""

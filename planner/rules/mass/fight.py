@@ -5,7 +5,7 @@ from typing import Any, cast
 from planner.core.records import reserve
 from planner.core.state import MemberId, SideId
 from planner.rules.common.fight import Fight, RuleSet
-from planner.rules.mass import attacking, state, turn
+from planner.rules.mass import attacking, ground, state, turn
 from planner.rules.mass.conditions import CONDITIONS
 from planner.rules.mass.recovery import MassRecovery
 from planner.rules.mass.setup import member_record
@@ -32,10 +32,16 @@ class MassFight(Fight[MassSheet, state.State]):
     RECOVERY, BLOOD = MassRecovery, "Blood"
     MARKS, CONDITIONS = MARKS, CONDITIONS
     view, derived, menace, plan, _own_event = member_view, derived_values, menace, plan_turn, read_entry
-    PACE, UNIT = PACE, "steps"
+    PACE, UNIT, IS_ON_A_GRID = PACE, "steps", True
 
     def rollers(self) -> list[int]:
         return [self.state.scene.challenge.attacker, self.state.scene.challenge.defender]
+
+    def opponents(self) -> list[int]:
+        return self.rollers() if self.state.scene.ask.step == state.TEST else []
+
+    def stride(self, who: MemberId) -> float:
+        return ground.stride(self.state.scene, self.state.scene.members[who])
 
     def standing(self, who: MemberId) -> str:
         return slots_used(self.state.scene.members[who]) if self.state.scene.ask.step > state.PREPARE else ""

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from planner.core.state import NOBODY, MemberId, SideId
 from planner.rules.common.fight import Fight, RuleSet
-from planner.rules.opposed import state, turn
+from planner.rules.opposed import ground, state, turn
 from planner.rules.opposed.conditions import CONDITIONS
 from planner.rules.opposed.recovery import OpposedRecovery
 from planner.rules.opposed.setup import member_record, set_wounds
@@ -33,6 +33,15 @@ class OpposedFight(Fight[OpposedSheet, state.State]):
     MARKS, CONDITIONS = MARKS, CONDITIONS
     view, derived, menace, plan, _own_event = member_view, derived_values, menace, plan_turn, read_entry
     PACE, UNIT, GRAIN = PACE, "m", state.METRE
+
+    def opponents(self) -> list[int]:
+        scene = self.state.scene
+        both = [scene.contest.attack.member, scene.contest.defense.member]
+        return both if scene.ask.step in (state.ROLL, state.REROLL) and NOBODY not in both else []
+
+    def stride(self, who: MemberId) -> float:
+        scene = self.state.scene
+        return ground.stride(scene, scene.members[who], scene.cause * (scene.ask.step == state.REACT)) / state.METRE
 
     def standing(self, who: MemberId) -> str:
         dodges = self.state.scene.members[who].dodges

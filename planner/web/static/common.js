@@ -4,6 +4,7 @@ export const base = document.body.dataset.base;
 const notice = document.getElementById("notice");
 const OFFLINE = "The table cannot be reached. Every step so far is saved. Is Antagonist still running?";
 const PULSE_MS = 1200;
+export const QUICK_PULSE_MS = 350;
 const PATIENCE_MS = 30000;
 const DOUBLE_TAP = { ms: 400, px: 24, mousePx: 5 };
 
@@ -47,7 +48,7 @@ addEventListener("pointerdown", (tap) => {
   const reach = tap.pointerType === "mouse" ? DOUBLE_TAP.mousePx : DOUBLE_TAP.px;
   const isNear = Math.hypot(tap.clientX - firstTap.clientX, tap.clientY - firstTap.clientY) < reach;
   isSecondTap = isNear && tap.timeStamp - firstTap.timeStamp < DOUBLE_TAP.ms;
-  if (!isSecondTap) firstTap = tap.target.closest("button, a") ? tap : { timeStamp: -Infinity };
+  if (!isSecondTap) firstTap = tap.target.closest("button, a, [role=button]") ? tap : { timeStamp: -Infinity };
 }, true);
 
 addEventListener("input", () => (firstTap = { timeStamp: -Infinity }), true);
@@ -122,7 +123,7 @@ export function withFields(into, form) {
 }
 
 // Also at once when a phone wakes or a tab comes back.
-export function everyPulse(check) {
+export function everyPulse(check, every = PULSE_MS) {
   let isChecking = false;
   const once = async () => {
     if (document.hidden || isChecking) return;
@@ -130,7 +131,7 @@ export function everyPulse(check) {
     await check().catch((error) => tell(error.message));
     isChecking = false;
   };
-  setInterval(once, PULSE_MS);
+  setInterval(once, every);
   document.addEventListener("visibilitychange", once);
   addEventListener("pageshow", once);
 }

@@ -2,6 +2,7 @@
 
 import { ask, base, everyPulse, tell, telling } from "./common.js";
 import { filesIn } from "./files.js";
+import { onDrag } from "./map.js";
 import { morph } from "./morph.js";
 
 const PAUSE_MS = 500;
@@ -183,6 +184,10 @@ async function catchUp() {
   draw();
 }
 
+onDrag(telling(async ({ token, x, y }) => {
+  note({ do: "set", path: JSON.parse(token.dataset.position), text: `${x}, ${y}` });
+  await flush();
+}));
 document.addEventListener("input", telling(async (input) => onInput(input)));
 document.addEventListener("change", telling(async ({ target }) => (target.files ? bring(target) : flush())));
 document.addEventListener("click", telling(onClick));
@@ -194,3 +199,5 @@ addEventListener("pageshow", telling(catchUp));
 addEventListener("beforeunload", (leaving) => queued && waiting.length && leaving.preventDefault());
 everyPulse(async () => (waiting.length && !queued ? flush() : document.querySelector("#verdict [data-waiting]") && judge()));
 telling(judge)();
+// Anything typed before now would have been lost.
+holder.hidden = false;

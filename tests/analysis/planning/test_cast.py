@@ -6,6 +6,7 @@ import pytest
 
 import planner
 from planner.analysis.planning.cast import kinds_in
+from planner.files.scenarios import scenario_from
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents
 from planner.table.asking import roll_asked
@@ -24,7 +25,7 @@ def names_in(offer):
 
 def test_a_character_from_the_library_is_named_and_a_bundled_block_is_not(library):
     (library / "marlo.toml").write_text('name = "Marlo"\nuse = "thug"\nhealth = 9\n', encoding="utf-8")
-    fight = planner.load({"sides": [{"name": name, "members": members} for name, members in CAST.items()]})
+    fight = scenario_from({"sides": [{"name": name, "members": members} for name, members in CAST.items()]}, "cast")
     kinds = kinds_in(fight, fight.sides[1], ())
     assert [(kind.sheets[0].name, kind.is_named) for kind in kinds] == [("Marlo", True), ("Thug", False)]
 

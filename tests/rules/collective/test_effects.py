@@ -164,7 +164,7 @@ def test_when_extra_health_ends_its_wounds_are_marked_again():
 
 
 def test_a_boost_with_no_cost_is_always_on():
-    hand = ByHand([member("a", boosts=[{"name": "Hide", "lasts": 1, "adds": {"pool": 1, "health": 2}}])], [member("b")])
+    hand = ByHand([member("a", boosts=[{"name": "Hide", "adds": {"pool": 1, "health": 2}}])], [member("b")])
     assert (caps(hand.turn().turn(), "a"), hand["a"].body.health) == ([9, 9], 9)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from planner import words
-from planner.core.events import BoostEnds, Decided, Event, Link
+from planner.core.events import BoostEnds, Cue, Decided, Event, Link
 from planner.core.state import NOBODY, Entry, MemberId
 from planner.rules.collective import declaring, entries, state
 from planner.rules.collective.conditions import INFLICTED
@@ -103,6 +103,11 @@ class Declares(Event, type="declare"):
             return str(replace(self, willpower=None, vitae=None, further_vitae=()))
         return f"{self.member} means to act" + (f", with {words.listed(self.boosts)}." if self.boosts else ".")
 
+    def cue(self) -> Cue | None:
+        if self.boosts:
+            return Cue("boost", self.member, action=words.listed(self.boosts))
+        return Cue("withdraw" if self.withdraw else "defend", self.member) if self.dodge else None
+
 
 class Rolls(Event, type="roll"):
     side: str
@@ -151,6 +156,9 @@ class Spends(Event, type="spend", is_open=True):
 
     def links(self) -> list[Link]:
         return [Link(self.member, self.target, "attack")] if self.target and self.target != self.member else []
+
+    def cue(self) -> Cue:
+        return Cue("use", self.member, self.target, self.action)
 
 
 class Lands(Event, type="effect", is_open=True):

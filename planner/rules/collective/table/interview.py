@@ -1,6 +1,7 @@
 """A person's choices and dice, as a row of questions that offer only what is legal."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 from planner import words
 from planner.core.questions import Option
@@ -16,13 +17,26 @@ from planner.rules.collective.state import Body, Choice, Declaration, Member, Sc
 from planner.rules.collective.table.events import vitae_words, willpower_words
 from planner.rules.collective.table.views import describe
 from planner.rules.collective.wounds import empty_boxes
-from planner.rules.common.table.interview import Interview
+from planner.rules.common.table.interview import Interview, Standing
 
 _MOST_SUCCESSES_A_DIE = 10
 
 
 class CollectiveInterview(Interview[CollectiveSheet]):
     scene: Scene
+    STANDING: ClassVar = {
+        "declare": Standing("declarations", {"never": "Never spend or boost"}),
+        "spend": Standing("spending successes"),
+    }
+
+    def about(self) -> tuple[str, str]:
+        scene = self.scene
+        if scene.ask.step == state.SPEND:
+            return f"{self.side_name} rolled {words.successes(scene.sides[scene.ask.side].successes)}", ""
+        if scene.ask.step == state.LAND and scene.ask.member != NOBODY:
+            power = self.sheets[scene.contested_by].usable_actions[scene.contested_with].name
+            return f"{self.names[scene.contested_by]} uses {power} on {self.names[scene.ask.member]}", ""
+        return "", ""
 
     def choice(self) -> Choice:
         side, choice = self.scene.sides[self.scene.ask.side], Choice()
@@ -100,7 +114,7 @@ class CollectiveInterview(Interview[CollectiveSheet]):
             options[_action_option(member, sheet, index, f"cap {pools[index]}, ")] = replace(declared, action=index)
         dodge = Option("Dodge", f"(Defense {stats.dodging_defense(member, boosts)})")
         options[dodge] = replace(declared, action=state.DODGE)
-        options[Option("Withdraw", "(dodge, then flee)")] = replace(declared, action=state.WITHDRAW)
+        options[Option("Withdraw", "(dodge, then flee)", is_unlikely=True)] = replace(declared, action=state.WITHDRAW)
         return options
 
     def _pick_legal(self, topic: str, who: MemberId, text: str, options: dict[Option, Declaration]) -> Declaration:
@@ -108,7 +122,7 @@ class CollectiveInterview(Interview[CollectiveSheet]):
         legal = {
             option: each for option, each in options.items() if not legality.bar_on_declaration(member, each, Body())
         }
-        return self.pick(topic, who, f"{self.names[who]}: {text}", legal)
+        return self.pick(topic, who, f"{self.names[who]}: {text}", legal, free=None if topic == "action" else 0)
 
     def _spends(self, choice: Choice, side: state.Side) -> None:
         waiting = [who for who in side.order[: side.count] if who in self.own and self.scene.members[who].open]
@@ -116,7 +130,10 @@ class CollectiveInterview(Interview[CollectiveSheet]):
         while waiting and left:
             who = waiting[0]
             if self.scene.order == state.CHOSEN:
-                caps = {Option(self.names[each], f"(cap {self.scene.members[each].cap})"): each for each in waiting}
+                caps = {
+                    Option(self.names[each], f"(cap {self.scene.members[each].cap})", by=self.names[each]): each
+                    for each in waiting
+                }
                 who = self.pick("order", NOBODY, f"{words.successes(left)} to spend. Who spends next?", caps)
             waiting.remove(who)
             left -= self._own_spends(choice, who, left)
@@ -153,17 +170,18 @@ class CollectiveInterview(Interview[CollectiveSheet]):
         return {action: targets for action, targets in uses.items() if targets}
 
     def _target(self, who: MemberId) -> Option:
-        body = self.scene.members[who].body
-        return (
-            Option("")
-            if who == NOBODY
-            else Option(self.names[who], f"({words.boxes_left(empty_boxes(body), body.health)})")
-        )
+        if who == NOBODY:
+            return Option("")
+        body, name = self.scene.members[who].body, self.names[who]
+        return Option(name, f"({words.boxes_left(empty_boxes(body), body.health)})", (name,), for_players="")
 
     def _mishaps(self, choice: Choice, side: state.Side) -> None:
         spared = list(self.roster)
         for still in range(side.mishaps, 0, -1):
-            options = {self._target(who): who for who in (spared[:1] if still == len(spared) else spared)}
+            options = {
+                replace(self._target(who), by=self.names[who]): who
+                for who in (spared[:1] if still == len(spared) else spared)
+            }
             who = self.pick("mishap", NOBODY, "Who suffers a dramatic failure?", options)
             spared.remove(who)
             add_mishap(choice, who)

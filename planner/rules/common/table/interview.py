@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from planner.core.machine import are_enemies
 from planner.core.questions import Asker, Option, Question
@@ -12,8 +12,24 @@ from planner.model.sheets import AnySheet
 Answer = TypeVar("Answer")
 
 
+class Standing(NamedTuple):
+    """A kind of choice that a member can answer once and for all."""
+
+    name: str
+    answers: Mapping[str, str] = {}
+    """Those that it has besides "ask" and "ai", each with its words: any of "every", "always" and "never"."""
+
+    def in_words(self) -> dict[str, str]:
+        """Every answer that it has."""
+        asked = "Ask when it could turn the result" if "every" in self.answers else "Ask"
+        return {"ask": asked, **self.answers, "ai": "Let the AI decide"}
+
+
 class Interview(ABC, Generic[AnySheet]):
     """Asks about `members` of the asked side, and leaves the parts of the others blank."""
+
+    STANDING: ClassVar[Mapping[str, Standing]] = {}
+    """By step."""
 
     def __init__(
         self,
@@ -43,15 +59,22 @@ class Interview(ABC, Generic[AnySheet]):
         text: str,
         options: Mapping[str, Answer] | Mapping[Option, Answer],
         default: int | None = 0,
+        **terms: Any,
     ) -> Answer:
-        """With one option, nothing is asked."""
-        listed = tuple(Option(each) if isinstance(each, str) else each for each in options)
-        question = Question(topic, text, self._name(who), listed, 0, len(listed) - 1, default)
-        return list(options.values())[self.asker.ask(question) if len(listed) > 1 else 0]
+        """With one option, nothing is asked. `terms` are more fields of the Question."""
+        if len(listed := tuple(Option(each) if isinstance(each, str) else each for each in options)) < 2:
+            return next(iter(options.values()))
+        question = Question(topic, text, self._name(who), listed, 0, len(listed) - 1, default, *self.about(), **terms)
+        return list(options.values())[self.asker.ask(question)]
 
     def number(self, topic: str, who: MemberId, text: str, low: int, high: int, default: int | None = None) -> int:
         """Ask for a number from `low` to `high`. If only one is legal, nothing is asked."""
-        return self.asker.ask(Question(topic, text, self._name(who), (), low, high, default)) if low < high else low
+        question = Question(topic, text, self._name(who), (), low, high, default, *self.about())
+        return self.asker.ask(question) if low < high else low
+
+    def about(self) -> tuple[str, str]:
+        """The `about` and the `pools` of each question."""
+        return "", ""
 
     def others(self, who: MemberId) -> list[int]:
         """Everyone else who is fighting."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from planner import words
-from planner.core.events import Event, Link
+from planner.core.events import Cue, Event, Link
 from planner.core.state import NOBODY, Entry
 from planner.limits import MAX_TURNS
 from planner.rules.common.conditions import Lasts, in_words
@@ -52,6 +52,9 @@ class Prepares(InRound, type="prepare"):
     def for_players(self) -> str:
         return f"{self.member} takes on {words.listed(self.boosts)}." if self.boosts else ""
 
+    def cue(self) -> Cue | None:
+        return Cue("boost", self.member, action=words.listed(self.boosts)) if self.boosts else None
+
 
 class BoostEnds(InRound, type="boost_ends", is_open=True, says="{boost} ends for {member}."):
     member: str
@@ -82,6 +85,9 @@ class Does(InRound, type="act", is_open=True):
         }
         return f"{self.member} {said[self.do]}."
 
+    def cue(self) -> Cue:
+        return Cue(self.do, self.member, action=self.weapon)
+
 
 class Declares(InRound, type="attack", is_open=True):
     member: str
@@ -97,6 +103,9 @@ class Declares(InRound, type="attack", is_open=True):
 
     def links(self) -> list[Link]:
         return [Link(self.member, target, "attack") for target in self.targets]
+
+    def cue(self) -> Cue:
+        return Cue("use", self.member, words.listed(self.targets), self.action)
 
 
 class Refused(InRound, type="refuse", is_open=True, says="{member} offers to help, and is refused."):
@@ -115,6 +124,9 @@ class AssistsAttacker(InRound, type="assist_attacker", is_open=True):
     def links(self) -> list[Link]:
         return [Link(self.member, self.attacker, "assist")]
 
+    def cue(self) -> Cue:
+        return Cue("assist", self.member, self.attacker)
+
 
 class AssistsDefender(InRound, type="assist_defender", is_open=True):
     member: str
@@ -131,6 +143,9 @@ class AssistsDefender(InRound, type="assist_defender", is_open=True):
 
     def links(self) -> list[Link]:
         return [Link(self.member, self.ward, "guard")]
+
+    def cue(self) -> Cue:
+        return Cue("shield" if self.intercepts else "cover", self.member, self.ward)
 
 
 class Maneuvers(InRound, type="maneuver"):

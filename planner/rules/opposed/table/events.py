@@ -3,7 +3,7 @@
 from typing import Any
 
 from planner import words
-from planner.core.events import BoostEnds, Decided, Event, Link
+from planner.core.events import BoostEnds, Cue, Decided, Event, Link
 from planner.core.state import ActionId, Entry, MemberId, Names
 from planner.rules.common.conditions import in_words
 from planner.rules.common.fight import Fight
@@ -103,6 +103,10 @@ class Does(Intent, type="act", is_open=True):
         }
         return f"{self.member} {said.get(self.do, f'draws {self.action}')}."
 
+    def cue(self) -> Cue:
+        kinds = {"guard": "defend", "power": "use", "ready": "draw", "draw_and_attack": "draw"}
+        return Cue(kinds.get(self.do, self.do), self.member, words.listed(self.targets), self.action)
+
 
 class Boosts(Event, type="boost", is_open=True):
     member: str
@@ -111,6 +115,9 @@ class Boosts(Event, type="boost", is_open=True):
 
     def __str__(self) -> str:
         return f"{self.member} takes on {words.listed(self.boosts)}."
+
+    def cue(self) -> Cue:
+        return Cue("boost", self.member, action=words.listed(self.boosts))
 
 
 class SlotBegins(Event, type="slot", is_open=True):
@@ -126,6 +133,9 @@ class Moves(Event, type="move", is_open=True):
 
     def __str__(self) -> str:
         return f"{self.member} moves to {words.point(self.to)}."
+
+    def cue(self) -> Cue:
+        return Cue("move", self.member)
 
 
 class Attacks(Event, type="attack", is_open=True):
@@ -145,6 +155,14 @@ class Attacks(Event, type="attack", is_open=True):
             return f"{self.attacker} uses {self.action} on {self.target}."
         blow = f"tackles {self.target}" if self.do == "tackle" else f"attacks {self.target} with {self.action}"
         return f"{self.attacker} {blow}" + (f", and is answered with {self.answer}." if self.merged else ".")
+
+    def links(self) -> list[Link]:
+        answer = [Link(self.target, self.attacker, "attack")] * self.merged
+        return [Link(self.attacker, self.target, "attack"), *answer]
+
+    def cue(self) -> Cue | None:
+        kind = "tackle" if self.do == "tackle" else "use"
+        return None if self.do in ("throw", "arc") else Cue(kind, self.attacker, self.target, self.action)
 
 
 class Rolls(Event, type="roll"):

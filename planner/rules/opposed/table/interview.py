@@ -2,21 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import ClassVar
 
 from planner import words
 from planner.core.questions import Option
-from planner.core.state import NOBODY, WILLPOWER, MemberId
-from planner.rules.common.table.interview import Interview
-from planner.rules.opposed import attacking, beast, ground, intents, legality, rolls, state, stats
+from planner.core.records import copied
+from planner.core.state import FIGHTING, NOBODY, WILLPOWER, MemberId
+from planner.rules.common.table.interview import Interview, Standing
+from planner.rules.opposed import attacking, beast, ground, intents, legality, rolls, state, stats, wounds
 from planner.rules.opposed.sheet import OpposedSheet
-from planner.rules.opposed.state import METRE, Choice, Declaration, Deed, Scene, Throw
+from planner.rules.opposed.state import METRE, Choice, Declaration, Deed, Hit, Roll, Scene, Throw
 from planner.rules.opposed.table.events import CAUSES
 from planner.rules.opposed.table.views import describe
 
+Point = tuple[int, int]
 IsLegal = Callable[[Deed], bool]
 Deeds = dict[Option, Deed]
 
 _ONLY = Option("")
+_TO_A_POINT = Option("To a point", takes_a_place=True)
 _BOTH = "(both actions)"
 _WITH_A_WEAPON = {
     state.ATTACK: "{}",
@@ -31,10 +35,48 @@ _WITH_A_WEAPON = {
     state.RELOAD: "Reload {}",
     state.READY: "Ready {}",
 }
+_UNLIKELY = (state.ARC, state.TACKLE, state.READY)
 
 
 class OpposedInterview(Interview[OpposedSheet]):
     scene: Scene
+    STANDING: ClassVar = {
+        "declare": Standing("declarations", {"never": "Never switch on a boost"}),
+        "react": Standing("reactions"),
+        "willpower": Standing(
+            "re-rolls",
+            {
+                "every": "Ask about every roll",
+                "always": "Re-roll when it could turn the result",
+                "never": "Never re-roll",
+            },
+        ),
+    }
+
+    def about(self) -> tuple[str, str]:
+        if self.scene.ask.step not in (state.ROLL, state.SPEND_WILLPOWER, state.REROLL):
+            return "", ""
+        own, other = self._rolls()
+        name, rival = self.names[own.member], self._name(other.member)
+        if rival is None:
+            return f"{name} is throwing {self._used_in(own)}", ""
+        if own.action == state.DODGING:
+            doing = "resisting" if self.scene.contest.deed.do == state.POWER else "dodging"
+            said = f"{name} is {doing} {rival}'s {self._used_in(other)}"
+        else:
+            answer = f", against {rival}'s {self._used_in(other)}" if other.action != state.DODGING else ""
+            said = f"{name} is attacking {rival} with {self._used_in(own)}{answer}"
+        scores = [str(each.throw.successes) for each in (own, other) if each.stage != state.UNROLLED]
+        is_second = own.stage == state.UNROLLED
+        return said + (f": {'to beat ' * is_second}{' against '.join(scores)}" if scores else ""), ""
+
+    def _rolls(self) -> tuple[Roll, Roll]:
+        """The roll that is asked about, and the one against it."""
+        contest = self.scene.contest
+        return (contest.defense, contest.attack) if contest.is_defense_asked else (contest.attack, contest.defense)
+
+    def _used_in(self, roll: Roll) -> str:
+        return "tackle" if roll.tackles else self.sheets[roll.member].weapons[roll.action].name
 
     def choice(self) -> Choice:
         choice, who = Choice(), self.scene.ask.member
@@ -45,7 +87,7 @@ class OpposedInterview(Interview[OpposedSheet]):
                 f"{self.names[who]} is cut short ({CAUSES[state.CAUSE_NAMES[abs(self.scene.cause)] or '']}): reaction"
             )
             choice.reaction = self._deed(
-                "reaction", who, text, lambda deed: not legality.bar_on_reaction(self.scene, deed)
+                "reaction", who, text, lambda deed: not legality.bar_on_reaction(self.scene, deed), Deed()
             )
         else:
             choice.willpower = self._willpower(who)
@@ -92,13 +134,23 @@ class OpposedInterview(Interview[OpposedSheet]):
         return self.number("roll", who, text, 0, rolls.successes_of(dice, dice))
 
     def _willpower(self, who: MemberId) -> int:
-        contest, roll = self.scene.contest, attacking.asked_roll(self.scene)
-        other = contest.attack if self.scene.contest.is_defense_asked else contest.defense
-        against = "" if other.member == NOBODY else f" against {other.throw.successes} for {self.names[other.member]}"
-        left, dice = self.scene.members[who].purse[WILLPOWER], words.dice(rolls.dice_to_reroll(roll.throw))
+        own, other = self._rolls()
+        left, dice = self.scene.members[who].purse[WILLPOWER], rolls.dice_to_reroll(own.throw)
         options = {Option("No"): 0, Option("Willpower", f"({left} left)"): 1}
-        text = f"{self.names[who]} has {roll.throw.successes}{against}. Roll {dice} again?"
-        return self.pick("willpower", who, text, options)
+        could_matter = other.member == NOBODY or self._result(own, other, 0) != self._result(own, other, dice)
+        text = f"{self.names[who]}: roll {words.dice(dice)} again?"
+        return self.pick("willpower", who, text, options, free=0, eager=1, could_matter=could_matter)
+
+    def _result(self, own: Roll, other: Roll, more: int) -> tuple[int, bool] | None:
+        """With more successes, whose attack would land, if either's, and whether it would put its target out."""
+        margin = own.throw.successes + more - other.throw.successes
+        winner, loser = (own, other) if margin > 0 else (other, own)
+        if margin == 0 or winner.action == state.DODGING:
+            return None
+        attacker, target, hit = self.scene.members[winner.member], self.scene.members[loser.member], Hit()
+        wounds.weigh(hit, attacker, attacker.boosted, winner.action, target, target.boosted, abs(margin))
+        wounds.suffer(fate := copied(target.fate), self.scene.fills, hit)
+        return winner.member, not winner.tackles and wounds.status_of(target, fate) != FIGHTING
 
     def _declaration(self, who: MemberId) -> Declaration:
         member, name, declared = self.scene.members[who], self.names[who], Declaration()
@@ -106,7 +158,7 @@ class OpposedInterview(Interview[OpposedSheet]):
             has_nothing_to_mend = set(boost.adds) == {"mending"} and member.body.superficial == member.body.aggravated
             if legality.may_boost(member, more := declared.boosts | 1 << index) and not has_nothing_to_mend:
                 text = f"{name}: switch on {boost.name} ({boost.described})?"
-                declared.boosts = self.pick("boost", who, text, {"No": declared.boosts, "Yes": more})
+                declared.boosts = self.pick("boost", who, text, {"No": declared.boosts, "Yes": more}, free=0)
 
         def is_legal_first(deed: Deed) -> bool:
             return not legality.bar_on_deed(self.scene, who, replace(declared, first=deed), state.FIRST)
@@ -115,25 +167,42 @@ class OpposedInterview(Interview[OpposedSheet]):
             return not legality.bar_on_deed(self.scene, who, replace(declared, second=deed), state.SECOND)
 
         if member.tackler == NOBODY:
-            declared.first = self._deed("action", who, f"{name}: first action", is_legal_first)
+            declared.first = self._deed("action", who, f"{name}: first action", is_legal_first, Deed())
         if not intents.takes_both(declared.first.do):
-            declared.second = self._deed("action", who, f"{name}: second action", is_legal_second)
+            declared.second = self._deed("action", who, f"{name}: second action", is_legal_second, declared.first)
         return declared
 
-    def _deed(self, topic: str, who: MemberId, text: str, is_legal: IsLegal) -> Deed:
-        groups = {}
+    def _deed(self, topic: str, who: MemberId, text: str, is_legal: IsLegal, earlier: Deed) -> Deed:
+        """What would fall short is unlikely, so that the default is something that works."""
+        member, groups = self.scene.members[who], {}
+        here = (member.x, member.y)
+        if earlier.do == state.MOVE:
+            here = ground.move_end(self.scene, *here, earlier, ground.stride(self.scene, member, 0))
         for group, deeds in self._deeds(who):
             if first := next(filter(is_legal, deeds.values()), None):
-                groups[group] = (first, deeds)
-        groups = dict(sorted(groups.items(), key=lambda group: not self._is_in_reach(who, group[1][0])))
-        deeds = {option: deed for option, deed in self.pick(topic, who, text, groups)[1].items() if is_legal(deed)}
+                near = [option for option, deed in deeds.items() if self._is_in_reach(who, deed, here)]
+                aims = tuple(name for option in near for name in option.aims)
+                is_far = not self._is_in_reach(who, first, here)
+                groups[replace(_marked(group, is_far), aims=aims)] = first, deeds
+        listed = sorted(groups, key=lambda group: not self._is_in_reach(who, groups[group][0], (member.x, member.y)))
+        likely = listed.index(next((group for group in groups if not group.is_unlikely), listed[0]))
+        offered = self.pick(topic, who, text, {group: groups[group][1] for group in listed}, likely)
+        deeds = {
+            _marked(option, not self._is_in_reach(who, deed, here)): deed
+            for option, deed in offered.items()
+            if is_legal(deed)
+        }
         do = next(iter(deeds.values())).do
         topic = "move" if do == state.MOVE else "ally" if do == state.COMMAND else "target"
         deed = self.pick(topic, who, f"{self.names[who]}: {topic}", deeds)
         if do == state.ARC:
             return self._widen(who, replace(deed, also=0), is_legal)
         if do == state.MOVE_AND_SHOOT:
-            ways = {"Toward the target": state.TOWARD, "Away from the target": state.AWAY, "To a point": state.TO_POINT}
+            ways = {
+                Option("Toward the target"): state.TOWARD,
+                Option("Away from the target"): state.AWAY,
+                _TO_A_POINT: state.TO_POINT,
+            }
             deed.way = self.pick("move", who, f"{self.names[who]}: move", ways)
         if deed.way == state.TO_POINT or (do == state.THROW and deed.target == NOBODY and self.scene.mapped):
             member, edge = self.scene.members[who], ground.EDGE // METRE
@@ -143,14 +212,13 @@ class OpposedInterview(Interview[OpposedSheet]):
             )
         return deed
 
-    def _is_in_reach(self, who: MemberId, deed: Deed) -> bool:
-        """Attacks that would fall short are listed last, so that the default is one that works."""
+    def _is_in_reach(self, who: MemberId, deed: Deed, here: Point) -> bool:
         member = self.scene.members[who]
-        if not intents.is_attack(deed.do) or deed.target == NOBODY:
+        if not (intents.is_attack(deed.do) or deed.do == state.POWER) or deed.target in (NOBODY, who):
             return True
         moves = deed.do in (state.MOVE_AND_SHOOT, state.MOVE_AND_STRIKE, state.TACKLE)
         reach = member.actions[deed.action].reach + member.speed * moves
-        return ground.distance(member, self.scene.members[deed.target]) <= reach
+        return ground.is_within(self.scene.members[deed.target], *here, reach)
 
     def _widen(self, who: MemberId, deed: Deed, is_legal: IsLegal) -> Deed:
         while intents.target_count(deed) < intents.MOST_TARGETS:
@@ -179,7 +247,14 @@ class OpposedInterview(Interview[OpposedSheet]):
                 detail = f"({does})" * (intents.is_attack(do) or do == state.POWER) + f" {_BOTH}" * intents.takes_both(
                     do
                 )
-                yield Option(label.format(weapons[index].name), detail.strip()), self._aims(do, index, targets)
+                option = Option(
+                    label.format(weapons[index].name),
+                    detail.strip(),
+                    takes_a_place=do in (state.THROW, state.MOVE_AND_SHOOT) and bool(self.scene.mapped),
+                    reach=member.actions[index].reach / METRE * (intents.is_attack(do) or do == state.POWER),
+                    is_unlikely=do in _UNLIKELY or index >= member.action_count,
+                )
+                yield option, self._aims(do, index, targets)
         yield Option("Guard", f"(+{stats.GUARD_BONUS} Dodge)"), {_ONLY: Deed(state.GUARD)}
         if self.scene.ask.step == state.REACT:
             away = "Roll away" if self.scene.cause == state.TACKLED else "Fall back"
@@ -191,19 +266,23 @@ class OpposedInterview(Interview[OpposedSheet]):
             return
         if self.scene.mapped:
             ways = {
-                Option(f"{label} {self.names[each]}"): Deed(state.MOVE, target=each, way=way)
+                Option(f"{label} {name}", aims=(name,) * (way == state.TOWARD), is_unlikely=each in allies): Deed(
+                    state.MOVE, target=each, way=way
+                )
                 for each in enemies + allies
+                for name in [self.names[each]]
                 for label, way in (("Toward", state.TOWARD), ("Away from", state.AWAY))
             }
-            yield Option("Move"), ways | {Option("To a point"): Deed(state.MOVE, way=state.TO_POINT)}
+            yield Option("Move", takes_a_place=True), ways | {_TO_A_POINT: Deed(state.MOVE, way=state.TO_POINT)}
         yield (
             Option("Command", "(+1 die to an ally)"),
-            {Option(self.names[a]): Deed(state.COMMAND, target=a) for a in allies},
+            {self._ally(each): Deed(state.COMMAND, target=each) for each in allies},
         )
         if len(self.roster) > 1:
-            yield Option("Complex command", f"(+1 die to all next turn) {_BOTH}"), {_ONLY: Deed(state.COMPLEX_COMMAND)}
-        yield Option("Nothing"), {_ONLY: Deed()}
-        yield Option("Withdraw", _BOTH), {_ONLY: Deed(state.WITHDRAW)}
+            option = Option("Complex command", f"(+1 die to all next turn) {_BOTH}", is_unlikely=True)
+            yield option, {_ONLY: Deed(state.COMPLEX_COMMAND)}
+        yield Option("Nothing", is_unlikely=True), {_ONLY: Deed()}
+        yield Option("Withdraw", _BOTH, is_unlikely=True), {_ONLY: Deed(state.WITHDRAW)}
 
     def _aims(self, do: int, index: int, targets: dict[Option, int]) -> Deeds:
         members = self.scene.members
@@ -211,9 +290,9 @@ class OpposedInterview(Interview[OpposedSheet]):
             spots = {
                 option: Deed(do, index, each, x=members[each].x, y=members[each].y) for option, each in targets.items()
             }
-            return spots | {Option("A point"): Deed(do, index)}
+            return spots | {Option("A point", takes_a_place=True): Deed(do, index)}
         if do == state.POWER:
-            return {Option(self.names[each]): Deed(do, index, each) for each in self.roster} | {
+            return {self._ally(each): Deed(do, index, each) for each in self.roster} | {
                 option: Deed(do, index, each) for option, each in targets.items()
             }
         if not intents.is_attack(do) or do == state.THROW:
@@ -231,9 +310,19 @@ class OpposedInterview(Interview[OpposedSheet]):
 
     def _target(self, who: MemberId, target: MemberId) -> Option:
         other = self.scene.members[target]
-        away = f"; {ground.distance(self.scene.members[who], other) / METRE:.0f} m" * self.scene.mapped
-        left = words.boxes_left(other.fate.health - other.fate.superficial, other.fate.health)
-        return Option(self.names[target], f"({left}{away})")
+        away = f"{ground.distance(self.scene.members[who], other) / METRE:.0f} m" * self.scene.mapped
+        left, name = words.boxes_left(other.fate.health - other.fate.superficial, other.fate.health), self.names[target]
+        return Option(name, f"({left}{away and f'; {away}'})", (name,), for_players=away and f"({away})")
+
+    def _ally(self, who: MemberId) -> Option:
+        return Option(self.names[who], aims=(self.names[who],))
+
+
+def _marked(option: Option, is_far: bool) -> Option:
+    if not is_far:
+        return option
+    said = option.for_players and f"{option.for_players} (out of reach)"
+    return replace(option, detail=f"{option.detail} (out of reach)".strip(), is_unlikely=True, for_players=said)
 
 
 def _with_target(deed: Deed, who: MemberId) -> Deed:
