@@ -31,6 +31,10 @@ class StaleError(AntagonistError):
     """A command meant for a moment that has passed, as from a double tap or an old tab."""
 
 
+class CompileError(AntagonistError):
+    """Rules that cannot be compiled or loaded on this machine. Whoever wanted them goes on in plain Python."""
+
+
 def problems_in(error: AntagonistError) -> tuple[str, ...]:
     """An error's messages, of which only a ScenarioError has several."""
     return error.problems if isinstance(error, ScenarioError) else (str(error),)

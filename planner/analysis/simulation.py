@@ -16,7 +16,8 @@ from planner.jit.layout import Words, dtype_of, pack
 from planner.model.scenario import Scenario
 from planner.rules.registry import find_rule_set, lay_out
 from planner.sim.arrivals import Arrivals
-from planner.sim.many_fights import Bulk, PlannedFights
+from planner.sim.compiled import fewer_if_plain
+from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents
 from planner.sim.tally import STATUS_COUNT, Tally
 from planner.version import __version__
@@ -54,14 +55,15 @@ def odds_and_endings(
     runner: Runner,
     most_endings: int,
     arrivals: Arrivals | None = None,
+    usual: int = USUAL_FIGHTS,
 ) -> Fought:
     """Fight a scenario by the game plans that the agents have."""
     watcher = runner.watcher
-    bulk = Bulk(scenario, agents, watcher.compiling, arrivals)
+    bulk = Bulk(lay_out(scenario), agents, watcher.compiling, arrivals)
     # New processes run a caller's script again, so a slow policy gets them only when asked.
     jobs = runner.jobs or (all_cores() if bulk.is_compiled else 1)
     if fights is None:
-        usual = USUAL_FIGHTS if bulk.is_compiled else USUAL_SLOW_FIGHTS
+        usual = usual if bulk.is_compiled else min(usual, USUAL_SLOW_FIGHTS)
         fights = _enough_for(precision) if precision else usual
     if not precision:
         # Even a short run gives every core a share. With a precision, the chunks decide where it stops.
@@ -184,13 +186,13 @@ def order_costs(scenario: Scenario, side: int, seed: int, runner: Runner) -> tup
     agents = Agents(scenario, "fast", "")
 
     def wins(directed: Scenario) -> Flags:
-        compiled = PlannedFights(lay_out(directed), runner.studied(directed, agents), runner.watcher.compiling)
-        return won_by(scenario.teams()[side], compiled.endings(seed, 0, fights))
+        bulk = Bulk(lay_out(directed), runner.studied(directed, agents), runner.watcher.compiling)
+        return won_by(scenario.teams()[side], bulk.endings(seed, fewer_if_plain(fights)))
 
     under_all, costs = wins(scenario), []
     for order in direction.orders:
         rest = direction.changed(orders=tuple(each for each in direction.orders if each != order))
         free = wins(scenario.with_direction(side, rest))
         cost, interval = lead_of(free, under_all)
-        costs.append(OrderCost(str(order), float(under_all.mean()), float(free.mean()), cost, interval, fights))
+        costs.append(OrderCost(str(order), float(under_all.mean()), float(free.mean()), cost, interval, len(free)))
     return tuple(costs)

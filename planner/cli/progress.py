@@ -38,7 +38,7 @@ class ProgressBar(Watcher):
             else words.counted(max(round(seconds), 1), "second")
         )
         self.screen.print(
-            f"This policy is not compiled: {fights:,} fights will take about {wait}. Ctrl-C gives the odds so far."
+            f"Without compiled code, {fights:,} fights will take about {wait}. Ctrl-C gives the odds so far."
         )
 
     def progress(self, done: int, total: int) -> None:

@@ -1,5 +1,6 @@
 """A question that is put to a person, or to a user's own policy."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -55,6 +56,11 @@ class Question:
     def situation(self) -> str:
         """What is going on, with its figures."""
         return self.about and f"{self.about}{f': {self.pools}' if self.pools else ''}."
+
+
+def first_likely(options: Iterable[Option]) -> int:
+    """The place of the first option that is not unlikely, or 0."""
+    return next((place for place, each in enumerate(options) if not each.is_unlikely), 0)
 
 
 class Asker(Protocol):

@@ -34,6 +34,8 @@ class MachineCode:
             self._engine.add_object_file(binding.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
             self.address: int = self._engine.get_function_address(ENTRY)
+        if not self.address:
+            raise OSError("the compiled code did not load")
         self._call = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_int64] * (2 + len(arguments)))(self.address)
 
     def __call__(self, *arguments: int | Words) -> None:

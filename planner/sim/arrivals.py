@@ -47,6 +47,10 @@ class Arrivals:
         for name, rows in self.wear.items():
             recovery_of(fight, name).write(tuple(rows[number % len(rows)].tolist()))
 
+    def row_of(self, fight: AnyFight) -> list[int]:
+        """The state in which a plain fight has left the members."""
+        return [number for name in self.wear for number in recovery_of(fight, name).read()]
+
     def relieved(self, fight: AnyFight, reliefs: Sequence[Relief], seed: int) -> "Arrivals":
         """From how fights ended to how the next ones begin. `fight` is freshly laid out, and is used up."""
 

@@ -1,22 +1,26 @@
 """Many fights, in short chunks on several cores. Chunks come back in order, so the count of jobs changes nothing."""
 
 import multiprocessing
+import os
 import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from planner.core.events import Leaves
+from planner.errors import CompileError
 from planner.jit.layout import Words, pack
 from planner.model.scenario import Scenario
 from planner.rules.common.fight import AnyFight
 from planner.rules.registry import lay_out
 from planner.sim.arrivals import Arrivals
+from planner.sim.compiled import CompiledFights, compile_failure
 from planner.sim.one_fight import Agents, PolicyChoice, play_out
 from planner.sim.packed_plans import PackedPlans
 from planner.sim.study.findings import PlanMix, Study
@@ -24,8 +28,9 @@ from planner.sim.tally import Tally, count_fight, count_roll, count_wear, ending
 
 _CHUNK_WORK = 64_000
 _SEARCH_WORK = 3_200
-_PLAIN_CHUNK = 4
+_PLAIN_CHUNK, _WORTH_PROCESSES = 4, 60
 _MOST_GROWTH = 32
+_MOST_PROCESSES = 61  # Windows can wait on no more.
 
 
 class Chunk(NamedTuple):
@@ -46,8 +51,6 @@ class PlannedFights:
         announce: Callable[[], None] = lambda: None,
         arrivals: Arrivals | None = None,
     ) -> None:
-        from planner.sim.compiled import CompiledFights  # LLVM is slow to load
-
         kernels = [policy.kernel for policy in agents.policies if policy.kernel]
         self.compiled = CompiledFights(fight.MACHINE, fight.state, kernels, announce)
         mixes = [mix or PlanMix() for mix in agents.mixes().values()]
@@ -65,38 +68,34 @@ class PlannedFights:
             return Chunk(*self.compiled.tally_and_endings(seed, first, count, briefings))
         return Chunk(self.compiled.tally(seed, first, count, briefings), None)
 
-    def endings(self, seed: int, first: int, count: int) -> Words:
-        """Play the same, and give only a row for each fight's ending."""
-        return self.compiled.tally_and_endings(seed, first, count, self.briefings(seed, first, count))[1]
-
 
 class Bulk:
     def __init__(
         self,
-        scenario: Scenario,
+        fight: AnyFight,
         agents: Agents,
         announce: Callable[[], None] = lambda: None,
         arrivals: Arrivals | None = None,
     ) -> None:
-        """Compile if every policy can be, as `arrivals` need. `announce` is called when that means a wait."""
-        kernels = [policy.kernel for policy in agents.policies if policy.kernel]
-        self.is_compiled = len(kernels) == len(agents.policies)
-        self.play: Callable[[int, int, int, bool], Chunk]
+        """From wherever `fight` has got to. It compiles if it can, and calls `announce` when that means a wait."""
+        start = fight.snapshot() if fight.turn else None
+        self.play: Callable[[int, int, int, bool], Chunk] = partial(
+            _play_plain, fight.scenario, start, agents.chosen, agents.study, arrivals
+        )
         """Takes the seed, the first fight, the count, and whether endings are wanted."""
-        if self.is_compiled:
-            fight = lay_out(scenario)
-            self.play = PlannedFights(fight, agents, announce, arrivals).chunk
+        self.is_compiled, self.chunk, self.largest_chunk = False, _PLAIN_CHUNK, _PLAIN_CHUNK
+        if len(kernels := [each.kernel for each in agents.policies if each.kernel]) < len(agents.policies):
+            return
+        with suppress(CompileError):
+            self.play, self.is_compiled = PlannedFights(fight, agents, announce, arrivals).chunk, True
             searches = any(kernel.searches for kernel in kernels)
             self.chunk = max((_SEARCH_WORK if searches else _CHUNK_WORK) // max(len(fight.sheets), 8) ** 2, 2)
             self.largest_chunk = self.chunk * (_CHUNK_WORK // _SEARCH_WORK if searches else _MOST_GROWTH)
-        else:
-            self.play = partial(_play_plain, scenario, agents.chosen, agents.study)
-            self.chunk = self.largest_chunk = _PLAIN_CHUNK
 
     def chunks(self, seed: int, fights: int, jobs: int, endings: int = 0) -> Generator[Chunk, None, None]:
         """Each chunk in turn. At least the first `endings` fights come with theirs."""
         work = ((seed, first, count, first < endings) for first, count in self._share_out(fights))
-        if jobs == 1 or fights <= self.chunk:
+        if jobs == 1 or fights <= (_WORTH_PROCESSES if compile_failure() else self.chunk):
             yield from (self.play(*each) for each in work)
             return
         pool = self._pool(jobs)
@@ -108,6 +107,10 @@ class Bulk:
                 yield done
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def endings(self, seed: int, fights: int) -> Words:
+        """Only a row for each fight's ending."""
+        return np.concatenate([each.endings for each in self.chunks(seed, fights, 1, fights)])
 
     def _share_out(self, fights: int) -> Iterator[tuple[int, int]]:
         """Each call to a kernel has a cost, so chunks grow, but slowly enough to stop near a wanted precision.
@@ -123,7 +126,8 @@ class Bulk:
     def _pool(self, jobs: int) -> Executor:
         if self.is_compiled:
             return ThreadPoolExecutor(jobs)
-        return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_the_parent)
+        processes = min(jobs, os.cpu_count() or 1, _MOST_PROCESSES)
+        return ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_the_parent)
 
 
 def _leave_ctrl_c_to_the_parent() -> None:
@@ -132,16 +136,23 @@ def _leave_ctrl_c_to_the_parent() -> None:
 
 def _play_plain(
     scenario: Scenario,
+    start: dict[str, Any] | None,
     policies: PolicyChoice,
     study: Study | None,
+    arrivals: Arrivals | None,
     seed: int,
     first: int,
     count: int,
     with_endings: bool,
 ) -> Chunk:
     agents, tally, endings = Agents(scenario, policies, "").studied(study), Tally(), []
+    worn = []
     for number in range(first, first + count):
         fight = lay_out(scenario, seed, number)
+        if start:
+            fight.restore(start)
+        if arrivals:
+            arrivals.put_in(fight, number)
         scene, ending = fight.state.scene, [0] * ending_width(fight.state.scene)
         _count_wear(tally, fight, -1)
         for event in play_out(fight, agents, explain=False, before_a_roll=partial(count_roll, tally, scene)):
@@ -151,7 +162,10 @@ def _play_plain(
         count_fight(tally, scene)
         record_ending(ending, 0, scene)
         endings.append(ending)
-    return Chunk(pack(tally)[0], np.array(endings, np.int64) if with_endings else None)
+        worn += [arrivals.row_of(fight)] if arrivals else []
+    return Chunk(
+        pack(tally)[0], *(np.array(rows, np.int64) if rows and with_endings else None for rows in (endings, worn))
+    )
 
 
 def _count_wear(tally: Tally, fight: AnyFight, sign: int) -> None:

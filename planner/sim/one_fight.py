@@ -110,9 +110,10 @@ def opening(fight: AnyFight, agents: Agents, seed: int) -> Start:
 def play_out(
     fight: AnyFight, agents: Agents, explain: bool = True, before_a_roll: Callable[[], None] = lambda: None
 ) -> Iterator[Event]:
-    """Begin a fight and play it to its end, giving events as they happen."""
+    """Play a fight to its end, from wherever it has got to, giving events as they happen."""
     agents.draw_plans(fight.key)
-    fight.begin()
+    if not fight.turn:
+        fight.begin()
     yield from fight.take_events()
     while pending := fight.pending:
         if pending.by_dice:

@@ -10,7 +10,8 @@ from planner.core.events import how_settled
 from planner.core.state import SideId
 from planner.jit.layout import dtype_of
 from planner.model.scenario import Scenario
-from planner.sim.many_fights import PlannedFights
+from planner.sim.compiled import compile_failure
+from planner.sim.many_fights import Bulk
 from planner.sim.tally import Tally
 from planner.table.background import Background, Moment, with_people
 from planner.table.history import History
@@ -18,7 +19,7 @@ from planner.table.position import Step
 from planner.table.studies import Known, Studies
 from planner.words import percent
 
-_MOST_WAITING, _MOST_FIGHTS, _SECONDS = 200, 2000, 1.0
+_MOST_WAITING, _MOST_FIGHTS, _SECONDS, _PLAIN_SECONDS = 200, 2000, 1.0, 3.0
 
 
 def sampled(chance: float) -> str:
@@ -94,16 +95,19 @@ def _failure(cause: str) -> Chances:
 
 def _play_on(moment: Moment) -> Chances:
     fight, agents = moment.laid_out()
-    compiled, deadline = PlannedFights(fight, agents), time.monotonic() + _SECONDS
+    bulk = Bulk(fight, agents)
+    deadline = time.monotonic() + (_SECONDS if bulk.is_compiled else _PLAIN_SECONDS)
     # The table's own dice are those of fight 0, so these never show them.
-    words, fights = compiled.chunk(1, 1, 1, False).tally, 1
+    words, fights = bulk.play(1, 1, 1, False).tally, 1
     while fights < _MOST_FIGHTS and time.monotonic() < deadline:
         more = min(fights // 4 + 1, _MOST_FIGHTS - fights)
-        words, fights = words + compiled.chunk(1, 1 + fights, more, False).tally, fights + more
+        words, fights = words + bulk.play(1, 1 + fights, more, False).tally, fights + more
     tally = words.view(dtype_of(Tally))[0]
     wins = {
         side: SideId(tally["team_wins"][team]) for side, team in zip(agents.names, fight.scenario.teams(), strict=True)
     }
     margin = max(high - low for low, high in (wilson(won, fights) for won in wins.values())) / 2
     shares = {side: won / fights for side, won in wins.items()}
-    return Chances(shares, fights, margin, int(tally["cut_off"]) / fights, how_settled(agents.summary()))
+    return Chances(
+        shares, fights, margin, int(tally["cut_off"]) / fights, compile_failure() or how_settled(agents.summary())
+    )

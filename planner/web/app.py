@@ -1,5 +1,7 @@
 """The application: its routes behind the gate, and how errors are shown."""
 
+import mimetypes
+
 import segno
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -33,6 +35,9 @@ def create_app(access: Access, live_odds: LiveOdds) -> FastAPI:
     app.include_router(planning.router)
     app.include_router(fights.router)
     app.include_router(watching.router)
+    # Many Windows registries give these other types, and a browser then refuses them.
+    for suffix, kind in {".js": "text/javascript", ".css": "text/css"}.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(packages=[("planner.web", "static")]))
     for kind in (AntagonistError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)

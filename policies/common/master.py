@@ -10,6 +10,7 @@ from planner.core.machine import Machine, are_enemies
 from planner.core.policy import PLAYED_OUT, Advice, Alternative, Decide, Decision, Policy
 from planner.core.records import copied
 from planner.core.state import GOING_ON, AnyScene, BaseScene, BaseState
+from planner.errors import CompileError
 from planner.rules.common.table.refusals import by_member
 from planner.sim.compiled import work_of_a_turn
 from planner.sim.rollouts import Contender, RolloutResult, Rollouts
@@ -66,11 +67,14 @@ class Master:
         return Policy(self.decide, study_model=self.fast.study_model)
 
     def decide(self, decision: Decision[BaseScene]) -> Advice:
-        """Draw a candidate from the equilibrium of the rollouts. With only one candidate, the solver decides."""
+        """Draw a candidate from the equilibrium of the rollouts. With only one, or no compiler, the solver decides."""
         own = self._candidates(decision, self.solver.decide) if self.hooks.trials(decision.scene) else {}
         if len(own) < 2:
             return self.solver.decide(decision)
-        results = self._play_out(decision, [each.choice for each in own.values()])
+        try:
+            results = self._play_out(decision, [each.choice for each in own.values()])
+        except CompileError:
+            return self.solver.decide(decision)
         taken = drawn([each.share for each in results], len(results), splitmix(decision.random_key, 1))
         decide, asked, choice = list(own.values())[taken]
         # Asked again, the search gives its reasons, and follows this plan through the choices that hang on it.

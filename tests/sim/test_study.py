@@ -13,7 +13,7 @@ from planner.core.events import StudySummary, how_settled
 from planner.direction.game_plans import Setting, in_words, planned_briefs
 from planner.files.writing import as_toml, scenario_document
 from planner.rules.registry import lay_out
-from planner.sim.many_fights import PlannedFights
+from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents, play_out
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import PlanMix, Study
@@ -69,7 +69,7 @@ def test_a_fight_under_mixed_game_plans_is_the_same_plain_and_compiled(rules):
     )
     mixes = {"A": PlanMix(plans, (0.5, 0.5)), "B": PlanMix(((Setting("caution", "bold"),),))}
     agents = Agents(loaded, "fast", "").studied(Study(mixes, mixes))
-    compiled, drawn = PlannedFights(lay_out(loaded), agents).endings(5, 0, 8), set()
+    compiled, drawn = Bulk(lay_out(loaded), agents).endings(5, 8), set()
     for number, ending in enumerate(compiled):
         fight = lay_out(loaded, 5, number)
         *_, end = play_out(fight, agents, explain=False)

@@ -3,8 +3,9 @@
 import random
 from itertools import pairwise
 from typing import NamedTuple
+from unittest.mock import patch
 
-from planner.table import commands
+from planner.table import answering, commands
 from planner.table.prompts import MOST_BUTTONS, prompt_for_storyteller
 from tests.support.table import Sat
 
@@ -83,8 +84,11 @@ def by_screens(loaded, dice, seed, policy, given):
         shown = [pick for row in (*prompt.offers, *prompt.rows) for pick in row.picks]
         fitting = [each for each in (*shown, *prompt.folded) if each.path.values == values[: len(each.path.values)]]
         pick = max(fitting, key=lambda each: len(each.path.values))
-        sat.do(commands.Answer(values=pick.path.values, expects=pick.path.expects))
-        taps, left = taps + 1 + (pick not in shown), left[len(pick.path.values) :]
+        # A tap stops short at a question that was not foreseen.
+        with patch("planner.table.table.answering", wraps=answering) as taken:
+            sat.table.do(commands.Answer(values=pick.path.values, expects=pick.path.expects))
+        sat.catch_up()
+        taps, left = taps + 1 + (pick not in shown), left[taken.answer.call_count :]
     return sat, taps
 
 

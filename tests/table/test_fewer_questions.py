@@ -8,6 +8,7 @@ from planner.table import answering, commands
 from planner.table.prompts import likely, prompt_for_storyteller
 from planner.table.views import badges
 from tests.support import taps
+from tests.support.building import member, scenario
 from tests.support.mass import mass, sheet
 from tests.support.table import Sat
 
@@ -76,6 +77,13 @@ def test_a_sides_spends_are_one_form():
     spent = [each.answer for part in parts for each in part.asked if each.question.topic == "successes"]
     assert (spent[0], sum(spent)) == (1, 6)
     assert any(line.startswith(f"{first.member} spends 1:") for line in sat.usual().lines("spend"))
+
+
+def test_the_default_spends_move_on_from_an_enemy_who_is_seen_to():
+    sat = Sat(scenario([member("a1"), member("a2")], [member("b1", health=3), member("b2")]), dice="shared").usual()
+    while sat.question.topic == "roll":
+        sat.answer(12)
+    assert [said[-2] for said in form_of(sat).values()] == ["b1", "b2"]
 
 
 def test_in_mass_combat_any_square_can_be_reached_and_a_far_token_is_walked_toward():

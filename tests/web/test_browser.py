@@ -172,7 +172,7 @@ def test_a_double_tap_or_a_stale_tab_applies_once_and_a_reload_resumes(open_page
     page.reload()
     for tab in (page, stale):
         expect(tab.locator("#asked")).to_have_text("Spend the successes")
-    assert (sat.play.fight.turn, sat.question.topic) == (1, "successes")
+    assert (sat.play.fight.turn, sat.question.topic) == (1, "order")
 
 
 def test_a_plain_attack_in_mass_combat_takes_two_taps(open_page):

@@ -136,17 +136,17 @@ TAP = """() => {
   const ask = document.querySelector("#table:not([aria-busy]) #ask");
   const waits = ask?.querySelector("#awaited") && !ask.querySelector("#parts");
   const wanted = "#pass, button[data-focus], .option, .numbers :nth-child(2)";
-  const button = ask && !(waits && ask.querySelector("#settle")) && ask.querySelector(wanted);
+  const button = waits && ask.querySelector("#settle") ? null : ask?.querySelector(wanted);
   button?.click();
   return Boolean(button);
 }"""
 
 
 @pytest.mark.xdist_group("browser")
-@pytest.mark.parametrize("name", ["street-brawl", "the-sheriff-calls", "car-park-gunfight"])
+@pytest.mark.parametrize("name", ["street-brawl", "elder-and-bodyguards", "car-park-gunfight"])
 def test_three_phones_and_a_storyteller_finish_a_fight(open_page, name):
     sat = Sat(
-        planner.load(name, options={"max_turns": 2}), policy="fast", dice="shared" if "brawl" in name else "rolled"
+        planner.load(name, options={"max_turns": 2}), policy="fast", dice="rolled" if "gunfight" in name else "shared"
     )
     put_on_show(sat.table.name)
     players, storyteller, phones = sat.play.position.people[:3], open_page(f"/fights/{sat.table.name}"), []
@@ -181,7 +181,8 @@ def test_three_phones_and_a_storyteller_finish_a_fight(open_page, name):
     steps = sat.play.history.head.timeline()
     assert len(steps) == len(sat.play.history.steps)
     sealed = [step.move["entered"] for step in steps if step.move.get("entered", {}).get("is_sealed")]
-    assert [each["turn"] for each in sealed] == list(range(1, sat.play.fight.turn + 1))
+    occasions = [(each["turn"], each["occasion"]) for each in sealed]
+    assert len(occasions) == len(set(occasions)) >= sat.play.fight.turn
     assert set(players) <= {member for _, member, _ in sealed[0]["answers"]}
     given = [
         tuple(step.move["for"]) for step in steps if step.turn == 1 and "answers" in step.move and "for" in step.move

@@ -167,7 +167,7 @@ class _Balancing:
         if fit := fitter.rough(shape):
             margin = aim.chance - 1 + (target.max_death or 0)
             fit = next(fitter.walk(fit, margin / 2, aim.fights_for(_ERROR), _STEPS), fit)
-            sample = self.trials.studied(fit.probe.scenario, aim.fights_for(_ERROR), SHORT)
+            sample = self.trials.studied(fit.probe.scenario, self.trials.afford(aim.fights_for(_ERROR)), SHORT)
             if "max_death" not in targets.misses(target, sample.party_odds()):
                 self._offer(replace(fit, shape=SAFER), sample)
 

@@ -137,7 +137,9 @@ def compare_builds(
                 study = each.study(each.scenario, SECOND_LOOK)
             # While its plans may yet change, a build is fought only enough to have a figure if the run is stopped.
             own[name] = (
-                each.quick(each.scenario, _FOR_NOW) if study else each.final(each.scenario, fights, USUAL_FIGHTS)
+                each.quick(each.scenario, each.afford(_FOR_NOW))
+                if study
+                else each.final(each.scenario, fights, USUAL_FIGHTS)
             )
         # Every build may copy any plan that another found, so that the luck of the search is not a difference.
         found = [sample.agents.study for sample in own.values()]

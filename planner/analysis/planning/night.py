@@ -75,7 +75,7 @@ def plan_night(scenarios: Sequence[Scenario], trials_of: Callable[[Scenario], Tr
 class _Night:
     def __init__(self, trials: list[Trials], reliefs: Sequence[Sequence[Relief]], asked: NightRequest) -> None:
         self.trials, self.reliefs, self.asked = trials, reliefs, asked
-        self.first, runs = trials[0], asked.fights or USUAL_RUNS
+        self.first, runs = trials[0], asked.fights or trials[0].afford(USUAL_RUNS)
         self.series = {
             play: [Series.of(self.first.scenario, runs if play == self.first.play else max(runs // _BESIDE, 1))]
             for play in PLAYS

@@ -112,7 +112,7 @@ class _Stressing:
         next_stage()
         self.nemesis = find_nemesis(trials, self.blocks, self.costs, few)
         next_stage()
-        count, runs = asked.in_a_row or USUAL_IN_A_ROW, asked.fights or _USUAL_RUNS
+        count, runs = asked.in_a_row or USUAL_IN_A_ROW, asked.fights or self.trials.afford(_USUAL_RUNS)
         self.in_a_row.extend(fights_in_a_row(trials, count, runs, own.agents.study))
 
     def result(self) -> Stress:

@@ -12,6 +12,7 @@ from planner.analysis.planning.samples import PartyOdds, Sample
 from planner.analysis.planning.trials import Trials
 from planner.errors import AntagonistError, find_name
 from planner.model.scenario import Scenario
+from planner.sim.compiled import compile_failure, fewer_if_plain
 from planner.words import listed
 
 FIRST_FIGHTS = 48
@@ -39,7 +40,7 @@ class Probe:
 
     def __init__(self, trials: Trials, scenario: Scenario, play: str | None = None) -> None:
         self.scenario, self._trials, self._play = scenario, trials, play
-        self.first = self.sample = trials.quick(scenario, FIRST_FIGHTS, play, dice=1)
+        self.first = self.sample = trials.quick(scenario, fewer_if_plain(FIRST_FIGHTS), play, dice=1)
         self.odds = self.first.party_odds()
 
     def grow(self, most: int) -> None:
@@ -75,12 +76,15 @@ class Aim:
 
     def settle(self, probe: Probe, most: int, near: float = 0, doubt: float = _DOUBT) -> float:
         """Its ease, once that is `doubt` standard errors further from 0 than `near`, or it has had `most` fights."""
+        most = fewer_if_plain(most)
         while (done := probe.odds.fights) < most and abs(self.ease(probe)) < near + doubt * sqrt(self._variance / done):
             probe.grow(most)
         return self.ease(probe)
 
     def is_within(self, probe: Probe, bound: float, most: int) -> bool:
         """Whether its whole interval is this near. It gets up to `most` fights, while they could still show that."""
+        if compile_failure():  # No run that is worth waiting for could show it.
+            return True
         while abs(self.ease(probe)) + _DOUBT * sqrt(self._variance / probe.odds.fights) > bound:
             if abs(self.ease(probe)) + _DOUBT * sqrt(self._variance / most) > bound or probe.odds.fights >= most:
                 return False

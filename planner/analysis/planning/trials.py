@@ -20,12 +20,15 @@ from planner.analysis.planning.plays import (
 from planner.analysis.planning.samples import PartyOdds, Sample
 from planner.analysis.results import cut_off_note
 from planner.analysis.runner import Runner, Watcher
-from planner.analysis.simulation import USUAL_SLOW_FIGHTS, odds_and_endings
+from planner.analysis.simulation import odds_and_endings
 from planner.core.dice import splitmix
 from planner.core.policy import OwnPolicy
 from planner.errors import AntagonistError
 from planner.model.scenario import Scenario
+from planner.rules.registry import lay_out
 from planner.sim.arrivals import Arrivals
+from planner.sim.compiled import compile_failure, fewer_if_plain
+from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents, PolicyChoice, check_seed
 from planner.sim.study.findings import Study
 from planner.sim.study.runner import FULL, GLANCE, Depth
@@ -121,8 +124,12 @@ class Trials:
     def final(self, scenario: Scenario, fights: int | None, usual: int, study: Study | None = None) -> Sample:
         """With the policies that were asked for, however slow. Without a `study`, just as `simulate` would fight it."""
         agents = self.agents(scenario, is_quick=False).studied(study or self.study(scenario, FULL))
-        is_compiled = all(policy.kernel for policy in agents.policies)
-        return self._fight(scenario, agents, self.seed, fights or (usual if is_compiled else USUAL_SLOW_FIGHTS))
+        return self._fight(scenario, agents, self.seed, fights, usual)
+
+    def afford(self, fights: int) -> int:
+        """These fights, or far fewer if the rules cannot be compiled."""
+        Bulk(lay_out(self.scenario), self.agents(self.scenario), self.relay.compiling)
+        return fewer_if_plain(fights)
 
     def by_play(self, own: Sample, fights: int, depth: Depth | None = GLANCE) -> dict[str, Any]:
         """The party's odds with each kind of play. After an interrupt, all but its own are None.
@@ -193,8 +200,8 @@ class Trials:
         is_replaced = (is_quick and side in self._slow) or (side in self.party and chosen in POLICY_FOR.values())
         return USUAL_POLICY if is_replaced else chosen
 
-    def _fight(self, scenario: Scenario, agents: Agents, seed: int, fights: int) -> Sample:
-        fought = odds_and_endings(scenario, agents, seed, fights, None, self.runner, MOST_ENDINGS, self.arrivals)
+    def _fight(self, scenario: Scenario, agents: Agents, seed: int, fights: int | None, usual: int = 0) -> Sample:
+        fought = odds_and_endings(scenario, agents, seed, fights, None, self.runner, MOST_ENDINGS, self.arrivals, usual)
         self.relay.fought += fought.odds.fights
         return Sample(scenario, agents, *fought, self.arrivals)
 
@@ -208,7 +215,7 @@ def check_fights(fights: int | None) -> None:
 def affordable(sample: Sample, work: int, least: int, most: int) -> int:
     """How many such fights some work buys. Work is counted in members' turns, so no result depends on the clock."""
     each = len(sample.odds.members) * max(sample.odds.turns.mean, 1)
-    return min(max(int(round(work / each, -1)), least), most)
+    return fewer_if_plain(min(max(int(round(work / each, -1)), least), most))
 
 
 class _Relay(Watcher):
@@ -223,7 +230,8 @@ class _Relay(Watcher):
         self.watcher.compiling()
 
     def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None:
-        self.watcher.slow_run(fights, estimate_seconds)
+        if not compile_failure():  # Then every one of a search's many runs is slow.
+            self.watcher.slow_run(fights, estimate_seconds)
 
     def progress(self, done: int, total: int) -> None:
         self._tell(f"{self.fought + done:,} fights")

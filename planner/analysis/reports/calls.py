@@ -1,6 +1,8 @@
 """The command that gives a result again."""
 
+import re
 import shlex
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -43,7 +45,19 @@ class Call:
                 words += [option] * given
             else:
                 words += [word for value in _values(given) for word in (option, value)]
-        return shlex.join(words)
+        return " ".join(map(quoted, words))
+
+
+def quoted(word: str) -> str:
+    """Double quotes mean the same to cmd.exe, PowerShell and a Unix shell, for all but a few characters."""
+    if re.fullmatch(r"[\w./=:+%-]+", word):
+        return word
+    if not re.search(r'["$`!]|\\\\|\\$', word):
+        return f'"{word}"'
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    # Within quotes a doubled quote stands for one, and leaves cmd.exe within them.
+    return '"' + re.sub(r'(\\*)("|$)', r"\1\1\2\2", word) + '"'
 
 
 def _values(given: Any) -> list[str]:

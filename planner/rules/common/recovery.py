@@ -48,7 +48,7 @@ class Recovery(Generic[AnyMember]):
             *self._more_paths(),
         ]
         self.fresh_body, self.fresh_purse = replace(self.member.body), list(self.member.purse)
-        self.fresh = self._read()
+        self.fresh = self.read()
         self.wounds: dict[str, int] = {}
 
     def after(self, ended: Wear, reliefs: Sequence[Relief], key: int) -> Wear:
@@ -63,7 +63,7 @@ class Recovery(Generic[AnyMember]):
             self._settle()
         status = DEAD if body.status == DEAD else self.fight.status_by_wounds(self.who)
         self.member.body.status = WAITING if status == FIGHTING else status
-        return self._read()
+        return self.read()
 
     def write(self, wear: Wear) -> None:
         """Put these numbers in the member's record."""
@@ -85,7 +85,8 @@ class Recovery(Generic[AnyMember]):
         """Whether `after` uses its key."""
         return False
 
-    def _read(self) -> Wear:
+    def read(self) -> Wear:
+        """The numbers that the member's record has now."""
         return tuple(reduce(_step, path, self.member) for path in self.paths)  # type: ignore[misc]
 
     def _more_paths(self) -> list[FieldPath]:

@@ -18,6 +18,7 @@ from planner.core.state import GOING_ON, BaseScene, Log, Names, SideId
 from planner.direction import game_plans, knobs
 from planner.direction.game_plans import GamePlan, Setting, as_known_to, members_under
 from planner.direction.knobs import KNOBS, About
+from planner.errors import CompileError
 from planner.jit.fingerprint import cache_folder, fingerprint
 from planner.rules.common.fight import AnyFight
 from planner.sim.one_fight import Agents
@@ -96,8 +97,13 @@ class StudyRunner:
     """Called if the rules must first be compiled."""
 
     def study(self, fight: AnyFight, agents: Agents, depth: Depth = FULL, start: Study | None = None) -> Study | None:
-        """None if no side plays by a game plan. `start` is a study of a like fight, whose plans are tried first."""
-        return _Study(self, fight, agents, depth, start).run(may_work=True)
+        """None if no side plays by a game plan, or the rules cannot be compiled.
+
+        `start` is a study of a like fight, whose plans are tried first.
+        """
+        with suppress(CompileError):
+            return _Study(self, fight, agents, depth, start).run(may_work=True)
+        return None
 
     def recall(self, fight: AnyFight, agents: Agents) -> Study | None:
         """The full study of a fight, if it has been made before."""
@@ -172,7 +178,7 @@ class _Study:
         starts: list[PlanMix],
         budget: tuple[float, int, float | None],
     ) -> Study:
-        from planner.sim.study.double_oracle import DoubleOracle  # LLVM and OR-Tools are slow to load
+        from planner.sim.study.double_oracle import DoubleOracle  # OR-Tools is slow to load
         from planner.sim.study.self_play import SelfPlay
 
         names, free = self.fight.names, {side: own for side, own in settings.items() if own}

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from planner import words
-from planner.core.questions import Option
+from planner.core.questions import Option, first_likely
 from planner.core.records import copied
 from planner.core.state import NOBODY, MemberId
 from planner.rules.collective import declaring, legality, state, stats
@@ -147,7 +147,10 @@ class CollectiveInterview(Interview[CollectiveSheet]):
             text = f"{name}: spend up to {words.successes(room)} on"
             if (action := self.pick("spend", who, text, actions | {Option("Pass"): NOBODY})) == NOBODY:
                 break
-            target = self.pick("target", who, f"{name}: target", {self._target(each): each for each in uses[action]})
+            targets = {
+                replace(self._target(each), is_unlikely=self._is_seen_to(choice, each)): each for each in uses[action]
+            }
+            target = self.pick("target", who, f"{name}: target", targets, first_likely(targets))
             wanted = room if payer.actions[action].resisted_by else min(payer.actions[action].needs or room, room)
             successes = self.number("successes", who, f"{name}: successes", 1, room, wanted)
             add_spend(choice, who, action, target, successes)
@@ -155,6 +158,11 @@ class CollectiveInterview(Interview[CollectiveSheet]):
             made.add((action, target))
             room -= successes
         return most - room
+
+    def _is_seen_to(self, choice: Choice, target: MemberId) -> bool:
+        """Whether the side has already spent a success on an enemy for each of its empty boxes."""
+        spent = sum(each.successes for each in choice.spends[: choice.spend_count] if each.target == target)
+        return spent > 0 and target not in self.roster and spent >= empty_boxes(self.scene.members[target].body)
 
     def _uses(self, member: Member, made: set[tuple[int, int]]) -> dict[int, list[int]]:
         """Each action that the member can still spend on, with its targets."""

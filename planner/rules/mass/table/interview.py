@@ -6,7 +6,7 @@ from itertools import product
 from typing import ClassVar
 
 from planner import words
-from planner.core.questions import Option
+from planner.core.questions import Option, first_likely
 from planner.core.state import NOBODY, ActionId, MemberId
 from planner.rules.common.table.interview import Interview, Standing
 from planner.rules.mass import acting, attacking, challenges, ground, legality, rolls, state, stats, wounds
@@ -122,7 +122,7 @@ class MassInterview(Interview[MassSheet]):
             if legal:
                 aims = tuple(name for option in legal for name in option.aims)
                 groups[replace(group, aims=aims, takes_a_place=any(option.at for option in legal))] = legal
-        options = self.pick("action", who, f"{self.names[who]}: action", groups)
+        options = self.pick("action", who, f"{self.names[who]}: action", groups, first_likely(groups))
         topic = "target" if next(iter(options.values())).do == state.USE else "move"
         deed = self.pick(topic, who, f"{self.names[who]}: {topic}", options)
         while deed.do == state.USE and 0 < deed.count < state.MOST_TARGETS:
