@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench windows wheels
 
 demo: .venv/.product
 	$(BIN)/antagonist run coterie-vs-hunters --seed 6
@@ -18,8 +18,14 @@ lint: .venv/.dev
 bench: .venv/.test
 	$(BIN)/python -m benchmarks $(ONLY)
 
+windows: .venv/.dev
+	.ci/windows
+
+wheels: .venv/.dev
+	.ci/wheels
+
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Antagonist needs Python 3.11 or later: try make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Antagonist needs Python 3.11 to 3.14: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/.product: pyproject.toml | $(BIN)/python

@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 
-from benchmarks.speed import commands, decisions, earlier, rates, refusals, solving, splits, study_time, table
+from benchmarks.speed import commands, decisions, rates, refusals, release, solving, splits, study_time, table
 from benchmarks.strength import (
     advantage,
     against_weakest,
@@ -32,7 +32,7 @@ SPEED = {
 }
 BENCHMARKS = {
     **SPEED,
-    "earlier": earlier.report,
+    "release": release.report,
     "study-time": study_time.report_studies,
     "planning-time": study_time.report_commands,
     **{f"probe-{check}": partial(study.report_probe, check) for check in ("orders", "dots")},

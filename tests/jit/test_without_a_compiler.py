@@ -63,7 +63,7 @@ def test_every_kind_of_work_goes_on_with_fewer_fights(break_it, capsys):
     assert (odds.fights, odds.study) == (200, None)
     assert planner.balance(duel(), win=0.6, shape="original", jobs=1).odds.fights == 200
     assert planner.night([duel(), duel()], jobs=1).odds.fights <= 200
-    plan = planner.plan(duel(orders=[{"never_kill": "a"}]), "B", policy="master", successes=2)
+    plan = planner.plan(duel(orders=[{"never_kill": "a"}]), "B", policies="master", successes=2)
     assert 0 < plan.order_costs[0].fights <= 40
     assert capsys.readouterr().err.count("could not be compiled (ZeroDivisionError") == 1
 
