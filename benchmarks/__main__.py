@@ -32,6 +32,7 @@ SPEED = {
 }
 BENCHMARKS = {
     **SPEED,
+    "first-odds": commands.report_first_odds,
     "release": release.report,
     "study-time": study_time.report_studies,
     "planning-time": study_time.report_commands,

@@ -9,11 +9,16 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest.mock import patch
+
+import httpx
 
 import planner
 from benchmarks.speed.fights import plain
 from planner.files.writing import as_toml, scenario_document
 from planner.jit.fingerprint import cache_folder
+from tests.support.serving import server
+from tests.support.table import Sat
 
 ENCOUNTERS = {"collective": "street-brawl", "mass": "elder-and-bodyguards", "opposed": "the-cellar"}
 
@@ -79,3 +84,20 @@ def report_memory():
                 for n in (10**5, 10**7)
             )
             print(f"| `{policy}` | {' | '.join(f'{each} MB' for each in peaks)} |", flush=True)
+
+
+def report_first_odds():
+    print("| Fight | First odds | From compiled fights |\n|---|---|---|")
+    for name in ENCOUNTERS.values():
+        with TemporaryDirectory() as folder, patch.dict(os.environ, ANTAGONIST_CACHE=folder, ANTAGONIST_DATA=folder):
+            fight, started, seconds = Sat(planner.load(name)).table.name, time.perf_counter(), []
+            with server() as (_, address), httpx.Client(base_url=address, trust_env=False) as web:
+                for is_there in (
+                    lambda odds: "To win" in odds,
+                    lambda odds: "To win" in odds and "compiled" not in odds,
+                ):
+                    while not is_there(web.get(f"/fights/{fight}/pulse").json()["odds"]):
+                        assert time.perf_counter() - started < 120
+                        time.sleep(0.35)
+                    seconds.append(f"{time.perf_counter() - started:.1f} s")
+        print(f"| {name} | {' | '.join(seconds)} |", flush=True)

@@ -1,4 +1,4 @@
-"""`fast` on encounters of real stat blocks, against the release, which is installed beside this one and timed in the same run."""
+"""`fast` on real stat blocks, against the release, which is unpacked beside this tree and timed in the same run."""
 
 import os
 import subprocess

@@ -16,7 +16,7 @@ from planner.jit.layout import Words, dtype_of, pack
 from planner.model.scenario import Scenario
 from planner.rules.registry import find_rule_set, lay_out
 from planner.sim.arrivals import Arrivals
-from planner.sim.compiled import fewer_if_plain
+from planner.sim.kernels import fewer_if_plain
 from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents
 from planner.sim.tally import STATUS_COUNT, Tally

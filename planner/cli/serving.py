@@ -37,6 +37,7 @@ def serve(port: int | None, opens_browser: bool, lan: bool, new_links: bool, has
         if lan and not access.phone_links():
             say("No network was found, so phones cannot reach it.")
         print("Every step is saved. Press Ctrl-C to stop.", flush=True)
+        live_odds.compile_ahead()
         if opens_browser:
             threading.Thread(target=webbrowser.open, args=[access.own_address], daemon=True).start()
         try:

@@ -1,7 +1,6 @@
 """Playing fights in compiled code: the same machine and the same policies, on packed records."""
 
 import threading
-import traceback
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -13,17 +12,14 @@ from planner.core.machine import Machine, random_key_for
 from planner.core.policy import Kernel
 from planner.core.records import call_kernel, copy_words, numbers, record
 from planner.core.state import GOING_ON, BaseState, Flag
-from planner.diagnostics import logger, say_once
-from planner.errors import CompileError
 from planner.jit.layout import Words, dtype_of, fields_of, offset_of, pack
 from planner.limits import MAX_SIDES
+from planner.sim.kernels import Announce, Wanted, load
 from planner.sim.tally import Tally, count_fight, count_roll, count_wear, ending_width, record_ending, record_leavers
 
 if TYPE_CHECKING:
-    from planner.jit.kernels import Announce, MachineCode
+    from planner.jit.kernels import MachineCode
 
-_kernels: "dict[Machine | Kernel, MachineCode]" = {}
-_failures: list[str] = []
 _NONE = np.zeros((0, 0), np.int64)
 
 
@@ -121,13 +117,13 @@ class CompiledFights:
     """
 
     def __init__(
-        self, machine: Machine, state: BaseState, kernels: Sequence[Kernel], announce: "Announce" = lambda: None
+        self, machine: Machine, state: BaseState, kernels: Sequence[Kernel], announce: Announce = lambda: None
     ) -> None:
         self._machine = machine
         pairs = (each for kernel in kernels for each in (kernel.amends, kernel))
         self._kernels = {place: kernel for place, kernel in enumerate(pairs) if kernel}
-        self._play = _loaded(machine, *_fight_loop(machine), announce)
-        self._policies = {place: _policy_kernel(machine, each, announce) for place, each in self._kernels.items()}
+        *policies, self._play = kernels_of(machine, list(self._kernels.values()), announce)
+        self._policies = dict(zip(self._kernels, policies, strict=True))
         self._start, self._spans = pack(state, state.scene.member_count)
         self._start.view(dtype_of(self._machine.state))["log"]["kept"] = 0
         self._ending_width = ending_width(state.scene)
@@ -187,40 +183,14 @@ def _new(record: Callable[[], Any]) -> Words:
     return words
 
 
-def _policy_kernel(machine: Machine, kernel: Kernel, announce: "Announce") -> "MachineCode":
-    state = fields_of(machine.state)
-    return _loaded(kernel, kernel.choose, (state["scene"].cls, state["sealed"].cls, kernel.workspace, int), announce)
+def kernels_of(machine: Machine, policies: Sequence[Kernel], announce: Announce) -> "list[MachineCode]":
+    """That of each policy, and then that of the fights. Raises CompileError."""
+    return load([*(Wanted(_policy, (machine, each)) for each in policies), Wanted(_fight_loop, machine)], announce)
 
 
-def _loaded(
-    key: Machine | Kernel, rule: Callable[..., None], types: Sequence[Any], announce: "Announce"
-) -> "MachineCode":
-    """After one failure nothing more is tried, since each try can take many seconds."""
-    if key not in _kernels and not _failures:
-        try:
-            from planner.jit.kernels import MachineCode  # LLVM itself may fail to load
-
-            _kernels[key] = MachineCode(rule, types, announce)
-        except Exception as error:
-            logger().debug("compiling failed", traceback=traceback.format_exc())
-            cause = f"{type(error).__name__}: {error}".strip().splitlines()[0][:200].rstrip(".: ")
-            _failures.append(
-                f"The rules could not be compiled ({cause}), so they run in plain Python with fewer fights."
-            )
-            say_once(_failures[0])
-    if key not in _kernels:
-        raise CompileError(_failures[0])
-    return _kernels[key]
-
-
-def compile_failure() -> str:
-    """Why this process plays in plain Python, or "" if nothing has failed to compile."""
-    return "".join(_failures[:1])
-
-
-def fewer_if_plain(fights: int) -> int:
-    """The fights to play in place of these, which is far fewer once compiling has failed."""
-    return min(fights, max(fights // 50, 12)) if _failures else fights
+def _policy(source: tuple[Machine, Kernel]) -> tuple[Callable[..., None], tuple[Any, ...]]:
+    state, kernel = fields_of(source[0].state), source[1]
+    return kernel.choose, (state["scene"].cls, state["sealed"].cls, kernel.workspace, int)
 
 
 def work_of_a_turn(members: int) -> float:

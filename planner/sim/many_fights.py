@@ -20,7 +20,8 @@ from planner.model.scenario import Scenario
 from planner.rules.common.fight import AnyFight
 from planner.rules.registry import lay_out
 from planner.sim.arrivals import Arrivals
-from planner.sim.compiled import CompiledFights, compile_failure
+from planner.sim.compiled import CompiledFights
+from planner.sim.kernels import compile_failure
 from planner.sim.one_fight import Agents, PolicyChoice, play_out
 from planner.sim.packed_plans import PackedPlans
 from planner.sim.study.findings import PlanMix, Study

@@ -28,6 +28,8 @@ class Moment(NamedTuple):
     policies: Mapping[str, str]
     snapshot: dict[str, Any] | None = None
     study: Study | None = None
+    may_be_rough: bool = False
+    """Whether a quick answer is wanted, in place of a wait for the rules to be compiled."""
 
     def laid_out(self) -> tuple[AnyFight, Agents]:
         """The fight, and compiled policies to play it on."""
@@ -57,14 +59,14 @@ class Background(Generic[Answer]):
     def __init__(
         self, task: Callable[[Moment], Answer], on_error: Callable[[str], Answer], is_on: bool, most_waiting: int
     ) -> None:
-        self.is_on, self.has_answered = is_on, set[str]()
-        """The rule sets that it no longer has to compile."""
+        self.is_on = is_on
         self.known: dict[Hashable, Answer] = {}
         self._task, self._on_error, self._most_waiting = task, on_error, most_waiting
         self._wanted: dict[Hashable, tuple[float, Moment]] = {}
         self._change = threading.Condition()
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._worker: Worker | None = None
+        self.is_busy = False
 
     def ask(self, key: Hashable, moment: Moment, wait: float = 0) -> Answer | None:
         """The answer for a key, or None if it is not ready within `wait` seconds."""
@@ -93,7 +95,9 @@ class Background(Generic[Answer]):
         """The latest question first."""
         while True:
             with self._change:
+                self.is_busy = False
                 self._change.wait_for(lambda: self._wanted or not self.is_on)
+                self.is_busy = True
                 if not self.is_on:
                     break
                 key, (asked_at, moment) = self._wanted.popitem()
@@ -102,7 +106,6 @@ class Background(Generic[Answer]):
                 worker = self._worker = self._worker or Worker()
             try:
                 answer = worker.call(self._task, moment)
-                self.has_answered.add(moment.scenario.rules)
             except (AntagonistError, WorkerError) as error:
                 worker.close()
                 answer, self._worker = self._on_error(str(error).rstrip(".")), None

@@ -1,16 +1,22 @@
 """The odds at the table, which arrive when they are ready."""
 
+import threading
 import time
 from collections.abc import Hashable
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
 from planner.analysis.intervals import wilson
 from planner.analysis.results import cut_off_note
 from planner.core.events import how_settled
+from planner.core.policy import find_policy
 from planner.core.state import SideId
+from planner.errors import AntagonistError, CompileError
 from planner.jit.layout import dtype_of
 from planner.model.scenario import Scenario
-from planner.sim.compiled import compile_failure
+from planner.rules.registry import find_rule_set, rule_set_names
+from planner.sim.compiled import kernels_of
+from planner.sim.kernels import compile_failure
 from planner.sim.many_fights import Bulk
 from planner.sim.tally import Tally
 from planner.table.background import Background, Moment, with_people
@@ -18,8 +24,10 @@ from planner.table.history import History
 from planner.table.position import Step
 from planner.table.studies import Known, Studies
 from planner.words import percent
+from planner.workers import Worker, WorkerError
 
 _MOST_WAITING, _MOST_FIGHTS, _SECONDS, _PLAIN_SECONDS = 200, 2000, 1.0, 3.0
+_LULL_SECONDS = 4
 
 
 def sampled(chance: float) -> str:
@@ -38,10 +46,13 @@ class Chances:
     is_studying: bool = False
     """Whether better ones are on their way."""
     error: str = ""
+    is_rough: bool = False
+    """Whether they come from a few fights in plain Python, while the rules are compiled."""
 
     @property
     def caveats(self) -> str:
         settled = "The fight is still being studied, so these may move." if self.is_studying else self.settled
+        settled = "The rules are still being compiled, so these are rough." if self.is_rough else settled
         return settled + cut_off_note(self.cut_off)
 
     def __str__(self) -> str:
@@ -55,10 +66,25 @@ class LiveOdds:
     def __init__(self, is_on: bool = True, has_studies: bool = True) -> None:
         self.is_on, self.studies = is_on, Studies(has_studies)
         self._background = Background(_play_on, _failure, is_on, _MOST_WAITING)
+        self._compiled: set[str] = set()
 
     def has_compiled(self, rules: str) -> bool:
         """Whether odds under these rules have come before, so that the next will not wait for a compile."""
-        return rules in self._background.has_answered
+        return rules in self._compiled
+
+    def compile_ahead(self) -> None:
+        """Have every rule set compiled in the background, whenever no odds are being worked out."""
+
+        def each_in_turn() -> None:
+            for rules in rule_set_names():
+                time.sleep(_LULL_SECONDS)
+                while self._background.is_on and self._background.is_busy:
+                    time.sleep(_LULL_SECONDS)
+                if self._background.is_on and rules not in self._compiled:
+                    with suppress(AntagonistError, WorkerError), closing(Worker()) as worker:
+                        worker.call(_compile, rules)
+
+        threading.Thread(target=each_in_turn, daemon=True).start()
 
     def of_scenario(self, scenario: Scenario, policies: dict[str, str]) -> Chances | None:
         """The odds of a fight that is being set up."""
@@ -85,7 +111,12 @@ class LiveOdds:
         self.studies.close()
 
     def _ask(self, key: Hashable, moment: Moment, known: Known, wait: float) -> Chances | None:
-        found = self._background.ask((key, repr(known.study)), moment._replace(study=known.study), wait)
+        key, moment, rules = (key, repr(known.study)), moment._replace(study=known.study), moment.scenario.rules
+        found = self._background.ask(key, moment._replace(may_be_rough=rules not in self._compiled), wait)
+        if found and found.is_rough:
+            found = self._background.ask((key, "compiled"), moment, wait) or found
+        if found and not found.is_rough:
+            self._compiled.add(rules)
         return found and replace(found, is_studying=known.is_studying)
 
 
@@ -95,7 +126,7 @@ def _failure(cause: str) -> Chances:
 
 def _play_on(moment: Moment) -> Chances:
     fight, agents = moment.laid_out()
-    bulk = Bulk(fight, agents)
+    bulk = Bulk(fight, agents, _refuse_to_wait if moment.may_be_rough else lambda: None)
     deadline = time.monotonic() + (_SECONDS if bulk.is_compiled else _PLAIN_SECONDS)
     # The table's own dice are those of fight 0, so these never show them.
     words, fights = bulk.play(1, 1, 1, False).tally, 1
@@ -108,6 +139,15 @@ def _play_on(moment: Moment) -> Chances:
     }
     margin = max(high - low for low, high in (wilson(won, fights) for won in wins.values())) / 2
     shares = {side: won / fights for side, won in wins.items()}
-    return Chances(
-        shares, fights, margin, int(tally["cut_off"]) / fights, compile_failure() or how_settled(agents.summary())
-    )
+    settled, is_rough = compile_failure() or how_settled(agents.summary()), not (bulk.is_compiled or compile_failure())
+    return Chances(shares, fights, margin, int(tally["cut_off"]) / fights, settled, is_rough=is_rough)
+
+
+def _refuse_to_wait() -> None:
+    raise CompileError
+
+
+def _compile(rules: str) -> None:
+    typical = find_policy("typical", rules).kernel
+    assert typical is not None
+    kernels_of(find_rule_set(rules).fight.MACHINE, [each for each in (typical.amends, typical) if each], lambda: None)

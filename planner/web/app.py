@@ -36,8 +36,8 @@ def create_app(access: Access, live_odds: LiveOdds) -> FastAPI:
     app.include_router(fights.router)
     app.include_router(watching.router)
     # Many Windows registries give these other types, and a browser then refuses them.
-    for suffix, kind in {".js": "text/javascript", ".css": "text/css"}.items():
-        mimetypes.add_type(kind, suffix)
+    for suffix, media_type in {".js": "text/javascript", ".css": "text/css"}.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(packages=[("planner.web", "static")]))
     for kind in (AntagonistError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)

@@ -45,8 +45,8 @@ def _ties_of(model: cp_model.CpModel, best: cp_model.CpSolver) -> cp_model.CpMod
     terms = [variables[index] if index >= 0 else -variables[-index - 1] for index in objective.vars]
     cost = cp_model.LinearExpr.weighted_sum(terms, list(objective.coeffs))
     ties.add(cost <= best.value(cost))
-    ties.clear_objective()
-    ties.clear_hints()
+    ties.clear_objective()  # type: ignore[no-untyped-call]
+    ties.clear_hints()  # type: ignore[no-untyped-call]
     hinted = [variables[index] for index, value in zip(hint.vars, hint.values, strict=True) if value]
     ties.add_decision_strategy(hinted, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
     ties.add_decision_strategy(variables, cp_model.CHOOSE_FIRST, cp_model.SELECT_MIN_VALUE)

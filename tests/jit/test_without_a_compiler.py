@@ -10,7 +10,7 @@ import planner
 from planner.analysis.planning.party import party_names
 from planner.diagnostics import say_once
 from planner.rules.registry import lay_out
-from planner.sim import compiled
+from planner.sim import kernels
 from planner.sim.arrivals import Arrivals
 from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents
@@ -30,8 +30,8 @@ def duel(**keys):
 @pytest.fixture
 def break_it(monkeypatch):
     def broken():
-        monkeypatch.setattr(compiled, "_kernels", {})
-        monkeypatch.setattr(compiled, "_failures", [])
+        monkeypatch.setattr(kernels, "_loaded", {})
+        monkeypatch.setattr(kernels, "_failures", [])
         monkeypatch.setattr("planner.jit.kernels._find_or_compile", lambda *_: 1 / 0)
         say_once.cache_clear()
 
@@ -87,3 +87,13 @@ def test_a_worn_party_leaves_a_plain_fight_as_it_does_a_compiled_one(break_it):
     break_it()
     plain = Bulk(lay_out(loaded), agents, arrivals=fresh).play(1, 0, 5, True)
     assert [each.tolist() for each in plain] == [each.tolist() for each in usual]
+
+
+def test_rough_odds_come_first_while_the_rules_are_compiled(monkeypatch, tmp_path):
+    monkeypatch.setenv("ANTAGONIST_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr(kernels, "_loaded", {})
+    monkeypatch.setattr(kernels, "_compile_behind", (behind := []).append)
+    monkeypatch.setattr("planner.table.odds._MOST_FIGHTS", 3)
+    rough = _play_on(Moment(duel(), {"A": "fast", "B": "fast"}, may_be_rough=True))
+    assert (rough.is_rough, "being compiled" in rough.caveats, kernels.compile_failure()) == (True, True, "")
+    assert len(behind[0]) == 2

@@ -12,7 +12,7 @@ from planner.analysis.planning.samples import PartyOdds, Sample
 from planner.analysis.planning.trials import Trials
 from planner.errors import AntagonistError, find_name
 from planner.model.scenario import Scenario
-from planner.sim.compiled import compile_failure, fewer_if_plain
+from planner.sim.kernels import compile_failure, fewer_if_plain
 from planner.words import listed
 
 FIRST_FIGHTS = 48

@@ -27,7 +27,7 @@ from planner.errors import AntagonistError
 from planner.model.scenario import Scenario
 from planner.rules.registry import lay_out
 from planner.sim.arrivals import Arrivals
-from planner.sim.compiled import compile_failure, fewer_if_plain
+from planner.sim.kernels import compile_failure, fewer_if_plain
 from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents, PolicyChoice, check_seed
 from planner.sim.study.findings import Study
