@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 
-from benchmarks.speed import commands, decisions, rates, refusals, release, solving, splits, study_time, table
+from benchmarks.speed import commands, decisions, limits, rates, refusals, release, solving, splits, study_time, table
 from benchmarks.strength import (
     advantage,
     against_weakest,
@@ -33,6 +33,8 @@ SPEED = {
 BENCHMARKS = {
     **SPEED,
     "first-odds": commands.report_first_odds,
+    "limits": limits.report,
+    "large-balance": limits.report_balance,
     "release": release.report,
     "study-time": study_time.report_studies,
     "planning-time": study_time.report_commands,

@@ -23,7 +23,7 @@ from tests.support.table import Sat
 ENCOUNTERS = {"collective": "street-brawl", "mass": "elder-and-bodyguards", "opposed": "the-cellar"}
 
 
-_ANTAGONIST = (sys.executable, "-c", "from planner.cli.main import main; main()")
+ANTAGONIST = (sys.executable, "-c", "from planner.cli.main import main; main()")
 # A process starts with its parent's peak, so a small one stands between.
 _WEIGH = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
@@ -44,7 +44,7 @@ def cost_of(*arguments, **environment):
     """With no study to recall."""
     shutil.rmtree(cache_folder() / "studies", ignore_errors=True)
     before, started = sum(os.times()[2:4]), time.perf_counter()
-    peak = _output_of(sys.executable, "-c", _WEIGH, *_ANTAGONIST, *arguments, **environment)
+    peak = _output_of(sys.executable, "-c", _WEIGH, *ANTAGONIST, *arguments, **environment)
     return Cost(time.perf_counter() - started, sum(os.times()[2:4]) - before, int(peak))
 
 

@@ -16,6 +16,7 @@ from planner.jit.layout import Words, dtype_of, pack
 from planner.model.scenario import Scenario
 from planner.rules.registry import find_rule_set, lay_out
 from planner.sim.arrivals import Arrivals
+from planner.sim.compiled import heft_of
 from planner.sim.kernels import fewer_if_plain
 from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents
@@ -182,7 +183,8 @@ def _member_odds(tally: Any, who: int, side: str) -> MemberOdds:
 def order_costs(scenario: Scenario, side: int, seed: int, runner: Runner) -> tuple[OrderCost, ...]:
     """For each of a side's orders, its chance to win with that order and without it."""
     direction, size = scenario.direction_of(scenario.sides[side]), sum(len(each.members) for each in scenario.sides)
-    fights = min(max(_WORK // (size * size * (len(direction.orders) + 1)), _FEWEST_FIGHTS), _MOST_FIGHTS)
+    work = _WORK // heft_of(lay_out(scenario).state.scene)
+    fights = min(max(work // (size * size * (len(direction.orders) + 1)), _FEWEST_FIGHTS), _MOST_FIGHTS)
     agents = Agents(scenario, "fast", "")
 
     def wins(directed: Scenario) -> Flags:

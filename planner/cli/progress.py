@@ -1,5 +1,6 @@
 """How a long run is going, on standard error."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -10,12 +11,15 @@ from planner.analysis.runner import Runner, Watcher
 from planner.cli.output import console
 from planner.diagnostics import COMPILING
 
+_LONG_SECONDS = 10
+
 
 class ProgressBar(Watcher):
     stops_on_interrupt = True
 
     def __init__(self, doing: str = "Fighting") -> None:
         self.screen, self.has_said_compiling = console(stderr=True), False
+        self.total, self.began, self.has_said_how_long = 0, time.monotonic(), False
         columns = (
             TextColumn("{task.description}", markup=False),
             BarColumn(),
@@ -31,12 +35,7 @@ class ProgressBar(Watcher):
         self.has_said_compiling = True
 
     def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None:
-        seconds = estimate_seconds()
-        wait = (
-            words.counted(round(seconds / 60), "minute")
-            if seconds > 120
-            else words.counted(max(round(seconds), 1), "second")
-        )
+        wait, self.has_said_how_long = _span(estimate_seconds()), True
         self.screen.print(
             f"Without compiled code, {fights:,} fights will take about {wait}. Ctrl-C gives the odds so far."
         )
@@ -46,6 +45,27 @@ class ProgressBar(Watcher):
 
     def stage(self, doing: str, done: int, total: int) -> None:
         self.bar.update(self.task, description=words.printable(doing), completed=done, total=total, visible=True)
+        if total != self.total:
+            self.total, self.began = total, time.monotonic()
+        spent = time.monotonic() - self.began
+        if (
+            spent > _LONG_SECONDS
+            and done
+            and (left := spent * (total - done) / done) > _LONG_SECONDS
+            and not self.has_said_how_long
+        ):
+            self.screen.print(f"This is long work, with roughly {_span(left)} to go. Ctrl-C stops it.")
+            self.has_said_how_long = True
+
+
+def _span(seconds: float) -> str:
+    if seconds > 7200:
+        return words.counted(round(seconds / 3600), "hour")
+    return (
+        words.counted(round(seconds / 60), "minute")
+        if seconds > 120
+        else words.counted(max(round(seconds), 1), "second")
+    )
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from math import isqrt
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,15 +12,17 @@ from planner.core.dice import fight_key
 from planner.core.machine import Machine, random_key_for
 from planner.core.policy import Kernel
 from planner.core.records import call_kernel, copy_words, numbers, record
-from planner.core.state import GOING_ON, BaseState, Flag
+from planner.core.state import CLAWS, GOING_ON, POOLS, BaseScene, BaseState, Flag
 from planner.jit.layout import Words, dtype_of, fields_of, offset_of, pack
 from planner.limits import MAX_SIDES
 from planner.sim.kernels import Announce, Wanted, load
+from planner.sim.pools import stop_flag
 from planner.sim.tally import Tally, count_fight, count_roll, count_wear, ending_width, record_ending, record_leavers
 
 if TYPE_CHECKING:
     from planner.jit.kernels import MachineCode
 
+_USUAL_BULK = 500
 _NONE = np.zeros((0, 0), np.int64)
 
 
@@ -62,6 +65,7 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
         worn: list[int],
         tally: Tally,
         endings: list[int],
+        stop: list[int],
     ) -> None:
         """`words` are the state's own, and each fight takes the `spans` of them afresh from `start`.
 
@@ -84,6 +88,8 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
             if scene.turn == 0 and not scene.ask.by_dice:
                 begin(state)
             while scene.outcome == GOING_ON:
+                if stop[0]:
+                    return
                 side, turn = scene.ask.side, scene.turn
                 if scene.ask.by_dice:
                     count_roll(tally, scene)
@@ -106,7 +112,7 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
             if run.wants_endings:
                 record_ending(endings, row, scene)
 
-    return play, (Run, machine.state, *[list[int]] * 6, Tally, list[int])
+    return play, (Run, machine.state, *[list[int]] * 6, Tally, list[int], list[int])
 
 
 class CompiledFights:
@@ -164,7 +170,9 @@ class CompiledFights:
         run.place_count = len(worn[0])
         for place, policy in self._policies.items():
             run.policies[place], run.workspaces[place] = policy.address, own.workspaces[place].ctypes.data
-        self._play(pack(run)[0], own.words, own.words, start, self._spans, briefings, *worn, tally, endings)
+        self._play(
+            pack(run)[0], own.words, own.words, start, self._spans, briefings, *worn, tally, endings, stop_flag()
+        )
         return tally
 
 
@@ -191,6 +199,14 @@ def kernels_of(machine: Machine, policies: Sequence[Kernel], announce: Announce)
 def _policy(source: tuple[Machine, Kernel]) -> tuple[Callable[..., None], tuple[Any, ...]]:
     state, kernel = fields_of(source[0].state), source[1]
     return kernel.choose, (state["scene"].cls, state["sealed"].cls, kernel.workspace, int)
+
+
+def heft_of(scene: BaseScene) -> int:
+    """How many times as slow as most a fight is to play, for its members' many actions, boosts and dice."""
+    members = scene.members[: scene.member_count]
+    bulks = (each.action_count * (1 + each.boost_count) * max(each.stats[POOLS:CLAWS]) for each in members)
+    bulk = sum(bulks) // (len(members) * _USUAL_BULK)
+    return max(bulk * isqrt(bulk), 1)
 
 
 def work_of_a_turn(members: int) -> float:

@@ -1,11 +1,8 @@
 """Many fights, in short chunks on several cores. Chunks come back in order, so the count of jobs changes nothing."""
 
-import multiprocessing
-import os
-import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -20,10 +17,11 @@ from planner.model.scenario import Scenario
 from planner.rules.common.fight import AnyFight
 from planner.rules.registry import lay_out
 from planner.sim.arrivals import Arrivals
-from planner.sim.compiled import CompiledFights
+from planner.sim.compiled import CompiledFights, heft_of
 from planner.sim.kernels import compile_failure
 from planner.sim.one_fight import Agents, PolicyChoice, play_out
 from planner.sim.packed_plans import PackedPlans
+from planner.sim.pools import Processes, Threads, result_of
 from planner.sim.study.findings import PlanMix, Study
 from planner.sim.tally import Tally, count_fight, count_roll, count_wear, ending_width, record_ending, record_leavers
 
@@ -31,7 +29,6 @@ _CHUNK_WORK = 64_000
 _SEARCH_WORK = 3_200
 _PLAIN_CHUNK, _WORTH_PROCESSES = 4, 60
 _MOST_GROWTH = 32
-_MOST_PROCESSES = 61  # Windows can wait on no more.
 
 
 class Chunk(NamedTuple):
@@ -90,24 +87,23 @@ class Bulk:
         with suppress(CompileError):
             self.play, self.is_compiled = PlannedFights(fight, agents, announce, arrivals).chunk, True
             searches = any(kernel.searches for kernel in kernels)
-            self.chunk = max((_SEARCH_WORK if searches else _CHUNK_WORK) // max(len(fight.sheets), 8) ** 2, 2)
+            work = _SEARCH_WORK // heft_of(fight.state.scene) if searches else _CHUNK_WORK
+            self.chunk = max(work // max(len(fight.sheets), 8) ** 2, 2)
             self.largest_chunk = self.chunk * (_CHUNK_WORK // _SEARCH_WORK if searches else _MOST_GROWTH)
 
     def chunks(self, seed: int, fights: int, jobs: int, endings: int = 0) -> Generator[Chunk, None, None]:
         """Each chunk in turn. At least the first `endings` fights come with theirs."""
         work = ((seed, first, count, first < endings) for first, count in self._share_out(fights))
-        if jobs == 1 or fights <= (_WORTH_PROCESSES if compile_failure() else self.chunk):
+        jobs = 1 if fights <= (_WORTH_PROCESSES if compile_failure() else self.chunk) else jobs
+        if jobs == 1 and not self.is_compiled:
             yield from (self.play(*each) for each in work)
             return
-        pool = self._pool(jobs)
-        try:
+        with (Threads if self.is_compiled else Processes)(jobs) as pool:
             running: deque[Future[Chunk]] = deque(pool.submit(self.play, *each) for each in islice(work, 2 * jobs))
             while running:
-                done = running.popleft().result()
+                done = result_of(running.popleft())
                 running.extend(pool.submit(self.play, *each) for each in islice(work, 1))
                 yield done
-        finally:
-            pool.shutdown(cancel_futures=True)
 
     def endings(self, seed: int, fights: int) -> Words:
         """Only a row for each fight's ending."""
@@ -123,16 +119,6 @@ class Bulk:
             count = min(max(self.chunk, min(first, fights - first) // 8), self.largest_chunk, fights - first)
             yield first, count
             first += count
-
-    def _pool(self, jobs: int) -> Executor:
-        if self.is_compiled:
-            return ThreadPoolExecutor(jobs)
-        processes = min(jobs, os.cpu_count() or 1, _MOST_PROCESSES)
-        return ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_the_parent)
-
-
-def _leave_ctrl_c_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _play_plain(

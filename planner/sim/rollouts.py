@@ -1,7 +1,6 @@
 """Monte Carlo rollouts of some choices on shared dice, with more of the fights for the close contenders."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
 from itertools import chain, product
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from planner.diagnostics import announce_compiling
 from planner.jit.layout import Words, dtype_of, pack
 from planner.sim.compiled import CompiledFights
 from planner.sim.matrix_games import Floats, equilibrium
+from planner.sim.pools import Threads, result_of
 from planner.sim.tally import Tally
 
 _STAGES = 3
@@ -111,8 +111,8 @@ class Rollouts:
         def play(lane: int) -> list[tuple[Cell, Words]]:
             return [(cell, self._more(self._lanes[lane], cell, fights)) for cell in cells[lane::_LANES]]
 
-        with ThreadPoolExecutor(_LANES) as pool:
-            played = list(chain.from_iterable(pool.map(play, range(_LANES))))
+        with Threads(_LANES) as pool:
+            played = list(chain.from_iterable(map(result_of, [pool.submit(play, lane) for lane in range(_LANES)])))
         for (row, column), words in played:
             tally, self._played[row, column] = words.view(dtype_of(Tally))[0], fights
             self._wins[row, column] += (wins := tally["team_wins"][self._team])

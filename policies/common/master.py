@@ -12,7 +12,7 @@ from planner.core.records import copied
 from planner.core.state import GOING_ON, AnyScene, BaseScene, BaseState
 from planner.errors import CompileError
 from planner.rules.common.table.refusals import by_member
-from planner.sim.compiled import work_of_a_turn
+from planner.sim.compiled import heft_of, work_of_a_turn
 from planner.sim.rollouts import Contender, RolloutResult, Rollouts
 from policies.common.matrix_games import drawn
 from policies.common.trial_orders import TrialOrder, in_turn
@@ -89,7 +89,9 @@ class Master:
         size, first = _size(scene), decide(quiet)
         found = [Candidate(decide, *each) for each in ((quiet, first.choice), *_rest_of_the_mix(quiet, first))]
         work, on_trial = (_TRIAL_WORK, decide) if size <= _SMALL_FIGHT else (_TRIAL_WORK_IF_LARGE, self.fast.decide)
-        most = round(min(max(work * scene.sides[scene.ask.side].effort / size, _FEWEST_TRIALS), _MOST_TRIALS))
+        most = round(
+            min(max(work * scene.sides[scene.ask.side].effort / size / heft_of(scene), _FEWEST_TRIALS), _MOST_TRIALS)
+        )
         most = _ENEMY_TRIALS_IF_LARGE if is_enemy and size > _SMALL_FIGHT else most
         for asked in (replace(quiet, scene=each) for each in islice(in_turn(decision, self.hooks.trials(scene)), most)):
             found.append(Candidate(on_trial, asked, on_trial(asked).choice))
@@ -108,7 +110,7 @@ class Master:
         rollouts = Rollouts(
             machine, state, self.fast.kernel, decision.random_key, Contender(scene.ask.side, choices), enemy
         )
-        work = self.hooks.work * scene.sides[scene.ask.side].effort
+        work = self.hooks.work * scene.sides[scene.ask.side].effort / heft_of(scene)
         return rollouts.results(work / work_of_a_turn(max(_size(scene), _SMALL_FIGHT)))
 
     def _enemy(

@@ -6,9 +6,8 @@ import shlex
 import pytest
 from fastapi.testclient import TestClient
 
-import planner
 from planner.analysis.reports.calls import quoted
-from planner.sim import many_fights
+from planner.sim.pools import Processes
 from planner.table.odds import LiveOdds
 from planner.web.access import Access
 from planner.web.app import create_app
@@ -22,13 +21,9 @@ def test_the_registry_has_no_say_in_a_files_type(file, kind):
 
 
 def test_no_more_processes_are_started_than_windows_can_wait_on(monkeypatch):
-    counts = []
     monkeypatch.setattr("os.cpu_count", lambda: 128)
-    monkeypatch.setattr(
-        many_fights, "ProcessPoolExecutor", lambda count, *_: counts.append(count) or many_fights.ThreadPoolExecutor(1)
-    )
-    planner.simulate("the-cellar", 2, policies="solver", jobs=64)
-    assert counts == [61]
+    with Processes(64) as pool:
+        assert pool._max_workers == 61
 
 
 @pytest.mark.parametrize("word", ["Ann's dot+1", "a&b", "Ann.brawl+1,Bo.wits+1", r"C:\My fights\a.toml", "(x)|y", ""])

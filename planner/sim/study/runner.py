@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
@@ -22,6 +21,7 @@ from planner.errors import CompileError
 from planner.jit.fingerprint import cache_folder, fingerprint
 from planner.rules.common.fight import AnyFight
 from planner.sim.one_fight import Agents
+from planner.sim.pools import Threads
 from planner.sim.study.findings import PlanMix, Study, pooled
 from planner.words import stem_of
 
@@ -182,12 +182,9 @@ class _Study:
         from planner.sim.study.self_play import SelfPlay
 
         names, free = self.fight.names, {side: own for side, own in settings.items() if own}
-        pool = ThreadPoolExecutor(self.study_runner.jobs)
-        try:
+        with Threads(self.study_runner.jobs) as pool:
             self_play = SelfPlay(self.fight, scene, kernels, pool, self._note_work, self.study_runner.announce)
             mixes = DoubleOracle(self_play, starts, free).run(*budget) if free else starts
-        finally:
-            pool.shutdown(cancel_futures=True)
         return Study({names.sides[side]: mixes[side] for side in settings}, {}, self_play.fights)
 
     def _note_work(self, work: float) -> None:

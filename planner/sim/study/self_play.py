@@ -13,9 +13,10 @@ from planner.direction.game_plans import GamePlan
 from planner.jit.layout import Words
 from planner.rules.common.fight import AnyFight
 from planner.sim import tally
-from planner.sim.compiled import CompiledFights, work_of_a_turn
+from planner.sim.compiled import CompiledFights, heft_of, work_of_a_turn
 from planner.sim.matrix_games import Floats
 from planner.sim.packed_plans import PackedPlans
+from planner.sim.pools import result_of
 
 Profile = tuple[GamePlan, ...]
 """A plan for every side."""
@@ -53,7 +54,7 @@ class SelfPlay:
         self.scene, self.names, self.briefings = scene, fight.names, PackedPlans(scene, fight.names)
         self.fights, self.work = 0, 0.0
         self._compiled = CompiledFights(fight.MACHINE, replace(fight.state, scene=scene), kernels, announce)
-        self._pool, self._on_work = pool, on_work
+        self._pool, self._on_work, self._heft = pool, on_work, heft_of(scene)
         self._teams = np.array([side.team for side in scene.sides])
         own = np.equal.outer([scene.sides[member.side].team for member in scene.members], self._teams)
         self._margins = own / np.maximum(own.sum(axis=0), 1) - ~own / np.maximum((~own).sum(axis=0), 1)
@@ -72,7 +73,7 @@ class SelfPlay:
             for step in [max(size // each.repeats, 1) * each.repeats]
         ]
         return [
-            np.concatenate([self._scored(chunk.result(), each.margin) for chunk in chunks])
+            np.concatenate([self._scored(result_of(chunk), each.margin) for chunk in chunks])
             for each, chunks in zip(wanted, running, strict=True)
         ]
 
@@ -99,7 +100,7 @@ class SelfPlay:
     def _scored(self, endings: Words, margin: float) -> Floats:
         size = sum(member.body.status <= FIGHTING for member in self.scene.members)
         turns = int((endings[:, tally.TURNS] - max(self.scene.turn - 1, 0)).sum())
-        work = turns * work_of_a_turn(size)
+        work = turns * work_of_a_turn(size) * self._heft
         self.fights, self.work = self.fights + len(endings), self.work + work
         self._on_work(work)
         values = np.where(endings[:, [tally.OUTCOME]] == WIN, endings[:, [tally.WINNER]] == self._teams, 0.5)

@@ -10,6 +10,7 @@ from policies.collective.objective.estimate import (
     harm_taken,
     picked,
     score,
+    size_of,
     take_strategy,
     total_up,
     trace,
@@ -123,9 +124,9 @@ def _improve_member(
 
 
 @rule
-def renew_budget(scene: Scene, search: ReplySearch) -> None:
+def renew_budget(scene: Scene, estimate: Estimate, search: ReplySearch) -> None:
     """Allow a new search its share of curves to trace."""
-    search.traces_left, search.traced_member = max(_WORK // scene.member_count, 3), -1
+    search.traces_left, search.traced_member = max(_WORK // size_of(estimate, scene.member_count), 3), -1
 
 
 @rule
@@ -149,7 +150,7 @@ def improve_side(
     if 1 < side.count <= _SMALL_SIDE:
         take_strategy(scene, estimate, index, estimate.mixtures[camp_of(scene, index)].strategies[0])
         first = _keenest(scene, estimate, index)
-    renew_budget(scene, search)
+    renew_budget(scene, estimate, search)
     for step in range(first, first + _PASSES * side.count):
         improved = _improve_member(scene, appraisal, greedy, estimate, search, side.roster[step % side.count])
         unchanged = 1 if improved else unchanged + 1

@@ -15,6 +15,7 @@ from policies.collective.objective.estimate import (
     score,
     set_aggression,
     side_effects,
+    size_of,
     start_all_out,
     take_strategy,
     taken_from,
@@ -136,7 +137,7 @@ def _replies(
 def trade_replies(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate, oracle: DoubleOracle) -> None:
     """A new strategy changes what harm is worth to both camps, so both must then find nothing better."""
     size, content = appraisal.camps[US].members.count + appraisal.camps[THEM].members.count, 0
-    for step in range(2 * min(max(_WORK // size, 1), _MOST_ROUNDS)):
+    for step in range(2 * min(max(_WORK // size_of(estimate, size), 1), _MOST_ROUNDS)):
         content = 0 if _replies(scene, appraisal, greedy, estimate, oracle, US if step % 2 else THEM) else content + 1
         if content == 2:
             break

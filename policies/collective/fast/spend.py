@@ -29,6 +29,8 @@ from policies.common.camps import THEM
 _PROMISING = 0.9
 # The tries, times the size of the fight, that one decision may take.
 _WORK = 3000
+# A member's open actions, times its side's successes. One with more counts as several.
+_USUAL_BULK = 60
 
 
 @record
@@ -168,11 +170,12 @@ def search_spend(scene: Scene, appraisal: Appraisal, greedy: Greedy, spending: S
     trace_curve(scene, appraisal, greedy, side.successes, spending.curve)
     _keep_if_best(scene, appraisal, greedy, spending, choice, not appraisal.stakes.is_directed)
     foes = appraisal.camps[THEM].members
-    spending.tries = _WORK // (side.count * max(foes.count, 1))
+    size = max(side.count, greedy.usable_count * side.successes // _USUAL_BULK)
+    spending.tries = _WORK // (size * max(foes.count, 1))
     for foe in foes.members[: min(foes.count, spending.tries)]:
         _try_felling(scene, appraisal, greedy, spending, choice, foe)
     for index in range(greedy.usable_count):
-        if index == 0 or greedy.usable[index].group != greedy.usable[index - 1].group:
+        if spending.tries > 0 and (index == 0 or greedy.usable[index].group != greedy.usable[index - 1].group):
             action = action_of(scene, greedy.usable[index])
             for place in range(target_count(scene, appraisal, greedy, action)):
                 target = target_at(scene, appraisal, greedy, action, place)

@@ -25,6 +25,7 @@ _STEADYING = 0.005 * TURN
 _ATTACK_BONUS = 10.0 * TURN
 # A store is sure to last if the fight is expected to take this share of it.
 _OUTLASTS = 0.7
+_USUAL_BULK = 200
 
 
 @record
@@ -65,6 +66,7 @@ class Mixture:
 @record
 class Estimate:
     serial: int = 0  # Of the decision, within which a curve is traced only once.
+    bulk: int = 0  # Each member's actions, times its side's successes. Curves are as slow to trace.
     curves: SmallTable = part(SmallTable)
     worths: ValueCache = part(ValueCache)
     defenses: list[int] = numbers(MAX_SIDES)
@@ -80,6 +82,12 @@ class Estimate:
 def picked(estimate: Estimate, who: MemberId) -> Stance:
     """The stance that a member has in the strategy being weighed."""
     return estimate.stances[who].listed[estimate.stances[who].picked]
+
+
+@rule
+def size_of(estimate: Estimate, members: int) -> int:
+    """The members that a search's budget is shared among. One with a great many actions and dice counts as several."""
+    return max(members, estimate.bulk // _USUAL_BULK)
 
 
 @rule
@@ -298,7 +306,7 @@ def set_aggression(
 @rule
 def start_all_out(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: Estimate) -> None:
     """List everyone's stances, and start each camp's mix with its all-out attack."""
-    estimate.serial += 1
+    estimate.serial, estimate.bulk = estimate.serial + 1, 0
     reserve(estimate.stances, scene.member_count)
     reserve(estimate.totals, scene.side_count)
     reserve(estimate.mixtures, 2)
@@ -310,6 +318,8 @@ def start_all_out(scene: Scene, appraisal: Appraisal, greedy: Greedy, estimate: 
         side, totals = scene.sides[index], estimate.totals[index]
         mean = mean_successes(_pool_against(scene, index, totals.dice, estimate.defenses), side.count)
         totals.most_successes = int(1.25 * mean) + 6
+        for ally in side.roster[: side.count]:
+            estimate.bulk += scene.members[ally].action_count * totals.most_successes
         can_suffer = side.count > 0 and scene.mishap != HARMLESS
         totals.chance_die_loss = _chance_die_loss(scene, appraisal, estimate, index) if can_suffer else 0.0
         trace(scene, appraisal, greedy, estimate, index, totals.curve)

@@ -14,6 +14,8 @@ from policies.common.camps import US
 from policies.common.stakes import duty_of, stake_in
 
 _MOST_STANCES = 128
+# The sets of boosts, times the actions, that are listed for one member and for all. The set of all is listed besides.
+_WORK, _WORK_IN_ALL = 160, 3600
 # In turns: what an order or a game plan adds to the worth of a boost that it asks for, beyond any action that it takes.
 _EAGERNESS = 0.5
 
@@ -265,13 +267,27 @@ def _eagerness(scene: Scene, member: Member, stance: Stance) -> int:
 
 
 @rule
+def _may_take_on(member: Member, boosts: Bits, scratch: StanceScratch) -> bool:
+    declaration = scratch.declaration
+    declaration.boosts, declaration.willpower, declaration.vitae = boosts, state.KEPT, state.KEPT
+    return boosts == 0 or (
+        may_switch_on(member, member.boosted, boosts) and declaring.is_within_the_limit(member, declaration, 0)
+    )
+
+
+@rule
 def list_stances(scene: Scene, appraisal: Appraisal, who: MemberId, stances: Stances, scratch: StanceScratch) -> None:
     """List a member's stances, leaving out those that another beats in every way, and pick the all-out one."""
     member = scene.members[who]
-    stances.count = stances.picked = 0
-    for boosts in range(1 << member.boost_count):
-        if boosts & brief_of(scene, who).kept_boosts or not may_switch_on(member, member.boosted, boosts):
+    stances.count = stances.picked = work = 0
+    every = (1 << member.boost_count) - 1 & ~(member.boosted | brief_of(scene, who).kept_boosts)
+    for boosts in range(every + 1):
+        if boosts & ~every or not _may_take_on(member, boosts, scratch):
             continue
+        if boosts and boosts != every:
+            work += member.action_count
+            if work > _WORK or work * scene.member_count > _WORK_IN_ALL:
+                continue
         worth = 0
         for boost in range(member.boost_count):
             worth += _boost_worth(scene, appraisal, who, boost, scratch.body) if boosts >> boost & 1 else 0

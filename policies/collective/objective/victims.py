@@ -3,13 +3,14 @@
 from planner.core.dice import digest, splitmix
 from planner.core.records import assign, numbers, part, record, reserve, rows, rule
 from planner.core.state import NOBODY, Flag, MemberId
+from planner.limits import MAX_POOL
 from planner.rules.collective import effects, state
 from planner.rules.collective.state import Body, Member, Scene, Side
 from policies.collective.objective.appraisal import Appraisal, RatedMember
 from policies.collective.objective.evaluation import threat
 
 _EFFECTS = len(state.EFFECT_NAMES)
-_REMEMBERED = 24
+_REMEMBERED = MAX_POOL
 # Among so few, finding twins costs more than it saves.
 _FEW = 4
 

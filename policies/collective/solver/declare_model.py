@@ -27,7 +27,7 @@ class DeclareModel:
         self.options: dict[int, dict[int, IntVar]] = {}
         index, side = scene.ask.side, scene.sides[scene.ask.side]
 
-        renew_budget(scene, workspace.oracle)
+        renew_budget(scene, self.estimate, workspace.oracle)
         for who in side.roster[: side.count]:
             self._take_one_stance(who)
         curve = self.estimate.totals[index].curve

@@ -143,6 +143,7 @@ def plan_round(tables: RoundTables, budget: Budget) -> tuple[RoundPlan, str]:
     if not solved.is_proved:
         return model.plan(solved.solver), OUT_OF_BUDGET
     is_whole = len(aims) == len(tables.plain) and len(moves) == len(variants) + len(rest)
+    is_whole &= tables.breadth >= len(tables.foes)
     return model.plan(solved.solver), PROVED_BEST if is_whole else BEST_OF_SHORTLIST
 
 

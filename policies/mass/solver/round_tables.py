@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from planner.core.state import FIGHTING, NOBODY, MemberId, has
-from planner.direction.briefs import brief_of
-from planner.rules.mass import legality, stats
+from planner.direction.briefs import brief_of, may_harm
+from planner.rules.mass import ground, legality, stats
 from planner.rules.mass.state import ASSIST_ATTACKER, MANEUVER_COUNT, MOST_TARGETS, PHYSICAL, Scene
 from policies.common.camps import THEM
 from policies.mass import orders
@@ -25,6 +25,9 @@ BlowKey = tuple[float, ...]
 
 # Each enemy who goes first makes a planned attack this much less likely to be made as planned.
 _DOUBT, _MOST_DOUBT = 0.08, 0.35
+
+# The actions on targets that one plan looks at. Past that, those who go later look only at the nearest enemies.
+_MOST_AIMS = 900
 
 HELP_PRICE = 1
 """Only a tie-break: nobody assists for nothing."""
@@ -76,6 +79,8 @@ class RoundTables:
             option_in_play(scene, in_play := Option())
             self._prices[in_play.member] = 0
             self._under_way = self.move_for(in_play, ()).blows
+        actions = sum(scene.members[who].action_count for who in self.ready if not scene.members[who].now.has_gone)
+        self.breadth = max(_MOST_AIMS // max(actions, 1), 2)
         self.plain = [move for who in self.ready for move in self._moves_in_order(who)]
         """Each action on each target, with no maneuver that it does not need."""
         self.guards = {} if self._under_way else self._expected_guards()
@@ -193,8 +198,20 @@ class RoundTables:
         self._focused[slot] += 1
         return aimed
 
-    def _plain_moves(self, who: MemberId) -> Iterator[RoundOption]:
+    def _targets_for(self, who: MemberId) -> list[int]:
+        """Among equals each starts from a different enemy, so that between them they look at all."""
         scene, member = self.scene, self.scene.members[who]
+        breadth = max(self.breadth, _MOST_AIMS // (3 * member.action_count) * (who == scene.ask.member))
+        if len(self.foes) <= breadth:
+            return self.foes
+        start, focus = self.place[who] * breadth % len(self.foes), brief_of(scene, who).focus
+        allowed = [foe for foe in self.foes[start:] + self.foes[:start] if may_harm(scene, who, foe)]
+        return sorted(allowed, key=lambda foe: (not has(focus, foe), ground.distance(member, scene.members[foe])))[
+            :breadth
+        ]
+
+    def _plain_moves(self, who: MemberId) -> Iterator[RoundOption]:
+        scene, member, targets = self.scene, self.scene.members[who], self._targets_for(who)
         for index in range(member.action_count):
             if legality.bar_on_action(scene, member, index):
                 continue
@@ -203,7 +220,7 @@ class RoundTables:
                 if stats.has_no_target(action) or ally != NOBODY:
                     yield self.move_for(Option(who, index, ally), ())
                 continue
-            for target in self.foes:
+            for target in targets:
                 if options.needs_of(scene, who, index, target) != NOBODY:
                     single, wide = Option(who, index, target), Option(who, index, target)
                     options.spread_out(scene, self.appraisal, self.scratch, wide)
