@@ -1,7 +1,7 @@
 """Running CP-SAT so that answers repeat, Ctrl-C works and a failed search is never read as an answer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -20,6 +20,7 @@ _IN_ORDER = {"search_branching": cp_model.FIXED_SEARCH}
 class SolverResult:
     solver: cp_model.CpSolver
     is_proved: bool
+    worth: float
 
 
 def solve(model: cp_model.CpModel, budget: float, tuning: Mapping[str, Any] | None = None) -> SolverResult | None:
@@ -30,7 +31,7 @@ def solve(model: cp_model.CpModel, budget: float, tuning: Mapping[str, Any] | No
         and found.is_proved
         and (first := _search(_ties_of(model, found.solver), budget, {**(tuning or {}), **_IN_ORDER}))
     ):
-        return first
+        return replace(found, solver=first.solver)
     return found
 
 
@@ -67,4 +68,8 @@ def _search(model: cp_model.CpModel, budget: float, tuning: Mapping[str, Any]) -
     logger().debug("solved", model=model.name, status=solver.status_name(status), seconds=round(solver.wall_time, 3))
     if status == cp_model.MODEL_INVALID:
         raise AssertionError(model.validate())
-    return SolverResult(solver, status == cp_model.OPTIMAL) if status in (cp_model.OPTIMAL, cp_model.FEASIBLE) else None
+    return (
+        SolverResult(solver, status == cp_model.OPTIMAL, solver.objective_value)
+        if status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
+        else None
+    )

@@ -45,5 +45,6 @@ def test_the_readme_leads_to_every_page_and_every_picture_is_shown():
 def test_the_manual_names_every_option_and_no_other():
     group = typer.main.get_command(app)
     options = {name for each in (group, *group.commands.values()) for option in each.params for name in option.opts}
-    named = {name for page in PAGES for name in re.findall(r"(?<![\w-])--[a-z][a-z-]+", text_of(page))}
+    own = (re.sub(r"(?m)^uv .*", "", text_of(page)) for page in PAGES)
+    named = {name for text in own for name in re.findall(r"(?<![\w-])--[a-z][a-z-]+", text)}
     assert named == {"--help", *(name for name in options if name.startswith("--"))}

@@ -8,6 +8,7 @@ import pytest
 
 import planner
 from planner.cli import progress
+from planner.files.library import bundled_encounters
 from planner.jit.layout import dtype_of
 from planner.rules.registry import lay_out
 from planner.sim import pools
@@ -40,7 +41,7 @@ def test_sheets_with_every_action_and_boost_get_few_stances_and_curves():
 
 def test_only_such_sheets_get_fewer_fights_in_a_study():
     assert heft_of(begun("collective-rich4").state.scene) > 50
-    assert {heft_of(lay_out(planner.load(name)).state.scene) for name in planner.encounters()} == {1}
+    assert {heft_of(lay_out(planner.load(name)).state.scene) for name in bundled_encounters()} == {1}
 
 
 def test_a_large_round_is_planned_from_a_shortlist_that_covers_everyone():
@@ -50,7 +51,10 @@ def test_a_large_round_is_planned_from_a_shortlist_that_covers_everyone():
     appraise(fight.state.scene, appraisal := Workspace().appraisal, False)
     tables = RoundTables(fight.state.scene, appraisal)
     assert len({(move.option.member, move.option.action, move.option.target) for move in tables.plain}) < 1000
-    assert {move.option.member for move in tables.plain} == set(tables.ready)
+    with patch("policies.mass.solver.round_tables._MOST_AIMS", 10**6):
+        whole = RoundTables(fight.state.scene, appraisal)
+    assert len(whole.plain) > 2 * len(tables.plain)
+    assert {move.option.member for move in tables.plain} == {move.option.member for move in whole.plain}
 
 
 @pytest.mark.xdist_group("collective")

@@ -53,7 +53,7 @@ class Solver:
         model.model.add(model.objective <= pruned.ceiling)
         model.start_from(quick)
         solved = solve(model.model, self.budget.spend)
-        if solved is None or solved.solver.objective_value < floor:
+        if solved is None or solved.worth < floor:
             return quick, OUT_OF_BUDGET
         return model.choice(solved.solver), PROVED_BEST if solved.is_proved and pruned.is_exact else OUT_OF_BUDGET
 

@@ -138,7 +138,7 @@ def plan_round(tables: RoundTables, budget: Budget) -> tuple[RoundPlan, str]:
     model = RoundModel(tables, moves)
     model.start_from(start)
     solved = solve(model.model, budget.round, PICKING_SETS)
-    if solved is None or solved.solver.objective_value < tables.worth_of(list(start.moves.values())):
+    if solved is None or solved.worth < tables.worth_of(list(start.moves.values())):
         return start, OUT_OF_BUDGET
     if not solved.is_proved:
         return model.plan(solved.solver), OUT_OF_BUDGET

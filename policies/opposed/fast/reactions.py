@@ -94,16 +94,24 @@ def _worth_of_lead(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, l
 
 
 @rule
-def _standing(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, more: int) -> float:
-    """With this many more successes. An enemy who can still roll again is expected to, where that gains enough."""
-    lead, willpower = own.throw.successes + more - other.throw.successes, scene.members[other.member].purse[WILLPOWER]
-    now, dice = _worth_of_lead(scene, appraisal, own, other, lead), rolls.dice_to_reroll(other.throw)
-    if other.stage != ROLLED or not (willpower and dice):
-        return now
-    spread, after = distribution_of(appraisal.tables, dice, other.throw.tens % 2), 0.0
-    for theirs in range(2 * dice + 2):
-        after += spread.chances[theirs] * _worth_of_lead(scene, appraisal, own, other, lead - theirs)
-    return min(now, after + appraisal.weights.last_willpower / willpower)
+def _gain_from_dice(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, dice: int) -> float:
+    """An enemy who can still roll again is expected to, where that gains enough."""
+    willpower, worths = scene.members[other.member].purse[WILLPOWER], appraisal.leads
+    theirs = rolls.dice_to_reroll(other.throw) * (other.stage == ROLLED and willpower > 0)
+    own_spread = distribution_of(appraisal.tables, dice, own.throw.tens % 2)
+    their_spread = distribution_of(appraisal.tables, theirs, other.throw.tens % 2)
+    most, most_theirs, gain = 2 * dice + 1, 2 * theirs + (theirs > 0), 0.0
+    for place in range(most + most_theirs + 1):
+        lead = own.throw.successes - other.throw.successes + place - most_theirs
+        worths[place] = _worth_of_lead(scene, appraisal, own, other, lead)
+    for more in range(most + 1):
+        standing, after = worths[more + most_theirs], 0.0
+        if theirs:
+            for less in range(most_theirs + 1):
+                after += their_spread.chances[less] * worths[more + most_theirs - less]
+            standing = min(standing, after + appraisal.weights.last_willpower / willpower)
+        gain = (gain if more else -standing) + own_spread.chances[more] * standing
+    return gain
 
 
 @rule
@@ -118,11 +126,7 @@ def _gain_from_willpower(scene: Scene, appraisal: Appraisal) -> float:
     reserve(appraisal.rated, scene.member_count)
     size_up(scene, appraisal, own.member, scene.members[own.member].boosted)
     size_up(scene, appraisal, other.member, scene.members[other.member].boosted)
-    spread = distribution_of(appraisal.tables, dice, own.throw.tens % 2)
-    gain = -_standing(scene, appraisal, own, other, 0)
-    for more in range(2 * dice + 2):
-        gain += spread.chances[more] * _standing(scene, appraisal, own, other, more)
-    return gain
+    return _gain_from_dice(scene, appraisal, own, other, dice)
 
 
 @rule

@@ -2,11 +2,12 @@
 
 from planner.core.boosts import cost_of_boosts
 from planner.core.machine import are_enemies
-from planner.core.records import part, rare_rule, record, reserve, rows, rule
+from planner.core.records import numbers, part, rare_rule, record, reserve, rows, rule
 from planner.core.state import NOBODY, USES, WILLPOWER, ActionId, Bits, Flag, MemberId
 from planner.direction.briefs import brief_of, keeps_reserve, side_brief, thrift_of
 from planner.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.opposed import legality, stats
+from planner.rules.opposed.rolls import WILLPOWER_REROLLS
 from planner.rules.opposed.state import DECLARE, DONE, LETHAL, Member, Scene
 from policies.common.camps import MemberList, drop_the_fallen, list_camps
 from policies.common.stakes import Stakes, reset_stakes, weigh_stakes
@@ -71,6 +72,7 @@ class Appraisal(Scratch):
     offense: float = 1.0
     caution: float = 1.0
     fear: float = 1.0  # How much damage counts to the member who may roll again.
+    leads: list[float] = numbers(4 * WILLPOWER_REROLLS + 3, 0.0)  # The worth of each lead that rerolls could leave.
     guess_count: int = 0
     us: MemberList = part(MemberList)
     them: MemberList = part(MemberList)

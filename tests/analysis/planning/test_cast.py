@@ -16,7 +16,7 @@ from tests.support.compiling import every_compiled_rule_set
 from tests.support.planning import QUICK, party_and_gang
 
 collective = pytest.mark.xdist_group("collective")
-CAST = {"Party": [{"use": "thug", "name": "Bo"}], "Gang": [{"use": "marlo"}, {"use": "thug"}]}
+CAST = ([{"use": "thug", "name": "Bo"}], [{"use": "marlo"}, {"use": "thug"}])
 
 
 def names_in(offer):
@@ -25,7 +25,7 @@ def names_in(offer):
 
 def test_a_character_from_the_library_is_named_and_a_bundled_block_is_not(library):
     (library / "marlo.toml").write_text('name = "Marlo"\nuse = "thug"\nhealth = 9\n', encoding="utf-8")
-    fight = scenario_from({"sides": [{"name": name, "members": members} for name, members in CAST.items()]}, "cast")
+    fight = scenario_from(document(*CAST), "cast")
     kinds = kinds_in(fight, fight.sides[1], ())
     assert [(kind.sheets[0].name, kind.is_named) for kind in kinds] == [("Marlo", True), ("Thug", False)]
 

@@ -59,5 +59,5 @@ def test_every_part_is_found_in_every_rule_set(rules, encounter):
 def test_endings_are_the_same_plain_and_compiled(rules, encounter):
     fight = planner.load(encounter)
     tally, endings = compiled_fights(lay_out(fight), "weakest").tally_and_endings(3, 2, 10)
-    plain = _play_plain(fight, "weakest", None, 3, 2, 10, True)
+    plain = _play_plain(fight, None, "weakest", None, None, 3, 2, 10, True)
     assert (endings.tolist(), tally.tolist()) == (plain.endings.tolist(), plain.tally.tolist())
