@@ -32,6 +32,13 @@ class ValueCache:
 
 
 @record
+class TinyCache:
+    """For a few keys that are next to each other."""
+
+    entries: list[CacheEntry] = rows(CacheEntry, 1 << 6)
+
+
+@record
 class Figure:
     value: float = 0.0
 

@@ -1,6 +1,6 @@
 """The best reply to the other camp's mix, by coordinate ascent: it changes one member's stance at a time."""
 
-from planner.core.records import record, rule
+from planner.core.records import part, record, rule
 from planner.core.state import MemberId
 from planner.rules.collective.state import Scene
 from policies.collective.objective.appraisal import Appraisal
@@ -18,16 +18,21 @@ from policies.collective.objective.estimate import (
 from policies.collective.objective.greedy import Greedy
 from policies.collective.objective.stances import Stance, spends_alike
 from policies.common.camps import camp_of
+from policies.common.transpositions import TinyCache, entry_for
 
 UNKNOWN = -1e12
 _PASSES = 4
 _SMALL_SIDE = 3
 # The curves traced, times the members in the fight, that one search may take.
 _WORK = 400
+_SERIAL_STEP = 1 << 20  # More than any side's dice or Defense.
 
 
 @record
 class ReplySearch:
+    serial: int = 0  # Of the search, within which the other camp's mix stands still.
+    done_by_dice: TinyCache = part(TinyCache)
+    taken_by_defense: TinyCache = part(TinyCache)
     traces_left: int = 0
     traced_member: int = -1
     traced_stance: int = 0  # The change of stance that the estimate's trial curve was traced for.
@@ -84,13 +89,18 @@ def flexibility(
 
 
 @rule
-def _worth_with(scene: Scene, estimate: Estimate, who: MemberId, stance: Stance) -> float:
+def _worth_with(scene: Scene, estimate: Estimate, search: ReplySearch, who: MemberId, stance: Stance) -> float:
     """The side's score with one stance changed, apart from what that leaves open."""
     side, now = scene.members[who].side, picked(estimate, who)
     totals = estimate.totals[side]
-    worth = harm_done(scene, estimate, side, totals.dice - now.dice + stance.dice, totals.curve)
-    worth -= harm_taken(scene, estimate, side, estimate.defenses[side] - now.defense + stance.defense)
-    return worth + totals.lasting - now.lasting + stance.lasting
+    dice, defense = totals.dice - now.dice + stance.dice, estimate.defenses[side] - now.defense + stance.defense
+    done_key, taken_key = (totals.curve.key >> 1 ^ search.serial) + dice, search.serial + defense
+    done, taken = entry_for(search.done_by_dice, done_key), entry_for(search.taken_by_defense, taken_key)
+    if done.key != done_key:
+        done.key, done.figure = done_key, harm_done(scene, estimate, side, dice, totals.curve)
+    if taken.key != taken_key:
+        taken.key, taken.figure = taken_key, harm_taken(scene, estimate, side, defense)
+    return done.figure - taken.figure + totals.lasting - now.lasting + stance.lasting
 
 
 @rule
@@ -99,12 +109,12 @@ def _improve_member(
 ) -> bool:
     stances, side = estimate.stances[who], scene.members[who].side
     now, totals = picked(estimate, who), estimate.totals[side]
-    best, best_index = score(scene, estimate, side) + 1, stances.picked
+    best, best_index = _worth_with(scene, estimate, search, who, now) + 1, stances.picked
     for index in range(stances.count):
         stance = stances.listed[index]
         if index == stances.picked or (side != scene.ask.side and now.open != 0 and _opens_more(stance, now)):
             continue
-        worth = _worth_with(scene, estimate, who, stance)
+        worth = _worth_with(scene, estimate, search, who, stance)
         if worth > best or _opens_more(stance, now):
             worth += flexibility(scene, appraisal, greedy, estimate, search, who, index)
         if worth > best:
@@ -130,13 +140,13 @@ def renew_budget(scene: Scene, estimate: Estimate, search: ReplySearch) -> None:
 
 
 @rule
-def _keenest(scene: Scene, estimate: Estimate, index: int) -> int:
+def _keenest(scene: Scene, estimate: Estimate, search: ReplySearch, index: int) -> int:
     """The place of the member whose change of stance looks best. Its change can shut out another's."""
     side, best, most = scene.sides[index], 0, UNKNOWN
     for place in range(side.count):
         stances = estimate.stances[side.roster[place]]
         for each in stances.listed[: stances.count]:
-            worth = _worth_with(scene, estimate, side.roster[place], each)
+            worth = _worth_with(scene, estimate, search, side.roster[place], each)
             best, most = (place, worth) if worth > most else (best, most)
     return best
 
@@ -147,9 +157,10 @@ def improve_side(
 ) -> float:
     """Returns the score reached. A small side starts from all out, and a large one from where it is."""
     side, unchanged, first = scene.sides[index], 0, 0
+    search.serial += _SERIAL_STEP
     if 1 < side.count <= _SMALL_SIDE:
         take_strategy(scene, estimate, index, estimate.mixtures[camp_of(scene, index)].strategies[0])
-        first = _keenest(scene, estimate, index)
+        first = _keenest(scene, estimate, search, index)
     renew_budget(scene, estimate, search)
     for step in range(first, first + _PASSES * side.count):
         improved = _improve_member(scene, appraisal, greedy, estimate, search, side.roster[step % side.count])

@@ -11,7 +11,7 @@ from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents
 from planner.table.asking import roll_asked
 from tests.conformance.cases import CASES as RULE_SETS
-from tests.support.building import CASES, attack, member, scenario
+from tests.support.building import CASES, attack, document, member, scenario
 from tests.support.compiling import every_compiled_rule_set
 from tests.support.planning import QUICK, party_and_gang
 
