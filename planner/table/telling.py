@@ -1,5 +1,6 @@
 """Turning a fight's events into the table's lines, with fiction for NPCs' moves and a summary of each turn."""
 
+import re
 import tomllib
 import zlib
 from collections.abc import Collection, Iterable, Iterator
@@ -14,6 +15,7 @@ from planner.rules.registry import lay_out
 from planner.table.history import History
 from planner.table.position import Line, Position, Step
 
+_PLACE = re.compile(r"\(-?[\d.]+, -?[\d.]+\)")
 _OUT = {"dead": "is dead", "down": "is down", "fled": "has fled"}
 _OUT_TOGETHER = {"dead": "are dead", "down": "are down", "fled": "have fled"}
 
@@ -38,9 +40,19 @@ def lines_told(fight: AnyFight, history: History, step: Step, position: Position
         if step.turn and (line.type, line.turn) in (("turn", step.turn + 1), ("end", step.turn)):
             said = "\n".join(_summary(_as_the_turn_began(history, step), fight.members(), position.unseen))
             yield Line("summary", step.turn, said, said)
+        if line.member and _PLACE.search(line.for_players) and is_out_of_sight(fight, position, line.member):
+            line = replace(line, for_players="")
         cue = event.cue()
         is_told = cue and cue.member not in position.people
         yield replace(line, fiction=fiction_of(cue, fight, step.number + place)) if cue and is_told else line
+
+
+def is_out_of_sight(fight: AnyFight, position: Position, name: str) -> bool:
+    """Whether a member is hidden by a power, and is not one of the players' own."""
+    if name in position.shown or not fight.is_mapped:
+        return False
+    hidden = fight.referee.gauges(fight.member_index(name)).get("hidden")
+    return bool(hidden and hidden.value)
 
 
 def looks(view: MemberView) -> str:

@@ -13,7 +13,7 @@ from planner.core.state import NOBODY, MemberId
 from planner.direction.direction import Direction
 from planner.table.play import Play
 from planner.table.position import Line, Step, why_set_aside
-from planner.table.telling import looks
+from planner.table.telling import is_out_of_sight, looks
 from planner.table.vetoes import move_told
 
 _MOST_LINES = 120
@@ -143,7 +143,8 @@ def players_view(play: Play) -> PlayersView:
             if view.name in position.shown:
                 yield _seat(play, who, view, up)
             elif view.status != "waiting" and view.name not in position.unseen:
-                yield _from_outside(play, who, view)
+                is_hidden = is_out_of_sight(play.fight, position, view.name)
+                yield _from_outside(play, who, replace(view, at=None) if is_hidden else view)
 
     return PlayersView(
         **_open_to_all(play),

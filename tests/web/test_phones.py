@@ -121,6 +121,23 @@ def test_a_phone_shows_no_figure_from_an_npcs_sheet(name):
     assert asked > 5
 
 
+@pytest.mark.parametrize("name", ["elder-and-bodyguards", "car-park-gunfight"])
+def test_players_are_not_told_where_a_hidden_npc_is_or_goes(name):
+    loaded = planner.load(name)
+    npc = loaded.sides[1].members[0].name
+    sat = Sat(loaded, people=[npc], policy="weakest").overrule(npc, gauges={"hidden": 3})
+    while sat.question.topic != "action":
+        sat.usual()
+    x, y = sat.member(npc).at
+    sat.do(commands.Point(member=npc, x=x + 1, y=y + 2))
+    while sat.member(npc).at == (x, y):
+        sat.do(commands.Answer(values=[sat.question.default]))
+    seen = sat.table.for_players()
+    assert [seat.name for side in seen.sides for seat in side.seats if not seat.at] == [npc]
+    place = f"to ({x + 1:g}, {y + 2:g})"
+    assert [any(place in told.text for told in view.told) for view in (sat.view, seen)] == [True, False]
+
+
 def test_an_offer_is_open_until_each_player_has_passed():
     sat = Sat(planner.load("elder-and-bodyguards"), people=["Dace", "Colt"], policy="fast").usual()
     dace, colt = Phone(sat, "Dace"), Phone(sat, "Colt")
