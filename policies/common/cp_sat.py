@@ -48,8 +48,12 @@ def _ties_of(model: cp_model.CpModel, best: cp_model.CpSolver) -> cp_model.CpMod
     ties.add(cost <= best.value(cost))
     ties.clear_objective()  # type: ignore[no-untyped-call]
     ties.clear_hints()  # type: ignore[no-untyped-call]
-    hinted = [variables[index] for index, value in zip(hint.vars, hint.values, strict=True) if value]
-    ties.add_decision_strategy(hinted, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
+    kept = []
+    for index, value in zip(hint.vars, hint.values, strict=True):
+        if value:
+            kept.append(ties.new_bool_var(""))
+            ties.add(variables[index] == value).only_enforce_if(kept[-1])
+    ties.add_decision_strategy(kept, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
     ties.add_decision_strategy(variables, cp_model.CHOOSE_FIRST, cp_model.SELECT_MIN_VALUE)
     return ties
 
