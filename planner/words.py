@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 _MOST_BOXES_DRAWN = 16
@@ -15,6 +16,7 @@ FULL_DOTS, EMPTY_DOTS = "●•⬤⚫", "○◦◯⚪"
 _DOTS = re.compile(f"(?=.)([{FULL_DOTS}]*+)[{EMPTY_DOTS}]*+")
 
 
+@lru_cache(maxsize=4096)
 def plain(word: str) -> str:
     """The one spelling of a key, trait or fixed value: "Blood Potency" is `blood_potency`."""
     return "_".join(_SPELLINGS.get(part, part) for part in re.split(r"[\s_-]+", _as_typed(word).casefold()))

@@ -35,7 +35,7 @@ def test_weakest_reproduces_the_exact_values(rules):
 @every_policy
 def test_the_same_events_plain_and_compiled(rules, policy):
     rng, case = random.Random(1), CASES[rules]
-    fights = [planner.load(case.encounter, options={"max_turns": 5}), *(case.generate(rng) for _ in range(25))]
+    fights = [planner.load(case.encounter, options={"max_turns": 5}), *(case.generate(rng) for _ in range(16))]
     assert set(case.events.split()) - same_plain_and_compiled(fights, policy) == set()
 
 

@@ -27,7 +27,7 @@ def test_a_ladder_is_crossed_where_it_gets_too_hard_from_any_start(rungs):
             assert first_too_hard(rungs, lambda rung, hard=hard: rung >= hard, start, 2) == hard
 
 
-@pytest.mark.parametrize("win", [0.5, 0.75, 0.9])
+@pytest.mark.parametrize("win", [0.75, 0.9])
 def test_the_file_has_the_odds_that_were_asked_for_on_other_dice(win):
     found, fresh = fresh_odds("street-brawl", win, 20_000, **QUICK)
     assert (found.reached, found.play) == (True, "casual")

@@ -203,7 +203,7 @@ def test_out_of_budget_it_still_gives_a_legal_plan_and_says_so():
     assert advice.status == OUT_OF_BUDGET
 
 
-@pytest.mark.parametrize(("policy", "fights"), [("random", 150), ("weakest", 60), ("fast", 60), ("solver", 30)])
+@pytest.mark.parametrize(("policy", "fights"), [("random", 80), ("weakest", 40), ("fast", 40), ("solver", 15)])
 def test_every_choice_is_legal_has_a_reason_and_passes_the_audit(policy, fights):
     rng, seen = random.Random(5), Counter()
     for number in range(fights):

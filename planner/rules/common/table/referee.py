@@ -78,13 +78,16 @@ class Referee(Generic[AnyState, AnyMember]):
         stores = {name + "_left" * (name in conditions): each for name, each in stores.items()}
         return stores | uses | boosts | conditions
 
-    def conditions(self, who: MemberId) -> Gauges:
+    def conditions(self, who: MemberId, only_present: bool = False) -> Gauges:
         """A gauge for each condition that a member can be given just now, and the rule set's other counts."""
         member = self._member(who)
         own, found = self._own_gauges(who), Gauges()
         for key, row in self._conditions.items():
             if row.most and row.part != "bonds" and (self._has_declared or not row.needs_declarations):
-                gauge = self._gauge(row, row.holders(member)[0], own=own.pop(key, None))
+                holder, special = row.holders(member)[0], own.pop(key, None)
+                if only_present and not (special or getattr(holder, row.name)):
+                    continue
+                gauge = self._gauge(row, holder, own=special)
                 found |= {key: gauge} if gauge.most else {}
         found |= own | {"cover": field_gauge(member, "cover", says=f"cover {member.cover}")}
         if member.body.status == WAITING:
@@ -95,7 +98,7 @@ class Referee(Generic[AnyState, AnyMember]):
 
     def notes(self, who: MemberId) -> list[str]:
         """The conditions that a member is in, in words."""
-        return [each.says for each in self.conditions(who).values() if each.value and each.says]
+        return [each.says for each in self.conditions(who, only_present=True).values() if each.value and each.says]
 
     def boosts_of(self, member: AnyMember) -> int:
         """A bit for each that is on."""
