@@ -35,6 +35,7 @@ BENCHMARKS = {
     "first-odds": commands.report_first_odds,
     "limits": limits.report,
     "large-balance": limits.report_balance,
+    "studied": commands.report_studied,
     "release": release.report,
     "study-time": study_time.report_studies,
     "planning-time": study_time.report_commands,

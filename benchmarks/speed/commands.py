@@ -101,3 +101,14 @@ def report_first_odds():
                         time.sleep(0.35)
                     seconds.append(f"{time.perf_counter() - started:.1f} s")
         print(f"| {name} | {' | '.join(seconds)} |", flush=True)
+
+
+def report_studied():
+    print("| Fight | `simulate` of 10,000 fights, once studied |\n|---|---|")
+    for name in (*ENCOUNTERS.values(), "coterie-vs-hunters", "car-park-gunfight"):
+        seconds = []
+        for _ in range(4):
+            started = time.perf_counter()
+            _output_of(*ANTAGONIST, "simulate", name)
+            seconds.append(time.perf_counter() - started)
+        print(f"| {name} | {median(seconds[1:]):.1f} s |", flush=True)
