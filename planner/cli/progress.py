@@ -32,7 +32,7 @@ class ProgressBar(Watcher):
     def compiling(self) -> None:
         if not self.has_said_compiling:
             self.screen.print(COMPILING)
-        self.has_said_compiling = True
+        self.has_said_compiling, self.total = True, 0  # The wait says nothing of how long the rest will take.
 
     def slow_run(self, fights: int, estimate_seconds: Callable[[], float]) -> None:
         wait, self.has_said_how_long = _span(estimate_seconds()), True

@@ -48,7 +48,9 @@ def _costs(before: AnyFight, after: AnyFight, people: list[str]) -> Iterator[tup
         then, now = before.view(who), after.view(who)
         had, has = (fight.referee.gauges(who) for fight in (before, after))
         parts = [f"took {more} {kind}" for kind in now.wounds if (more := now.wounds[kind] - then.wounds[kind]) > 0]
-        spent = {name: had[name].value - has[name].value for name in after.sheets[who].purse}
+        purses = (fight.state.scene.members[who].purse for fight in (before, after))
+        spent = {name: was - left for name, was, left in zip(after.sheets[who].purse, *purses, strict=False)}
+        spent = {name: count for name, count in spent.items() if name in has}
         parts += [f"spent {count} {words.title(name)}" for name, count in spent.items() if count > 0]
         if "hunger" in had and "hunger" in has and has["hunger"].value > had["hunger"].value:
             parts.append(f"is at Hunger {has['hunger'].value}")

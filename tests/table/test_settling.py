@@ -31,6 +31,13 @@ def test_a_turn_and_then_the_fight_are_settled_and_each_can_be_undone(name):
     assert sat.do(commands.Undo()).play.position == before
 
 
+@pytest.mark.parametrize("name", FIGHTS)
+def test_a_party_with_powers_and_hunger_is_settled_too(name):
+    sat = Sat(planner.load(name, party="neonates"), policy="weakest").do(commands.Settle())
+    (cost,) = sat.lines("cost")
+    assert (cost.startswith("The cost: "), "Rouse" in cost) == (True, False)
+
+
 def test_the_cost_is_what_the_party_has_lost_and_answers_that_were_given_stand():
     sat = Sat(planner.load("car-park-gunfight"), policy="fast")
     had = {name: sat.gauge(name, "willpower") for name in sat.play.position.people}

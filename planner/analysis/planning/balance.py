@@ -22,7 +22,7 @@ _NEAR, _SURELY_WITHIN, _NEAR_ENOUGH = 0.013, 0.023, 0.016
 _STEPS, _WALKS = 12, 3
 _WORTH_A_WALK = 0.2
 _OTHERS_STEPS, _OTHERS_WORK = 3, 12_000
-_MOST_NAMED = 5
+_LONGEST_NAMED = 160
 # Confirming a roster takes a full study, which is most of the time spent.
 _MOST_STUDIED = 4
 
@@ -232,7 +232,7 @@ def _few(fit: Fit) -> int:
 
 
 def _verdict(start: str, offer: Offer, odds: PartyOdds, play: str) -> str:
-    enemies = listed(offer.roster) if len(offer.roster) <= _MOST_NAMED else "this roster"
+    enemies = listed(offer.roster) if len(listed(offer.roster)) <= _LONGEST_NAMED else "this roster"
     flaws = {
         "stalemate": f" {percent(odds.stalemate, 0)} of its fights are stalemates.",
         "turns": " That is too long to play." * (odds.turns > targets.MOST_TURNS),
