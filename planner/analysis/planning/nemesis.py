@@ -56,7 +56,8 @@ def advantages_of(scenario: Scenario) -> Iterator[WithoutAdvantage]:
         if own > theirs:
             fewer = [each.model_copy(update={reserve: each.purse[reserve] * theirs // own}) for each in enemies]
             fact = f"It has {own} {title(reserve)} to the party's {theirs}"
-            yield WithoutAdvantage(title(reserve), fact, f"its short supply of {title(reserve)}", fewer)
+            weakness = f"its {'short supply of' if theirs else 'lack of an answer to'} {title(reserve)}"
+            yield WithoutAdvantage(title(reserve), fact, weakness, fewer)
 
 
 def _higher_figures(scenario: Scenario, party: Sequence[Sheet], enemies: Sequence[Sheet]) -> Iterator[WithoutAdvantage]:

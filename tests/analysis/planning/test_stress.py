@@ -5,7 +5,7 @@ import pytest
 
 import planner
 from planner.analysis.planning.gauntlet import on_open_ground
-from planner.analysis.planning.nemesis import find_nemesis
+from planner.analysis.planning.nemesis import advantages_of, find_nemesis
 from planner.analysis.planning.party import with_sides
 from planner.analysis.planning.ratings import not_modelled, raised
 from planner.analysis.planning.standards import read_blocks, read_costs, standards
@@ -150,3 +150,8 @@ def test_a_bad_cost_table_is_refused(tmp_path, table, said):
     (tmp_path / "costs.toml").write_text(table)
     with pytest.raises(planner.ScenarioError, match=said):
         planner.stress(party_and_gang(), costs=tmp_path / "costs.toml")
+
+
+def test_mortals_are_not_said_to_be_short_of_vitae():
+    edges = advantages_of(scenario([member("Ann")], [member("Leech", kind="vampire")]))
+    assert [each.weakness for each in edges if each.edge == "Vitae"] == ["its lack of an answer to Vitae"]
