@@ -76,20 +76,22 @@ class Bulk:
         arrivals: Arrivals | None = None,
     ) -> None:
         """From wherever `fight` has got to. It compiles if it can, and calls `announce` when that means a wait."""
-        start = fight.snapshot() if fight.turn else None
-        self.play: Callable[[int, int, int, bool], Chunk] = partial(
-            _play_plain, fight.scenario, start, agents.chosen, agents.study, arrivals
-        )
+        self.play: Callable[[int, int, int, bool], Chunk]
         """Takes the seed, the first fight, the count, and whether endings are wanted."""
-        self.is_compiled, self.chunk, self.largest_chunk = False, _PLAIN_CHUNK, _PLAIN_CHUNK
-        if len(kernels := [each.kernel for each in agents.policies if each.kernel]) < len(agents.policies):
-            return
-        with suppress(CompileError):
-            self.play, self.is_compiled = PlannedFights(fight, agents, announce, arrivals).chunk, True
+        kernels = [each.kernel for each in agents.policies if each.kernel]
+        self.is_compiled = False
+        if len(kernels) == len(agents.policies):
+            with suppress(CompileError):
+                self.play, self.is_compiled = PlannedFights(fight, agents, announce, arrivals).chunk, True
+        if self.is_compiled:
             searches = any(kernel.searches for kernel in kernels)
             work = _SEARCH_WORK // heft_of(fight.state.scene) if searches else _CHUNK_WORK
             self.chunk = max(work // max(len(fight.sheets), 8) ** 2, 2)
             self.largest_chunk = self.chunk * (_CHUNK_WORK // _SEARCH_WORK if searches else _MOST_GROWTH)
+        else:
+            start = fight.snapshot() if fight.turn else None
+            self.play = partial(_play_plain, fight.scenario, start, agents.chosen, agents.study, arrivals)
+            self.chunk = self.largest_chunk = _PLAIN_CHUNK
 
     def chunks(self, seed: int, fights: int, jobs: int, endings: int = 0) -> Generator[Chunk, None, None]:
         """Each chunk in turn. At least the first `endings` fights come with theirs."""

@@ -87,7 +87,6 @@ class TableView(PlayersView):
     """Why play does not go on here, if it does not."""
     question: Question | None = None
     pauses: bool = False
-    is_sealed: bool = False
     can_undo: bool = False
     can_redo: bool = False
     is_big: bool = False
@@ -126,7 +125,6 @@ def table_view(play: Play) -> TableView:
         links=links,
         question=question,
         pauses=position.pauses,
-        is_sealed=play.is_sealed,
         can_undo=history.can_undo,
         can_redo=history.can_redo,
         is_big=sum(side.count for side in fight.state.scene.sides) > _BIG_FIGHT,
