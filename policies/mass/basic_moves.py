@@ -42,8 +42,14 @@ def recovers(scene: Scene, who: MemberId, deed: Deed, action: ActionId) -> bool:
 
 
 @rule
+def goes_there(scene: Scene, who: MemberId, deed: Deed) -> bool:
+    """Move to the deed's square, with the simple action if there is one."""
+    return tries(scene, who, deed, state.MOVE, 0, NOBODY) or tries(scene, who, deed, state.RUN, 0, NOBODY)
+
+
+@rule
 def closes_in(scene: Scene, who: MemberId, deed: Deed, target: MemberId, reach: int) -> bool:
-    """Move until the target is within `reach`, with the simple action if there is one."""
+    """Move until the target is within `reach`."""
     member = scene.members[who]
     steps = (
         0
@@ -53,7 +59,7 @@ def closes_in(scene: Scene, who: MemberId, deed: Deed, target: MemberId, reach: 
     if steps <= 0:
         return False
     deed.x, deed.y = ground.toward(member, scene.members[target], steps)
-    return tries(scene, who, deed, state.MOVE, 0, NOBODY) or tries(scene, who, deed, state.RUN, 0, NOBODY)
+    return goes_there(scene, who, deed)
 
 
 @rule

@@ -3,7 +3,7 @@
 from planner.core.records import rule
 from planner.core.state import DEFENDING, FIGHTING, FREE, NOBODY, Bits, MemberId, has
 from planner.direction.briefs import brief_of, may_harm
-from planner.rules.mass import ground
+from planner.rules.mass import ground, legality
 from planner.rules.mass.state import PIERCE, VAMPIRE, Scene
 from policies.common.camps import THEM
 from policies.common.stakes import duty_of
@@ -49,6 +49,7 @@ def quarry_of(scene: Scene, appraisal: Appraisal, who: MemberId) -> int:
             (found == NOBODY or gap < least)
             and scene.members[foe].body.status == FIGHTING
             and may_harm(scene, who, foe)
+            and not legality.bar_on_harming(scene, member, foe)
         ):
             found, least = foe, gap
     return found

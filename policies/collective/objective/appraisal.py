@@ -31,22 +31,23 @@ _TURNS_TO_FELL_THE_IMMUNE = 10.0
 class Weights:
     """The objective's constants, as tuned by play."""
 
-    next_turn: float = 0.5  # How much next turn's dice and Defense count, beyond their part in the long run.
-    own_time: float = 0.6  # How much a member's own turns count, beside those that it buys its allies.
-    spare_dice: float = 2.0
+    next_turn: float = 1.0  # How much next turn's dice and Defense count, beyond their part in the long run.
+    own_time: float = 1.2  # How much a member's own turns count, beside those that it buys its allies.
+    spare_dice: float = 3.6
     """A side's dice change as a fight goes on, so a small pool should not make each die look priceless."""
-    edge: float = 0.5  # How far a member is weighed by what its fall would do to both rolls, and not die by die.
-    finality: float = 0.5
+    edge: float = 0.4  # How far a member is weighed by what its fall would do to both rolls, and not die by die.
+    finality: float = 0.75
     plenty_price: float = 0.25
-    scarce_price: float = 0.7
+    scarce_price: float = 0.3
     """What a point of Willpower or Vitae is worth, in dice, by whether the store will outlast the fight."""
-    later_turns: float = 0.6  # How much a boost's later turns count, beside this one.
+    later_turns: float = 0.7  # How much a boost's later turns count, beside this one.
+    putting_off: float = 2.2  # In dice, what is lost by leaving a boost for next turn, when its Vitae has other uses.
     waning: float = 1.0
     """How much of what a turn uses up, of stores and boosts that will not outlast the fight, counts as harm taken."""
-    mending: float = 1.0  # How many points a turn a member who can heal is expected to.
-    hiding: float = 0.5  # The turns that a member is expected to last longer, for each in which it is hidden.
-    charming: float = 0.6  # How much a charm's later turns count, while other enemies can be attacked in its place.
-    claws: float = 1.0  # In dice, what each step of worse damage from claws is worth in later turns.
+    mending: float = 0.6  # How many points a turn a member who can heal is expected to.
+    hiding: float = 0.35  # The turns that a member is expected to last longer, for each in which it is hidden.
+    charming: float = 0.7  # How much a charm's later turns count, while other enemies can be attacked in its place.
+    claws: float = 0.65  # In dice, what each step of worse damage from claws is worth in later turns.
 
 
 @record

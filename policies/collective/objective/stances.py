@@ -116,7 +116,9 @@ def _boost_worth(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, 
     later = (dice * camp.die_price + defense * camp.defense_price) * (turns - 1) * appraisal.weights.later_turns
     if brief_of(scene, who).eager_boosts >> index & 1:
         return int(TURN * (later + _EAGERNESS + (boost.takes > 1)) + health)
-    return int(TURN * later + health) - price_of_cost(appraisal, rated, member, boost.cost)
+    gain = TURN * later - price_of_cost(appraisal, rated, member, boost.cost)
+    # One that needs no action can as well be taken on next turn, so little of its later turns is at stake now.
+    return int(health + (gain if boost.takes > 1 else min(gain, TURN * appraisal.weights.putting_off * camp.die_price)))
 
 
 @rule

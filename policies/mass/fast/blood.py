@@ -4,7 +4,7 @@ from planner.core.boosts import cost_of_boosts
 from planner.core.records import assign, part, record, rule
 from planner.core.state import WILLPOWER, MemberId
 from planner.direction.briefs import brief_of, keeps_reserve
-from planner.rules.mass import acting, ground, stats
+from planner.rules.mass import acting, ground, legality, stats
 from planner.rules.mass.state import BLOOD, FOR_A_CHALLENGE, FOR_THE_FIGHT, Member, Preparation, Scene
 from policies.common.camps import THEM, US
 from policies.common.stakes import stake_in
@@ -48,7 +48,8 @@ def _contact(scene: Scene, appraisal: Appraisal, who: MemberId, rounds: int) -> 
         gap, theirs = ground.distance(member, foe), _turn_reach(foe, rounds_of(foe))
         # One who goes first, and has ground to cover, is met on the way.
         comes = (stats.initiative_of(foe) > stats.initiative_of(member)) * (gap > _turn_reach(foe, 1))
-        strikes |= gap - comes * 2 * ground.STEPS_IN_A_MOVE <= _turn_reach(member, rounds)
+        is_open = legality.is_able(scene, member) and not legality.bar_on_harming(scene, member, enemy)
+        strikes |= is_open and gap - comes * 2 * ground.STEPS_IN_A_MOVE <= _turn_reach(member, rounds)
         is_struck |= gap - (gap > _turn_reach(member, 1)) * 2 * ground.STEPS_IN_A_MOVE <= theirs
     return strikes, is_struck
 
@@ -82,7 +83,9 @@ def _worth_of_physical(scene: Scene, appraisal: Appraisal, who: MemberId, shapes
         shapes.trial.form.physical += points
         turns = max(life - (points - 1) // member.blood_a_turn, 0.0) if lasts else 1.0
         best = max(best, _gain_of_trial(scene, appraisal, who, shapes, not lasts) * turns / points)
-    return best + lasts * appraisal.weights.race * appraisal.box_price * min(life, _LONGEST_RACE)
+    return best * (
+        appraisal.weights.lasting_physical if lasts else 1.0
+    ) + lasts * appraisal.weights.race * appraisal.box_price * min(life, _LONGEST_RACE)
 
 
 @rule
@@ -141,8 +144,9 @@ def _is_worth_taking(scene: Scene, appraisal: Appraisal, who: MemberId, shapes: 
     if boost.takes:
         shapes.trial.form.boosts = boosts
         gain = _gain_of_trial(scene, appraisal, who, shapes, False) * (turns - 1) + gain / turns * (boost.takes == 1)
-    if boost.takes > 1 and _contact(scene, appraisal, who, 1)[0]:
-        gain -= appraisal.rated[who].output * appraisal.camps[THEM].box_worth
+    if boost.takes and _contact(scene, appraisal, who, 1)[0]:
+        share = 1.0 if boost.takes > 1 else appraisal.weights.switching * scene.mapped
+        gain -= share * appraisal.rated[who].output * appraisal.camps[THEM].box_worth
     if boxes and _contact(scene, appraisal, who, 1)[1]:
         gain += evaluation.worth_of_boxes(scene, appraisal, who, 0, boxes) * turns / life
     if brief_of(scene, who).eager_boosts >> index & 1:

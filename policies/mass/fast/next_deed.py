@@ -9,10 +9,10 @@ from planner.rules.mass.state import Deed, Member, Scene
 from policies.common.camps import THEM, US
 from policies.common.stakes import duty_of, stake_in
 from policies.mass import orders
-from policies.mass.basic_moves import closes_in, main_action, recovers, tries
+from policies.mass.basic_moves import closes_in, goes_there, main_action, recovers, tries
 from policies.mass.fast.reactions import harm_to
 from policies.mass.objective import options
-from policies.mass.objective.appraisal import Appraisal
+from policies.mass.objective.appraisal import Appraisal, rounds_of
 from policies.mass.objective.options import Option, Scratch
 
 # An attack that is put off by a round still counts this much.
@@ -92,7 +92,7 @@ def _runs_for_it(scene: Scene, appraisal: Appraisal, who: MemberId, deed: Deed, 
         return False
     if _worth_of_retreat(scene, appraisal, who, deed, 1 + stats.has_simple(member)) <= max(forgone, 0):
         return False
-    return tries(scene, who, deed, state.MOVE, 0, NOBODY) or tries(scene, who, deed, state.RUN, 0, NOBODY)
+    return goes_there(scene, who, deed)
 
 
 @rule
@@ -106,17 +106,42 @@ def _could_assist_later(scene: Scene, who: MemberId) -> bool:
 
 
 @rule
+def _goes_round(scene: Scene, who: MemberId, deed: Deed, quarry: MemberId) -> bool:
+    """Toward its quarry, for one whom fear keeps from going straight there."""
+    member, foe, stride = scene.members[who], scene.members[quarry], ground.stride(scene, scene.members[who])
+    now = least = ground.distance(member, foe)
+    for way in range(9):
+        x, y = kept_in(scene.bounds, member.x + stride * (way % 3 - 1), member.y + stride * (way // 3 - 1))
+        if ground.steps_to(foe, x, y) < least and ground.feared_near(scene, member, x, y) == NOBODY:
+            least, deed.x, deed.y = ground.steps_to(foe, x, y), x, y
+    return least < now and goes_there(scene, who, deed)
+
+
+@rule
+def _approaches(scene: Scene, appraisal: Appraisal, who: MemberId, deed: Deed, reach: int) -> bool:
+    """It stops one move short of an enemy who must come to blows, since it can move and strike in its next round."""
+    member, quarry = scene.members[who], orders.quarry_of(scene, appraisal, who)
+    if quarry == NOBODY or appraisal.offense < 1:
+        return False
+    short = ground.distance(member, scene.members[quarry]) - reach
+    is_a_move_away = short <= ground.stride(scene, member) and not wounds.has_wound_penalty(member)
+    may_wait = not stats.has_simple(member) and appraisal.rated[quarry].reach < _LONG_RANGE
+    if short <= 0 or (is_a_move_away and (may_wait or not member.now.standard)):
+        return False
+    return closes_in(scene, who, deed, quarry, reach) or _goes_round(scene, who, deed, quarry)
+
+
+@rule
 def _act_with_no_option(scene: Scene, appraisal: Appraisal, who: MemberId, deed: Deed, may_hold: bool) -> None:
     """For a member with no option: recover, close in, hold for an assist or defend."""
     member = scene.members[who]
     action = main_action(scene, who)
     if recovers(scene, who, deed, action):
         return
+    if _approaches(scene, appraisal, who, deed, member.actions[action].reach if action != NOBODY else 1):
+        return
     if not member.now.standard:
         _backs_off(scene, appraisal, who, deed)
-        return
-    reach = member.actions[action].reach if action != NOBODY else 1
-    if appraisal.offense == 1 and closes_in(scene, who, deed, orders.quarry_of(scene, appraisal, who), reach):
         return
     for index in range(member.action_count):
         if member.actions[index].readiness == state.DROPPED and tries(scene, who, deed, state.PICK_UP, index, NOBODY):
@@ -133,7 +158,7 @@ def _should_rearm(scene: Scene, appraisal: Appraisal, who: MemberId, worth: int)
     if action == NOBODY or member.actions[action].readiness != state.DROPPED or member.held_by != NOBODY:
         return False
     armed = rated.output * appraisal.camps[THEM].box_worth
-    return (armed - worth) * (rated.life - 1) > worth
+    return (armed - worth) * appraisal.weights.rearming * rated.life * rounds_of(member) > worth
 
 
 @rule

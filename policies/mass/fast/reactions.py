@@ -8,15 +8,13 @@ from planner.rules.mass.state import Choice, Scene
 from policies.common.camps import US
 from policies.mass.objective import evaluation
 from policies.mass.objective.appraisal import Appraisal
-from policies.mass.objective.odds import chances
+from policies.mass.objective.odds import chances, chances_after_a_retest
 from policies.mass.objective.options import STOCK_HELP, Option, Scratch, aim, pick_own_maneuver
 
 # A simple action that its owner has yet to use is worth this much of a box, where there is ground to cover.
 _MOVE_BOXES = 0.25
 # An ally with less than this share of a member's strength is fodder to it.
 _FODDER = 0.35
-# Blood that is left for the turn may yet turn another challenge.
-_SPARE_BLOOD_BOXES = 0.1
 
 
 @record
@@ -174,7 +172,7 @@ def _price_of_raising(scene: Scene, appraisal: Appraisal, who: MemberId, blood: 
     member = scene.members[who]
     price = (
         evaluation.store_price(scene, appraisal, who, 1, member.purse[state.BLOOD])
-        + _SPARE_BLOOD_BOXES * appraisal.box_price
+        + appraisal.weights.spare_blood * appraisal.box_price
     )
     for action in member.actions[: member.action_count if blood and member.now.standard else 0]:
         if 0 <= stats.blood_to_spend(member) - action.limited_blood < blood:
@@ -208,20 +206,30 @@ def raise_physical(scene: Scene, appraisal: Appraisal, scratch: Scratch, reactio
 
 
 @rule
-def _stake(scene: Scene, appraisal: Appraisal, scratch: Scratch) -> float:
-    """What rides on the challenge in play."""
-    challenge = scene.challenge
-    if challenge.purpose == state.RESISTING_FRENZY and scene.members[challenge.attacker].provoked == state.TO_FEAR:
-        return evaluation.threat(
-            appraisal, challenge.attacker, wounds.boxes_left(scene.members[challenge.attacker]), 0.0
-        )
+def _stakes(scene: Scene, appraisal: Appraisal, scratch: Scratch) -> tuple[float, float]:
+    """What rides on the challenge in play, if the attacker wins it plainly and if exceptionally."""
+    challenge, blow = scene.challenge, scratch.blow
+    who, defender = challenge.attacker, challenge.defender
     if challenge.purpose >= state.FACING_MAJESTY:
-        return _worth_of_a_turn(scene, appraisal, challenge.attacker)
-    evaluation.read_blow(
-        scene, appraisal, scratch.blow, challenge.strike, challenge.attacker, scene.attack.action, challenge.defender, 0
-    )
-    degree = 2 if rolls.is_exceptional(challenge.strike, challenge.tests) else 1
-    return challenge.times * evaluation.harm_of(scene, appraisal, challenge.defender, scratch.blow, degree)
+        would_flee = challenge.purpose == state.RESISTING_FRENZY and scene.members[who].provoked == state.TO_FEAR
+        whole = evaluation.threat(appraisal, who, wounds.boxes_left(scene.members[who]), 0.0)
+        stake = whole if would_flee else _worth_of_a_turn(scene, appraisal, who)
+        return stake, stake
+    evaluation.read_blow(scene, appraisal, blow, challenge.strike, who, scene.attack.action, defender, 0)
+    plain = challenge.times * evaluation.harm_of(scene, appraisal, defender, blow, 1)
+    return plain, challenge.times * evaluation.harm_of(scene, appraisal, defender, blow, 2)
+
+
+@rule
+def _gain_from_a_retest(scene: Scene, appraisal: Appraisal, scratch: Scratch) -> float:
+    """To whoever is losing. The other may still overbid, and a tie spoils an exceptional hit."""
+    strike, tests = scene.challenge.strike, scene.challenge.tests
+    plain, exceptional = _stakes(scene, appraisal, scratch)
+    hit, excels = chances_after_a_retest(strike, tests)
+    after = (hit - excels) * plain + excels * exceptional
+    if not rolls.attacker_leads(strike, tests):
+        return after
+    return (exceptional if rolls.is_exceptional(strike, tests) else plain) - after
 
 
 @rule
@@ -232,8 +240,7 @@ def retest(scene: Scene, appraisal: Appraisal, scratch: Scratch, reaction: React
         strike, scene.challenge.tests, attacking.willpower_for_a_retest(scene, who)
     )
     if choice.retest == state.BY_WILLPOWER and not attacking.is_retest_paid(scene, who):
-        wins_ties = (strike.attack > strike.defense) == (who == scene.challenge.attacker)
-        reaction.gain = int(_stake(scene, appraisal, scratch) * (2 if wins_ties else 1) / 3)
+        reaction.gain = int(_gain_from_a_retest(scene, appraisal, scratch))
         reaction.price = evaluation.willpower_price(scene, appraisal, who)
         choice.retest = (
             state.BY_WILLPOWER if reaction.gain > reaction.price and keeps_reserve(scene, who, 1) else state.NO_RETEST

@@ -15,11 +15,7 @@ from policies.mass.basic_moves import main_action
 from policies.mass.objective.odds import chances_with_blood, raises_open
 
 WHOLE_CAMP = 100_000
-# Even one who hurts nobody can assist, guard and take up attacks.
-_LEAST_OUTPUT = 0.15
 _LEAST_INTAKE = 0.05
-# A power that deals no damage counts as this much, if it works.
-_POWER_DAMAGE = 1.0
 # Harm dealt in the last turn of an aim spares only what is left of that turn.
 _LAST_TURN, _LEAST_SHARE = 0.7, 0.05
 _SAMPLE = 6
@@ -31,21 +27,39 @@ _DELAYS_KEPT = 4
 class Weights:
     """The objective's constants, as tuned by play."""
 
-    felling: float = 0.96  # Felling someone now also saves this much of a turn of its damage.
-    lost_turn: float = 0.7  # A turn lost now counts for this much: some would have been lost to its fall anyway.
-    retest_boxes: float = 0.6  # What a point of Willpower is worth in retests, in boxes, while it is scarce.
-    store_boxes: float = 0.4
-    raises: float = 0.6  # How often Blood that could raise a pool is expected to.
-    mending: float = 0.35  # How many boxes each point of Blood counts as, since it could heal one later.
-    grappling: float = 0.4
-    disarming: float = 0.8  # The turns that each takes from an enemy who has no answer to it.
-    race: float = 0.18
+    presence: float = 0.74  # In damage a round, what a member is worth for assisting, guarding and taking up attacks.
+    power_damage: float = 1.3  # A power that deals no damage counts as this much, if it works.
+    extra_rounds: float = 0.42  # How much a Celerity round adds to a member's threat. It takes the Blood for healing.
+    felling: float = 1.1  # Felling someone now also saves this much of a turn of its damage.
+    lost_turn: float = 1.6  # A turn lost now counts for this much.
+    retest_boxes: float = 0.29  # What a point of Willpower is worth in retests, in boxes, while it is scarce.
+    retest_stake: float = 0.19  # And in the member's own blows, since a retest is worth more to a hard hitter.
+    exposure: float = 0.35  # How likely a power is to be tried on one whose Willpower has fallen short of it.
+    focus_price: float = 0.066  # What the maneuver that a focus pays for costs, as a share of a point of Willpower.
+    store_boxes: float = 0.19
+    raises: float = 0.23  # How often Blood that could raise a pool is expected to.
+    spare_blood: float = 0.39  # In boxes. Blood that is left for the turn may yet turn another challenge.
+    mending: float = 0.18  # How many boxes each point of Blood counts as, since it could heal one later.
+    blinding: float = 0.16
+    flooring: float = 0.067
+    grappling: float = 0.19
+    disarming: float = 0.33  # The turns that each takes from an enemy who has no answer to it.
+    rearming: float = 3.0  # How much the rounds in which it could use a dropped weapon count, beside this one.
+    weakening: float = 0.2
+    turning: float = 0.87
+    fearing: float = 6.0
+    charming: float = 0.34  # What each condition takes from a turn. Fear and charm count in full if it has one target.
+    driving_off: float = 0.69  # The turns that it takes one who is afraid to get away.
+    draining: float = 0.11  # The turns that a point of Blood is worth to one who is robbed of it.
+    race: float = 0.21
     """In boxes a turn, what Physical for the fight is worth short of a threshold: the enemy will add its own."""
-    healing: float = 0.65  # How much healing now counts. The Blood could also heal later.
-    aggravating: float = 0.15
+    lasting_physical: float = 1.4  # How much the thresholds that it does cross count.
+    healing: float = 0.49  # How much healing now counts. The Blood could also heal later.
+    aggravating: float = 0.16
     """How much more aggravated damage counts, for each Blood in a turn that its target can spare for healing."""
-    last_blood: float = 0.3  # In boxes, what a member loses by having no Blood left to defend with in a turn.
-    awe: float = 1.0  # How much of a member's threat its Majesty saves, for the share of its enemies that it keeps off.
+    switching: float = 0.46  # The share of a round's blow that is lost by giving a boost the simple action.
+    awe: float = 1.7  # How much of a member's threat its Majesty saves, for the share of its enemies that it keeps off.
+    life: float = 0.17  # The share of the fight that a member can expect before the enemy turns on it.
 
 
 @record
@@ -64,7 +78,7 @@ class RatedMember:
     key: int = 0  # Of all that its blows and its defence hang on, apart from its shape.
     shape: TurnForm = part(TurnForm)
     output: float = 0.0  # The damage that it deals in a round, to an average enemy.
-    weight: float = 0.0  # The same in a turn.
+    weight: float = 0.0  # What it is worth to its camp in a turn, in the same unit.
     box_time: float = 0.0  # The turns that it takes its enemies to mark one of its boxes.
     time: float = 0.0
     health: int = 1
@@ -125,7 +139,7 @@ def _best_damage(
             )
             damage = (hit - exceptional) * (strike.normal + strike.aggravated * lasting)
             damage += exceptional * (strike.exceptional_normal + strike.exceptional_aggravated * lasting)
-            damage = damage if action.effect <= AGGRAVATED else hit * _POWER_DAMAGE
+            damage = damage if action.effect <= AGGRAVATED else hit * appraisal.weights.power_damage
             best = max(best, damage * (0.7 if action.readiness == DROPPED else 1.0))
     return best
 
@@ -161,12 +175,12 @@ def _key_of_pair(attacker: int, defender: int) -> int:
 def output_of(scene: Scene, appraisal: Appraisal, who: MemberId, shape: TurnForm) -> float:
     """The damage that a member in this form deals in a round, to an average enemy."""
     foes, own, total = appraisal.camps[1 - appraisal.rated[who].camp], _key_in(appraisal.rated[who], shape), 0.0
+    member = scene.members[who]
     for place in range(foes.sample_size):
         foe, key = foes.sample[place], _key_of_pair(own, foes.keys[place])
-        total += _mean_damage(
-            scene, appraisal, key, scene.members[who], shape, scene.members[foe], appraisal.rated[foe].shape
-        )
-    return total / max(foes.sample_size, 1) + _LEAST_OUTPUT
+        if not legality.bar_on_harming(scene, member, foe):
+            total += _mean_damage(scene, appraisal, key, member, shape, scene.members[foe], appraisal.rated[foe].shape)
+    return total / max(foes.sample_size, 1)
 
 
 @rule
@@ -176,7 +190,8 @@ def intake_of(scene: Scene, appraisal: Appraisal, who: MemberId, shape: TurnForm
     for place in range(foes.sample_size):
         foe, theirs = scene.members[foes.sample[place]], appraisal.rated[foes.sample[place]].shape
         key = _key_of_pair(foes.keys[place], own)
-        total += rounds_of(foe) * _mean_damage(scene, appraisal, key, foe, theirs, scene.members[who], shape)
+        if not legality.bar_on_harming(scene, foe, who):
+            total += rounds_of(foe) * _mean_damage(scene, appraisal, key, foe, theirs, scene.members[who], shape)
     return (total / max(foes.sample_size, 1) + _LEAST_INTAKE) * max(foes.members.count, 1)
 
 
@@ -235,12 +250,13 @@ def _sample_camp(scene: Scene, appraisal: Appraisal, camp: Camp, foes: Camp) -> 
 @rule
 def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
     camp.length = cost = boxes = 0.0
+    weights = appraisal.weights
     for who in camp.members.members[: camp.members.count]:
         member, rated = scene.members[who], appraisal.rated[who]
         rated.output = output_of(scene, appraisal, who, rated.shape)
-        rated.weight = rated.output * rounds_of(member)
+        rated.weight = (rated.output + weights.presence) * (1 + weights.extra_rounds * (rounds_of(member) - 1))
         rated.box_time = 1 / intake_of(scene, appraisal, who, rated.shape)
-        rated.mends = appraisal.weights.mending * min(member.purse[BLOOD], member.body.health - member.body.aggravated)
+        rated.mends = weights.mending * min(member.purse[BLOOD], member.body.health - member.body.aggravated)
         rated.time = rated.box_time * (wounds.boxes_left(member) + rated.mends)
         rated.health, appraisal.stakes.lasts[who] = member.body.health, rated.time
         appraisal.stakes.left[who] = wounds.boxes_left(member) / member.body.health
@@ -299,4 +315,4 @@ def appraise(scene: Scene, appraisal: Appraisal, is_new_turn: bool) -> None:
         crowding = max(foes.members.count / legality.slot_limit(PHYSICAL), 1.0)
         for who in camp.members.members[: camp.members.count]:
             rated = appraisal.rated[who]
-            rated.life = max(min(rated.time * crowding + turns / 4, turns), 1.0)
+            rated.life = max(min(rated.time * crowding + turns * appraisal.weights.life, turns), 1.0)

@@ -23,14 +23,16 @@ from planner.rules.mass import attacking, challenges, ground, legality, state, s
 from planner.rules.mass.state import Action, Member, Scene, Strike
 from policies.common.camps import THEM, US
 from policies.common.stakes import spread_share, stake_in
-from policies.mass.objective.appraisal import WHOLE_CAMP, Appraisal, Weights, delay_with, intake_of
+from policies.mass.objective.appraisal import WHOLE_CAMP, Appraisal, Weights, delay_with, intake_of, rounds_of
 from policies.mass.objective.odds import chances, chances_with_blood, raises_open
 
 DISOBEYING = 1000 * WHOLE_CAMP
 
-# In turns: what a member loses for each turn of a condition, and by each of these.
-_WEAKENED, _TURNED = 0.35, 1.7
-_BLOOD_DRAINED, _SET_ALIGHT = 0.2, 1.0
+# The turns that a member loses by being set alight.
+_SET_ALIGHT = 1.0
+# However many turns it loses, it can still assist, guard and take up attacks.
+_MOST_LOST = 0.7
+_MOST_SCARCITY = 2.5
 
 
 @record
@@ -58,7 +60,7 @@ def threat(appraisal: Appraisal, who: MemberId, boxes: int, lost_turns: float) -
     if boxes <= 0:
         return 0.0
     whole = delay_with(appraisal, who, boxes) + appraisal.weights.felling * rated.weight
-    lost = min(appraisal.weights.lost_turn * rated.weight * min(lost_turns, rated.life), 0.8 * whole)
+    lost = min(appraisal.weights.lost_turn * rated.weight * min(lost_turns, rated.life), _MOST_LOST * whole)
     ruthless, stakes = _scale(appraisal, who) * (whole - lost), appraisal.stakes
     if not stakes.is_directed:
         return ruthless
@@ -71,9 +73,11 @@ def _turns_lost_to_maneuvers(
     scene: Scene, weights: Weights, attacker: Member, defender: Member, maneuvers: Bits
 ) -> float:
     lost = 0.0
+    if defender.stunned_until > scene.turn:
+        return lost
     if maneuvers & state.BLINDING and not (defender.blind or stat(defender, defender.form.boosts, SENSES)):
         can_go_on = legality.can_pay_for_maneuver(defender, state.FIGHTING_BLIND, 0)
-        lost = (0.4 if can_go_on else 1.0) * (2.5 if wounds.has_wound_penalty(defender) else 1.0)
+        lost = weights.blinding * (0.4 if can_go_on else 1.0) * (2.5 if wounds.has_wound_penalty(defender) else 1.0)
     if maneuvers & state.GRAPPLE and attacker.holding == NOBODY and defender.held_by == NOBODY:
         is_stronger = stats.wrestling_pool(defender) > stats.wrestling_pool(attacker)
         lost = max(
@@ -85,7 +89,7 @@ def _turns_lost_to_maneuvers(
             weights.disarming * (0.8 if stats.weapon_count(defender) == 1 else 0.5),
         )
     if maneuvers & state.KNOCK_DOWN and not defender.prone:
-        lost += 0.2 if scene.mapped else 0.02
+        lost += weights.flooring * (1.0 if scene.mapped else 0.1)
     return lost / (1 + stats.extra_rounds(defender.form.celerity))
 
 
@@ -107,27 +111,32 @@ def _turns_lost_to_power(scene: Scene, appraisal: Appraisal, user: MemberId, act
     if action.effect == state.STUN:
         return 0.0 if target.stunned_until >= scene.turn else turns
     if action.effect == state.WEAKEN:
-        return 0.0 if target.form.weakened else _WEAKENED * turns
+        return 0.0 if target.form.weakened else appraisal.weights.weakening * turns
     if action.effect == state.COMMAND:
         has_allies = appraisal.camps[rated.camp].members.count > 1
-        return 0.0 if legality.is_commanded(scene, target) else turns * (_TURNED if has_allies else 1.0)
+        return 0.0 if legality.is_commanded(scene, target) else turns * (1 + appraisal.weights.turning * has_allies)
     if action.effect == state.BLIND or action.effect == state.HOLD_FAST:
         maneuver = state.BLINDING if action.effect == state.BLIND else state.GRAPPLE
         return _turns_lost_to_maneuvers(scene, appraisal.weights, scene.members[user], target, maneuver)
     if action.effect == state.DRAIN or legality.bar_on_harming(scene, target, user):
         return 0.0
     # It can still attack anyone else.
-    others = appraisal.camps[1 - rated.camp].members.count
-    is_driven_off = action.effect == state.FEAR and scene.mapped > 0
-    return turns / (others * others) + is_driven_off * 0.5 * (
-        ground.distance(target, scene.members[user]) < ground.FEAR_KEEPS_AWAY
-    )
+    others, foes = 0, appraisal.camps[1 - rated.camp].members
+    for foe in foes.members[: foes.count]:
+        others += not legality.bar_on_harming(scene, target, foe)
+    share = turns / max(others * others, 1)
+    if action.effect == state.CHARM:
+        return appraisal.weights.charming * share
+    is_near = scene.mapped > 0 and ground.distance(target, scene.members[user]) < ground.FEAR_KEEPS_AWAY
+    return appraisal.weights.fearing * share + appraisal.weights.driving_off * is_near
 
 
 @rare_rule
 def _turns_lost_to_effects(scene: Scene, appraisal: Appraisal, user: MemberId, action: Action, who: MemberId) -> float:
     target = scene.members[who]
-    lost = _BLOOD_DRAINED * min(action.drain, target.purse[state.BLOOD]) + _SET_ALIGHT * (action.burns > target.burning)
+    lost = appraisal.weights.draining * min(action.drain, target.purse[state.BLOOD]) + _SET_ALIGHT * (
+        action.burns > target.burning
+    )
     if action.effect > state.AGGRAVATED:
         lost += _turns_lost_to_power(scene, appraisal, user, action, who)
     return 0.0 if challenges.is_immune(target, action) else lost
@@ -157,7 +166,7 @@ def read_blow(
         else 0.0
     )
     if (action.effect > state.AGGRAVATED) | (action.drain | action.burns > 0):
-        blow.lost_turns += _turns_lost_to_effects(scene, appraisal, user, action, who)
+        blow.lost_turns = max(blow.lost_turns, _turns_lost_to_effects(scene, appraisal, user, action, who))
 
 
 @rule
@@ -230,18 +239,20 @@ def _exposure(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
                         else 0.0
                     )
                     after = threat(appraisal, who, boxes - action.amount * (action.effect <= state.AGGRAVATED), lost)
-                    worst = max(worst, (threat(appraisal, who, boxes, 0.0) - after) / 3)
+                    tries = appraisal.rated[user].life if action.repeatable else 1.0
+                    worst = max(worst, tries * (threat(appraisal, who, boxes, 0.0) - after) / 3)
     return worst
 
 
 @rule
 def willpower_price(scene: Scene, appraisal: Appraisal, who: MemberId) -> int:
     """Dear while there are more retests to come than points to pay for them."""
-    rated = appraisal.rated[who]
-    scarcity = min(rated.life / max(scene.members[who].purse[WILLPOWER], 1), 1.5)
-    boxes = appraisal.weights.retest_boxes * scarcity * appraisal.box_price
-    if appraisal.camps[1 - rated.camp].has_willpower_powers:
-        boxes += _exposure(scene, appraisal, who)
+    member, rated, weights = scene.members[who], appraisal.rated[who], appraisal.weights
+    foes, rounds = appraisal.camps[1 - rated.camp], rated.life * (1 + rounds_of(member)) / 2
+    boxes = weights.retest_boxes * appraisal.box_price + weights.retest_stake * rated.output * foes.box_worth
+    boxes *= min(rounds / max(member.purse[WILLPOWER], 1), _MOST_SCARCITY)
+    if foes.has_willpower_powers:
+        boxes += weights.exposure * _exposure(scene, appraisal, who)
     return int(boxes * thrift_of(scene, who, WILLPOWER)) + 1
 
 
@@ -270,8 +281,6 @@ def price_of_cost(scene: Scene, appraisal: Appraisal, who: MemberId, cost: list[
 def price_of_action(scene: Scene, appraisal: Appraisal, who: MemberId, action: Action) -> int:
     """What one use of an action takes from the worth of an option, in its cost and its uses."""
     price = price_of_cost(scene, appraisal, who, action.cost) if action.has_cost else 0
-    if action.limited_blood and action.limited_blood == stats.blood_to_spend(scene.members[who]):
-        price += int(appraisal.weights.last_blood * appraisal.box_price) * (scene.blood_boost == state.FOR_A_CHALLENGE)
     return price + (0 if action.uses == UNLIMITED else store_price(scene, appraisal, who, 1, action.uses))
 
 

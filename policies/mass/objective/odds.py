@@ -1,5 +1,6 @@
 """The exact odds of a challenge, with retests, found by playing every run of throws through the rules."""
 
+from copy import copy
 from itertools import product
 
 import numpy as np
@@ -12,10 +13,10 @@ RUNS = 27
 """A challenge has at most three throws."""
 
 
-def _count_runs(strike: Strike, attacker_willpower: int, defender_willpower: int) -> tuple[int, int]:
+def _count_runs(strike: Strike, attacker_willpower: int, defender_willpower: int, so_far: Tests) -> tuple[int, int]:
     hits = exceptional = 0
     for throws in product((LOST, TIED, WON), repeat=3):
-        tests = Tests()
+        tests = copy(so_far)
         for throw in throws:
             rolls.take_test(tests, throw)
             willpower = defender_willpower if rolls.attacker_leads(strike, tests) else attacker_willpower
@@ -27,16 +28,16 @@ def _count_runs(strike: Strike, attacker_willpower: int, defender_willpower: int
     return hits, exceptional
 
 
+_STRIKES = [
+    Strike(attack=pool, defense=10, edge=99 if excels else -99, brutal=brutal)
+    for pool, excels, brutal in product((5, 10, 11, 20), (0, 1), (0, 1))
+]
+_PAIRS = list(product((0, 1), repeat=2))
 # By the pools' standing, whether it can excel, brutal, and whether each will spend Willpower.
-_CHANCES = (
-    np.array(
-        [
-            _count_runs(Strike(attack=pool, defense=10, edge=99 if excels else -99, brutal=brutal), own, other)
-            for pool, excels, brutal, own, other in product((5, 10, 11, 20), *[(0, 1)] * 4)
-        ]
-    )
-    / RUNS
-)
+_CHANCES = np.array([_count_runs(each, own, other, Tests()) for each in _STRIKES for own, other in _PAIRS]) / RUNS
+# In place of the last two: whether every test so far was won outright, and whether the overbid has been taken.
+_RETESTED = [Tests(all_outright=outright, overbid_taken=taken, willpower_taken=1) for outright, taken in _PAIRS]
+_AFTER_A_RETEST = np.array([_count_runs(each, 0, 0, tests) for each in _STRIKES for tests in _RETESTED]) / RUNS
 
 
 @rule
@@ -50,6 +51,14 @@ def chances(strike: Strike, attacker_willpower: int, defender_willpower: int) ->
         + (defender_willpower > 0)
     )
     return float(_CHANCES[row, 0]), float(_CHANCES[row, 1])
+
+
+@rule
+def chances_after_a_retest(strike: Strike, tests: Tests) -> tuple[float, float]:
+    """The same, once whoever is losing has called the Willpower retest."""
+    kind = 4 * rolls.standing(strike) + 2 * rolls.can_excel(strike) + strike.brutal
+    row = 4 * kind + 2 * tests.all_outright + tests.overbid_taken
+    return float(_AFTER_A_RETEST[row, 0]), float(_AFTER_A_RETEST[row, 1])
 
 
 @rule

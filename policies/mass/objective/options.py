@@ -106,9 +106,9 @@ def _price_of_direction(scene: Scene, appraisal: Appraisal, option: Option) -> i
 
 
 @rule
-def _price_of_maneuver(scene: Scene, scratch: Scratch, who: MemberId, maneuver: Bits) -> int:
+def _price_of_maneuver(scene: Scene, appraisal: Appraisal, scratch: Scratch, who: MemberId, maneuver: Bits) -> int:
     """One that its focus pays for is still the only one of the fight."""
-    share = 0.5 if legality.focus_gives(scene.members[who], maneuver) else 1.0
+    share = appraisal.weights.focus_price if legality.focus_gives(scene.members[who], maneuver) else 1.0
     return int(scratch.willpower_price * share * brief_of(scene, who).maneuver_price)
 
 
@@ -122,7 +122,7 @@ def price_of(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Optio
     if member.hidden_until > scene.turn and stats.is_hostile(member.actions[option.action]):
         price += evaluation.worth_of_staying_hidden(scene, appraisal, option.member, member.hidden_until - scene.turn)
     if option.own:
-        price += _price_of_maneuver(scene, scratch, option.member, option.own)
+        price += _price_of_maneuver(scene, appraisal, scratch, option.member, option.own)
     if member.holding != NOBODY and member.holding != option.target and option.target != NOBODY:
         boxes = wounds.boxes_left(scene.members[member.holding])
         price += int(
@@ -211,7 +211,7 @@ def pick_own_maneuver(
         if (lacking and option.own != lacking) or not legality.can_pay_for_maneuver(member, option.own, set_aside):
             continue
         at_most = hit * evaluation.most_from_maneuver(scene, appraisal, option.member, option.target, option.own)
-        if not may_prune or at_most + 1 > _price_of_maneuver(scene, scratch, option.member, option.own):
+        if not may_prune or at_most + 1 > _price_of_maneuver(scene, appraisal, scratch, option.member, option.own):
             worth = _weigh_option(scene, appraisal, scratch, option)
             best, most = (option.own, worth) if best == NOBODY or worth > most else (best, most)
     option.own, option.worth = max(best, 0), most
