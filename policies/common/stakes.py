@@ -190,9 +190,7 @@ def common_knobs(scene: BaseScene, who: MemberId) -> Iterator[str]:
     member = scene.members[who]
     yield from ("first", "priority", "caution", "pressing", "action", "boost")
     if member.purse[WILLPOWER]:
-        yield "willpower"
-        # Among several rivals it can pay to look weak.
-        yield from ["reserve"] * (scene.side_count > 2)
+        yield from ("willpower", "reserve")
     if any(member.purse[WILLPOWER + 1 :]) or any(action.uses != UNLIMITED for action in member.actions):
         yield "stores"
     if any(side.goal or side.survive for side in scene.sides):

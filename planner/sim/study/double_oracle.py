@@ -9,7 +9,7 @@ import numpy as np
 
 from planner.core.dice import splitmix
 from planner.core.state import SideId
-from planner.direction.game_plans import GamePlan, Setting
+from planner.direction.game_plans import GamePlan, Setting, with_settings
 from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.study.findings import PlanMix, pooled
 from planner.sim.study.screening import Change, Effect, screen
@@ -27,17 +27,18 @@ _USUAL_ROUNDS = 10
 _PLAIN_GAIN = 1.3
 # No round is played on less than this share of the fights of the one before.
 _LAST_ROUND = 0.5
-_GROWTH, _STRETCH = 1.5, 1.15
+_GROWTH, _STRETCH = 1.5, 1.7
 # Past this share of the work every round is broad, so that no plain reply to the last plans is missed.
 _CLOSING = 0.5
 _PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
 
-_SINGLES, _TOGETHER = 3, (2, 4)
+_SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
 # In standard errors: how far ahead a change must look to join others, and a plan to displace the mix.
 _PROMISING, _CONVINCING = 0.8, 0.8
 _LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05
 _DECIDED = 0.01
 _MOST_PASSES = 4
+_WARY = Setting("caution", "wary")
 
 
 class DoubleOracle:
@@ -52,6 +53,7 @@ class DoubleOracle:
         self.is_zero_sum = (
             len(settings) == len({each.team for each in sides}) == len({sides[n].team for n in settings}) == 2
         )
+        self.misses = dict.fromkeys(settings, 0)
         self.unit, self.effects = 0, {side: dict[Change, float]() for side in settings}
 
     def run(self, work: float, most_rounds: int, enough: float | None = None) -> list[PlanMix]:
@@ -69,7 +71,7 @@ class DoubleOracle:
             if _FEWEST_FIGHTS * a_round > work / min(rounds, 2):
                 return self.mixes
         self._settle()
-        quiet = 0
+        quiet, was_plain = 0, False
         for number in range(most_rounds):
             if enough is not None and self._first_score() >= enough:
                 break
@@ -78,15 +80,16 @@ class DoubleOracle:
             found = sum(self._search(side, number, is_broad) for side in self.settings) > 0
             gain = max(self.mixes[side].gain or 0 for side in self.settings) * found
             is_plain = gain > _PLAIN_GAIN / sqrt(self.unit)
-            # A reply that gained much must not be left unanswered, so the budget stretches for one.
-            left = work * (_STRETCH if is_plain else 1) - self_play.work
+            # Where a reply gains much so late, others are likely to, so the budget stretches for two more rounds.
+            left = work * (_STRETCH if is_plain or was_plain else 1) - self_play.work
+            was_plain = is_plain
             affordable = self.unit * left / max(self_play.work - before, 1)
             quiet = 0 if found else quiet + 1
             # Small rounds miss much, so finding nothing in them does not end the search.
             has_looked_hard = self_play.work > _CLOSING * work or self.unit == _MOST_FIGHTS
             if (
                 (quiet and self._is_decided())
-                or (quiet > 1 and has_looked_hard)
+                or (quiet > 2 and has_looked_hard)
                 or affordable < _LAST_ROUND * self.unit
             ):
                 break
@@ -100,21 +103,30 @@ class DoubleOracle:
         Settings for a whole side are few and matter most, so a broad search tries only those, and tries them afresh.
         """
         dice, own = splitmix(splitmix(_DICE, number), self.self_play.scene.sides[side].key), self.mixes[side]
-        plan = own.likeliest
+        plan = self._starting_point(side)
+        is_broad |= plan != own.likeliest
         settings = [each for each in self.settings[side] if each.is_broad or not is_broad] or self.settings[side]
         changes = [Change(each, adds=False) for each in plan] + [Change(each) for each in settings if each not in plan]
         priors = {each: 0.0 if is_broad else _STILL_HOLDS * self.effects[side].get(each, 0.0) for each in changes}
         effects = screen(self.self_play, self.mixes, side, plan, priors, dice, round(_SCREENING * self.unit))
-        self.effects[side] |= {each.change: each.gain for each in effects}
+        self.effects[side] |= {each.change: each.gain for each in effects if plan == own.likeliest}
         gain, is_better = 0.0, False
         if candidates := [each for each in _candidates(plan, effects) if each not in own.played]:
             reply = self._race(side, candidates, splitmix(dice, 0), self.unit // 2)
             gain, is_better = self._gain(side, reply)
             own = pooled(own, PlanMix((reply,))) if is_better else own
         self.mixes[side] = replace(own, gain=max(gain, 0.0))
+        self.misses[side] = 0 if is_better else self.misses[side] + 1
         if is_better:
             self._settle()
         return is_better
+
+    def _starting_point(self, side: SideId) -> GamePlan:
+        """After a search has found nothing, the next starts elsewhere, since some changes gain only together."""
+        plan, misses = self.mixes[side].likeliest, self.misses[side]
+        wary = [with_settings(plan, [_WARY])] * (_WARY in self.settings[side] and _WARY not in plan)
+        others = [*wary, *[()] * bool(plan)]
+        return others[misses // 2 % len(others)] if misses % 2 and others else plan
 
     def _settle(self) -> None:
         """Mix the plans found so far. One meets all the other side's only once it has beaten its own side's mix."""
@@ -190,8 +202,12 @@ class DoubleOracle:
 
 
 def _candidates(plan: GamePlan, effects: Sequence[Effect]) -> list[GamePlan]:
-    """The best changes to a plan, each by itself, and then several together."""
+    """The best changes to a plan, each by itself, and then several together.
+
+    A plan gathers settings that only luck put there, so the best new ones are also tried on the default plan.
+    """
     found = [each.change.made_to(plan) for each in effects[:_SINGLES] if each.gain > 0]
+    found += [each.change.made_to(()) for each in effects if each.change.adds][: _AFRESH if len(plan) > 1 else 0]
     together, made = plan, list[Setting]()
     for change, gain, error in effects:
         if gain > _PROMISING * error and not any(
@@ -200,4 +216,4 @@ def _candidates(plan: GamePlan, effects: Sequence[Effect]) -> list[GamePlan]:
             together = change.made_to(together)
             made.append(change.setting)
             found += [together] * (len(made) in _TOGETHER)
-    return list(dict.fromkeys([*found, *([together] if len(made) < _TOGETHER[-1] else [])]))
+    return list(dict.fromkeys([*found, plan, *([together] if len(made) < _TOGETHER[-1] else [])]))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from planner.core.policy import BY_THE_ODDS, QUICK_SEARCH, Advice, Decision, Kernel, Policy, StudyModel
 from planner.core.records import part, record, rule
-from planner.core.state import WILLPOWER, MemberId
+from planner.core.state import MemberId
 from planner.rules.mass import state
 from planner.rules.mass.state import Choice, Scene
 from policies.common.stakes import common_knobs
@@ -65,7 +65,6 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     has_allies = sum(each.side == member.side for each in scene.members) > 1
     applies = {
         "spread": True,
-        "reserve": member.purse[WILLPOWER],
         "distance": scene.mapped,
         "assisting": has_allies,
         "shielding": has_allies and not member.stock,

@@ -34,7 +34,7 @@ class Weights:
     lost_turn: float = 1.6  # A turn lost now counts for this much.
     retest_boxes: float = 0.29  # What a point of Willpower is worth in retests, in boxes, while it is scarce.
     retest_stake: float = 0.19  # And in the member's own blows, since a retest is worth more to a hard hitter.
-    exposure: float = 0.35  # How likely a power is to be tried on one whose Willpower has fallen short of it.
+    exposure: float = 1.0  # How much it counts that spending Willpower opens a member to powers.
     focus_price: float = 0.066  # What the maneuver that a focus pays for costs, as a share of a point of Willpower.
     store_boxes: float = 0.19
     raises: float = 0.23  # How often Blood that could raise a pool is expected to.

@@ -218,8 +218,9 @@ def worth_of_pair(scene: Scene, appraisal: Appraisal, who: MemberId, blow: Blow,
 
 @rare_rule
 def _exposure(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
-    """What one Willpower less would lose against the powers that it resists."""
-    member, foes, worst = scene.members[who], appraisal.camps[1 - appraisal.rated[who].camp], 0.0
+    """What one Willpower less would lose against the powers that it resists, if it meets its share of them."""
+    member, worst = scene.members[who], 0.0
+    own, foes = appraisal.camps[appraisal.rated[who].camp], appraisal.camps[1 - appraisal.rated[who].camp]
     for user in foes.members.members[: foes.members.count]:
         foe = scene.members[user]
         for index in range(foe.action_count if foe.body.status == FIGHTING else 0):
@@ -239,9 +240,9 @@ def _exposure(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
                         else 0.0
                     )
                     after = threat(appraisal, who, boxes - action.amount * (action.effect <= state.AGGRAVATED), lost)
-                    tries = appraisal.rated[user].life if action.repeatable else 1.0
+                    tries = max(min(own.length, foes.length), 1.0) if action.repeatable else 1.0
                     worst = max(worst, tries * (threat(appraisal, who, boxes, 0.0) - after) / 3)
-    return worst
+    return worst / max(own.members.count, 1)
 
 
 @rule
