@@ -1,19 +1,30 @@
-"""Tuning an objective's weights in the arena, and judging them on encounters that they were not tuned on."""
+"""Tuning an objective's weights by self-play, and judging them on encounters that they were not tuned on.
 
-from dataclasses import asdict, dataclass, replace
+The method is simultaneous perturbation. In each duel every weight is raised for one side and lowered for the other, at
+random, so that every fight says something about all of them.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple, dataclass, fields, replace
 from importlib import import_module
 
-import planner
+import numpy as np
+
 from benchmarks.strength.against_weakest import mean_and_margin
+from planner.analysis.runner import all_cores
 from planner.core.policy import OwnPolicy, find_policy
+from planner.core.state import WIN
+from planner.jit.layout import offset_of
+from planner.rules.registry import lay_out
+from planner.sim.compiled import CompiledFights
+from planner.sim.tally import OUTCOME, WINNER
 from tests.support.encounters import HELD_OUT, TUNED_ON, even_encounters
 
-ENCOUNTERS = 60
-FIGHTS = {"collective": 40, "mass": 15, "opposed": 40}
-STEP = 1.6
-MOST_STEPS = 3
+ENCOUNTERS, STEPS, FIGHTS, FIGHTS_TO_JUDGE = 200, 150, 4, 50
+# As shares of a weight: how far a duel moves it, and how far a step does for each standard error of its lead.
+SPREAD, RATE = 0.35, 0.02
 # Weights that are shares.
-CEILINGS = {"edge": 1.0, "finality": 0.9}
+CEILINGS = {"edge": 1.0, "finality": 0.9, "fading": 1.0}
 
 
 class Weighted(OwnPolicy):
@@ -33,43 +44,54 @@ class Weighted(OwnPolicy):
         return self.policy
 
 
-def lead(encounters, challenger, holder, fights):
-    """In points of value over an even match, with its 95% margin across encounters."""
-    held = (
-        planner.arena([each], [challenger, holder], fights=fights, seed=n, study=False)
-        for n, each in enumerate(encounters)
-    )
-    return mean_and_margin([100 * (each.matches[0].value - 0.5) for each in held])
+class Duel(CompiledFights):
+    """Two `fast` sides, each with its own row of weights."""
+
+    def __init__(self, fight, kernel, weights):
+        super().__init__(fight.MACHINE, fight.state, [kernel, kernel])
+        self.start, self.weights = offset_of(kernel.workspace, ("appraisal", "weights")), weights
+
+    def _new_workspaces(self):
+        found = super()._new_workspaces()
+        for words, weights in zip(found.values(), self.weights, strict=True):
+            words[self.start : self.start + len(weights)] = weights.view(np.int64)
+        return found
 
 
-def tune(rules, weights, encounters, fights):
-    """Step each weight up or down while that wins by more than its margin."""
-    holder = Weighted(rules, weights)
-    for name in asdict(weights):
-        for factor in (STEP, 1 / STEP):
-            before = weights
-            for _ in range(MOST_STEPS):
-                trial = replace(
-                    weights, **{name: min(round(getattr(weights, name) * factor, 2), CEILINGS.get(name, 99))}
-                )
-                if trial == weights:
-                    break
-                gain, margin = lead(encounters, challenger := Weighted(rules, trial), holder, fights)
-                print(f"{name} = {getattr(trial, name)}: {gain:+.2f} ± {margin:.2f}", flush=True)
-                if gain <= margin:
-                    break
-                weights, holder = trial, challenger
-            if weights != before:
-                break
-    return weights
+def leads(rules, duels, fights, seed):
+    """For each fight and its two rows of weights, the first row's value over an even match. It plays both sides."""
+    kernel = find_policy("fast", rules).kernel
+
+    def value(number, fight, weights, side):
+        endings = Duel(fight, kernel, weights).tally_and_endings(seed, number * fights, fights)[1]
+        return np.where(endings[:, OUTCOME] == WIN, endings[:, WINNER] == side, 0.5).mean()
+
+    def lead(number):
+        fight, *weights = duels[number]
+        return (value(number, fight, weights, 0) + value(number, fight, weights[::-1], 1)) / 2 - 0.5
+
+    with ThreadPoolExecutor(all_cores()) as pool:
+        return np.array(list(pool.map(lead, range(len(duels)))))
 
 
-def report(rules):
-    fights = FIGHTS[rules]
+def tune(rules, start, fights, steps):
+    """The mean of the last third of the steps, since each is partly luck."""
+    path, rng = [np.array(astuple(start))], np.random.default_rng(0)
+    ceilings = [CEILINGS.get(each.name, np.inf) for each in fields(start)]
+    for step in range(steps):
+        signs = rng.choice((-1.0, 1.0), (len(fights), len(ceilings)))
+        more, less = (np.minimum(path[-1] * (1 + way * SPREAD * signs), ceilings) for way in (1, -1))
+        found = leads(rules, list(zip(fights, more, less, strict=True)), FIGHTS, step)
+        path.append(np.minimum(path[-1] * np.exp(RATE * signs.T @ found / np.linalg.norm(found)), ceilings))
+    return np.mean(path[2 * steps // 3 :], axis=0).round(2)
+
+
+def report(rules, encounters=ENCOUNTERS, steps=STEPS):
     start = import_module(f"policies.{rules}.objective.appraisal").Weights()
-    tuned = tune(rules, start, even_encounters(rules, ENCOUNTERS, TUNED_ON), fights)
-    print(f"\n{tuned}")
-    if tuned != start:
-        held_out = even_encounters(rules, ENCOUNTERS, HELD_OUT)
-        gain, margin = lead(held_out, Weighted(rules, tuned), Weighted(rules, start), 2 * fights)
-        print(f"Against the present weights, on other encounters: {gain:+.2f} ± {margin:.2f} points")
+    tuned_on, held_out = (
+        [lay_out(each) for each in even_encounters(rules, encounters, first, 1, 5)] for first in (TUNED_ON, HELD_OUT)
+    )
+    tuned, usual = tune(rules, start, tuned_on, steps), np.array(astuple(start))
+    gain, margin = mean_and_margin(100 * leads(rules, [(each, tuned, usual) for each in held_out], FIGHTS_TO_JUDGE, 0))
+    print(type(start)(*tuned.tolist()))
+    print(f"Against the present weights, on other encounters: {gain:+.2f} ± {margin:.2f} points")

@@ -154,16 +154,15 @@ class CompiledFights:
             sealed[side : side + 1].view(choice.dtype)[:] = choice
         return self._run(self._start, Run(seed, first, count, sum(1 << side for side in choices)))
 
+    def _new_workspaces(self) -> dict[int, Words]:
+        return {place: _new(kernel.workspace) for place, kernel in self._kernels.items()}
+
     def _run(
         self, start: Words, run: Run, briefings: Words = _NONE, endings: Words = _NONE, worn: Worn = _FRESH
     ) -> Words:
         own, tally = self._own, _new(Tally)
         if not hasattr(own, "words"):
-            own.words, own.workspaces = (
-                np.zeros(len(start), np.int64),
-                {place: _new(kernel.workspace) for place, kernel in self._kernels.items()},
-            )
-            own.replays = 0
+            own.words, own.workspaces, own.replays = np.zeros(len(start), np.int64), self._new_workspaces(), 0
         run.wants_endings, run.span_count = int(len(endings) > 0), len(self._spans)
         run.replays, own.replays = own.replays, own.replays + run.count
         (run.briefing_count, run.briefing_width), run.briefing_start = briefings.shape, self._briefing_start

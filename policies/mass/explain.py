@@ -16,7 +16,7 @@ from policies.common.stakes import why_bound
 from policies.mass.fast import reactions
 from policies.mass.fast.reactions import Reaction
 from policies.mass.objective import evaluation, options
-from policies.mass.objective.appraisal import Appraisal, TurnForm, intake_of, output_of
+from policies.mass.objective.appraisal import Appraisal, TurnForm, intake_of, output_of, rounds_of
 from policies.mass.objective.odds import chances
 from policies.mass.objective.options import STOCK_HELP, Option, Scratch
 
@@ -131,7 +131,7 @@ class Reasons:
             own, holders = map(stats.wrestling_pool, (member, scene.members[member.held_by]))
             return f"{name} is held by {self.names[member.held_by]}, and must win {own} against {holders} to attack."
         weapon = self.all_names.actions[who][deed.action] if deed.do in (state.DRAW, state.PICK_UP) else ""
-        return _WHY_DEED[deed.do].format(name=name, weapon=weapon, output=self.appraisal.rated[who].weight)
+        return _WHY_DEED[deed.do].format(name=name, weapon=weapon, output=self._damage_a_turn(who))
 
     def option(self, option: Option) -> str:
         """The odds of an attack or a power, and what a hit would do."""
@@ -156,7 +156,8 @@ class Reasons:
         if blow.damage:
             return f"{odds}, for {blow.damage} of the {self._boxes(option.target)} that {name} has left."
         if blow.lost_turns:
-            return f"{odds}, and a hit costs {name} about {blow.lost_turns:.1f} turns."
+            turns = min(blow.lost_turns, self.appraisal.rated[option.target].life)
+            return f"{odds}, and a hit costs {name} about {turns:.1f} turns."
         return f"{odds}, and only an exceptional hit will hurt {name}, for {blow.exceptional_damage}."
 
     def keeping_for(self, who: MemberId, helped: Option) -> str:
@@ -201,7 +202,7 @@ class Reasons:
         if not maneuver:
             return ""
         who = option.target
-        figures = {"name": self.names[who], "output": self.appraisal.rated[who].weight, "boxes": self._boxes(who)}
+        figures = {"name": self.names[who], "output": self._damage_a_turn(who), "boxes": self._boxes(who)}
         return f"{maneuver_name(maneuver)}: {_WHY_MANEUVER[maneuver].format(**figures)}."
 
     def _move(self, deed: Deed, intent: Option) -> str:
@@ -297,6 +298,9 @@ class Reasons:
     def _harm(self, option: Option, who: MemberId, dodge_bonus: int) -> tuple[int, evaluation.Blow]:
         harm = reactions.harm_to(self.scene, self.appraisal, self.scratch, option, who, dodge_bonus)
         return harm, replace(self.scratch.blow)
+
+    def _damage_a_turn(self, who: MemberId) -> float:
+        return self.appraisal.rated[who].output * rounds_of(self.scene.members[who])
 
     def _boxes(self, who: MemberId) -> str:
         return words.counted(wounds.boxes_left(self.scene.members[who]), "box", "boxes")

@@ -100,8 +100,16 @@ def every_power():
 
 # Ways to change the fight, since no power suits every one. Each has the user's keys, the enemies' and the side's.
 FEEBLE = {"resolve": 1, "composure": 1, "intelligence": 1, "strength": 2, "mental": 2, "social": 2}
+GIFTED = {"mental": 8, "social": 8, "generation": 3} | dict.fromkeys(
+    ("occult", "empathy", "intimidation", "leadership", "animal_ken"), 5
+)
+FRAIL = GIFTED | {"brawl": 0, "physical": 3}
 SETTINGS = [
     ({}, {}, {}),
+    ({"traits": FRAIL}, {"traits": FEEBLE | {"potence": 5, "physical": 3, "melee": 5}}, {"survive": 8}),
+    ({"traits": GIFTED}, {}, {}),
+    ({"traits": FRAIL}, {"traits": FEEBLE, "health": 5}, {}),
+    ({"traits": FRAIL, "alone": True}, {"traits": {"potence": 5, "melee": 4}}, {"survive": 4}),
     ({}, {"traits": FEEBLE}, {}),
     ({}, {"traits": {"fortitude": 3}}, {}),
     ({"traits": {"brawl": 0, "animal_ken": 5, "leadership": 5}}, {"traits": FEEBLE}, {}),
@@ -193,8 +201,9 @@ def test_a_power_does_what_it_says(rules, power):
 
 @every_power()
 def test_there_is_a_fight_in_which_the_ai_gains_by_a_power(rules, power):
-    def value(powers, setting):
-        return planner.simulate(encounter(rules, power, powers, setting), 2000, seed=1, jobs=1).sides["A"].value
+    def gain(setting, fights, seed):
+        both = (encounter(rules, power, powers, setting) for powers in ([power.name], []))
+        own, without = (planner.simulate(each, fights, seed=seed, jobs=1).sides["A"].value for each in both)
+        return own - without
 
-    gains = (value([power.name], setting) - value([], setting) for setting in SETTINGS)
-    assert any(gain > 0.03 for gain in gains)
+    assert any(gain(setting, 200, 2) > 0.015 and gain(setting, 1500, 1) > 0.03 for setting in SETTINGS)

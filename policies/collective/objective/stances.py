@@ -16,8 +16,8 @@ from policies.common.stakes import duty_of, stake_in
 _MOST_STANCES = 128
 # The sets of boosts, times the actions, that are listed for one member and for all. The set of all is listed besides.
 _WORK, _WORK_IN_ALL = 160, 3600
-# In turns: what an order or a game plan adds to the worth of a boost that it asks for, beyond any action that it takes.
-_EAGERNESS = 0.5
+# In turns: what an order or a game plan adds to a boost that it asks for. It is tripled if that takes an action.
+_EAGERNESS = 1.0
 
 
 @record
@@ -115,7 +115,7 @@ def _boost_worth(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, 
     health = (threat(scene, appraisal, who, body) - rated.threat) * turns / appraisal.turns_left
     later = (dice * camp.die_price + defense * camp.defense_price) * (turns - 1) * appraisal.weights.later_turns
     if brief_of(scene, who).eager_boosts >> index & 1:
-        return int(TURN * (later + _EAGERNESS + (boost.takes > 1)) + health)
+        return int(TURN * (later + _EAGERNESS * (1 + 2 * (boost.takes > 1))) + health)
     gain = TURN * later - price_of_cost(appraisal, rated, member, boost.cost)
     # One that needs no action can as well be taken on next turn, so little of its later turns is at stake now.
     return int(health + (gain if boost.takes > 1 else min(gain, TURN * appraisal.weights.putting_off * camp.die_price)))

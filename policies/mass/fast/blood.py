@@ -41,11 +41,9 @@ def _turn_reach(member: Member, rounds: int) -> int:
 def _contact(scene: Scene, appraisal: Appraisal, who: MemberId, rounds: int) -> tuple[bool, bool]:
     """Whether it could attack in this turn, with so many rounds, and whether it could be attacked."""
     member, foes, strikes, is_struck = scene.members[who], appraisal.camps[THEM].members, False, False
-    if not scene.mapped:
-        return True, True
     for enemy in foes.members[: foes.count]:
         foe = scene.members[enemy]
-        gap, theirs = ground.distance(member, foe), _turn_reach(foe, rounds_of(foe))
+        gap, theirs = ground.distance(member, foe) * scene.mapped, _turn_reach(foe, rounds_of(foe))
         # One who goes first, and has ground to cover, is met on the way.
         comes = (stats.initiative_of(foe) > stats.initiative_of(member)) * (gap > _turn_reach(foe, 1))
         is_open = legality.is_able(scene, member) and not legality.bar_on_harming(scene, member, enemy)

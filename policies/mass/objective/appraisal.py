@@ -7,7 +7,19 @@ from planner.core.state import WILLPOWER, MemberId
 from planner.direction.briefs import side_brief
 from planner.limits import MAX_MEMBERS, MAX_POSITION, MAX_TURNS
 from planner.rules.mass import challenges, legality, stats, wounds
-from planner.rules.mass.state import AGGRAVATED, BLOOD, DROPPED, PHYSICAL, Form, Member, Scene, Strike
+from planner.rules.mass.state import (
+    AGGRAVATED,
+    BLOOD,
+    COMMAND,
+    DROPPED,
+    FEAR,
+    PHYSICAL,
+    STUN,
+    Form,
+    Member,
+    Scene,
+    Strike,
+)
 from policies.common.camps import THEM, US, MemberList, camp_of, delay, drop_the_fallen, list_camps
 from policies.common.stakes import Stakes, reset_stakes, weigh_stakes
 from policies.common.transpositions import ValueCache, entry_for
@@ -28,27 +40,30 @@ class Weights:
     """The objective's constants, as tuned by play."""
 
     presence: float = 0.74  # In damage a round, what a member is worth for assisting, guarding and taking up attacks.
-    power_damage: float = 1.3  # A power that deals no damage counts as this much, if it works.
+    power_damage: float = 1.3  # The damage that a power counts as, if it takes an enemy out of play for a time.
+    mild_power: float = 0.4  # And if it only hinders.
     extra_rounds: float = 0.42  # How much a Celerity round adds to a member's threat. It takes the Blood for healing.
     felling: float = 1.1  # Felling someone now also saves this much of a turn of its damage.
-    lost_turn: float = 1.6  # A turn lost now counts for this much.
+    lost_turn: float = 1.6  # What a turn that is lost now counts for, beside one that a member's fall takes later.
     retest_boxes: float = 0.29  # What a point of Willpower is worth in retests, in boxes, while it is scarce.
     retest_stake: float = 0.19  # And in the member's own blows, since a retest is worth more to a hard hitter.
     exposure: float = 1.0  # How much it counts that spending Willpower opens a member to powers.
-    focus_price: float = 0.066  # What the maneuver that a focus pays for costs, as a share of a point of Willpower.
-    store_boxes: float = 0.19
+    focus_price: float = 0.07  # What the maneuver that a focus pays for costs, as a share of a point of Willpower.
+    store_boxes: float = 0.25
     raises: float = 0.23  # How often Blood that could raise a pool is expected to.
     spare_blood: float = 0.39  # In boxes. Blood that is left for the turn may yet turn another challenge.
     mending: float = 0.18  # How many boxes each point of Blood counts as, since it could heal one later.
     blinding: float = 0.16
-    flooring: float = 0.067
+    flooring: float = 0.07
     grappling: float = 0.19
     disarming: float = 0.33  # The turns that each takes from an enemy who has no answer to it.
+    hindering: float = 2.5  # How much more a power that blinds or holds counts. Its user gives up a weaker blow.
     rearming: float = 3.0  # How much the rounds in which it could use a dropped weapon count, beside this one.
-    weakening: float = 0.2
-    turning: float = 0.87
-    fearing: float = 6.0
-    charming: float = 0.34  # What each condition takes from a turn. Fear and charm count in full if it has one target.
+    weakening: float = 0.45  # For the share of its damage that the victim loses.
+    stunning: float = 0.6
+    turning: float = 1.2
+    charming: float = 1.0  # What each condition counts for in each of its turns.
+    fearing: float = 6.0  # The same, over the square of the number that the victim could attack. Fear also bars ground.
     driving_off: float = 0.69  # The turns that it takes one who is afraid to get away.
     draining: float = 0.11  # The turns that a point of Blood is worth to one who is robbed of it.
     race: float = 0.21
@@ -109,11 +124,19 @@ class Appraisal:
     stamp: int = -1
     offense: float = 1.0  # Below 1 for a side that wins by lasting.
     box_price: float = 0.0  # What stores are priced in.
+    turns_left: float = 0.0
     strike: Strike = part(Strike)
+    trial: TurnForm = part(TurnForm)
     camps: list[Camp] = rows(Camp, 2)
     rated: list[RatedMember] = rows(RatedMember, MAX_MEMBERS)
     stakes: Stakes = part(Stakes)
     damages: ValueCache = part(ValueCache)
+
+
+@rule
+def _damage_like(weights: Weights, effect: int) -> float:
+    """For a power that deals none."""
+    return weights.power_damage if effect == STUN or effect == COMMAND or effect == FEAR else weights.mild_power
 
 
 @rule
@@ -139,7 +162,7 @@ def _best_damage(
             )
             damage = (hit - exceptional) * (strike.normal + strike.aggravated * lasting)
             damage += exceptional * (strike.exceptional_normal + strike.exceptional_aggravated * lasting)
-            damage = damage if action.effect <= AGGRAVATED else hit * appraisal.weights.power_damage
+            damage = damage if action.effect <= AGGRAVATED else hit * _damage_like(appraisal.weights, action.effect)
             best = max(best, damage * (0.7 if action.readiness == DROPPED else 1.0))
     return best
 
@@ -309,6 +332,7 @@ def appraise(scene: Scene, appraisal: Appraisal, is_new_turn: bool) -> None:
             scene, appraisal.stakes, appraisal.camps[US].members, appraisal.camps[THEM].members, 1.0 * MAX_TURNS
         )
     turns = min(appraisal.camps[US].length, appraisal.camps[THEM].length, _weigh_the_aims(scene, appraisal))
+    appraisal.turns_left = turns
     for index in range(2):
         camp, foes = appraisal.camps[index], appraisal.camps[1 - index]
         # Only so many attacks a round can reach one member.

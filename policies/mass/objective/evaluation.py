@@ -4,13 +4,11 @@ A member's threat is the damage that it will still deal, and that it buys its al
 whole numbers, with `WHOLE_CAMP` for all of one camp's.
 """
 
-from planner.core.boosts import can_find, stat
+from planner.core.boosts import can_find
 from planner.core.records import rare_rule, record, rule
 from planner.core.state import (
     FIGHTING,
-    NOBODY,
     PURSE_SIZE,
-    SENSES,
     UNLIMITED,
     WILLPOWER,
     ActionId,
@@ -19,17 +17,22 @@ from planner.core.state import (
     MemberId,
 )
 from planner.direction.briefs import thrift_of
-from planner.rules.mass import attacking, challenges, ground, legality, state, stats, wounds
+from planner.rules.mass import attacking, legality, state, stats, wounds
 from planner.rules.mass.state import Action, Member, Scene, Strike
 from policies.common.camps import THEM, US
 from policies.common.stakes import spread_share, stake_in
-from policies.mass.objective.appraisal import WHOLE_CAMP, Appraisal, Weights, delay_with, intake_of, rounds_of
+from policies.mass.objective.appraisal import (
+    WHOLE_CAMP,
+    Appraisal,
+    delay_with,
+    intake_of,
+    rounds_of,
+)
+from policies.mass.objective.conditions import turns_lost_to_effects, turns_lost_to_maneuvers, turns_lost_to_power
 from policies.mass.objective.odds import chances, chances_with_blood, raises_open
 
 DISOBEYING = 1000 * WHOLE_CAMP
 
-# The turns that a member loses by being set alight.
-_SET_ALIGHT = 1.0
 # However many turns it loses, it can still assist, guard and take up attacks.
 _MOST_LOST = 0.7
 _MOST_SCARCITY = 2.5
@@ -54,14 +57,22 @@ def _scale(appraisal: Appraisal, who: MemberId) -> float:
 
 
 @rule
+def _harm_in_turns(appraisal: Appraisal, who: MemberId, turns: float) -> float:
+    """A side that wins by lasting cares less to wound its enemies, and more for what they deal until the end."""
+    rated = appraisal.rated[who]
+    return (1 - appraisal.offense) * (rated.camp == THEM) * rated.output * turns * appraisal.camps[US].box_worth
+
+
+@rule
 def threat(appraisal: Appraisal, who: MemberId, boxes: int, lost_turns: float) -> float:
     """What a member is worth to its camp with this many boxes left, if it is to lose some turns."""
     rated = appraisal.rated[who]
     if boxes <= 0:
         return 0.0
     whole = delay_with(appraisal, who, boxes) + appraisal.weights.felling * rated.weight
-    lost = min(appraisal.weights.lost_turn * rated.weight * min(lost_turns, rated.life), _MOST_LOST * whole)
-    ruthless, stakes = _scale(appraisal, who) * (whole - lost), appraisal.stakes
+    turns, stakes = min(lost_turns, rated.life), appraisal.stakes
+    lost = min(appraisal.weights.lost_turn * rated.weight * turns, _MOST_LOST * whole)
+    ruthless = _scale(appraisal, who) * (whole - lost) + _harm_in_turns(appraisal, who, rated.life - turns)
     if not stakes.is_directed:
         return ruthless
     spread = WHOLE_CAMP / max(appraisal.camps[THEM].members.count, 1) * spread_share(stakes, boxes / rated.health)
@@ -69,77 +80,13 @@ def threat(appraisal: Appraisal, who: MemberId, boxes: int, lost_turns: float) -
 
 
 @rule
-def _turns_lost_to_maneuvers(
-    scene: Scene, weights: Weights, attacker: Member, defender: Member, maneuvers: Bits
-) -> float:
-    lost = 0.0
-    if defender.stunned_until > scene.turn:
-        return lost
-    if maneuvers & state.BLINDING and not (defender.blind or stat(defender, defender.form.boosts, SENSES)):
-        can_go_on = legality.can_pay_for_maneuver(defender, state.FIGHTING_BLIND, 0)
-        lost = weights.blinding * (0.4 if can_go_on else 1.0) * (2.5 if wounds.has_wound_penalty(defender) else 1.0)
-    if maneuvers & state.GRAPPLE and attacker.holding == NOBODY and defender.held_by == NOBODY:
-        is_stronger = stats.wrestling_pool(defender) > stats.wrestling_pool(attacker)
-        lost = max(
-            lost, weights.grappling * (1.5 if wounds.has_wound_penalty(defender) else 0.4 if is_stronger else 0.9)
-        )
-    if maneuvers & state.DISARM:
-        lost = max(
-            lost,
-            weights.disarming * (0.8 if stats.weapon_count(defender) == 1 else 0.5),
-        )
-    if maneuvers & state.KNOCK_DOWN and not defender.prone:
-        lost += weights.flooring * (1.0 if scene.mapped else 0.1)
-    return lost / (1 + stats.extra_rounds(defender.form.celerity))
-
-
-@rule
 def most_from_maneuver(scene: Scene, appraisal: Appraisal, user: MemberId, who: MemberId, maneuver: Bits) -> float:
     """A bound on what a maneuver adds to a hit. Unless it fells, it takes only turns, and never adds to the damage."""
     if maneuver & (state.PIERCE | state.KNOCK_OUT):
         return 1.0 * DISOBEYING
-    rated = appraisal.rated[who]
-    lost = _turns_lost_to_maneuvers(scene, appraisal.weights, scene.members[user], scene.members[who], maneuver)
-    worth = _scale(appraisal, who) * appraisal.weights.lost_turn * rated.weight * min(lost, rated.life)
-    return worth * stake_in(appraisal.stakes, who)
-
-
-@rare_rule
-def _turns_lost_to_power(scene: Scene, appraisal: Appraisal, user: MemberId, action: Action, who: MemberId) -> float:
-    target, rated = scene.members[who], appraisal.rated[who]
-    turns = min(1.0 * action.lasts, rated.life) if action.lasts else rated.life
-    if action.effect == state.STUN:
-        return 0.0 if target.stunned_until >= scene.turn else turns
-    if action.effect == state.WEAKEN:
-        return 0.0 if target.form.weakened else appraisal.weights.weakening * turns
-    if action.effect == state.COMMAND:
-        has_allies = appraisal.camps[rated.camp].members.count > 1
-        return 0.0 if legality.is_commanded(scene, target) else turns * (1 + appraisal.weights.turning * has_allies)
-    if action.effect == state.BLIND or action.effect == state.HOLD_FAST:
-        maneuver = state.BLINDING if action.effect == state.BLIND else state.GRAPPLE
-        return _turns_lost_to_maneuvers(scene, appraisal.weights, scene.members[user], target, maneuver)
-    if action.effect == state.DRAIN or legality.bar_on_harming(scene, target, user):
-        return 0.0
-    # It can still attack anyone else.
-    others, foes = 0, appraisal.camps[1 - rated.camp].members
-    for foe in foes.members[: foes.count]:
-        others += not legality.bar_on_harming(scene, target, foe)
-    share = turns / max(others * others, 1)
-    if action.effect == state.CHARM:
-        return appraisal.weights.charming * share
-    is_near = scene.mapped > 0 and ground.distance(target, scene.members[user]) < ground.FEAR_KEEPS_AWAY
-    return appraisal.weights.fearing * share + appraisal.weights.driving_off * is_near
-
-
-@rare_rule
-def _turns_lost_to_effects(scene: Scene, appraisal: Appraisal, user: MemberId, action: Action, who: MemberId) -> float:
-    target = scene.members[who]
-    lost = appraisal.weights.draining * min(action.drain, target.purse[state.BLOOD]) + _SET_ALIGHT * (
-        action.burns > target.burning
-    )
-    if action.effect > state.AGGRAVATED:
-        lost += _turns_lost_to_power(scene, appraisal, user, action, who)
-    return 0.0 if challenges.is_immune(target, action) else lost
+    lost = turns_lost_to_maneuvers(scene, appraisal.weights, scene.members[user], scene.members[who], maneuver)
+    worth = _scale(appraisal, who) * appraisal.weights.lost_turn * appraisal.rated[who].weight * lost
+    return (worth + _harm_in_turns(appraisal, who, lost)) * stake_in(appraisal.stakes, who)
 
 
 @rule
@@ -161,12 +108,12 @@ def read_blow(
     blow.fells = int(strike.maneuvers & (state.PIERCE | state.KNOCK_OUT) != 0)
     blow.grounds = int(strike.maneuvers & (state.KNOCK_DOWN | state.GRAPPLE) != 0)
     blow.lost_turns = (
-        _turns_lost_to_maneuvers(scene, appraisal.weights, attacker, defender, strike.maneuvers)
+        turns_lost_to_maneuvers(scene, appraisal.weights, attacker, defender, strike.maneuvers)
         if strike.maneuvers
         else 0.0
     )
     if (action.effect > state.AGGRAVATED) | (action.drain | action.burns > 0):
-        blow.lost_turns = max(blow.lost_turns, _turns_lost_to_effects(scene, appraisal, user, action, who))
+        blow.lost_turns = max(blow.lost_turns, turns_lost_to_effects(scene, appraisal, user, action, who))
 
 
 @rule
@@ -235,12 +182,12 @@ def _exposure(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
                 if stats.attack_pool(foe, foe.form, index) == defense:
                     boxes = wounds.boxes_left(member)
                     lost = (
-                        _turns_lost_to_power(scene, appraisal, user, action, who)
+                        turns_lost_to_power(scene, appraisal, user, action, who)
                         if action.effect > state.AGGRAVATED
                         else 0.0
                     )
                     after = threat(appraisal, who, boxes - action.amount * (action.effect <= state.AGGRAVATED), lost)
-                    tries = max(min(own.length, foes.length), 1.0) if action.repeatable else 1.0
+                    tries = max(appraisal.turns_left, 1.0) if action.repeatable else 1.0
                     worst = max(worst, tries * (threat(appraisal, who, boxes, 0.0) - after) / 3)
     return worst / max(own.members.count, 1)
 
@@ -260,9 +207,9 @@ def willpower_price(scene: Scene, appraisal: Appraisal, who: MemberId) -> int:
 @rule
 def store_price(scene: Scene, appraisal: Appraisal, who: MemberId, amount: int, store: int) -> int:
     """What using up some Blood, uses or other resource costs."""
-    scarcity = min(amount * appraisal.rated[who].life / max(store, 1), 1.0)
+    scarcity = min(amount * appraisal.turns_left / max(store, 1), 1.0)
     boxes = amount * appraisal.weights.store_boxes * thrift_of(scene, who, state.BLOOD)
-    return int(boxes * scarcity * appraisal.camps[appraisal.rated[who].camp].box_worth)
+    return int(boxes * scarcity * scarcity * appraisal.camps[appraisal.rated[who].camp].box_worth)
 
 
 @rare_rule

@@ -121,8 +121,8 @@ MORTAL = {"kind": "mortal"}
 
 @both
 def test_attackers_beyond_two_slots_assist_or_go_elsewhere(policy):
-    four = [sheet(f"a{n}", initiative=n, **MORTAL) for n in range(4)]
-    alone = Counter(do for _, do, _ in orders(policy, four, [sheet("b")]))
+    four = [sheet(f"a{n}", weapon(pool=11), initiative=n, **MORTAL) for n in range(4)]
+    alone = Counter(do for _, do, _ in orders(policy, four, [sheet("b", weapon(amount=3))]))
     assert (alone["attack"], alone["assist_attacker"] > 0) == (2, True)
     targets = Counter(
         target for _, do, target in orders(policy, four, [sheet("b"), sheet("c")], assists=False) if do == "attack"
