@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 
 from planner import words
+from planner.core.questions import Defaults
+from planner.core.state import MemberId
 from planner.rules.common.fight import AnyFight
+from planner.rules.common.table.choices import Fixed
 from planner.table import commands
+from planner.table.asking import Replay, people_asked
 from planner.table.background import stand_ins, with_people
 from planner.table.play import Play
 from planner.table.position import Line
+from planner.table.telling import is_out_of_sight
 
 
 def settle(play: Play, command: commands.Settle) -> None:
-    """Answers that have been given stand, and `typical` makes the rest of people's choices."""
+    """Given and standing answers hold, and `typical` makes the rest of people's choices."""
     play.fight.expect_going_on()
     before, turn = play.fight.branched(), max(play.fight.turn, 1)
     said = f"The Storyteller settles the rest of the {command.until}."
@@ -28,19 +33,46 @@ def settle(play: Play, command: commands.Settle) -> None:
 def play_on(play: Play, turn: int | None) -> None:
     """Until a turn begins, or to the end. A turn is saved as one step, which is many times quicker."""
     fight, position = play.fight, play.position
+    hiders = [sheet.name for who, sheet in enumerate(fight.sheets) if _may_hide(play, who)]
 
     def goes_on() -> bool:
         return fight.pending is not None and (turn is None or fight.turn < turn)
 
     play.reset_agents(stand_ins(with_people(play.history.scenario, position.policies, position.people)))
     while goes_on() and (play.position.committed is not None or play.is_answered_in_part):
-        play.delegate() if play.question else play.take_a_step()
+        if not play.question:
+            play.take_a_step()
+            continue
+        for who, choice in _standing_parts(play).items():
+            play.fix([who], choice)
+        play.delegate()
     while goes_on():
         began = fight.turn
         while fight.pending and fight.turn == began:
-            fight.roll() if fight.pending.by_dice else fight.apply(play.decide(fight.decision()))
+            if fight.pending.by_dice:
+                fight.roll()
+            else:
+                fight.apply(fight.editor.around(_standing_parts(play), play.decide))
+            # Lines are withheld by who is hidden as they are recorded, so that must not have changed since.
+            if not play.is_sealed and any(is_out_of_sight(fight, position, name) for name in hiders):
+                break
         play.record_fight({"command": commands.Settle().model_dump()})
     play.reset_agents()
+
+
+def _may_hide(play: Play, who: MemberId) -> bool:
+    has_a_power = any(getattr(each, "effect", None) == "hide" for each in play.fight.sheets[who].usable_actions)
+    return has_a_power or is_out_of_sight(play.fight, play.position, play.fight.names.members[who])
+
+
+def _standing_parts(play: Play) -> Fixed:
+    """One who has a standing answer keeps to it, and takes the defaults for the rest of that choice."""
+    fight, position = play.fight, play.position
+    step, names = fight.pending.step if fight.pending else "", fight.names.members
+    named = [name for name in position.people if position.standing.get(name, {}).get(step) in ("never", "always")]
+    if not (bound := named and [who for who in people_asked(fight, position) if names[who] in named]):
+        return {}
+    return dict.fromkeys(bound, fight.interview(Replay(fight, position, fill=Defaults().ask), bound))
 
 
 def _costs(before: AnyFight, after: AnyFight, people: list[str]) -> Iterator[tuple[str, str]]:

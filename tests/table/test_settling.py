@@ -10,6 +10,7 @@ from planner.errors import AntagonistError
 from planner.table import aftermath, commands, telling
 from planner.table.odds import Chances
 from planner.table.views import players_view
+from tests.support.mass import mass, sheet
 from tests.support.table import Sat
 
 FIGHTS = ["street-brawl", "elder-and-bodyguards", "car-park-gunfight"]
@@ -49,6 +50,31 @@ def test_the_cost_is_what_the_party_has_lost_and_answers_that_were_given_stand()
         assert int(said[1] if said else 0) == willpower - sat.gauge(name, "willpower")
     with pytest.raises(AntagonistError, match="no such move"):
         sat.do(commands.Veto(member="Dutch", step=sat.play.step.number - 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "steps"),
+    [
+        ("street-brawl", ["declare"]),
+        ("elder-and-bodyguards", ["retest", "press", "burst"]),
+        ("car-park-gunfight", ["willpower"]),
+    ],
+)
+def test_one_who_never_spends_keeps_its_willpower_when_the_fight_is_settled(name, steps):
+    def spent(answers):
+        sat = Sat(planner.load(name), policy="fast").do(commands.Standing(answers=answers))
+        return "Willpower" in sat.do(commands.Settle()).lines("cost")[0]
+
+    assert (spent({}), spent(dict.fromkeys(steps, "never"))) == (True, False)
+
+
+def test_of_one_who_is_hidden_in_a_settled_turn_players_learn_only_where_it_comes_into_sight():
+    own, lurker = sheet("Ada", at=[0, 0]), sheet("Lurker", at=[30, 0])
+    sat = Sat(mass([own], [lurker]), people=["Ada"], policy="fast").overrule("Lurker", gauges={"hidden": 1})
+    lines = lines_in(sat.do(commands.Settle(until="turn")))
+    moves = [line for line in lines if line.member == "Lurker" and "moves to" in line.text]
+    assert not sat.gauge("Lurker", "hidden")
+    assert [line.for_players for line in moves] == ["", "Lurker moves to (24, 0)."]
 
 
 def test_a_skirmish_of_npcs_is_played_out_when_the_others_are_joined():
