@@ -15,13 +15,14 @@ from multiprocessing import get_context
 from statistics import mean, stdev
 from unittest.mock import patch
 
-from planner.analysis.runner import Runner, all_cores
+from planner.analysis.runner import Runner
 from planner.core.state import MUTUAL, STALEMATE
 from planner.direction.game_plans import with_plans
 from planner.jit.layout import dtype_of, pack
 from planner.rules.registry import lay_out, rule_set_names
 from planner.sim.compiled import CompiledFights
 from planner.sim.one_fight import Agents
+from planner.sim.pools import all_cores
 from planner.sim.rollouts import widest
 from planner.sim.tally import Tally
 from policies.mass.fast import policy as fast

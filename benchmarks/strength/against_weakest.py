@@ -6,7 +6,7 @@ from statistics import mean, stdev
 
 import planner
 from planner.analysis.intervals import wilson
-from planner.analysis.simulation import all_cores
+from planner.sim.pools import all_cores
 from tests.support.building import FIGHTS, encounters
 
 

@@ -7,9 +7,9 @@ from statistics import mean
 
 import planner
 from benchmarks.strength.against_weakest import mean_and_margin
-from planner.analysis.simulation import all_cores
 from planner.rules.registry import lay_out, rule_set_names
 from planner.sim.one_fight import Agents
+from planner.sim.pools import all_cores
 from tests.support.encounters import HELD_OUT, any_encounter, even_encounters
 
 ENCOUNTERS = 40

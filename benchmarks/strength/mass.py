@@ -8,10 +8,10 @@ from functools import partial
 
 import planner
 from benchmarks.strength.against_weakest import exact, shown
-from planner.analysis.simulation import all_cores
 from planner.jit.layout import dtype_of
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents, play_out
+from planner.sim.pools import all_cores
 from planner.sim.tally import Tally
 from tests.support.building import FIGHTS
 from tests.support.compiling import compiled_fights

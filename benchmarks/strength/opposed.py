@@ -5,9 +5,9 @@ from collections import Counter
 
 import planner
 from benchmarks.strength.against_weakest import exact, shown
-from planner.analysis.simulation import all_cores
 from planner.files.library import bundled_blocks
 from planner.rules.registry import lay_out
+from planner.sim.pools import all_cores
 from tests.support.building import FIGHTS, encounters
 from tests.support.compiling import compiled_fights, events_of
 from tests.support.mirrors import mirrors, without_willpower

@@ -12,11 +12,12 @@ import planner
 from benchmarks.strength import probe
 from benchmarks.strength.against_weakest import mean_and_margin
 from benchmarks.strength.tuning import Weighted
-from planner.analysis.runner import Runner, all_cores
+from planner.analysis.runner import Runner
 from planner.analysis.simulation import odds_and_endings
 from planner.files.library import bundled_encounters
 from planner.files.writing import as_toml, scenario_document
 from planner.sim.one_fight import Agents
+from planner.sim.pools import all_cores
 from planner.sim.study.findings import Study
 from tests.support.building import CASES, encounters
 from tests.support.encounters import HELD_OUT, even_encounters

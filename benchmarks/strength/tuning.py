@@ -11,12 +11,12 @@ from importlib import import_module
 import numpy as np
 
 from benchmarks.strength.against_weakest import mean_and_margin
-from planner.analysis.runner import all_cores
 from planner.core.policy import OwnPolicy, find_policy
 from planner.core.state import WIN
 from planner.jit.layout import offset_of
 from planner.rules.registry import lay_out
 from planner.sim.compiled import CompiledFights
+from planner.sim.pools import all_cores
 from planner.sim.tally import OUTCOME, WINNER
 from tests.support.encounters import HELD_OUT, TUNED_ON, even_encounters
 

@@ -1,6 +1,5 @@
 """How a long run is carried out: on how many cores, whether it studies first, and who is told how it goes."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -8,6 +7,7 @@ from planner.errors import AntagonistError
 from planner.model.scenario import Scenario
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents
+from planner.sim.pools import all_cores
 from planner.sim.study.findings import Study
 from planner.sim.study.runner import FULL, Depth, StudyRunner
 
@@ -32,11 +32,6 @@ class Watcher:
 
     def stage(self, doing: str, done: int, total: int) -> None:
         """Called as one part of a longer task goes on."""
-
-
-def all_cores() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)

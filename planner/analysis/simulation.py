@@ -8,7 +8,7 @@ import numpy as np
 
 from planner.analysis.intervals import Flags, lead_of, value_interval, wilson, won_by
 from planner.analysis.results import Cost, Length, MemberOdds, Odds, SideOdds
-from planner.analysis.runner import Runner, all_cores
+from planner.analysis.runner import Runner
 from planner.core.plans import OrderCost
 from planner.core.state import DEAD, DOWN, FLED, MUTUAL, STALEMATE
 from planner.errors import AntagonistError
@@ -20,6 +20,7 @@ from planner.sim.compiled import heft_of
 from planner.sim.kernels import fewer_if_plain
 from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents
+from planner.sim.pools import all_cores
 from planner.sim.tally import STATUS_COUNT, Tally
 from planner.version import __version__
 

@@ -27,7 +27,7 @@ Effort = Annotated[float | None, typer.Option(help="How long master thinks. 1 by
 
 
 def _or_all_cores(jobs: int | None) -> int:
-    from planner.analysis.runner import all_cores
+    from planner.sim.pools import all_cores
 
     return all_cores() if jobs is None else jobs
 

@@ -1,6 +1,5 @@
 """Getting a rule set's kernels: on a second core too if they must be compiled, and giving up once that has failed."""
 
-import os
 import pickle
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from planner.diagnostics import logger, say_once
 from planner.errors import CompileError
+from planner.sim.pools import all_cores
 
 if TYPE_CHECKING:
     from planner.jit.kernels import MachineCode
@@ -71,7 +71,7 @@ def load_one(wanted: Wanted, announce: Announce) -> "MachineCode":
 def _compile_behind(wanted: tuple[Wanted, ...]) -> None:
     """Another process fills the cache from the other end. If it fails, this one only has more to do."""
     missing = [each for each in wanted if each not in _loaded]
-    if len(missing) < 2 or (os.cpu_count() or 1) < 2:
+    if len(missing) < 2 or all_cores() < 2:
         return
 
     def run() -> None:

@@ -16,6 +16,11 @@ _MOST_PROCESSES = 61  # Windows can wait on no more.
 _thread = threading.local()
 
 
+def all_cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def stop_flag() -> Words:
     """A word that a kernel in this thread reads at each ask. It is set when the thread's pool is shut down."""
     return getattr(_thread, "stop", np.zeros(1, np.int64))
@@ -44,7 +49,7 @@ class Processes(ProcessPoolExecutor):
     """For plain fights. They leave Ctrl-C to their parent."""
 
     def __init__(self, count: int) -> None:
-        count, context = min(count, os.cpu_count() or 1, _MOST_PROCESSES), multiprocessing.get_context("spawn")
+        count, context = min(count, all_cores(), _MOST_PROCESSES), multiprocessing.get_context("spawn")
         super().__init__(count, context, _ignore_ctrl_c)
 
     def __exit__(self, error: object, *_: object) -> None:

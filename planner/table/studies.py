@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from planner.analysis.runner import all_cores
 from planner.model.scenario import Scenario
+from planner.sim.pools import all_cores
 from planner.sim.study.findings import Study
 from planner.sim.study.runner import StudyRunner
 from planner.table.background import Background, Moment

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from planner import AntagonistError
-from planner.analysis.simulation import all_cores
+from planner.sim.pools import all_cores
 from tests.support.building import FIGHTS, antagonist, document, member
 from tests.support.manual import ROOT, blocks
 from tests.support.mass import sheet

@@ -21,7 +21,7 @@ def test_the_registry_has_no_say_in_a_files_type(file, kind):
 
 
 def test_no_more_processes_are_started_than_windows_can_wait_on(monkeypatch):
-    monkeypatch.setattr("os.cpu_count", lambda: 128)
+    monkeypatch.setattr("planner.sim.pools.all_cores", lambda: 128)
     with Processes(64) as pool:
         assert pool._max_workers == 61
 
