@@ -58,9 +58,9 @@ def _scale(appraisal: Appraisal, who: MemberId) -> float:
 
 @rule
 def _harm_in_turns(appraisal: Appraisal, who: MemberId, turns: float) -> float:
-    """A side that wins by lasting cares less to wound its enemies, and more for what they deal until the end."""
-    rated = appraisal.rated[who]
-    return (1 - appraisal.offense) * (rated.camp == THEM) * rated.output * turns * appraisal.camps[US].box_worth
+    """A side that is cautious, or wins by lasting, cares more for the harm that an enemy has yet to deal."""
+    rated, concern = appraisal.rated[who], max(appraisal.stakes.care, 1.0) - appraisal.offense
+    return concern * (rated.camp == THEM) * rated.output * turns * appraisal.camps[US].box_worth
 
 
 @rule
