@@ -125,6 +125,14 @@ def test_the_order_that_once_gained_most_now_gains_nothing():
 
 
 @on_collective
+def test_a_side_that_waits_for_the_enemys_willpower_to_run_out_is_not_beaten_by_hoarding():
+    loaded = case("collective")
+    hoarding = planner.direct(loaded, "B", orders=[{"keep_willpower": "all"}])
+    usual, directed = (planner.simulate(each, 1000).sides["B"].value for each in (loaded, hoarding))
+    assert directed < usual + 0.1
+
+
+@on_collective
 def test_against_weakest_it_takes_the_best_reply():
     """An enemy who never dodges should not be played as one who might."""
     loaded = solvable_fight(3)

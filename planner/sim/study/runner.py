@@ -78,7 +78,7 @@ SECOND_LOOK = Depth(0.35, 4)
 # A directed side starts from what it found undirected, so it needs less.
 _DIRECTED = Depth(0.15, 1)
 # The work grows with the fight, from 4 v 4 up to 15 v 15.
-_SMALL, _LARGE, _GROWTH = 8, 30, 1.2
+_SMALL, _LARGE = 8, 30
 _AS_GOOD = 0.05
 _MOST_KEPT = 3000
 
@@ -138,7 +138,7 @@ class _Study:
             for side, each in enumerate(policies)
         ]
         further = Depth(self.depth.work * _DIRECTED.work, min(self.depth.rounds, _DIRECTED.rounds))
-        work = study_model.work * (min(max(self.size, _SMALL), _LARGE) / _SMALL) ** _GROWTH
+        work = study_model.work * min(max(self.size, _SMALL), _LARGE) / _SMALL
         self.planned = work * (self.depth.work + len(directed) * further.work)
 
         def search(knowing: list[int], seats: list[int], mixes: Mapping[str, PlanMix], depth: Depth) -> Study | None:
