@@ -70,7 +70,7 @@ def _standing_parts(play: Play) -> Fixed:
     fight, position = play.fight, play.position
     step, names = fight.pending.step if fight.pending else "", fight.names.members
     named = [name for name in position.people if position.standing.get(name, {}).get(step) in ("never", "always")]
-    if not (bound := named and [who for who in people_asked(fight, position) if names[who] in named]):
+    if not named or not (bound := [who for who in people_asked(fight, position) if names[who] in named]):
         return {}
     return dict.fromkeys(bound, fight.interview(Replay(fight, position, fill=Defaults().ask), bound))
 
