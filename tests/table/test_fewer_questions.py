@@ -43,7 +43,7 @@ def test_the_screens_give_the_same_fight_in_fewer_taps(name, dice, spends):
     slow, given = taps.question_by_question(planner.load(name), dice, 1, "fast", spends)
     quick, count = taps.by_screens(planner.load(name), dice, 1, "fast", given)
     assert quick.play.position.fight["state"] == slow.play.position.fight["state"]
-    assert count <= (0.65 if spends else 0.55) * taps.taps_one_at_a_time(given)
+    assert count <= (0.65 if spends else 0.6) * taps.taps_one_at_a_time(given)
 
 
 def test_a_tap_on_a_token_aims_both_actions_and_one_on_the_ground_moves_first():

@@ -15,6 +15,7 @@ from planner.rules.mass.state import (
     FEAR,
     PHYSICAL,
     STUN,
+    WEAKEN,
     Form,
     Member,
     Scene,
@@ -94,6 +95,7 @@ class RatedMember:
     shape: TurnForm = part(TurnForm)
     output: float = 0.0  # The damage that it deals in a round, to an average enemy.
     weight: float = 0.0  # What it is worth to its camp in a turn, in the same unit.
+    loss_if_weakened: float = 0.0  # As a share of its damage. It is nothing unless a pool falls past a threshold.
     box_time: float = 0.0  # The turns that it takes its enemies to mark one of its boxes.
     time: float = 0.0
     health: int = 1
@@ -112,6 +114,7 @@ class Camp:
     box_worth: float = 0.0  # Of an average box.
     least_reach: int = 0
     has_willpower_powers: int = 0
+    can_weaken: int = 0
     is_undodged: int = 0  # Whether Willpower adds to the defence against any of its actions.
     sample_size: int = 0
     sample: list[MemberId] = numbers(_SAMPLE)  # A large camp is judged by a few members, evenly spaced.
@@ -242,13 +245,14 @@ def _list_camps(scene: Scene, appraisal: Appraisal) -> None:
     for index in range(2):
         camp = appraisal.camps[index]
         drop_the_fallen(scene, camp.members)
-        camp.has_willpower_powers, camp.is_undodged, camp.least_reach = 0, 0, MAX_POSITION
+        camp.has_willpower_powers, camp.can_weaken, camp.is_undodged, camp.least_reach = 0, 0, 0, MAX_POSITION
         for who in camp.members.members[: camp.members.count]:
             member, appraisal.rated[who].camp = scene.members[who], index
             appraisal.rated[who].reach = member.actions[max(main_action(scene, who), 0)].reach if scene.mapped else 0
             camp.least_reach = min(camp.least_reach, appraisal.rated[who].reach)
             for each in member.actions[: stats.weapon_count(member)]:
                 camp.has_willpower_powers |= each.resists_with_willpower
+                camp.can_weaken |= each.effect == WEAKEN
                 camp.is_undodged |= not stats.is_dodged(each)
 
 
@@ -271,12 +275,24 @@ def _sample_camp(scene: Scene, appraisal: Appraisal, camp: Camp, foes: Camp) -> 
 
 
 @rule
+def _loss_if_weakened(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
+    """Worked out with the rest, since the keys of remembered damage go stale as a round goes on."""
+    rated, shape = appraisal.rated[who], appraisal.trial
+    if not (rated.output and appraisal.camps[1 - rated.camp].can_weaken):
+        return 0.0
+    assign(shape.form, rated.shape.form)
+    shape.spare, shape.form.weakened = rated.shape.spare, 1
+    return 1 - output_of(scene, appraisal, who, shape) / rated.output
+
+
+@rule
 def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
     camp.length = cost = boxes = 0.0
     weights = appraisal.weights
     for who in camp.members.members[: camp.members.count]:
         member, rated = scene.members[who], appraisal.rated[who]
         rated.output = output_of(scene, appraisal, who, rated.shape)
+        rated.loss_if_weakened = _loss_if_weakened(scene, appraisal, who)
         rated.weight = (rated.output + weights.presence) * (1 + weights.extra_rounds * (rounds_of(member) - 1))
         rated.box_time = 1 / intake_of(scene, appraisal, who, rated.shape)
         rated.mends = weights.mending * min(member.purse[BLOOD], member.body.health - member.body.aggravated)

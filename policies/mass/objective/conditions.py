@@ -1,7 +1,7 @@
 """What a maneuver or a power costs its target, as an estimate of the turns that it loses."""
 
 from planner.core.boosts import stat
-from planner.core.records import assign, rare_rule, rule
+from planner.core.records import rare_rule, rule
 from planner.core.state import (
     NOBODY,
     SENSES,
@@ -13,7 +13,6 @@ from planner.rules.mass.state import Action, Member, Scene
 from policies.mass.objective.appraisal import (
     Appraisal,
     Weights,
-    output_of,
 )
 
 # The turns that a member loses by being set alight.
@@ -46,15 +45,6 @@ def turns_lost_to_maneuvers(
     return lost / (1 + stats.extra_rounds(defender.form.celerity))
 
 
-@rule
-def _loss_if_weakened(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
-    """As a share of its damage. It is nothing unless a pool falls past a threshold."""
-    rated, shape = appraisal.rated[who], appraisal.trial
-    assign(shape.form, rated.shape.form)
-    shape.spare, shape.form.weakened = rated.shape.spare, 1
-    return 1 - output_of(scene, appraisal, who, shape) / rated.output if rated.output else 0.0
-
-
 @rare_rule
 def turns_lost_to_power(scene: Scene, appraisal: Appraisal, user: MemberId, action: Action, who: MemberId) -> float:
     """For one that deals no damage."""
@@ -63,11 +53,7 @@ def turns_lost_to_power(scene: Scene, appraisal: Appraisal, user: MemberId, acti
     if action.effect == state.STUN:
         return 0.0 if target.stunned_until >= scene.turn else turns * appraisal.weights.stunning
     if action.effect == state.WEAKEN:
-        return (
-            0.0
-            if target.form.weakened
-            else appraisal.weights.weakening * _loss_if_weakened(scene, appraisal, who) * turns
-        )
+        return 0.0 if target.form.weakened else appraisal.weights.weakening * rated.loss_if_weakened * turns
     if action.effect == state.COMMAND:
         has_allies = appraisal.camps[rated.camp].members.count > 1
         share = appraisal.weights.turning if has_allies else appraisal.weights.stunning

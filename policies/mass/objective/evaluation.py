@@ -25,7 +25,6 @@ from policies.mass.objective.appraisal import (
     WHOLE_CAMP,
     Appraisal,
     delay_with,
-    intake_of,
     rounds_of,
 )
 from policies.mass.objective.conditions import turns_lost_to_effects, turns_lost_to_maneuvers, turns_lost_to_power
@@ -246,7 +245,7 @@ def worth_of_staying_hidden(scene: Scene, appraisal: Appraisal, who: MemberId, t
     for enemy in foes.members[: foes.count]:
         if can_find(scene.members[enemy], scene.members[enemy].form.boosts, member):
             return 0
-    spared = intake_of(scene, appraisal, who, appraisal.rated[who].shape) / appraisal.camps[US].members.count
+    spared = 1 / appraisal.rated[who].box_time / appraisal.camps[US].members.count
     mended = min(member.body.normal, member.purse[state.BLOOD], member.blood_a_turn * turns)
     healing = worth_of_boxes(scene, appraisal, who, 0, mended) * appraisal.weights.healing
     return int(
