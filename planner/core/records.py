@@ -67,7 +67,7 @@ def copied(original: T) -> T:
         return cast(T, list(map(copied, original)) if has_rows else original.copy())
     if not (names := getattr(original, "__dataclass_fields__", None)):
         return original
-    values = [value if type(value := getattr(original, name)) is int else copied(value) for name in names]
+    values = [value if type(value := getattr(original, name)) in (int, float) else copied(value) for name in names]
     return type(original)(*values)
 
 

@@ -1,5 +1,7 @@
 """Game plans as the packed words that a kernel copies into each fight's scene."""
 
+from itertools import groupby
+
 import numpy as np
 
 from planner.core.dice import fight_key
@@ -26,11 +28,9 @@ class PackedPlans:
         if (side, plan) not in self._parts:
             words = self._parts[side, plan] = np.zeros_like(self._blank)
             words[0] = (self._scene.directed | bool(plan) << side) & 1 << side
-            packed: dict[str, Words] = {}
-            for who, brief in planned_briefs(plan, self._scene, self._names, side).items():
-                if (likeness := repr(brief)) not in packed:
-                    packed[likeness] = pack(brief)[0]
-                words[1:].reshape(-1, words_in(Brief))[who + 1] = packed[likeness]
+            briefs = planned_briefs(plan, self._scene, self._names, side)
+            for brief, alike in groupby(briefs, briefs.__getitem__):
+                words[1:].reshape(-1, words_in(Brief))[[who + 1 for who in alike]] = pack(brief)[0]
         return self._parts[side, plan]
 
     def drawn_part(self, side: SideId, mix: PlanMix, seed: int, numbers: Words) -> Words:

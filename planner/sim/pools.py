@@ -37,7 +37,7 @@ class Threads(ThreadPoolExecutor):
     """For compiled fights. Python cannot answer Ctrl-C from inside a kernel, so the main thread runs none."""
 
     def __init__(self, count: int) -> None:
-        self._stop = np.zeros(1, np.int64)
+        self.count, self._stop = count, np.zeros(1, np.int64)
         super().__init__(count, initializer=setattr, initargs=(_thread, "stop", self._stop))
 
     def __exit__(self, *_: object) -> None:

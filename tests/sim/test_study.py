@@ -1,7 +1,6 @@
 """The study: what it finds, what it may know, and that it repeats."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -15,6 +14,7 @@ from planner.files.writing import as_toml, scenario_document
 from planner.rules.registry import lay_out
 from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents, play_out
+from planner.sim.pools import Threads
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import PlanMix, Study
 from planner.sim.study.runner import Depth, StudyRunner, settings_open_to
@@ -213,7 +213,7 @@ def test_a_side_that_is_left_only_settings_for_single_members_is_studied():
     pair = [member(name, attack(6), attack(5, "bashing", "Club"), willpower=3) for name in ("a1", "a2")]
     fight = lay_out(loaded := scenario(pair, [member("b", attack(12), health=12)]))
     fight.begin()
-    with ThreadPoolExecutor(1) as pool:
+    with Threads(1) as pool:
         kernels = [policy.kernel for policy in Agents(loaded, "fast", "").policies]
         self_play = SelfPlay(fight, fight.state.scene, kernels, pool, lambda _: None, lambda: None)
         mixes = DoubleOracle(

@@ -1,5 +1,6 @@
 """The double oracle method: in turn, each side adds its best reply to the others' mix. They meet in a matrix game."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
@@ -9,10 +10,11 @@ import numpy as np
 
 from planner.core.dice import splitmix
 from planner.core.state import SideId
-from planner.direction.game_plans import GamePlan, Setting, with_settings
+from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.study.findings import PlanMix, pooled
-from planner.sim.study.screening import Change, Effect, screen
+from planner.sim.study.neighbours import Start, changes_from, promising_plans, restarts
+from planner.sim.study.screening import Change, screen
 from planner.sim.study.self_play import Profile, SelfPlay
 
 # The study's dice are its own, whatever the fight's seed. Plans meet each other on these, and are found on others.
@@ -27,18 +29,18 @@ _USUAL_ROUNDS = 10
 _PLAIN_GAIN = 1.3
 # No round is played on less than this share of the fights of the one before.
 _LAST_ROUND = 0.5
-_GROWTH, _STRETCH = 1.5, 1.7
+_GROWTH, _STRETCH = 1.5, 1.5
 # Past this share of the work every round is broad, so that no plain reply to the last plans is missed.
 _CLOSING = 0.5
 _PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
 
-_SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
-# In standard errors: how far ahead a change must look to join others, and a plan to displace the mix.
-_PROMISING, _CONVINCING = 0.8, 0.8
+# A restart looks only for a large gain, which shows in few fights. So several share this many units of screening.
+_RESTARTING, _FIGHTS_A_RESTART, _MOST_RESTARTS, _PLANS_A_RESTART = 5.0, 700, 5, 4
+# In standard errors: how far ahead a plan must look to displace the mix.
+_CONVINCING = 0.8
 _LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05
 _DECIDED = 0.01
-_MOST_PASSES = 4
-_WARY = Setting("caution", "wary")
+_MOST_PASSES = 6
 
 
 class DoubleOracle:
@@ -53,7 +55,7 @@ class DoubleOracle:
         self.is_zero_sum = (
             len(settings) == len({each.team for each in sides}) == len({sides[n].team for n in settings}) == 2
         )
-        self.misses = dict.fromkeys(settings, 0)
+        self.misses, self.restarts = Counter[int](), Counter[int]()
         self.unit, self.effects = 0, {side: dict[Change, float]() for side in settings}
 
     def run(self, work: float, most_rounds: int, enough: float | None = None) -> list[PlanMix]:
@@ -98,21 +100,12 @@ class DoubleOracle:
         return [self._scored(side) if side in self.settings else each for side, each in enumerate(self.mixes)]
 
     def _search(self, side: SideId, number: int, is_broad: bool) -> bool:
-        """Look for a side's best reply, and mix it in. True if it was better than the side's mix.
-
-        Settings for a whole side are few and matter most, so a broad search tries only those, and tries them afresh.
-        """
+        """Look for a side's best reply, and mix it in. True if it was better than the side's mix."""
         dice, own = splitmix(splitmix(_DICE, number), self.self_play.scene.sides[side].key), self.mixes[side]
-        plan = self._starting_point(side)
-        is_broad |= plan != own.likeliest
-        settings = [each for each in self.settings[side] if each.is_broad or not is_broad] or self.settings[side]
-        changes = [Change(each, adds=False) for each in plan] + [Change(each) for each in settings if each not in plan]
-        priors = {each: 0.0 if is_broad else _STILL_HOLDS * self.effects[side].get(each, 0.0) for each in changes}
-        effects = screen(self.self_play, self.mixes, side, plan, priors, dice, round(_SCREENING * self.unit))
-        self.effects[side] |= {each.change: each.gain for each in effects if plan == own.likeliest}
+        found = (self.misses[side] % 2 and self._from_elsewhere(side, dice)) or self._nearby(side, dice, is_broad)
         gain, is_better = 0.0, False
-        if candidates := [each for each in _candidates(plan, effects) if each not in own.played]:
-            reply = self._race(side, candidates, splitmix(dice, 0), self.unit // 2)
+        if candidates := [each for each in dict.fromkeys(found) if each not in own.played]:
+            reply = self._race(side, candidates, splitmix(dice, 0))
             gain, is_better = self._gain(side, reply)
             own = pooled(own, PlanMix((reply,))) if is_better else own
         self.mixes[side] = replace(own, gain=max(gain, 0.0))
@@ -121,34 +114,63 @@ class DoubleOracle:
             self._settle()
         return is_better
 
-    def _starting_point(self, side: SideId) -> GamePlan:
-        """After a search has found nothing, the next starts elsewhere, since some changes gain only together."""
-        plan, misses = self.mixes[side].likeliest, self.misses[side]
-        wary = [with_settings(plan, [_WARY])] * (_WARY in self.settings[side] and _WARY not in plan)
-        others = [*wary, *[()] * bool(plan)]
-        return others[misses // 2 % len(others)] if misses % 2 and others else plan
+    def _nearby(self, side: SideId, dice: int, is_broad: bool) -> list[GamePlan]:
+        """Plans that may beat the side's likeliest, and differ little from it.
+
+        Settings for a whole side are few and matter most, so a broad search tries only those, and tries them afresh.
+        """
+        plan, known = self.mixes[side].likeliest, self.effects[side]
+        changes = changes_from(Start(plan), self.settings[side], is_broad)
+        priors = {each: 0.0 if is_broad else _STILL_HOLDS * known.get(each, 0.0) for each in changes}
+        (effects,) = screen(self.self_play, self.mixes, side, {plan: priors}, dice, round(_SCREENING * self.unit))
+        known |= {each.change: each.gain for each in effects}
+        return promising_plans(plan, effects)
+
+    def _from_elsewhere(self, side: SideId, dice: int) -> list[GamePlan]:
+        """After a search has found nothing, the next starts from other plans, since some changes gain only together."""
+        starts, fights = restarts(self.mixes[side], self.settings[side], self.effects[side]), _RESTARTING * self.unit
+        count = min(max(int(fights / _FIGHTS_A_RESTART), 1), _MOST_RESTARTS, len(starts))
+        taken = [starts[(self.restarts[side] + n) % len(starts)] for n in range(count)]
+        self.restarts[side] += count
+        priors = {each.plan: dict.fromkeys(changes_from(each, self.settings[side], True), 0.0) for each in taken}
+        found = screen(self.self_play, self.mixes, side, priors, dice, round(fights / max(count, 1)))
+        return [
+            each
+            for plan, effects in zip(priors, found, strict=True)
+            for each in promising_plans(plan, effects)[:_PLANS_A_RESTART]
+        ]
 
     def _settle(self) -> None:
-        """Mix the plans found so far. One meets all the other side's only once it has beaten its own side's mix."""
-        contending = {side: list(self.mixes[side].played) for side in self.settings}
+        """Mix the plans found so far. One meets all the other side's only once it has beaten its own side's mix.
+
+        Among more than two sides, best replies can go round in a circle. So they are averaged, by fictitious play.
+        """
+        contending, replies = {side: list(self.mixes[side].played) for side in self.settings}, Counter[int]()
         for _ in range(_MOST_PASSES):
-            joined = False
+            before = replies.total()
             for side, own in contending.items():
-                rest = [plan for plan in self.mixes[side].plans if plan not in own]
-                if rest and self._gain(side, best := self._race(side, rest, _DICE, self.unit // 2))[1]:
+                mix = self.mixes[side]
+                rest = [
+                    plan for plan in mix.plans if not (plan in own if self.is_zero_sum else mix.played.get(plan) == 1)
+                ]
+                if rest and self._gain(side, best := self._race(side, rest, _DICE))[1]:
                     own.append(best)
-                    joined = True
+                    replies[side] += 1
                     if not self.is_zero_sum:
-                        self._take(side, {best: 1.0})
-            if not joined:
+                        shares = {
+                            plan: (replies[side] - 1) * mix.played.get(plan, 0.0) + (plan == best) for plan in mix.plans
+                        }
+                        self._take(side, {plan: share / replies[side] for plan, share in shares.items()})
+            if replies.total() == before:
                 return
             if self.is_zero_sum:
                 self._take_the_equilibrium(contending)
 
     def _take_the_equilibrium(self, contending: Mapping[int, Sequence[GamePlan]]) -> None:
         (first, rows), (second, columns) = contending.items()
-        cells = [self._profiles({first: row, second: column}) for row in rows for column in columns]
-        payoffs = [each.mean() for each in self._scores(first, cells, _DICE, self.unit)]
+        cells = [each for row in rows for column in columns for each in self._profiles({first: row, second: column})]
+        scores = self.self_play.scores(_DICE, dict.fromkeys(cells, self.unit))
+        payoffs = [scores[each][:, first].mean() for each in cells]
         found = equilibrium(np.reshape(payoffs, (len(rows), len(columns))).round(6))
         self._take(first, dict(zip(rows, found.rows.tolist(), strict=True)))
         self._take(second, dict(zip(columns, found.columns.tolist(), strict=True)))
@@ -157,28 +179,28 @@ class DoubleOracle:
         kept = [shares[plan] if shares.get(plan, 0.0) >= _LEAST_SHARE else 0.0 for plan in self.mixes[side].plans]
         self.mixes[side] = replace(self.mixes[side], shares=tuple(round(each / sum(kept), 4) for each in kept))
 
-    def _race(self, side: SideId, plans: Sequence[GamePlan], dice: int, fights: int) -> GamePlan:
-        """Successive halving against the others' mixes. The last two get this many fights."""
+    def _race(self, side: SideId, plans: Sequence[GamePlan], dice: int) -> GamePlan:
+        """Successive halving against the others' mixes. Each stage has a unit of fights."""
         while len(plans) > 1:
-            count = max(2 * fights // len(plans), _FEWEST_FIGHTS // 2)
-            scores = self._scores(side, [self._profiles({side: plan}) for plan in plans], dice, count)
-            means = {plan: round(each.mean(), 6) for plan, each in zip(plans, scores, strict=True)}
-            plans = sorted(plans, key=lambda plan: -means[plan])[: ceil(len(plans) / 2)]
+            scores = self._scores(side, plans, dice, max(self.unit // len(plans), _FEWEST_FIGHTS // 2))
+            plans = sorted(plans, key=lambda plan: -round(scores[plan].mean(), 6))[: ceil(len(plans) / 2)]
         return plans[0]
 
     def _gain(self, side: SideId, plan: GamePlan) -> tuple[float, bool]:
         """What a plan gains over the side's mix, and whether that is enough to believe. Hopeless ones stop early."""
+        played = self.mixes[side].played
         for fights in (self.unit // 3, self.unit):
-            both = [self._profiles({side: each}) for each in (plan, self.mixes[side].likeliest)]
-            lead = np.subtract(*self._scores(side, both, _DICE, fights))
+            scores = self._scores(side, [plan, *played], _DICE, fights)
+            lead = scores[plan] - sum(share * scores[each] for each, share in played.items())
             gain, error = round(float(lead.mean()), 6), float(lead.std() / np.sqrt(len(lead)))
             if gain + error < _LEAST_GAIN:
                 break
         return gain, gain > max(_CONVINCING * error, _LEAST_GAIN)
 
     def _scored(self, side: SideId) -> PlanMix:
-        (scores,) = self._scores(side, [self._profiles({})], _DICE, self.unit)
-        score, noise = float(scores.mean()), float(scores.std()) / sqrt(self.unit)
+        played = self.mixes[side].played
+        scores = sum(played[plan] * each for plan, each in self._scores(side, list(played), _DICE, self.unit).items())
+        score, noise = float(np.mean(scores)), float(np.std(scores)) / sqrt(self.unit)
         return replace(self.mixes[side], score=round(score, 4), noise=round(noise, 4))
 
     def _first_score(self) -> float:
@@ -195,25 +217,11 @@ class DoubleOracle:
             for each in product(*map(dict.items, options))
         }
 
-    def _scores(self, side: SideId, cases: Sequence[Mapping[Profile, float]], dice: int, fights: int) -> list[Floats]:
-        """For each case, a side's score on each of these dice. They are played together, to keep every core busy."""
-        scores = self.self_play.scores(dice, {profile: fights for case in cases for profile in case})
-        return [np.asarray(sum(chance * scores[each][:, side] for each, chance in case.items())) for case in cases]
-
-
-def _candidates(plan: GamePlan, effects: Sequence[Effect]) -> list[GamePlan]:
-    """The best changes to a plan, each by itself, and then several together.
-
-    A plan gathers settings that only luck put there, so the best new ones are also tried on the default plan.
-    """
-    found = [each.change.made_to(plan) for each in effects[:_SINGLES] if each.gain > 0]
-    found += [each.change.made_to(()) for each in effects if each.change.adds][: _AFRESH if len(plan) > 1 else 0]
-    together, made = plan, list[Setting]()
-    for change, gain, error in effects:
-        if gain > _PROMISING * error and not any(
-            each.replaces(change.setting) or change.setting.replaces(each) for each in made
-        ):
-            together = change.made_to(together)
-            made.append(change.setting)
-            found += [together] * (len(made) in _TOGETHER)
-    return list(dict.fromkeys([*found, plan, *([together] if len(made) < _TOGETHER[-1] else [])]))
+    def _scores(self, side: SideId, plans: Sequence[GamePlan], dice: int, fights: int) -> dict[GamePlan, Floats]:
+        """Each plan's scores in the same fights, which are shared out among the others' plans by their chances."""
+        counts = {
+            plan: {profile: ceil(chance * fights) for profile, chance in self._profiles({side: plan}).items()}
+            for plan in plans
+        }
+        scores = self.self_play.scores(dice, {profile: n for each in counts.values() for profile, n in each.items()})
+        return {plan: np.concatenate([scores[profile][:, side] for profile in each]) for plan, each in counts.items()}

@@ -61,39 +61,47 @@ def screen(
     self_play: SelfPlay,
     mixes: Sequence[PlanMix],
     side: SideId,
-    plan: GamePlan,
-    priors: Mapping[Change, float],
+    priors: Mapping[GamePlan, Mapping[Change, float]],
     dice: int,
     fights: int,
-) -> list[Effect]:
-    """The effects of some changes to a side's plan, from the best. `priors` has each, with the gain to expect of it."""
-    experiment, briefings = _Experiment(self_play, side, plan, priors), self_play.briefings
-    against = [PlanMix((plan,)) if n == side else each for n, each in enumerate(mixes)]
-    step = max(_MOST_WORDS_AT_ONCE // (_REPEATS * len(briefings.part(0, ()))), 1)
-    scores, first = [], 0
+) -> list[list[Effect]]:
+    """For each of a side's plans, the effects of some changes to it in so many fights, from the best.
+
+    `priors` has each plan's changes, with the gain to expect of each.
+    """
+    experiments, first = [_Experiment(self_play, mixes, side, *each) for each in priors.items()], 0
+    step = max(_MOST_WORDS_AT_ONCE // (_REPEATS * len(self_play.briefings.part(0, ())) * max(len(priors), 1)), 1)
     for share, kept in _STAGES:
         count = max(round(fights * share / _REPEATS), 1)
-        experiment.keep_the_best(kept)
+        for each in experiments:
+            each.keep_the_best(kept)
         for start in range(first, first + count, step):
-            numbers = np.arange(start, min(start + step, first + count)).repeat(_REPEATS)
-            parts = [briefings.drawn_part(n, each, dice, numbers) for n, each in enumerate(against)]
-            experiment.vary(parts[side], splitmix(dice, start))
-            scores += self_play.play([Batch(dice, start, len(numbers), briefings.whole(parts), _REPEATS, _MARGIN)])
+            batches = (each.batch(dice, start, min(step, first + count - start)) for each in experiments)
+            for each, scores in zip(experiments, self_play.play(batches), strict=True):
+                each.scores.append(scores[:, side])
         first += count
-        experiment.regress(np.concatenate(scores)[:, side])
-    return sorted(experiment.effects, key=lambda effect: -effect.gain)
+        for each in experiments:
+            each.regress()
+    return [sorted(each.effects, key=lambda effect: -effect.gain) for each in experiments]
 
 
 class _Experiment:
     """The changes that are on trial, and those that each fight so far has made."""
 
-    def __init__(self, self_play: SelfPlay, side: SideId, plan: GamePlan, priors: Mapping[Change, float]) -> None:
-        self.side, self.prior = side, np.array(list(priors.values()))
+    def __init__(
+        self,
+        self_play: SelfPlay,
+        mixes: Sequence[PlanMix],
+        side: SideId,
+        plan: GamePlan,
+        priors: Mapping[Change, float],
+    ) -> None:
+        self.side, self.plan, self.prior = side, plan, np.array(list(priors.values()))
         self.effects = [Effect(change, gain, 0.0) for change, gain in priors.items()]
         self.made: list[Flags] = []
+        self.scores: list[Floats] = []
         self._kept = np.flatnonzero(self.prior >= min(_HOPELESS, self.prior.max())).tolist()
-        self._before = self_play.briefings.part(side, plan)
-        self._after = [self_play.briefings.part(side, each.made_to(plan)) for each in priors]
+        self._briefings, self._mixes = self_play.briefings, [*mixes[:side], PlanMix((plan,)), *mixes[side + 1 :]]
         own = np.array([who for who, member in enumerate(self_play.scene.members) if member.side == side])
         self._plan_keys = 1 + (own + 1) * words_in(Brief) + fields_of(Brief)["plan_key"].start
 
@@ -102,7 +110,14 @@ class _Experiment:
         promise = [each.gain + each.error for each in self.effects]
         self._kept = sorted(sorted(self._kept, key=lambda place: -promise[place])[:count])
 
-    def vary(self, rows: Words, dice: int) -> None:
+    def batch(self, dice: int, first: int, count: int) -> Batch:
+        """Fights on so many of these dice, each with some changes made."""
+        numbers = np.arange(first, first + count).repeat(_REPEATS)
+        parts = [self._briefings.drawn_part(n, each, dice, numbers) for n, each in enumerate(self._mixes)]
+        self._vary(parts[self.side], splitmix(dice, first))
+        return Batch(dice, first, len(numbers), self._briefings.whole(parts), _REPEATS, _MARGIN)
+
+    def _vary(self, rows: Words, dice: int) -> None:
         """Make some of the changes in each row of the side's briefings."""
         made, keys = np.zeros((len(rows), len(self.effects)), bool), rows[:, self._plan_keys[0]].copy()
         targets = [place for place in self._kept if self.effects[place].change.setting.knob == "first"]
@@ -114,17 +129,18 @@ class _Experiment:
                 made[:, place] = np.floor(luck * (len(targets) + _UNTARGETED)) == targets.index(place)
             else:
                 made[:, place] = luck < min(_CHANGES_AT_ONCE / len(self._kept), _MOST_OFTEN)
-            words = np.flatnonzero(self._after[place] != self._before)
-            rows[np.ix_(made[:, place], words)] = self._after[place][words]
+            after = self._briefings.part(self.side, self.effects[place].change.made_to(self.plan))
+            words = np.flatnonzero(after != self._briefings.part(self.side, self.plan))
+            rows[np.ix_(made[:, place], words)] = after[words]
             keys[made[:, place]] ^= splitmix(dice, place)
         # Briefs that differ must not share a key, or `fast` would reuse another plan's choices.
         rows[:, self._plan_keys], rows[:, 0] = keys[:, None], 1 << self.side
         self.made.append(made)
 
-    def regress(self, scores: Floats) -> None:
+    def regress(self) -> None:
         made = _less_their_luck(np.concatenate(self.made).astype(float))
         spread = np.linalg.inv(made.T @ made + _RIDGE * np.eye(made.shape[1]))
-        unexplained = _less_their_luck(scores) - made @ self.prior
+        unexplained = _less_their_luck(np.concatenate(self.scores)) - made @ self.prior
         gains, errors = self.prior + spread @ (made.T @ unexplained), np.sqrt(spread.diagonal() * unexplained.var())
         figures = zip(self.effects, gains.round(6).tolist(), errors.round(6).tolist(), strict=True)
         self.effects = [Effect(effect.change, gain, error) for effect, gain, error in figures]

@@ -1,8 +1,8 @@
 """Playing game plans against each other in compiled fights, and counting the work."""
 
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +16,13 @@ from planner.sim import tally
 from planner.sim.compiled import CompiledFights, heft_of, work_of_a_turn
 from planner.sim.matrix_games import Floats
 from planner.sim.packed_plans import PackedPlans
-from planner.sim.pools import result_of
+from planner.sim.pools import Threads, result_of
 
 Profile = tuple[GamePlan, ...]
 """A plan for every side."""
 
-# In members' turns: short enough that Ctrl-C answers at once.
-_CHUNK_WORK = 2000
+# In members' turns. Each call to a kernel has a cost, but a long one at the end leaves the other cores idle.
+_SHORTEST_CHUNK, _LONGEST_CHUNK = 1200, 20_000
 # Of two plans that win as often, the one that leaves more of its own standing, and fewer of the enemy, is better.
 _MARGIN = 0.04
 
@@ -46,7 +46,7 @@ class SelfPlay:
         fight: AnyFight,
         scene: BaseScene,
         kernels: Sequence[Kernel],
-        pool: Executor,
+        pool: Threads,
         on_work: Callable[[float], None],
         announce: Callable[[], None],
     ) -> None:
@@ -64,17 +64,14 @@ class SelfPlay:
     def work_a_fight(self) -> float:
         return self.work / max(self.fights, 1)
 
-    def play(self, wanted: Sequence[Batch]) -> list[Floats]:
+    def play(self, wanted: Iterable[Batch]) -> list[Floats]:
         """The scores of each. How they are cut into chunks, and on how many cores, changes nothing."""
-        size = max(int(_CHUNK_WORK / self.work_a_fight), 1) if self.fights else 1
         running = [
-            [self._pool.submit(self._chunk, each, start, step) for start in range(0, each.fights, step)]
-            for each in wanted
-            for step in [max(size // each.repeats, 1) * each.repeats]
+            (each, [self._pool.submit(self._chunk, each, *chunk) for chunk in self._cut(each)]) for each in wanted
         ]
         return [
             np.concatenate([self._scored(result_of(chunk), each.margin) for chunk in chunks])
-            for each, chunks in zip(wanted, running, strict=True)
+            for each, chunks in running
         ]
 
     def scores(self, dice: int, wanted: Mapping[Profile, int]) -> dict[Profile, Floats]:
@@ -92,8 +89,20 @@ class SelfPlay:
     def _briefing(self, profile: Profile) -> Words:
         return self.briefings.whole([self.briefings.part(side, plan) for side, plan in enumerate(profile)])
 
-    def _chunk(self, batch: Batch, start: int, size: int) -> Words:
-        count, first = min(size, batch.fights - start), batch.first + start // batch.repeats
+    def _cut(self, batch: Batch) -> Iterator[tuple[int, int]]:
+        """The start and the size of each chunk. They shrink toward the end."""
+        shortest, longest = (
+            each / self.work_a_fight if self.fights else 1 for each in (_SHORTEST_CHUNK, _LONGEST_CHUNK)
+        )
+        start = 0
+        while (left := batch.fights - start) > 0:
+            wanted = min(max(left / (self._pool.count + 1), shortest), longest)
+            size = min(ceil(wanted / batch.repeats) * batch.repeats, left)
+            yield start, size
+            start += size
+
+    def _chunk(self, batch: Batch, start: int, count: int) -> Words:
+        first = batch.first + start // batch.repeats
         briefings = batch.briefings[start : start + count] if len(batch.briefings) > 1 else batch.briefings
         return self._compiled.tally_and_endings(batch.dice, first, count, briefings, batch.repeats)[1]
 
