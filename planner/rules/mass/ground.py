@@ -7,6 +7,8 @@ from planner.rules.mass.state import Member, Scene
 
 STEPS_IN_A_MOVE = 3
 FEAR_KEEPS_AWAY = 5
+WAYS = 9
+"""The eight directions, and standing still."""
 
 
 @rule
@@ -34,6 +36,12 @@ def toward(member: Member, other: Member, steps: int) -> tuple[int, int]:
     """The square that a member reaches by taking up to this many steps toward another."""
     x = member.x + max(min(other.x - member.x, steps), -steps)
     return x, member.y + max(min(other.y - member.y, steps), -steps)
+
+
+@rule
+def heading(scene: Scene, member: Member, way: int, steps: int) -> tuple[int, int]:
+    """The square that a member reaches by taking this many steps in one of the WAYS."""
+    return kept_in(scene.bounds, member.x + steps * (way % 3 - 1), member.y + steps * (way // 3 - 1))
 
 
 @rule

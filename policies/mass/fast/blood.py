@@ -43,12 +43,17 @@ def _contact(scene: Scene, appraisal: Appraisal, who: MemberId, rounds: int) -> 
     member, foes, strikes, is_struck = scene.members[who], appraisal.camps[THEM].members, False, False
     for enemy in foes.members[: foes.count]:
         foe = scene.members[enemy]
-        gap, theirs = ground.distance(member, foe) * scene.mapped, _turn_reach(foe, rounds_of(foe))
-        # One who goes first, and has ground to cover, is met on the way.
-        comes = (stats.initiative_of(foe) > stats.initiative_of(member)) * (gap > _turn_reach(foe, 1))
         is_open = legality.is_able(scene, member) and not legality.bar_on_harming(scene, member, enemy)
-        strikes |= is_open and gap - comes * 2 * ground.STEPS_IN_A_MOVE <= _turn_reach(member, rounds)
-        is_struck |= gap - (gap > _turn_reach(member, 1)) * 2 * ground.STEPS_IN_A_MOVE <= theirs
+        gap, near = ground.distance(member, foe) * scene.mapped, ground.STEPS_IN_A_MOVE
+        if gap <= near:
+            strikes, is_struck = strikes or is_open, True
+        else:
+            # One who goes first, and has ground to cover, is met on the way.
+            comes = (stats.initiative_of(foe) > stats.initiative_of(member)) * (gap > _turn_reach(foe, 1))
+            strikes |= is_open and gap - comes * 2 * near <= _turn_reach(member, rounds)
+            is_struck |= gap - (gap > _turn_reach(member, 1)) * 2 * near <= _turn_reach(foe, rounds_of(foe))
+        if strikes and is_struck:
+            break
     return strikes, is_struck
 
 
@@ -81,9 +86,10 @@ def _worth_of_physical(scene: Scene, appraisal: Appraisal, who: MemberId, shapes
         shapes.trial.form.physical += points
         turns = max(life - (points - 1) // member.blood_a_turn, 0.0) if lasts else 1.0
         best = max(best, _gain_of_trial(scene, appraisal, who, shapes, not lasts) * turns / points)
-    return best * (
-        appraisal.weights.lasting_physical if lasts else 1.0
-    ) + lasts * appraisal.weights.race * appraisal.box_price * min(life, _LONGEST_RACE)
+    if not lasts:
+        return best
+    weights = appraisal.weights
+    return best * weights.lasting_physical + weights.race * appraisal.box_price * min(life, _LONGEST_RACE)
 
 
 @rule

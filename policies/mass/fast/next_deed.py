@@ -1,6 +1,5 @@
 """Turning a member's chosen option, or its lack of one, into its next deed. That may be to keep out of reach."""
 
-from planner.core.bounds import kept_in
 from planner.core.records import rule
 from planner.core.state import ATTACKING, DEFENDING, FIGHTING, FREE, NOBODY, WITHDRAWING, MemberId, has
 from planner.direction.briefs import brief_of, has_wards
@@ -19,7 +18,7 @@ from policies.mass.objective.options import Option, Scratch
 _NEXT_ROUND = 0.3
 # In boxes, what it gives up by leaving its allies with one helper fewer.
 _HELPING = 0.1
-# An enemy that reaches further than this cannot be outrun.
+# An enemy that reaches as far as this cannot be outrun.
 _LONG_RANGE = 10
 
 
@@ -37,7 +36,7 @@ def _exposure(scene: Scene, appraisal: Appraisal, x: int, y: int) -> float:
     foes, total = appraisal.camps[THEM].members, 0.0
     for enemy in foes.members[: foes.count]:
         foe, rated = scene.members[enemy], appraisal.rated[enemy]
-        if rated.reach <= _LONG_RANGE and legality.is_able(scene, foe):
+        if rated.reach < _LONG_RANGE and legality.is_able(scene, foe):
             rounds = _rounds_away(scene, foe, rated.reach, x, y)
             total += rated.output * (1.0 if rounds == 0 else _NEXT_ROUND / rounds)
     return total
@@ -58,13 +57,12 @@ def _worth_of_retreat(scene: Scene, appraisal: Appraisal, who: MemberId, deed: D
     """Of the best way to go with so many moves. The deed's square is then the end of the first."""
     member, stride, us = scene.members[who], ground.stride(scene, scene.members[who]), appraisal.camps[US]
     here = least = _exposure(scene, appraisal, member.x, member.y)
-    for way in range(9 if stride and here else 0):
-        across, along = stride * (way % 3 - 1), stride * (way // 3 - 1)
-        x, y = kept_in(scene.bounds, member.x + moves * across, member.y + moves * along)
+    for way in range(ground.WAYS if stride and here else 0):
+        x, y = ground.heading(scene, member, way, moves * stride)
         there = _exposure(scene, appraisal, x, y)
         if there < least and (appraisal.offense < 1 or _could_attack_from(scene, appraisal, who, x, y)):
             least = there
-            deed.x, deed.y = kept_in(scene.bounds, member.x + across, member.y + along)
+            deed.x, deed.y = ground.heading(scene, member, way, stride)
     # An enemy who cannot reach it will often go for an ally instead.
     saving = (here - least) * brief_of(scene, who).distance * stake_in(appraisal.stakes, who) / us.members.count
     return (saving - _HELPING * (us.members.count > 1)) * us.box_worth
@@ -110,8 +108,8 @@ def _goes_round(scene: Scene, who: MemberId, deed: Deed, quarry: MemberId) -> bo
     """Toward its quarry, for one whom fear keeps from going straight there."""
     member, foe, stride = scene.members[who], scene.members[quarry], ground.stride(scene, scene.members[who])
     now = least = ground.distance(member, foe)
-    for way in range(9):
-        x, y = kept_in(scene.bounds, member.x + stride * (way % 3 - 1), member.y + stride * (way // 3 - 1))
+    for way in range(ground.WAYS):
+        x, y = ground.heading(scene, member, way, stride)
         if ground.steps_to(foe, x, y) < least and ground.feared_near(scene, member, x, y) == NOBODY:
             least, deed.x, deed.y = ground.steps_to(foe, x, y), x, y
     return least < now and goes_there(scene, who, deed)

@@ -212,8 +212,8 @@ def _stakes(scene: Scene, appraisal: Appraisal, scratch: Scratch) -> tuple[float
     who, defender = challenge.attacker, challenge.defender
     if challenge.purpose >= state.FACING_MAJESTY:
         would_flee = challenge.purpose == state.RESISTING_FRENZY and scene.members[who].provoked == state.TO_FEAR
-        whole = evaluation.threat(appraisal, who, wounds.boxes_left(scene.members[who]), 0.0)
-        stake = whole if would_flee else _worth_of_a_turn(scene, appraisal, who)
+        boxes = wounds.boxes_left(scene.members[who])
+        stake = evaluation.threat(appraisal, who, boxes, 0.0) if would_flee else _worth_of_a_turn(scene, appraisal, who)
         return stake, stake
     evaluation.read_blow(scene, appraisal, blow, challenge.strike, who, scene.attack.action, defender, 0)
     plain = challenge.times * evaluation.harm_of(scene, appraisal, defender, blow, 1)

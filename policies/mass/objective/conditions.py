@@ -2,18 +2,10 @@
 
 from planner.core.boosts import stat
 from planner.core.records import rare_rule, rule
-from planner.core.state import (
-    NOBODY,
-    SENSES,
-    Bits,
-    MemberId,
-)
+from planner.core.state import NOBODY, SENSES, Bits, MemberId
 from planner.rules.mass import challenges, ground, legality, state, stats, wounds
 from planner.rules.mass.state import Action, Member, Scene
-from policies.mass.objective.appraisal import (
-    Appraisal,
-    Weights,
-)
+from policies.mass.objective.appraisal import Appraisal, Weights
 
 # The turns that a member loses by being set alight.
 _SET_ALIGHT = 1.0
@@ -36,10 +28,7 @@ def turns_lost_to_maneuvers(
             lost, weights.grappling * (1.5 if wounds.has_wound_penalty(defender) else 0.4 if is_stronger else 0.9)
         )
     if maneuvers & state.DISARM:
-        lost = max(
-            lost,
-            weights.disarming * (0.8 if stats.weapon_count(defender) == 1 else 0.5),
-        )
+        lost = max(lost, weights.disarming * (0.8 if stats.weapon_count(defender) == 1 else 0.5))
     if maneuvers & state.KNOCK_DOWN and not defender.prone:
         lost += weights.flooring * (1.0 if scene.mapped else 0.1)
     return lost / (1 + stats.extra_rounds(defender.form.celerity))

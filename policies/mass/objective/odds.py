@@ -41,23 +41,22 @@ _AFTER_A_RETEST = np.array([_count_runs(each, 0, 0, tests) for each in _STRIKES 
 
 
 @rule
+def _row_of(strike: Strike, first: int, second: int) -> int:
+    """In either table, with the two flags that follow the strike's own."""
+    return 16 * rolls.standing(strike) + 8 * rolls.can_excel(strike) + 4 * strike.brutal + 2 * first + second
+
+
+@rule
 def chances(strike: Strike, attacker_willpower: int, defender_willpower: int) -> tuple[float, float]:
     """Of a hit, and of an exceptional one, if each takes every retest that it can."""
-    row = (
-        16 * rolls.standing(strike)
-        + 8 * rolls.can_excel(strike)
-        + 4 * strike.brutal
-        + 2 * (attacker_willpower > 0)
-        + (defender_willpower > 0)
-    )
+    row = _row_of(strike, int(attacker_willpower > 0), int(defender_willpower > 0))
     return float(_CHANCES[row, 0]), float(_CHANCES[row, 1])
 
 
 @rule
 def chances_after_a_retest(strike: Strike, tests: Tests) -> tuple[float, float]:
     """The same, once whoever is losing has called the Willpower retest."""
-    kind = 4 * rolls.standing(strike) + 2 * rolls.can_excel(strike) + strike.brutal
-    row = 4 * kind + 2 * tests.all_outright + tests.overbid_taken
+    row = _row_of(strike, tests.all_outright, tests.overbid_taken)
     return float(_AFTER_A_RETEST[row, 0]), float(_AFTER_A_RETEST[row, 1])
 
 
