@@ -178,11 +178,14 @@ class _Study:
         starts: list[PlanMix],
         budget: tuple[float, int, float | None],
     ) -> Study:
+        from threadpoolctl import threadpool_limits
+
         from planner.sim.study.double_oracle import DoubleOracle  # OR-Tools is slow to load
         from planner.sim.study.self_play import SelfPlay
 
         names, free = self.fight.names, {side: own for side, own in settings.items() if own}
-        with Threads(self.study_runner.jobs) as pool:
+        # After each small regression, NumPy's own threads would spin on the cores that the fights need.
+        with threadpool_limits(1), Threads(self.study_runner.jobs) as pool:
             self_play = SelfPlay(self.fight, scene, kernels, pool, self._note_work, self.study_runner.announce)
             mixes = DoubleOracle(self_play, starts, free).run(*budget) if free else starts
         return Study({names.sides[side]: mixes[side] for side in settings}, {}, self_play.fights)
