@@ -8,7 +8,7 @@ from planner.direction.briefs import brief_of, keeps_reserve, side_brief, thrift
 from planner.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.opposed import legality, stats
 from planner.rules.opposed.rolls import WILLPOWER_REROLLS
-from planner.rules.opposed.state import DECLARE, DONE, LETHAL, Member, Scene
+from planner.rules.opposed.state import DECLARE, DONE, LETHAL, MELEE, MENDING, MORTAL, Member, Scene
 from policies.common.camps import MemberList, drop_the_fallen, list_camps
 from policies.common.stakes import Stakes, reset_stakes, weigh_stakes
 from policies.opposed.objective.harm import (
@@ -29,25 +29,36 @@ _TURNS_FEARED = 2
 _BOOST_MUST_GAIN = 0.08
 _FOR_EACH_WILLPOWER = 0.03
 _FOR_AN_ACTION = 0.2
+_LEAST_RANK = 0.05
 
 
 @record
 class Weights:
     """The objective's constants, as tuned by play."""
 
-    later: float = 0.6
-    caution: float = 0.7
+    later: float = 0.8
+    guessing: float = 0.55  # The chance that an enemy attacks one of the two whom it is expected to.
+    retreating: float = 0.35  # The chance that one who backed away last turn does so again.
+    caution: float = 0.48
     """The enemy's attacks are only guessed at, so the risk from them counts for less than its own blows."""
-    last_willpower: float = 0.25  # In members put out: what a member's last point of Willpower must gain.
-    distance: float = 0.5  # How much of an enemy's action is saved by making it spend one on closing in.
-    readying: float = 0.55  # The share of those in a grenade's blast who will still be there when it is thrown.
-    getting_set: float = 0.6
-    tackling: float = 0.6
-    commanding: float = 0.6  # How much each counts, beside a blow that is as good on paper.
-    fear: float = 1.3  # How much more a reroll is worth when it spares damage than when it deals the same.
-    falling: float = 0.8  # How fast the target of a power is expected to be put out, against the side's whole rate.
-    fading: float = 0.9  # Each later turn of a condition counts for this much of the one before.
-    conditions: float = 0.15  # The harm that a member is taken to do by costing an enemy one action.
+    evading: float = 2.5
+    guarding: float = 0.65  # How much more a risk counts if a move changes it, and if a guard does.
+    crowding: float = 1.0  # The attacks that a member expects of each enemy whose reach it moves into.
+    last_willpower: float = 0.19  # In members put out: what a member's last point of Willpower must gain.
+    distance: float = 0.2  # How much of an enemy's action is saved by making it spend one on closing in.
+    readying: float = 0.4  # The share of those in a grenade's blast who will still be there when it is thrown.
+    getting_set: float = 0.65
+    tackling: float = 0.4
+    commanding: float = 0.72
+    hindering: float = 0.45  # How much each counts, beside a blow that is as good on paper.
+    fear: float = 1.35  # How much more a reroll is worth when it spares damage than when it deals the same.
+    falling: float = 1.2  # How fast the target of a power is expected to be put out, against the side's whole rate.
+    fading: float = 0.85  # Each later turn of a condition counts for this much of the one before.
+    conditions: float = 0.08  # The harm that a member is taken to do by costing an enemy one action.
+    hard_hitters: float = 0.74
+    tough: float = 0.62
+    shooters: float = 0.55
+    mortals: float = 0.4  # How much more each kind of enemy is worth putting out than its share of strength says.
 
 
 @record
@@ -202,9 +213,44 @@ def _share_out_threat(scene: Scene, appraisal: Appraisal, camp: MemberList, foes
 
 
 @rule
+def _likely_boosts(scene: Scene, member: Member) -> Bits:
+    """Before the reveal, another side's member is expected to take on all that it can, unless they cost its action."""
+    new, is_sealed = 0, scene.ask.step == DECLARE and member.side != scene.ask.side
+    for index in range(member.boost_count if is_sealed and not legality.has_no_choice(scene, member) else 0):
+        boost = member.boosts[index]
+        if boost.takes <= 1 and not boost.adds[MENDING] and legality.may_boost(member, new | 1 << index):
+            new |= 1 << index
+    return new
+
+
+@rule
+def _lead_over(value: float, mean: float) -> float:
+    return (value - mean) / (value + mean)
+
+
+@rule
+def _rank_targets(scene: Scene, appraisal: Appraisal) -> None:
+    """Move threat toward the enemies that play has shown to be worth more. The camp's whole threat stays the same."""
+    them, weights = appraisal.them, appraisal.weights
+    output = intake = before = after = 0.0
+    for enemy in them.members[: them.count]:
+        output, intake = output + output_of(appraisal.rated[enemy]), intake + appraisal.rated[enemy].intake
+    for enemy in them.members[: them.count]:
+        foe, rated = scene.members[enemy], appraisal.rated[enemy]
+        more = weights.hard_hitters * _lead_over(output_of(rated), output / them.count)
+        more -= weights.tough * _lead_over(rated.intake, intake / them.count)
+        more += weights.shooters * (foe.actions[rated.weapon].weapon > MELEE) + weights.mortals * (foe.kind == MORTAL)
+        before += rated.threat
+        rated.threat *= max(1 + more, _LEAST_RANK)
+        after += rated.threat
+    for enemy in them.members[: them.count]:
+        appraisal.rated[enemy].threat *= before / after
+
+
+@rule
 def _rate_camp(scene: Scene, appraisal: Appraisal, camp: MemberList) -> None:
     for who in camp.members[: camp.count]:
-        size_up(scene, appraisal, who, scene.members[who].boosted)
+        size_up(scene, appraisal, who, scene.members[who].boosted | _likely_boosts(scene, scene.members[who]))
         appraisal.rated[who].load, appraisal.rated[who].first_guess = 0.0, NOBODY
         appraisal.rated[who].die_worth, appraisal.rated[who].alarm = -1.0, 1.0
     drop_the_fallen(scene, camp)
@@ -254,6 +300,7 @@ def appraise(scene: Scene, appraisal: Appraisal, random_key: int) -> None:
         _rate(scene, appraisal, who, them)
     _share_out_threat(scene, appraisal, us, them)
     _share_out_threat(scene, appraisal, them, us)
+    _rank_targets(scene, appraisal)
     if reset_stakes(scene, appraisal.stakes):
         _gauge(scene, appraisal, us, them)
         _gauge(scene, appraisal, them, us)

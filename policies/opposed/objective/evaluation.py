@@ -17,7 +17,6 @@ from policies.opposed.objective.powers import worth_of_power
 from policies.opposed.objective.volleys import Blow, dodge_against
 
 MOST_BLOWS = 8
-_KEEPS_RETREATING = 0.85
 # Nobody can step in for a ward in these rules, so its own care does most to protect it.
 _SELF_DEFENCE = 3.0
 # Where a move ends depends on where its target has got to by then.
@@ -69,7 +68,7 @@ def _add_blow(option: Option, slot: int, deed: Deed, target: MemberId, dice: int
 
 
 @rule
-def _chance_to_catch(scene: Scene, option: Option, foe: Member, slot: int, reach: int) -> float:
+def _chance_to_catch(scene: Scene, appraisal: Appraisal, option: Option, foe: Member, slot: int, reach: int) -> float:
     """That an enemy who has been backing away is in reach for an attack in this slot."""
     member = scene.members[option.member]
     x, y = after_retreating(scene, foe, member, slot + (foe.initiative > member.initiative))
@@ -77,7 +76,7 @@ def _chance_to_catch(scene: Scene, option: Option, foe: Member, slot: int, reach
         ground.length(x - option.x, y - option.y) <= reach,
         ground.is_within(foe, option.x, option.y, reach),
     )
-    return _KEEPS_RETREATING * if_it_goes + (1 - _KEEPS_RETREATING) * if_it_stays
+    return appraisal.weights.retreating * if_it_goes + (1 - appraisal.weights.retreating) * if_it_stays
 
 
 @rule
@@ -92,7 +91,7 @@ def _add_attack(scene: Scene, appraisal: Appraisal, option: Option, slot: int, d
         guess = appraisal.guesses[max(index, 0)]
         expected = 0.0 if index == NOBODY else guess.chance
         if scene.ask.step == state.DECLARE and retreats_of(foe):
-            blow.chance = _chance_to_catch(scene, option, foe, slot, reach)
+            blow.chance = _chance_to_catch(scene, appraisal, option, foe, slot, reach)
         elif not ground.is_within(foe, option.x, option.y, reach):
             is_coming = slot == state.SECOND and expected > 0 and foe.actions[guess.action].reach <= reach
             blow.chance = expected * (is_coming and ground.is_within(foe, option.x, option.y, reach + foe.speed))
@@ -199,17 +198,18 @@ def weigh(scene: Scene, appraisal: Appraisal, option: Option, idle_risk: float) 
     has_moved = option.x != member.x or option.y != member.y
     if has_moved or prepared != NOBODY:
         option.own_worth += later_turns.worth_of_getting_set(scene, appraisal, who, option.x, option.y, prepared)
+    spared = 0.0
     if has_moved:
         option.own_worth += later_turns.worth_of_distance(scene, appraisal, who, option.x, option.y)
+        spared -= later_turns.harm_by_closing(scene, appraisal, who, option.x, option.y)
     for blow in option.blows[: option.blow_count]:
         defends |= blow.answered > 0
     if idle_risk > 0 and (defends or has_moved):
-        option.own_worth += (
-            (idle_risk - risk(scene, appraisal, option))
-            * appraisal.rated[who].threat
-            * appraisal.caution
-            * (stake_in(appraisal.stakes, who) + _SELF_DEFENCE * stake_as_a_ward(scene, appraisal.stakes, who))
-        )
+        counts = appraisal.weights.evading if has_moved else 1.0 if option.blow_count else appraisal.weights.guarding
+        spared += counts * (idle_risk - risk(scene, appraisal, option))
+    if spared:
+        stake = stake_in(appraisal.stakes, who) + _SELF_DEFENCE * stake_as_a_ward(scene, appraisal.stakes, who)
+        option.own_worth += spared * appraisal.rated[who].threat * appraisal.caution * stake
 
 
 @rule

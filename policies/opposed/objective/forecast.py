@@ -47,7 +47,7 @@ def _is_a_retreat(deed: Deed) -> bool:
 
 @rule
 def retreats_of(member: Member) -> int:
-    """How many of its last turn's two moves were away from someone. It is expected to do the same again."""
+    """How many of its last turn's two moves were away from someone. It may do the same again."""
     return _is_a_retreat(member.declared.first) * (1 + _is_a_retreat(member.declared.second))
 
 
@@ -76,7 +76,7 @@ def _expect(
 
 @rule
 def _guess_with(scene: Scene, appraisal: Appraisal, enemy: MemberId, index: int) -> bool:
-    """An even chance that it goes for the most wounded, or for whoever is best for it."""
+    """It is as likely to go for the most wounded as for whoever is best for it."""
     foe, wounded, best, fewest, most = scene.members[enemy], NOBODY, NOBODY, 0, 0.0
     for who in appraisal.us.members[: appraisal.us.count]:
         member, rated = scene.members[who], appraisal.rated[who]
@@ -92,17 +92,10 @@ def _guess_with(scene: Scene, appraisal: Appraisal, enemy: MemberId, index: int)
         return False
     dice, rated = attack_dice(scene, appraisal, enemy, index, 0), appraisal.rated[best]
     rated.load += (1 - rated.load) * min(1.5 * rated.intake, 1.0)
-    _expect(
-        appraisal,
-        enemy,
-        index,
-        dice,
-        best,
-        slots_against(foe, index, scene.members[best]),
-        0.5 + 0.5 * (best == wounded),
-    )
+    chance = appraisal.weights.guessing / (1 + (best != wounded))
+    _expect(appraisal, enemy, index, dice, best, slots_against(foe, index, scene.members[best]), chance)
     if best != wounded:
-        _expect(appraisal, enemy, index, dice, wounded, slots_against(foe, index, scene.members[wounded]), 0.5)
+        _expect(appraisal, enemy, index, dice, wounded, slots_against(foe, index, scene.members[wounded]), chance)
     for who in appraisal.us.members[: appraisal.us.count if appraisal.stakes.is_directed else 0]:
         is_a_ward = stake_as_a_ward(scene, appraisal.stakes, who) > 0
         has_room = appraisal.guess_count < 2 * MAX_MEMBERS

@@ -97,6 +97,17 @@ def worth_of_distance(scene: Scene, appraisal: Appraisal, who: MemberId, x: int,
 
 
 @rule
+def harm_by_closing(scene: Scene, appraisal: Appraisal, who: MemberId, x: int, y: int) -> float:
+    """What a member can expect from the enemies who could close on it at this point, and cannot where it stands."""
+    member, more = scene.members[who], 0
+    for enemy in appraisal.them.members[: appraisal.them.count]:
+        foe = scene.members[enemy]
+        reach = foe.actions[appraisal.rated[enemy].weapon].reach + foe.speed
+        more += int(ground.is_within(foe, x, y, reach)) - int(ground.is_within(foe, member.x, member.y, reach))
+    return appraisal.weights.crowding * more * appraisal.rated[who].intake
+
+
+@rule
 def _worth_of_a_die(scene: Scene, appraisal: Appraisal, who: MemberId, moves: int) -> float:
     """On one attack, if it could make one after this many moves."""
     member, rated, quarry = scene.members[who], appraisal.rated[who], quarry_of(scene, appraisal, who)

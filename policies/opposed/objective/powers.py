@@ -34,6 +34,7 @@ def _actions_lost(scene: Scene, appraisal: Appraisal, action: Action, target: Me
         turns += share * (turn + 1 >= max(conditions.turns_left(foe, action.effect), foe.stunned, foe.afraid))
         share *= appraisal.weights.fading * max(1 - falls * us, 0.0)
     lost = min(ACTIONS_LOST[action.effect], 1.0) if appraisal.them.count == 1 else ACTIONS_LOST[action.effect]
+    lost *= appraisal.weights.hindering
     return state.DONE * turns * lost + _actions_lost_to_hunger(foe, rated.weapon, action.drain)
 
 
