@@ -12,19 +12,18 @@ import numpy as np
 
 from benchmarks.strength.against_weakest import mean_and_margin
 from planner.core.policy import OwnPolicy, find_policy
-from planner.core.state import WIN
 from planner.jit.layout import offset_of
 from planner.rules.registry import lay_out
 from planner.sim.compiled import CompiledFights
 from planner.sim.pools import all_cores
-from planner.sim.tally import OUTCOME, WINNER
+from planner.sim.study.self_play import values_of
 from tests.support.encounters import HELD_OUT, TUNED_ON, even_encounters
 
 ENCOUNTERS, STEPS, FIGHTS, FIGHTS_TO_JUDGE = 200, 150, 4, 50
 # As shares of a weight: how far a duel moves it, and how far a step does for each standard error of its lead.
 SPREAD, RATE = 0.35, 0.02
 # Weights that are shares.
-CEILINGS = {"edge": 1.0, "finality": 0.9, "fading": 1.0}
+CEILINGS = {"edge": 1.0, "finality": 0.9, "fading": 1.0, "guessing": 1.0, "retreating": 1.0}
 
 
 class Weighted(OwnPolicy):
@@ -64,7 +63,7 @@ def leads(rules, duels, fights, seed):
 
     def value(number, fight, weights, side):
         endings = Duel(fight, kernel, weights).tally_and_endings(seed, number * fights, fights)[1]
-        return np.where(endings[:, OUTCOME] == WIN, endings[:, WINNER] == side, 0.5).mean()
+        return values_of(endings, side).mean()
 
     def lead(number):
         fight, *weights = duels[number]

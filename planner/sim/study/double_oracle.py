@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import cycle, product
 from math import ceil, prod, sqrt
 
 import numpy as np
@@ -13,7 +13,7 @@ from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.study.findings import PlanMix, pooled
-from planner.sim.study.neighbours import Start, changes_from, promising_plans, restarts
+from planner.sim.study.neighbours import Start, changes_from, promising_plans, restarts, restyled
 from planner.sim.study.screening import Change, screen
 from planner.sim.study.self_play import Profile, SelfPlay
 
@@ -29,9 +29,13 @@ _USUAL_ROUNDS = 10
 _PLAIN_GAIN = 1.3
 # No round is played on less than this share of the fights of the one before.
 _LAST_ROUND = 0.5
-_GROWTH, _STRETCH = 1.5, 1.5
-# Past this share of the work every round is broad, so that no plain reply to the last plans is missed.
-_CLOSING = 0.5
+_GROWTH = 1.5
+# As shares of the work. Past the first, every round is broad, so that no plain reply to the last plans is missed. The
+# rounds end at the second, or at the third while replies gain much. Closing goes on until the last, if it must.
+_BROAD, _SEARCHED, _STRETCHED, _CLOSED = 0.4, 0.7, 0.85, 1.4
+_FEWEST_ROUNDS_TO_CLOSE, _FIGHTS_A_STYLE = 4, 20
+# The units that closing is expected to take for each side, besides one for each way that the sides could play.
+_CLOSING = 7
 _PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
 
 # A restart looks only for a large gain, which shows in few fights. So several share this many units of screening.
@@ -65,6 +69,7 @@ class DoubleOracle:
         also stops once that side scores `enough`.
         """
         self_play, rounds = self.self_play, min(max(most_rounds, 1), _USUAL_ROUNDS)
+        closes = most_rounds >= _FEWEST_ROUNDS_TO_CLOSE
         start = tuple(each.likeliest for each in self.mixes)
         for pilot in (2, _PILOT):
             self_play.scores(_DICE, {start: pilot})
@@ -72,23 +77,23 @@ class DoubleOracle:
             self.unit = min(max(int(work / rounds / a_round), _FEWEST_FIGHTS), _MOST_FIGHTS)
             if _FEWEST_FIGHTS * a_round > work / min(rounds, 2):
                 return self.mixes
-        self._settle()
+        self._remix()
         quiet, was_plain = 0, False
         for number in range(most_rounds):
             if enough is not None and self._first_score() >= enough:
                 break
             before = self_play.work
-            is_broad = number % 2 == 0 or before > _CLOSING * work
+            is_broad = number % 2 == 0 or before > _BROAD * work
             found = sum(self._search(side, number, is_broad) for side in self.settings) > 0
             gain = max(self.mixes[side].gain or 0 for side in self.settings) * found
             is_plain = gain > _PLAIN_GAIN / sqrt(self.unit)
-            # Where a reply gains much so late, others are likely to, so the budget stretches for two more rounds.
-            left = work * (_STRETCH if is_plain or was_plain else 1) - self_play.work
+            # Where a reply gains much so late, others are likely to, so the search goes on for longer.
+            left = work * (_STRETCHED if is_plain or was_plain or not closes else _SEARCHED) - self_play.work
             was_plain = is_plain
             affordable = self.unit * left / max(self_play.work - before, 1)
             quiet = 0 if found else quiet + 1
             # Small rounds miss much, so finding nothing in them does not end the search.
-            has_looked_hard = self_play.work > _CLOSING * work or self.unit == _MOST_FIGHTS
+            has_looked_hard = self_play.work > _BROAD * work or self.unit == _MOST_FIGHTS
             if (
                 (quiet and self._is_decided())
                 or (quiet > 2 and has_looked_hard)
@@ -97,22 +102,43 @@ class DoubleOracle:
                 break
             wanted = min(self.unit * (1 if is_plain else _GROWTH), max(affordable / 2, min(affordable, self.unit)))
             self.unit = min(max(int(wanted), _FEWEST_FIGHTS), _MOST_FIGHTS)
+        if closes and not self._is_decided():
+            self._close(_CLOSED * work)
         return [self._scored(side) if side in self.settings else each for side, each in enumerate(self.mixes)]
 
     def _search(self, side: SideId, number: int, is_broad: bool) -> bool:
         """Look for a side's best reply, and mix it in. True if it was better than the side's mix."""
-        dice, own = splitmix(splitmix(_DICE, number), self.self_play.scene.sides[side].key), self.mixes[side]
+        dice = splitmix(splitmix(_DICE, number), self.self_play.scene.sides[side].key)
         found = (self.misses[side] % 2 and self._from_elsewhere(side, dice)) or self._nearby(side, dice, is_broad)
-        gain, is_better = 0.0, False
-        if candidates := [each for each in dict.fromkeys(found) if each not in own.played]:
-            reply = self._race(side, candidates, splitmix(dice, 0))
-            gain, is_better = self._gain(side, reply)
-            own = pooled(own, PlanMix((reply,))) if is_better else own
-        self.mixes[side] = replace(own, gain=max(gain, 0.0))
+        gain, is_better = self._take_the_best(side, found, splitmix(dice, 0))
+        self.mixes[side] = replace(self.mixes[side], gain=max(gain, 0.0))
         self.misses[side] = 0 if is_better else self.misses[side] + 1
-        if is_better:
-            self._settle()
         return is_better
+
+    def _close(self, work: float) -> None:
+        """The mixes rest on few fights, and the last reply may have left a plain answer open.
+
+        So the plans are mixed again on more fights, and then the sides try only other styles, until none gains.
+        """
+        units, content = _CLOSING * len(self.settings) + len(self._profiles({})), 0
+        affordable = int((work - self.self_play.work) / units / max(self.self_play.work_a_fight, 1))
+        self.unit = min(max(affordable, self.unit), _MOST_FIGHTS)
+        self._remix()
+        for side in cycle(self.settings):
+            if content == len(self.settings) or self.self_play.work > work:
+                return
+            plans = restyled(self.mixes[side], self.settings[side], self.effects[side])
+            content = 0 if self._take_the_best(side, plans[: self.unit // _FIGHTS_A_STYLE], _DICE)[1] else content + 1
+
+    def _take_the_best(self, side: SideId, plans: Sequence[GamePlan], dice: int) -> tuple[float, bool]:
+        """Race some plans, and mix the winner in if it beats the side's mix. Returns what `_gain` says of it."""
+        if not (plans := [each for each in dict.fromkeys(plans) if each not in self.mixes[side].played]):
+            return 0.0, False
+        gain, is_better = self._gain(side, reply := self._race(side, plans, dice))
+        if is_better:
+            self.mixes[side] = pooled(self.mixes[side], PlanMix((reply,)))
+            self._settle()
+        return gain, is_better
 
     def _nearby(self, side: SideId, dice: int, is_broad: bool) -> list[GamePlan]:
         """Plans that may beat the side's likeliest, and differ little from it.
@@ -139,6 +165,12 @@ class DoubleOracle:
             for plan, effects in zip(priors, found, strict=True)
             for each in promising_plans(plan, effects)[:_PLANS_A_RESTART]
         ]
+
+    def _remix(self) -> None:
+        """For mixes that were made on fewer fights, or for another fight."""
+        if self.is_zero_sum and len(self._profiles({})) > 1:
+            self._take_the_equilibrium({side: list(self.mixes[side].played) for side in self.settings})
+        self._settle()
 
     def _settle(self) -> None:
         """Mix the plans found so far. One meets all the other side's only once it has beaten its own side's mix.

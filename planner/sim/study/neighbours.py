@@ -8,7 +8,7 @@ from planner.sim.study.findings import PlanMix
 from planner.sim.study.screening import Change, Effect
 
 # Each changes how a side fights so much that other settings gain what they did not before. So does a new first target.
-_STYLES = (Setting("caution", "wary"), Setting("pressing", "on"), Setting("reserve", "all"))
+_STYLES = (Setting("caution", "wary"), Setting("pressing", "on"), Setting("reserve", "all"), Setting("caution", "bold"))
 # No other settings make up for a style that loses more.
 _HOPELESS = -0.25
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
@@ -30,14 +30,25 @@ def changes_from(start: Start, settings: Sequence[Setting], is_broad: bool) -> l
     return [each for each in changes if not (style and each.setting.replaces(style))]
 
 
+def _styles(settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Setting]:
+    """Wariness, each first target, and then the rest. Those that gained most come first."""
+    styles = [each for each in settings if each in _STYLES or each.knob == "first"]
+    return sorted(styles, key=lambda each: (each != _STYLES[0], each.knob != "first", -gains.get(Change(each), 0.0)))
+
+
 def restarts(mix: PlanMix, settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Start]:
     """The side's other plans, the default one, and its likeliest in each other style. `gains` are over that plan."""
     plan, *others = mix.played
-    styles = [each for each in settings if (each in _STYLES or each.knob == "first") and each not in plan]
-    styles.sort(key=lambda each: (each != _STYLES[0], each.knob != "first", -gains.get(Change(each), 0.0)))
-    styled = [Start(with_settings(plan, [each]), each) for each in styles if gains.get(Change(each), 0.0) > _HOPELESS]
+    styles = [each for each in _styles(settings, gains) if gains.get(Change(each), 0.0) > _HOPELESS]
+    styled = [Start(with_settings(plan, [each]), each) for each in styles if each not in plan]
     starts = [*styled[:1], *(Start(each) for each in dict.fromkeys([*others, ()]) if each != plan), *styled[1:]]
     return [each for each in starts if changes_from(each, settings, True)]
+
+
+def restyled(mix: PlanMix, settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[GamePlan]:
+    """Each plan that a side plays, in each other style."""
+    styles = _styles(settings, gains)
+    return [with_settings(plan, [each]) for plan in mix.played for each in styles if each not in plan]
 
 
 def promising_plans(plan: GamePlan, effects: Sequence[Effect]) -> list[GamePlan]:

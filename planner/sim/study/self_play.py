@@ -6,6 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from planner.core.policy import Kernel
 from planner.core.state import FIGHTING, WIN, BaseScene
@@ -36,6 +37,11 @@ class Batch(NamedTuple):
     briefings: Words
     repeats: int = 1
     margin: float = _MARGIN
+
+
+def values_of(endings: Words, teams: ArrayLike) -> Floats:
+    """A row for each ending and a column for each of these teams. A win is 1, and a fight with no winner a half."""
+    return np.where(endings[:, [tally.OUTCOME]] == WIN, endings[:, [tally.WINNER]] == teams, 0.5)
 
 
 class SelfPlay:
@@ -112,7 +118,6 @@ class SelfPlay:
         work = turns * work_of_a_turn(size) * self._heft
         self.fights, self.work = self.fights + len(endings), self.work + work
         self._on_work(work)
-        values = np.where(endings[:, [tally.OUTCOME]] == WIN, endings[:, [tally.WINNER]] == self._teams, 0.5)
         standing = endings[:, tally.FIRST_MEMBER + tally.STATUS :: tally.MEMBER_WIDTH] == FIGHTING
-        scores: Floats = (values + margin * (standing @ self._margins)).round(6)
+        scores: Floats = (values_of(endings, self._teams) + margin * (standing @ self._margins)).round(6)
         return scores
