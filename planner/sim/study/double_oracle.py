@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import cycle, product
+from itertools import product
 from math import ceil, prod, sqrt
 
 import numpy as np
@@ -35,7 +35,9 @@ _GROWTH = 1.5
 _BROAD, _SEARCHED, _STRETCHED, _CLOSED = 0.4, 0.7, 0.85, 1.4
 _FEWEST_ROUNDS_TO_CLOSE, _FIGHTS_A_STYLE = 4, 20
 # The units that closing is expected to take for each side, besides one for each way that the sides could play.
-_CLOSING = 7
+_CLOSING = 11
+# In closing, a reply that gains nothing would take only half of the mix, and one that gains this much takes all.
+_DECISIVE = 0.12
 _PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
 
 # A restart looks only for a large gain, which shows in few fights. So several share this many units of screening.
@@ -118,17 +120,25 @@ class DoubleOracle:
     def _close(self, work: float) -> None:
         """The mixes rest on few fights, and the last reply may have left a plain answer open.
 
-        So the plans are mixed again on more fights, and then the sides try only other styles, until none gains.
+        So the plans are mixed again on more fights, and then the sides try only other styles, until none gains. A new
+        mix has weaknesses that nobody has looked for, so it is averaged with those that it beat only narrowly.
         """
         units, content = _CLOSING * len(self.settings) + len(self._profiles({})), 0
         affordable = int((work - self.self_play.work) / units / max(self.self_play.work_a_fight, 1))
         self.unit = min(max(affordable, self.unit), _MOST_FIGHTS)
         self._remix()
-        for side in cycle(self.settings):
+        average = {side: self.mixes[side].played for side in self.settings}
+        for side in [*self.settings] * _MOST_PASSES:
             if content == len(self.settings) or self.self_play.work > work:
-                return
+                break
             plans = restyled(self.mixes[side], self.settings[side], self.effects[side])
-            content = 0 if self._take_the_best(side, plans[: self.unit // _FIGHTS_A_STYLE], _DICE)[1] else content + 1
+            before = self.mixes[side].played
+            gain = self._take_the_best(side, plans[: self.unit // _FIGHTS_A_STYLE], _DICE)[0]
+            has_moved = self.mixes[side].played != before
+            content, kept = (0, max(1 - gain / _DECISIVE, 0) / 2) if has_moved else (content + 1, 1)
+            average = {each: _blended(old, kept, self.mixes[each].played) for each, old in average.items()}
+        for side, shares in average.items():
+            self._take(side, shares)
 
     def _take_the_best(self, side: SideId, plans: Sequence[GamePlan], dice: int) -> tuple[float, bool]:
         """Race some plans, and mix the winner in if it beats the side's mix. Returns what `_gain` says of it."""
@@ -189,10 +199,7 @@ class DoubleOracle:
                     own.append(best)
                     replies[side] += 1
                     if not self.is_zero_sum:
-                        shares = {
-                            plan: (replies[side] - 1) * mix.played.get(plan, 0.0) + (plan == best) for plan in mix.plans
-                        }
-                        self._take(side, {plan: share / replies[side] for plan, share in shares.items()})
+                        self._take(side, _blended({best: 1.0}, 1 / replies[side], mix.played))
             if replies.total() == before:
                 return
             if self.is_zero_sum:
@@ -201,7 +208,9 @@ class DoubleOracle:
     def _take_the_equilibrium(self, contending: Mapping[int, Sequence[GamePlan]]) -> None:
         (first, rows), (second, columns) = contending.items()
         cells = [each for row in rows for column in columns for each in self._profiles({first: row, second: column})]
-        scores = self.self_play.scores(_DICE, dict.fromkeys(cells, self.unit))
+        # The more plans there are, the less hangs on any one pair.
+        fights = min(round(2 * self.unit / sqrt(len(cells))), self.unit)
+        scores = self.self_play.scores(_DICE, dict.fromkeys(cells, fights))
         payoffs = [scores[each][:, first].mean() for each in cells]
         found = equilibrium(np.reshape(payoffs, (len(rows), len(columns))).round(6))
         self._take(first, dict(zip(rows, found.rows.tolist(), strict=True)))
@@ -257,3 +266,7 @@ class DoubleOracle:
         }
         scores = self.self_play.scores(dice, {profile: n for each in counts.values() for profile, n in each.items()})
         return {plan: np.concatenate([scores[profile][:, side] for profile in each]) for plan, each in counts.items()}
+
+
+def _blended(shares: Mapping[GamePlan, float], weight: float, rest: Mapping[GamePlan, float]) -> dict[GamePlan, float]:
+    return {plan: weight * shares.get(plan, 0.0) + (1 - weight) * rest.get(plan, 0.0) for plan in {**shares, **rest}}

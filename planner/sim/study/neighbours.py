@@ -46,9 +46,11 @@ def restarts(mix: PlanMix, settings: Sequence[Setting], gains: Mapping[Change, f
 
 
 def restyled(mix: PlanMix, settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[GamePlan]:
-    """Each plan that a side plays, in each other style."""
+    """Each plan that a side plays, and then its default plan, in each other style."""
     styles = _styles(settings, gains)
-    return [with_settings(plan, [each]) for plan in mix.played for each in styles if each not in plan]
+    return [
+        with_settings(plan, [each]) for plan in dict.fromkeys([*mix.played, ()]) for each in styles if each not in plan
+    ]
 
 
 def promising_plans(plan: GamePlan, effects: Sequence[Effect]) -> list[GamePlan]:
