@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import ceil, prod, sqrt
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.study.findings import PlanMix, pooled
-from planner.sim.study.neighbours import Start, changes_from, promising_plans, restarts, restyled
+from planner.sim.study.neighbours import Start, changes_from, in_style, promising_plans, restarts, styles_of
 from planner.sim.study.screening import Change, screen
 from planner.sim.study.self_play import Profile, SelfPlay
 
@@ -36,6 +37,8 @@ _BROAD, _SEARCHED, _STRETCHED, _CLOSED = 0.4, 0.7, 0.85, 1.4
 _FEWEST_ROUNDS_TO_CLOSE, _FIGHTS_A_STYLE = 4, 20
 # The units that closing is expected to take for each side, besides one for each way that the sides could play.
 _CLOSING = 11
+# While the sides go on answering each other, closing may take this much longer.
+_OVERRUN = 1.15
 # In closing, a reply that gains nothing would take only half of the mix, and one that gains this much takes all.
 _DECISIVE = 0.12
 _PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
@@ -47,6 +50,8 @@ _CONVINCING = 0.8
 _LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05
 _DECIDED = 0.01
 _MOST_PASSES = 6
+
+Entrant = TypeVar("Entrant")
 
 
 class DoubleOracle:
@@ -129,22 +134,28 @@ class DoubleOracle:
         self._remix()
         average = {side: self.mixes[side].played for side in self.settings}
         for side in [*self.settings] * _MOST_PASSES:
-            if content == len(self.settings) or self.self_play.work > work:
+            if content == len(self.settings) or self.self_play.work > _OVERRUN * work:
                 break
-            plans = restyled(self.mixes[side], self.settings[side], self.effects[side])
-            before = self.mixes[side].played
-            gain = self._take_the_best(side, plans[: self.unit // _FIGHTS_A_STYLE], _DICE)[0]
+            before, gain = self.mixes[side].played, self._restyle(side)
             has_moved = self.mixes[side].played != before
             content, kept = (0, max(1 - gain / _DECISIVE, 0) / 2) if has_moved else (content + 1, 1)
             average = {each: _blended(old, kept, self.mixes[each].played) for each, old in average.items()}
         for side, shares in average.items():
             self._take(side, shares)
 
+    def _restyle(self, side: SideId) -> float:
+        """Find the style that does most for a side's mix, and try all its plans in it. Returns the best one's gain."""
+        mix, styles = self.mixes[side], styles_of(self.settings[side], self.effects[side])
+        entrants = {each: in_style(each, mix.played) for each in styles[: self.unit // _FIGHTS_A_STYLE]}
+        if not (entrants := {each: plans for each, plans in entrants.items() if set(plans) - set(mix.played)}):
+            return 0.0
+        return self._take_the_best(side, in_style(self._race(side, entrants, _DICE), mix.plans), _DICE)[0]
+
     def _take_the_best(self, side: SideId, plans: Sequence[GamePlan], dice: int) -> tuple[float, bool]:
         """Race some plans, and mix the winner in if it beats the side's mix. Returns what `_gain` says of it."""
         if not (plans := [each for each in dict.fromkeys(plans) if each not in self.mixes[side].played]):
             return 0.0, False
-        gain, is_better = self._gain(side, reply := self._race(side, plans, dice))
+        gain, is_better = self._gain(side, reply := self._best_of(side, plans, dice))
         if is_better:
             self.mixes[side] = pooled(self.mixes[side], PlanMix((reply,)))
             self._settle()
@@ -195,7 +206,7 @@ class DoubleOracle:
                 rest = [
                     plan for plan in mix.plans if not (plan in own if self.is_zero_sum else mix.played.get(plan) == 1)
                 ]
-                if rest and self._gain(side, best := self._race(side, rest, _DICE))[1]:
+                if rest and self._gain(side, best := self._best_of(side, rest, _DICE))[1]:
                     own.append(best)
                     replies[side] += 1
                     if not self.is_zero_sum:
@@ -220,12 +231,18 @@ class DoubleOracle:
         kept = [shares[plan] if shares.get(plan, 0.0) >= _LEAST_SHARE else 0.0 for plan in self.mixes[side].plans]
         self.mixes[side] = replace(self.mixes[side], shares=tuple(round(each / sum(kept), 4) for each in kept))
 
-    def _race(self, side: SideId, plans: Sequence[GamePlan], dice: int) -> GamePlan:
-        """Successive halving against the others' mixes. Each stage has a unit of fights."""
-        while len(plans) > 1:
+    def _best_of(self, side: SideId, plans: Sequence[GamePlan], dice: int) -> GamePlan:
+        return self._race(side, {plan: [plan] for plan in plans}, dice)
+
+    def _race(self, side: SideId, entrants: Mapping[Entrant, Sequence[GamePlan]], dice: int) -> Entrant:
+        """Successive halving against the others' mixes. An entrant scores the mean of its plans."""
+        left = list(entrants)
+        while len(left) > 1:
+            plans = [plan for each in left for plan in entrants[each]]
             scores = self._scores(side, plans, dice, max(self.unit // len(plans), _FEWEST_FIGHTS // 2))
-            plans = sorted(plans, key=lambda plan: -round(scores[plan].mean(), 6))[: ceil(len(plans) / 2)]
-        return plans[0]
+            means = {each: np.mean([scores[plan] for plan in entrants[each]]).round(6) for each in left}
+            left = sorted(left, key=lambda each: -means[each])[: ceil(len(left) / 2)]
+        return left[0]
 
     def _gain(self, side: SideId, plan: GamePlan) -> tuple[float, bool]:
         """What a plan gains over the side's mix, and whether that is enough to believe. Hopeless ones stop early."""

@@ -1,6 +1,6 @@
 """The plans that a search for a best reply looks at: where it starts, what it changes, and which it tries in full."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from planner.direction.game_plans import GamePlan, Setting, with_settings
@@ -30,7 +30,7 @@ def changes_from(start: Start, settings: Sequence[Setting], is_broad: bool) -> l
     return [each for each in changes if not (style and each.setting.replaces(style))]
 
 
-def _styles(settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Setting]:
+def styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Setting]:
     """Wariness, each first target, and then the rest. Those that gained most come first."""
     styles = [each for each in settings if each in _STYLES or each.knob == "first"]
     return sorted(styles, key=lambda each: (each != _STYLES[0], each.knob != "first", -gains.get(Change(each), 0.0)))
@@ -39,18 +39,15 @@ def _styles(settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[
 def restarts(mix: PlanMix, settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Start]:
     """The side's other plans, the default one, and its likeliest in each other style. `gains` are over that plan."""
     plan, *others = mix.played
-    styles = [each for each in _styles(settings, gains) if gains.get(Change(each), 0.0) > _HOPELESS]
+    styles = [each for each in styles_of(settings, gains) if gains.get(Change(each), 0.0) > _HOPELESS]
     styled = [Start(with_settings(plan, [each]), each) for each in styles if each not in plan]
     starts = [*styled[:1], *(Start(each) for each in dict.fromkeys([*others, ()]) if each != plan), *styled[1:]]
     return [each for each in starts if changes_from(each, settings, True)]
 
 
-def restyled(mix: PlanMix, settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[GamePlan]:
-    """Each plan that a side plays, and then its default plan, in each other style."""
-    styles = _styles(settings, gains)
-    return [
-        with_settings(plan, [each]) for plan in dict.fromkeys([*mix.played, ()]) for each in styles if each not in plan
-    ]
+def in_style(style: Setting, plans: Iterable[GamePlan]) -> list[GamePlan]:
+    """Some plans, each with a style in it."""
+    return list(dict.fromkeys(plan if style in plan else with_settings(plan, [style]) for plan in plans))
 
 
 def promising_plans(plan: GamePlan, effects: Sequence[Effect]) -> list[GamePlan]:
