@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 # Compiled indexing is unchecked unless this is set before Numba loads.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("ANTAGONIST_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "kernels"))
 
 settings.register_profile(
@@ -39,3 +41,9 @@ def unstudied(request, monkeypatch):
 def untimed_table(monkeypatch):
     """Where the table pauses must not depend on the machine's speed."""
     monkeypatch.setattr("planner.table.table._SECONDS_AT_A_STRETCH", float("inf"))
+
+
+def pytest_collection_finish():
+    """The modules and the tests last to the end, so the garbage collector need never look at them."""
+    gc.freeze()
+    gc.set_threshold(50_000)

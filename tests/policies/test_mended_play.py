@@ -11,6 +11,7 @@ from planner.rules.mass import state
 from tests.support.building import CASES, attack, document, member, read, scenario
 from tests.support.encounters import any_encounter
 from tests.support.mass import Stage, mass, sheet, weapon
+from tests.support.opposed import fighter, gun, opposed
 
 searches = pytest.mark.parametrize("policy", ["solver", "fast"])
 
@@ -121,3 +122,16 @@ def test_the_solver_keeps_a_guard_for_a_worse_blow_that_is_still_to_come():
     jab, haymaker = sheet("jab", initiative=20), sheet("haymaker", weapon(amount=4), initiative=19)
     assert (stepping_in("solver", [jab]), stepping_in("solver", [jab, haymaker])) == (1, 0)
     assert stepping_in("fast", [jab, haymaker]) == 1
+
+
+@searches
+@pytest.mark.parametrize(
+    "edge", [{"boosts": [{"name": "Surge", "adds": {"pool": 4}}]}, {"actions": [gun()]}], ids=["boost", "gun"]
+)
+def test_an_enemy_counts_for_the_boost_that_it_has_yet_to_take_on_and_for_its_gun(policy, edge):
+    def targets(*enemies):
+        planned = planner.plan(opposed([fighter("a", gun(), at=[0, 0])], list(enemies)), "A", policies=policy)
+        return {getattr(event, "target", None) for event in planned.events} - {None}
+
+    plain, worse = fighter("plain", at=[30, 0]), fighter("worse", at=[30, 1]) | edge
+    assert targets(plain, worse) == targets(worse, plain) == {"worse"}

@@ -1,0 +1,158 @@
+"""The game plans that the sides have found so far: racing others against them, and mixing them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from math import ceil, prod, sqrt
+from typing import TypeVar
+
+import numpy as np
+
+from planner.core.dice import splitmix
+from planner.core.state import SideId
+from planner.direction.game_plans import GamePlan
+from planner.sim.matrix_games import Floats, equilibrium
+from planner.sim.study.findings import PlanMix, pooled
+from planner.sim.study.self_play import Profile, SelfPlay
+
+DICE = splitmix(0x57D1, 1)
+"""The study's dice are its own, whatever the fight's seed. Plans meet each other on these, and are found on others."""
+
+# In standard errors: how far ahead a plan must look to displace the mix.
+_CONVINCING = 0.8
+_LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05
+_FEWEST_IN_A_RACE = 12
+_MOST_PASSES, _MOST_AVERAGED = 4, 12
+
+Entrant = TypeVar("Entrant")
+Shares = Mapping[GamePlan, float]
+
+
+class Population:
+    """`mixes` has every side's. Only the `searching` sides change theirs."""
+
+    def __init__(self, self_play: SelfPlay, mixes: Sequence[PlanMix], searching: Sequence[SideId]) -> None:
+        self.self_play, self.mixes, self.searching = self_play, list(mixes), searching
+        teams = [each.team for each in self_play.scene.sides]
+        self._is_zero_sum = len(searching) == len(set(teams)) == len({teams[side] for side in searching}) == 2
+        self.unit = 0
+        """The fights that one plan gets against the others' mixes."""
+
+    def take_the_best(self, side: SideId, plans: Sequence[GamePlan], dice: int) -> tuple[float, bool]:
+        """Race some plans, and mix the winner in if it beats the side's mix. Returns its gain, and whether it did."""
+        if not (plans := [each for each in dict.fromkeys(plans) if each not in self.mixes[side].played]):
+            return 0.0, False
+        gain, is_better = self._gain(side, reply := self._best_of(side, plans, dice))
+        if is_better:
+            self.mixes[side] = pooled(self.mixes[side], PlanMix((reply,)))
+            self._settle()
+        return gain, is_better
+
+    def race(self, side: SideId, entrants: Mapping[Entrant, Sequence[GamePlan]], dice: int) -> Entrant:
+        """Successive halving against the others' mixes. An entrant scores the mean of its plans."""
+        left = list(entrants)
+        while len(left) > 1:
+            plans = [plan for each in left for plan in entrants[each]]
+            scores = self._scores(side, plans, dice, max(self.unit // len(plans), _FEWEST_IN_A_RACE))
+            means = {each: np.mean([scores[plan] for plan in entrants[each]]).round(6) for each in left}
+            left = sorted(left, key=lambda each: -means[each])[: ceil(len(left) / 2)]
+        return left[0]
+
+    def remix(self) -> None:
+        """For mixes that were made on fewer fights, or for another fight."""
+        if self._is_zero_sum and len(self.profiles({})) > 1:
+            self._take_the_equilibrium({side: list(self.mixes[side].played) for side in self.searching})
+        self._settle()
+
+    def take(self, side: SideId, shares: Shares) -> None:
+        """Give a side's plans these shares, without any that is too small to matter."""
+        kept = [shares[plan] if shares.get(plan, 0.0) >= _LEAST_SHARE else 0.0 for plan in self.mixes[side].plans]
+        self.mixes[side] = replace(self.mixes[side], shares=tuple(round(each / sum(kept), 4) for each in kept))
+
+    def scored(self, side: SideId) -> PlanMix:
+        """A side's mix, with its score against the others'."""
+        played = self.mixes[side].played
+        scores = sum(played[plan] * each for plan, each in self._scores(side, list(played), DICE, self.unit).items())
+        score, noise = float(np.mean(scores)), float(np.std(scores)) / sqrt(self.unit)
+        return replace(self.mixes[side], score=round(score, 4), noise=round(noise, 4))
+
+    def profiles(self, fixed: Mapping[int, GamePlan]) -> dict[Profile, float]:
+        """The chance of each way that the sides could play, with some held to one plan."""
+        options = [{fixed[side]: 1.0} if side in fixed else each.played for side, each in enumerate(self.mixes)]
+        return {
+            tuple(plan for plan, _ in each): prod(share for _, share in each)
+            for each in product(*map(dict.items, options))
+        }
+
+    def _settle(self) -> None:
+        if self._is_zero_sum:
+            self._grow_the_matrix_game()
+        else:
+            self._average_best_replies()
+
+    def _grow_the_matrix_game(self) -> None:
+        """A plan meets all the other side's only once it has beaten its own side's mix."""
+        contending = {side: list(self.mixes[side].played) for side in self.searching}
+        for _ in range(_MOST_PASSES):
+            replies = {
+                side: self._better_of(side, [plan for plan in self.mixes[side].plans if plan not in own])
+                for side, own in contending.items()
+            }
+            if not any(replies.values()):
+                return
+            contending = {side: own + replies[side] for side, own in contending.items()}
+            self._take_the_equilibrium(contending)
+
+    def _take_the_equilibrium(self, contending: Mapping[int, Sequence[GamePlan]]) -> None:
+        (first, rows), (second, columns) = contending.items()
+        cells = [each for row in rows for column in columns for each in self.profiles({first: row, second: column})]
+        # The more plans there are, the less hangs on any one pair.
+        fights = min(round(2 * self.unit / sqrt(len(cells))), self.unit)
+        scores = self.self_play.scores(DICE, dict.fromkeys(cells, fights))
+        payoffs = [scores[each][:, first].mean() for each in cells]
+        found = equilibrium(np.reshape(payoffs, (len(rows), len(columns))).round(6))
+        self.take(first, dict(zip(rows, found.rows.tolist(), strict=True)))
+        self.take(second, dict(zip(columns, found.columns.tolist(), strict=True)))
+
+    def _average_best_replies(self) -> None:
+        """Fictitious play, since among several sides best replies can go round in a circle. One side takes its best."""
+        for number in range(2, _MOST_AVERAGED):
+            before, step = list(self.mixes), 1 / number if len(self.searching) > 1 else 1.0
+            for side in self.searching:
+                mix = self.mixes[side]
+                for best in self._better_of(side, [plan for plan in mix.plans if mix.played.get(plan) != 1]):
+                    self.take(side, blended({best: 1.0}, step, mix.played))
+            if self.mixes == before:
+                return
+
+    def _better_of(self, side: SideId, plans: Sequence[GamePlan]) -> list[GamePlan]:
+        """The best of these plans if it beats the side's mix, and otherwise none."""
+        return [best] if plans and self._gain(side, best := self._best_of(side, plans, DICE))[1] else []
+
+    def _best_of(self, side: SideId, plans: Sequence[GamePlan], dice: int) -> GamePlan:
+        return self.race(side, {plan: [plan] for plan in plans}, dice)
+
+    def _gain(self, side: SideId, plan: GamePlan) -> tuple[float, bool]:
+        """What a plan gains over the side's mix, and whether that is enough to believe. Hopeless ones stop early."""
+        played = self.mixes[side].played
+        for fights in (self.unit // 3, self.unit):
+            scores = self._scores(side, [plan, *played], DICE, fights)
+            lead = scores[plan] - sum(share * scores[each] for each, share in played.items())
+            gain, error = round(float(lead.mean()), 6), float(lead.std() / np.sqrt(len(lead)))
+            if gain + error < _LEAST_GAIN:
+                break
+        return gain, gain > max(_CONVINCING * error, _LEAST_GAIN)
+
+    def _scores(self, side: SideId, plans: Sequence[GamePlan], dice: int, fights: int) -> dict[GamePlan, Floats]:
+        """Each plan's scores in the same fights, which are shared out among the others' plans by their chances."""
+        counts = {
+            plan: {profile: ceil(chance * fights) for profile, chance in self.profiles({side: plan}).items()}
+            for plan in plans
+        }
+        scores = self.self_play.scores(dice, {profile: n for each in counts.values() for profile, n in each.items()})
+        return {plan: np.concatenate([scores[profile][:, side] for profile in each]) for plan, each in counts.items()}
+
+
+def blended(shares: Shares, weight: float, rest: Shares) -> Shares:
+    """The mean of two mixes, in which the first has this weight."""
+    return {plan: weight * shares.get(plan, 0.0) + (1 - weight) * rest.get(plan, 0.0) for plan in {**shares, **rest}}
