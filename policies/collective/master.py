@@ -53,4 +53,4 @@ def _describe(decision: Decision[Scene], choice: Choice) -> str:
 
 def policy() -> Policy:
     """The `master` policy."""
-    return Master(RuleSetHooks(_trials, state.DECLARE, _describe, 60_000), solver.policy(), fast.policy()).policy
+    return Master(RuleSetHooks(_trials, state.DECLARE, _describe, 300_000), solver.policy(), fast.policy()).policy

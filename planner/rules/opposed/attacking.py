@@ -204,7 +204,7 @@ def _settle(state: State, winner: Roll, loser: Roll) -> None:
     if not (action.severity or is_immune):
         powers.work_power(state, winner.member, winner.action, loser.member)
         return
-    wounds.weigh(hit, attacker, attacker.boosted, winner.action, target, target.boosted, margin)
+    wounds.weigh(hit, wounds.terms_of(attacker, attacker.boosted, winner.action, target, target.boosted), margin)
     if attacker.pulls and not attacker.actions[winner.action].radius:
         brief = own_brief(scene, winner.member)
         if brief.mercy > 0 or has(brief.spared, loser.member):

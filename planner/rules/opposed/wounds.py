@@ -12,6 +12,9 @@ from planner.rules.opposed.state import Action, Body, Hit, Member
 INJURY_MARGIN = 5
 LETHAL_TO_KILL_ENHANCED = 3
 
+Terms = tuple[int, int, int]
+"""An attack's severity and its bonus to damage, and its target's armor."""
+
 
 @rule
 def severity_on(action: Action, target: Member, claws: int = 0) -> int:
@@ -26,14 +29,19 @@ def severity_on(action: Action, target: Member, claws: int = 0) -> int:
 
 
 @rule
-def weigh(
-    hit: Hit, attacker: Member, boosts: Bits, index: int, target: Member, target_boosts: Bits, margin: int
-) -> None:
-    """Fill in `hit` with what a win by this margin does, after armor."""
+def terms_of(attacker: Member, boosts: Bits, index: int, target: Member, target_boosts: Bits) -> Terms:
+    """What an action does to a target, whatever the margin."""
     action = attacker.actions[index]
-    hit.severity = severity_on(action, target, claws_of(attacker, boosts))
-    points = max(margin + action.bonus + stat(attacker, boosts, state.DAMAGE), 0) if hit.severity else 0
-    softened = max(min(points, stat(target, target_boosts, state.ARMOR)), 0)
+    bonus, armor = action.bonus + stat(attacker, boosts, state.DAMAGE), stat(target, target_boosts, state.ARMOR)
+    return severity_on(action, target, claws_of(attacker, boosts)), bonus, armor
+
+
+@rule
+def weigh(hit: Hit, terms: Terms, margin: int) -> None:
+    """Fill in `hit` with what a win by this margin does, after armor."""
+    hit.severity, bonus, armor = terms
+    points = max(margin + bonus, 0) if hit.severity else 0
+    softened = max(min(points, armor), 0)
     hit.points, hit.softened = points - softened, softened * (hit.severity > state.SUPERFICIAL)
     hit.injury = int(hit.severity != state.NO_HARM and margin >= INJURY_MARGIN)
 

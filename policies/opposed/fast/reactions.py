@@ -12,7 +12,7 @@ from policies.opposed.fast.declare import Search
 from policies.opposed.objective import evaluation, options
 from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.evaluation import Option
-from policies.opposed.objective.harm import progress, size_up, worth_of
+from policies.opposed.objective.harm import progress, size_up, terms_of, worth_of
 from policies.opposed.objective.later_turns import quarry_of
 from policies.opposed.objective.odds import distribution_of
 
@@ -82,9 +82,8 @@ def _won(scene: Scene, appraisal: Appraisal, winner: Roll, loser: MemberId, marg
         return 0.0
     if scene.members[winner.member].actions[winner.action].effect:
         return _POWER
-    return (
-        _TACKLE if winner.tackles else worth_of(progress(scene, appraisal, winner.member, winner.action, loser, margin))
-    )
+    terms = terms_of(scene, appraisal, winner.member, winner.action, loser)
+    return _TACKLE if winner.tackles else worth_of(progress(scene, appraisal, winner.member, terms, loser, margin))
 
 
 @rule

@@ -23,7 +23,7 @@ class RatedMember:
     """One member, as a side sees it."""
 
     key: int = 0  # Of who it is, its wounds and its boosts.
-    boosts: Bits = 0  # Those that are on, or that it means to switch on.
+    boosts: Bits = 0  # Those that are on, or that it is expected to switch on.
     needs: list[int] = numbers(LETHAL + 1)
     """The points of each severity that would put it out: none if that has been dealt already."""
     deadly: int = 0  # A bit for each severity that cannot put it out without killing it.
@@ -75,12 +75,21 @@ def size_up(scene: Scene, scratch: Scratch, who: MemberId, boosts: Bits) -> None
 
 
 @rule
-def progress(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId, margin: int) -> float:
+def terms_of(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId) -> wounds.Terms:
+    """Those of an attack, with the boosts that each member is expected to have on."""
+    boosts, its_boosts = scratch.rated[who].boosts, scratch.rated[target].boosts
+    return wounds.terms_of(scene.members[who], boosts, index, scene.members[target], its_boosts)
+
+
+@rule
+def progress(
+    scene: Scene, scratch: Scratch, who: MemberId, terms: wounds.Terms, target: MemberId, margin: int
+) -> float:
     """How far a win by this margin goes toward putting its target out, which is 1."""
     hit, rated = scratch.hit, scratch.rated[target]
     if not rated.needs[LETHAL]:
         return 0.0
-    wounds.weigh(hit, scene.members[who], scratch.rated[who].boosts, index, scene.members[target], rated.boosts, margin)
+    wounds.weigh(hit, terms, margin)
     made = hit.points / rated.needs[hit.severity] if hit.points else 0.0
     if hit.softened:
         made += hit.softened / rated.needs[hit.severity - 1]
@@ -102,9 +111,9 @@ def _harm(
 ) -> float:
     """The same as `harm`, worked out afresh."""
     margins, total = margins_of(scratch.tables, dice, against), 0.0
-    left = margins.wins
+    left, terms = margins.wins, terms_of(scene, scratch, who, index, target)
     for margin in range(1, margins.greatest + 1):
-        made = progress(scene, scratch, who, index, target, margin)
+        made = progress(scene, scratch, who, terms, target, margin)
         if made >= 1:
             return total + left
         total += margins.chances[margin] * worth_of(made)

@@ -7,7 +7,7 @@ from planner.rules.opposed.state import AGGRAVATED, Scene
 from policies.common.stakes import spread_share, stake_in
 from policies.common.transpositions import cached, is_cached
 from policies.opposed.objective.appraisal import Appraisal
-from policies.opposed.objective.harm import dodge_dice, key_of_roll, progress, with_willpower, worth_of
+from policies.opposed.objective.harm import dodge_dice, key_of_roll, progress, terms_of, with_willpower, worth_of
 from policies.opposed.objective.odds import margins_of
 
 MOST_STEPS = 12
@@ -76,10 +76,10 @@ def is_dodged(blow: Blow) -> int:
 def _add_roll(scene: Scene, appraisal: Appraisal, blow: Blow, against: int, weight: float, steps: HarmSteps) -> None:
     dice = with_willpower(scene, blow.member, blow.dice)
     margins = margins_of(appraisal.tables, dice, with_willpower(scene, blow.target, against))
-    left = weight * margins.wins
+    left, terms = weight * margins.wins, terms_of(scene, appraisal, blow.member, blow.action, blow.target)
     steps.chances[0] -= left
     for margin in range(1, margins.greatest + 1):
-        exactly = progress(scene, appraisal, blow.member, blow.action, blow.target, margin) * steps.count
+        exactly = progress(scene, appraisal, blow.member, terms, blow.target, margin) * steps.count
         step, chance = int(exactly + 1e-9), weight * margins.chances[margin]
         if step >= steps.count:
             steps.chances[steps.count] += left

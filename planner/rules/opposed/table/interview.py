@@ -148,7 +148,8 @@ class OpposedInterview(Interview[OpposedSheet]):
         if margin == 0 or winner.action == state.DODGING:
             return None
         attacker, target, hit = self.scene.members[winner.member], self.scene.members[loser.member], Hit()
-        wounds.weigh(hit, attacker, attacker.boosted, winner.action, target, target.boosted, abs(margin))
+        terms = wounds.terms_of(attacker, attacker.boosted, winner.action, target, target.boosted)
+        wounds.weigh(hit, terms, abs(margin))
         wounds.suffer(fate := copied(target.fate), self.scene.fills, hit)
         return winner.member, not winner.tackles and wounds.status_of(target, fate) != FIGHTING
 
