@@ -160,7 +160,7 @@ def encounter(rules, power, powers, setting=SETTINGS[0]):
         )
         own[0]["actions"] = [WEAPONS[rules] | {"pool": 14}]
     elif any("resistance" in each.get("adds", ()) for each in parts):
-        foes[0] |= {"powers": ["Majesty"], "traits": foes[0]["traits"] | {"presence": 5}}
+        foes[0] |= {"powers": ["Majesty"], "traits": foes[0]["traits"] | {"presence": 5}, "actions": []}
         own[0]["actions"] = [WEAPONS[rules] | {"pool": 9}]
     elif power.name == HIDING[rules]:
         own, aim = own[:1], {"survive": 5 if rules != "opposed" else 3}

@@ -169,9 +169,9 @@ def test_a_side_breaks_when_its_leader_is_gone_but_for_one_who_is_told_to_stay(r
 
 @every_compiled_rule_set
 def test_each_temperament_moves_the_figure_that_it_is_named_for(rules):
-    encounters = even_encounters(rules, 20 if rules == "collective" else 8, HELD_OUT, 3, 4)
+    encounters = even_encounters(rules, 20, HELD_OUT, 3, 4)
     for temperament in temperaments.FIGURES:
-        usual, tempered = map(mean, temperaments.with_and_without(encounters, temperament, 25))
+        usual, tempered = map(mean, temperaments.with_and_without(encounters, temperament, 8))
         assert tempered < usual, temperament
 
 

@@ -20,8 +20,15 @@ def party_and_gang():
     return scenario(party, [member("Boss", attack(8), health=8), member("Goon", attack(5), health=6, count=2)])
 
 
+def reloaded(fight):
+    for action in (action for each in fight.state.scene.members for action in each.actions):
+        if hasattr(action, "shots"):
+            action.loaded = action.shots
+    return fight
+
+
 def one_after_another(scenarios, runs, party_policy, enemy_policy, seed=1):
-    """For each fight, the parties that won it in plain Python, as the table would save them."""
+    """For each fight, the parties that won it in plain Python, as the table would save them once they have reloaded."""
     party, parties = party_sides(scenarios[0])[0].name, [scenarios[0]] * runs
     for number, loaded in enumerate(scenarios, 1):
         policies = {side.name: party_policy if side.name == party else enemy_policy for side in loaded.sides}
@@ -30,7 +37,7 @@ def one_after_another(scenarios, runs, party_policy, enemy_policy, seed=1):
             now = seated_in(loaded, arrival)
             played = lay_out(now, seed_of_bout(seed, number), run)
             (end,) = deque(play_out(played, Agents(now, policies, ""), explain=False), maxlen=1)
-            parties += [left_alive(played)] * (end.winner == party)
+            parties += [left_alive(reloaded(played))] * (end.winner == party)
         yield parties
 
 

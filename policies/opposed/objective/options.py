@@ -7,12 +7,12 @@ from planner.direction.briefs import brief_of, has_wards, may_harm
 from planner.limits import MAX_MEMBERS
 from planner.rules.opposed import ground, intents, legality, state, stats, wounds
 from planner.rules.opposed.state import Deed, Scene
-from policies.common.stakes import duty_of, stake_as_a_ward
+from policies.common.stakes import duty_of
 from policies.opposed import orders
 from policies.opposed.objective import evaluation, later_turns
 from policies.opposed.objective.appraisal import Appraisal, new_boosts
 from policies.opposed.objective.evaluation import Option
-from policies.opposed.objective.forecast import BOTH_SLOTS, guess_on, retreats_of
+from policies.opposed.objective.forecast import BOTH_SLOTS, guess_on, retreats_of, takes_no_chances
 from policies.opposed.objective.volleys import Volley, stake_on
 
 MOST_OPTIONS = 1024
@@ -307,10 +307,10 @@ def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu, quarry: Me
         _offer_one(scene, appraisal, menu, state.MOVE, 0, quarry, 1 << state.SECOND)
         _offer(scene, appraisal, menu, BOTH_SLOTS)
         menu.first.way = menu.second.way = state.AWAY
-        is_a_ward = stake_as_a_ward(scene, appraisal.stakes, menu.member) > 0
-        if appraisal.offense < 1 or is_a_ward:
+        may_run = takes_no_chances(scene, appraisal, menu.member)
+        if appraisal.offense < 1 or may_run:
             _offer(scene, appraisal, menu, BOTH_SLOTS)
-        if is_a_ward:
+        if may_run:
             _offer(scene, appraisal, menu, 1 << state.SECOND)
     for index in range(stats.weapon_count(member)):
         _offer_weapon(scene, appraisal, menu, index, quarry)
