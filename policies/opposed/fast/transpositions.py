@@ -9,7 +9,7 @@ from planner.rules.opposed import conditions, intents, legality, stats
 from planner.rules.opposed.state import ARC, DONE, READY, THROW, TO_POINT, Choice, Deed, Scene
 from policies.common.camps import MemberList
 from policies.common.transpositions import TranspositionTable, cached_four, cached_int, key_of_ask
-from policies.opposed.objective.forecast import retreats_of
+from policies.opposed.objective.forecast import is_a_standoff, retreats_of
 
 
 @rule
@@ -31,7 +31,7 @@ def _key_of_member(scene: Scene, who: MemberId) -> int:
 @rule
 def key_of_position(scene: Scene, sides: MemberList, random_key: int) -> int:
     """A hash of all that a fight can change and that the pending decision depends on."""
-    key = splitmix(key_of_ask(scene, sides, random_key), scene.turn < scene.max_turns)
+    key = splitmix(key_of_ask(scene, sides, random_key), (scene.turn < scene.max_turns) + 2 * is_a_standoff(scene))
     for who in range(scene.member_count):
         member = scene.members[who]
         key = splitmix(key, _key_of_member(scene, who) if member.body.status == FIGHTING else member.body.status)

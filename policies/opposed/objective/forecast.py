@@ -62,9 +62,16 @@ def after_retreating(scene: Scene, foe: Member, pursuer: Member, moves: int) -> 
 
 
 @rule
+def is_a_standoff(scene: Scene) -> bool:
+    """Whether the last turn went by with nobody getting anywhere. Someone must then take a risk."""
+    return scene.turn - scene.headway_on > 1
+
+
+@rule
 def takes_no_chances(scene: Scene, appraisal: Appraisal, who: MemberId) -> bool:
-    """Whether a member is wary, or is a ward. It then expects the worst of every enemy, and may run."""
-    return stake_in(appraisal.stakes, who) >= _WARY or stake_as_a_ward(scene, appraisal.stakes, who) > 0
+    """Whether a member expects the worst of every enemy, and may run. A ward does, and a wary one by turns."""
+    is_wary = stake_in(appraisal.stakes, who) >= _WARY and not retreats_of(scene.members[who])
+    return (is_wary and not is_a_standoff(scene)) or stake_as_a_ward(scene, appraisal.stakes, who) > 0
 
 
 @rule

@@ -6,7 +6,7 @@ from planner.direction.briefs import brief_of, has_wards, may_harm
 from planner.rules.opposed import ground, legality, stats, wounds
 from planner.rules.opposed.state import DECLARE, DONE, MELEE, Deed, Member, Scene
 from policies.opposed.objective.appraisal import Appraisal, mean_harm, output_of
-from policies.opposed.objective.forecast import actions_to_prepare, after_retreating
+from policies.opposed.objective.forecast import actions_to_prepare, after_retreating, is_a_standoff
 from policies.opposed.objective.harm import usual_harm
 from policies.opposed.objective.volleys import stake_on
 
@@ -104,7 +104,7 @@ def harm_by_closing(scene: Scene, appraisal: Appraisal, who: MemberId, x: int, y
         foe = scene.members[enemy]
         reach = foe.actions[appraisal.rated[enemy].weapon].reach + foe.speed
         more += int(ground.is_within(foe, x, y, reach)) - int(ground.is_within(foe, member.x, member.y, reach))
-    return appraisal.weights.crowding * more * appraisal.rated[who].intake
+    return appraisal.weights.crowding * more * appraisal.rated[who].intake * (not is_a_standoff(scene))
 
 
 @rule
