@@ -135,3 +135,12 @@ def test_an_enemy_counts_for_the_boost_that_it_has_yet_to_take_on_and_for_its_gu
 
     plain, worse = fighter("plain", at=[30, 0]), fighter("worse", at=[30, 1]) | edge
     assert targets(plain, worse) == targets(worse, plain) == {"worse"}
+
+
+@pytest.mark.xdist_group("opposed")
+def test_two_cautious_sides_come_to_blows():
+    brawlers = ([fighter(f"{side}{n}", at=[x, 2 * n]) for n in range(3)] for side, x in (("a", 0), ("b", 30)))
+    loaded = opposed(*brawlers, max_turns=40)
+    for side in "AB":
+        loaded = planner.direct(loaded, side, temperament="cautious")
+    assert planner.simulate(loaded, 100).stalemate == 0

@@ -19,6 +19,8 @@ from policies.opposed.objective.volleys import Blow, dodge_against
 MOST_BLOWS = 8
 # Nobody can step in for a ward in these rules, so its own care does most to protect it.
 _SELF_DEFENCE = 3.0
+# How much a wary member's extra care counts in a move. One who runs too readily leaves its allies to lose.
+_WARY_MOVES = 0.25
 # Where a move ends depends on where its target has got to by then.
 _ROOM_FOR_ERROR = 3 * ground.ARMS_LENGTH
 
@@ -208,7 +210,9 @@ def weigh(scene: Scene, appraisal: Appraisal, option: Option, idle_risk: float) 
         counts = appraisal.weights.evading if has_moved else 1.0 if option.blow_count else appraisal.weights.guarding
         spared += counts * (idle_risk - risk(scene, appraisal, option))
     if spared:
-        stake = stake_in(appraisal.stakes, who) + _SELF_DEFENCE * stake_as_a_ward(scene, appraisal.stakes, who)
+        stake = stake_in(appraisal.stakes, who)
+        stake = min(stake, 1 + _WARY_MOVES * (stake - 1)) if has_moved else stake
+        stake += _SELF_DEFENCE * stake_as_a_ward(scene, appraisal.stakes, who)
         option.own_worth += spared * appraisal.rated[who].threat * appraisal.caution * stake
 
 

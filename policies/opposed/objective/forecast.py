@@ -11,9 +11,8 @@ from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.harm import attack_dice
 
 BOTH_SLOTS = 1 << FIRST | 1 << SECOND
-# Any enemy who could attack a member who takes no chances is given this chance of doing so.
-_AT_WORST = 0.7
-_WARY = 2.0
+# A side takes no chances with a ward, so any enemy who could attack it is given this chance of doing so.
+_FOR_A_WARD = 0.7
 # Damage lands late, so going for a ward's attackers shields it little, and it scatters the side's blows.
 _ALARM = 0.35
 
@@ -68,13 +67,6 @@ def is_a_standoff(scene: Scene) -> bool:
 
 
 @rule
-def takes_no_chances(scene: Scene, appraisal: Appraisal, who: MemberId) -> bool:
-    """Whether a member expects the worst of every enemy, and may run. A ward does, and a wary one by turns."""
-    is_wary = stake_in(appraisal.stakes, who) >= _WARY and not retreats_of(scene.members[who])
-    return (is_wary and not is_a_standoff(scene)) or stake_as_a_ward(scene, appraisal.stakes, who) > 0
-
-
-@rule
 def _expect(
     appraisal: Appraisal, enemy: MemberId, index: int, dice: int, target: MemberId, slots: int, chance: float
 ) -> None:
@@ -111,10 +103,10 @@ def _guess_with(scene: Scene, appraisal: Appraisal, enemy: MemberId, index: int)
     if best != wounded:
         _expect(appraisal, enemy, index, dice, wounded, slots_against(foe, index, scene.members[wounded]), chance)
     for who in appraisal.us.members[: appraisal.us.count if appraisal.stakes.is_directed else 0]:
-        is_feared_for = takes_no_chances(scene, appraisal, who) and who != best and who != wounded
+        is_a_ward = stake_as_a_ward(scene, appraisal.stakes, who) > 0
         has_room = appraisal.guess_count < 2 * MAX_MEMBERS
-        if is_feared_for and has_room and slots_against(foe, index, scene.members[who]):
-            _expect(appraisal, enemy, index, dice, who, slots_against(foe, index, scene.members[who]), _AT_WORST)
+        if is_a_ward and has_room and who != best and who != wounded and slots_against(foe, index, scene.members[who]):
+            _expect(appraisal, enemy, index, dice, who, slots_against(foe, index, scene.members[who]), _FOR_A_WARD)
     return True
 
 

@@ -7,12 +7,12 @@ from planner.direction.briefs import brief_of, has_wards, may_harm
 from planner.limits import MAX_MEMBERS
 from planner.rules.opposed import ground, intents, legality, state, stats, wounds
 from planner.rules.opposed.state import Deed, Scene
-from policies.common.stakes import duty_of
+from policies.common.stakes import duty_of, stake_as_a_ward, stake_in
 from policies.opposed import orders
 from policies.opposed.objective import evaluation, later_turns
 from policies.opposed.objective.appraisal import Appraisal, new_boosts
 from policies.opposed.objective.evaluation import Option
-from policies.opposed.objective.forecast import BOTH_SLOTS, guess_on, retreats_of, takes_no_chances
+from policies.opposed.objective.forecast import BOTH_SLOTS, guess_on, is_a_standoff, retreats_of
 from policies.opposed.objective.volleys import Volley, stake_on
 
 MOST_OPTIONS = 1024
@@ -20,6 +20,7 @@ _WIDEST_ARC = 3
 _MOST_POWER_TARGETS = 24
 # Nobody backs away from an enemy who is further off.
 _TURNS_AWAY = 2
+_WARY = 2.0
 
 
 @record
@@ -299,6 +300,13 @@ def _has_a_blow(menu: Menu) -> bool:
 
 
 @rule
+def _may_run(scene: Scene, appraisal: Appraisal, who: MemberId) -> bool:
+    """A ward may. So may a wary member, but not twice running, or the fight would never end."""
+    is_wary = stake_in(appraisal.stakes, who) >= _WARY and not retreats_of(scene.members[who])
+    return (is_wary and not is_a_standoff(scene)) or stake_as_a_ward(scene, appraisal.stakes, who) > 0
+
+
+@rule
 def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu, quarry: MemberId) -> None:
     member = scene.members[menu.member]
     _offer_one(scene, appraisal, menu, state.GUARD, 0, NOBODY, 1 << state.FIRST)
@@ -307,7 +315,7 @@ def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu, quarry: Me
         _offer_one(scene, appraisal, menu, state.MOVE, 0, quarry, 1 << state.SECOND)
         _offer(scene, appraisal, menu, BOTH_SLOTS)
         menu.first.way = menu.second.way = state.AWAY
-        may_run = takes_no_chances(scene, appraisal, menu.member)
+        may_run = _may_run(scene, appraisal, menu.member)
         if appraisal.offense < 1 or may_run:
             _offer(scene, appraisal, menu, BOTH_SLOTS)
         if may_run:
