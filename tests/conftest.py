@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 # Compiled indexing is unchecked unless this is set before Numba loads.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+# As the command does, since idle threads would spin on the other worker's core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("ANTAGONIST_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "kernels"))
 

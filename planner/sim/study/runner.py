@@ -80,6 +80,8 @@ _DIRECTED = Depth(0.15, 1)
 # The work grows with the fight, from 4 v 4 up to 15 v 15.
 _SMALL, _LARGE = 8, 30
 _AS_GOOD = 0.05
+# For the progress bar: how much more than its work a study takes when the sides go on answering each other.
+_WITH_CLOSING = 1.4
 _MOST_KEPT = 3000
 
 
@@ -139,7 +141,7 @@ class _Study:
         ]
         further = Depth(self.depth.work * _DIRECTED.work, min(self.depth.rounds, _DIRECTED.rounds))
         work = study_model.work * min(max(self.size, _SMALL), _LARGE) / _SMALL
-        self.planned = work * (self.depth.work + len(directed) * further.work)
+        self.planned = _WITH_CLOSING * work * (self.depth.work + len(directed) * further.work)
 
         def search(knowing: list[int], seats: list[int], mixes: Mapping[str, PlanMix], depth: Depth) -> Study | None:
             scene = as_known_to(self.scene, knowing)
