@@ -10,7 +10,7 @@ from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.study.findings import PlanMix
 from planner.sim.study.neighbours import Start, changes_from, in_style, promising_plans, restarts, styles_of
-from planner.sim.study.population import DICE, Population, blended
+from planner.sim.study.population import DICE, Population, Shares, blended
 from planner.sim.study.screening import Change, screen
 from planner.sim.study.self_play import SelfPlay
 
@@ -76,9 +76,8 @@ class DoubleOracle(Population):
             before = self_play.work
             is_broad = number % 2 == 0 or before > _BROAD * work
             found = sum(self._search(side, number, is_broad) for side in self.searching) > 0
-            is_plain = found and max(self.mixes[side].gain or 0 for side in self.searching) > _PLAIN_GAIN / sqrt(
-                self.unit
-            )
+            gain = max(self.mixes[side].gain or 0 for side in self.searching)
+            is_plain = found and gain > _PLAIN_GAIN / sqrt(self.unit)
             # Where a reply gains much so late, others are likely to, so the search goes on for longer.
             left = work * (_STRETCHED if is_plain or was_plain else usual_share) - self_play.work
             affordable = self.unit * left / max(self_play.work - before, 1)
@@ -91,9 +90,8 @@ class DoubleOracle(Population):
                 or affordable < _LAST_ROUND * self.unit
             ):
                 return
-            self._set_unit(
-                min(self.unit * (1 if is_plain else _GROWTH), max(affordable / 2, min(affordable, self.unit)))
-            )
+            wanted = self.unit * (1 if is_plain else _GROWTH)
+            self._set_unit(min(wanted, max(affordable / 2, min(affordable, self.unit))))
 
     def _search(self, side: SideId, number: int, is_broad: bool) -> bool:
         """Look for a side's best reply, and mix it in. True if it was better than the side's mix."""
@@ -135,7 +133,7 @@ class DoubleOracle(Population):
         self_play, units, content = self.self_play, _CLOSING * len(self.settings) + len(self.profiles({})), 0
         self._set_unit(max((_CLOSED * work - self_play.work) / units / max(self_play.work_a_fight, 1), self.unit))
         self.remix()
-        average: Mapping[SideId, Mapping[GamePlan, float]] = {side: self.mixes[side].played for side in self.searching}
+        average: Mapping[SideId, Shares] = {side: self.mixes[side].played for side in self.searching}
         for side in [*self.searching] * _MOST_ROUNDS_OF_CLOSING:
             if content == len(self.settings) or self_play.work > _OVERRUN * work:
                 break
