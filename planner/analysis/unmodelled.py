@@ -6,7 +6,7 @@ from typing import Any
 
 from planner.model.powers import unknown_powers, written_by_hand
 from planner.model.scenario import Scenario, Side
-from planner.model.sheets import DESCRIPTIVE_KEYS, Sheet
+from planner.model.sheets import DESCRIPTIVE_KEYS, Boost, Sheet
 from planner.rules.common.fight import AnyFight
 from planner.rules.registry import lay_out
 from planner.words import listed, plain, title
@@ -60,10 +60,17 @@ def _idle_dots(scenario: Scenario, sheet: Sheet) -> Iterator[str]:
 
 def idle_boosts(scenario: Scenario, sheet: Sheet) -> Iterator[str]:
     """A sentence for each boost that changes no pool and no figure."""
-    for boost in (boost for boost in sheet.all_boosts if boost.adds and not boost.claws):
-        emptied = boost.model_copy(update={"adds": {}})
-        own = tuple(emptied if each is boost else each for each in sheet.all_boosts)
-        keys = {"actions": sheet.usable_actions, "resources": sheet.own_resources, "powers": ()}
-        with_it, without = (sheet.model_copy(update=keys | {"boosts": each}) for each in (sheet.all_boosts, own))
-        if record_of(scenario, with_it) == record_of(scenario, without):
+    if not (adding := [boost for boost in sheet.all_boosts if boost.adds and not boost.claws]):
+        return
+    switched = dict(zip((each.name for each in sheet.paid_boosts), record_of(scenario, sheet).boosts, strict=False))
+    for boost in adding:
+        if not (_changes_the_sheet(scenario, sheet, boost) if boost.always_on else any(switched[boost.name].adds)):
             yield f"{boost.name} adds to {listed(map(title, boost.adds))}, which reaches no pool and no figure."
+
+
+def _changes_the_sheet(scenario: Scenario, sheet: Sheet, boost: Boost) -> bool:
+    """A boost that is always on has no record of its own, so the member is laid out with it and without."""
+    own = tuple(boost.model_copy(update={"adds": {}}) if each is boost else each for each in sheet.all_boosts)
+    keys = {"actions": sheet.usable_actions, "resources": sheet.own_resources, "powers": ()}
+    with_it, without = (sheet.model_copy(update=keys | {"boosts": each}) for each in (sheet.all_boosts, own))
+    return bool(record_of(scenario, with_it) != record_of(scenario, without))

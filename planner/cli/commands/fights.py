@@ -92,8 +92,6 @@ def simulate(
         options.fraction("--precision", precision, "a width such as 0.02 or 2%"),
     )
     named = (scenario, Loaded(loaded, reports))
-    # On the largest sheets this takes seconds, which must not come between Ctrl-C and the odds so far.
-    unread = {} if as_json else not_modelled(loaded) | left_out(reports)
     with watched(jobs, not no_study) as runner:
         loading: dict[str, object] = {
             "party": party,
@@ -107,4 +105,4 @@ def simulate(
     if as_json:
         output.print_json(found.to_json())
     else:
-        results.show_odds(found, unread, (html, csv))
+        results.show_odds(found, not_modelled(loaded) | left_out(reports), (html, csv))
