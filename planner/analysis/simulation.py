@@ -184,7 +184,7 @@ def _member_odds(tally: Any, who: int, side: str) -> MemberOdds:
 def order_costs(scenario: Scenario, side: int, seed: int, runner: Runner) -> tuple[OrderCost, ...]:
     """For each of a side's orders, its chance to win with that order and without it."""
     direction, size = scenario.direction_of(scenario.sides[side]), sum(len(each.members) for each in scenario.sides)
-    work = _WORK // heft_of(lay_out(scenario).state.scene)
+    work = int(_WORK / heft_of(lay_out(scenario).state.scene))
     fights = min(max(work // (size * size * (len(direction.orders) + 1)), _FEWEST_FIGHTS), _MOST_FIGHTS)
     agents = Agents(scenario, "fast", "")
 

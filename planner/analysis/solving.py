@@ -1,6 +1,7 @@
 """Solving a scenario exactly, with either side held to a policy or not."""
 
 import time
+from collections.abc import Container
 from itertools import product
 from math import prod
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from planner.analysis.results import Solved
 from planner.analysis.runner import Runner
 from planner.core.policy import find_policy
+from planner.core.state import SideId
 from planner.errors import AntagonistError
 from planner.model.scenario import Scenario
 from planner.rules.registry import lay_out
@@ -25,6 +27,8 @@ def solve_exactly(scenario: Scenario, policies: PolicyChoice, runner: Runner) ->
     Where a side mixes game plans, each is solved by itself, so a best reply knows which one it is up against.
     """
     game, agents = exact_game(scenario), Agents(scenario.without_policies(), policies, PERFECT)
+    if watched := [1 - side for side, policy in enumerate(agents.policies) if policy.study_model]:
+        game = exact_game(scenario, watched)
     for name in {"random", "master"} & set(agents.names.values()):
         raise AntagonistError(
             f'The chance of each choice of {name} is not known, so there is no exact reply. Use "arena".'
@@ -44,7 +48,7 @@ def solve_exactly(scenario: Scenario, policies: PolicyChoice, runner: Runner) ->
     return Solved(scenario.name, value, states, seconds, agents.names, options, __version__, summary)
 
 
-def exact_game(scenario: Scenario) -> ExactGame[Any]:
+def exact_game(scenario: Scenario, watched: Container[SideId] = ()) -> ExactGame[Any]:
     """The fight as the exact solver sees it. Raises AntagonistError if it cannot be solved."""
     try:
         make = find_policy(PERFECT, scenario.rules).exact_game
@@ -52,5 +56,5 @@ def exact_game(scenario: Scenario) -> ExactGame[Any]:
         make = None
     if make is None:
         raise AntagonistError(f"Only collective combat can be solved exactly, and this is {scenario.rules} combat.")
-    game: ExactGame[Any] = make(lay_out(scenario).decision_with(0, explain=False))
+    game: ExactGame[Any] = make(lay_out(scenario).decision_with(0, explain=False), watched)
     return game

@@ -198,13 +198,20 @@ def has_met_aim(scene: BaseScene, side: BaseSide, is_left: Flag) -> bool:
 
 
 @rule
+def track_stores(member: MemberRecord) -> bool:
+    """As a turn ends. Returns whether what a member has to spend has changed."""
+    before, member.last_stores = member.last_stores, 0
+    for resource in range(len(member.purse)):
+        member.last_stores += member.purse[resource]
+    member.is_hoarding = int(0 < before == member.last_stores)
+    return before != member.last_stores
+
+
+@rule
 def track_wear(scene: BaseScene, member: MemberRecord, wounds: int) -> None:
     """As a turn ends. A member who is worse hurt than ever before, or has less left to spend, is being worn down."""
-    stores = 0
-    for resource in range(len(member.purse)):
-        stores += member.purse[resource]
-    if wounds > member.worst_wounds or stores != member.last_stores:
-        member.worst_wounds, member.last_stores, scene.headway_on = max(wounds, member.worst_wounds), stores, scene.turn
+    if track_stores(member) or wounds > member.worst_wounds:
+        member.worst_wounds, scene.headway_on = max(wounds, member.worst_wounds), scene.turn
 
 
 @rule

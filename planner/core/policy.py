@@ -1,6 +1,6 @@
 """What a policy is asked and what it answers, how policies are found, and a user's own policy."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, update_wrapper
 from importlib.metadata import EntryPoint, entry_points
@@ -149,8 +149,8 @@ class Policy:
     decide: Decide
     kernel: Kernel | None = None
     study_model: StudyModel | None = None
-    exact_game: Callable[[Decision[Any]], Any] | None = None
-    """For `perfect`: gives the fight as an `ExactGame`."""
+    exact_game: Callable[[Decision[Any], Container[int]], Any] | None = None
+    """For `perfect`: gives the fight as an `ExactGame`. It also takes the sides whose play a policy watches."""
     judge: Callable[[Decision[Any], Any, Sequence[int]], Iterable[bool]] | None = None
     """For a model of people. It takes a choice and some members, and says of each telling move whether it was good."""
 

@@ -146,6 +146,7 @@ class MemberRecord:
     hurried: int = 0  # The Storyteller has it go sooner in this turn, or later.
     worst_wounds: int = 0
     last_stores: int = 0  # These two tell a fight that is being decided from one that has stalled.
+    is_hoarding: Flag = 0  # It has stores, and spent none in the last turn.
     action_count: int = 0
     boost_count: int = 0
     concealment: int = 0  # The senses that it takes to see it while it is hidden.

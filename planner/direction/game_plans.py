@@ -49,7 +49,8 @@ GamePlan = tuple[Setting, ...]
 def with_settings(plan: GamePlan, settings: Iterable[Setting]) -> GamePlan:
     """A plan with more settings, and without those that they replace."""
     for setting in settings:
-        plan = (*(each for each in plan if not setting.replaces(each)), setting)
+        if setting not in plan:
+            plan = (*(each for each in plan if not setting.replaces(each)), setting)
     return plan
 
 

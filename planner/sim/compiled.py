@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from math import isqrt
+from math import pow
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from planner.core.dice import fight_key
 from planner.core.machine import Machine, random_key_for
 from planner.core.policy import Kernel
 from planner.core.records import call_kernel, copy_words, numbers, record
-from planner.core.state import CLAWS, GOING_ON, POOLS, BaseScene, BaseState, Flag
+from planner.core.state import CLAWS, GOING_ON, POOLS, BaseScene, BaseState, Flag, SideId
 from planner.jit.layout import Words, dtype_of, fields_of, offset_of, pack
 from planner.limits import MAX_SIDES
 from planner.sim.kernels import Announce, Wanted, load
@@ -22,7 +22,8 @@ from planner.sim.tally import Tally, count_fight, count_roll, count_wear, ending
 if TYPE_CHECKING:
     from planner.jit.kernels import MachineCode
 
-_USUAL_BULK = 500
+# Past this, the time of a turn grows about as this power of a member's bulk.
+_USUAL_BULK, _SLOWING = 32, 0.7
 _NONE = np.zeros((0, 0), np.int64)
 
 
@@ -154,15 +155,31 @@ class CompiledFights:
             sealed[side : side + 1].view(choice.dtype)[:] = choice
         return self._run(self._start, Run(seed, first, count, sum(1 << side for side in choices)))
 
+    def first_choice(self, side: SideId, briefing: Words) -> bytes:
+        """What a side would seal under this briefing. The pending ask must be one that every side answers."""
+        state, words, place = self._machine.state, self._own_part().words, 2 * side + 1
+        for start, end in self._spans:
+            words[start:end] = self._start[start:end]
+        words[self._briefing_start :][: len(briefing)] = briefing
+        words[offset_of(state, ("scene", "ask", "side"))] = side
+        choice = _new(fields_of(state)["sealed"].cls)
+        self._policies[place](words[offset_of(state, ("scene",)) :], choice, self._own.workspaces[place], 0)
+        return choice.tobytes()
+
+    def _own_part(self) -> threading.local:
+        """The state and the workspaces that this thread plays in."""
+        if not hasattr(own := self._own, "words"):
+            own.words, own.replays = np.zeros(len(self._start), np.int64), 0
+            own.workspaces = self._new_workspaces()
+        return own
+
     def _new_workspaces(self) -> dict[int, Words]:
         return {place: _new(kernel.workspace) for place, kernel in self._kernels.items()}
 
     def _run(
         self, start: Words, run: Run, briefings: Words = _NONE, endings: Words = _NONE, worn: Worn = _FRESH
     ) -> Words:
-        own, tally = self._own, _new(Tally)
-        if not hasattr(own, "words"):
-            own.words, own.workspaces, own.replays = np.zeros(len(start), np.int64), self._new_workspaces(), 0
+        own, tally = self._own_part(), _new(Tally)
         run.wants_endings, run.span_count = int(len(endings) > 0), len(self._spans)
         run.replays, own.replays = own.replays, own.replays + run.count
         (run.briefing_count, run.briefing_width), run.briefing_start = briefings.shape, self._briefing_start
@@ -200,12 +217,11 @@ def _policy(source: tuple[Machine, Kernel]) -> tuple[Callable[..., None], tuple[
     return kernel.choose, (state["scene"].cls, state["sealed"].cls, kernel.workspace, int)
 
 
-def heft_of(scene: BaseScene) -> int:
-    """How many times as slow as most a fight is to play, for its members' many actions, boosts and dice."""
+def heft_of(scene: BaseScene) -> float:
+    """How many times as slow as most a fight is, to a quarter, for its members' many actions, boosts and dice."""
     members = scene.members[: scene.member_count]
     bulks = (each.action_count * (1 + each.boost_count) * max(each.stats[POOLS:CLAWS]) for each in members)
-    bulk = sum(bulks) // (len(members) * _USUAL_BULK)
-    return max(bulk * isqrt(bulk), 1)
+    return round(4 * pow(max(sum(bulks) / len(members) / _USUAL_BULK, 1), _SLOWING)) / 4
 
 
 def work_of_a_turn(members: int) -> float:

@@ -85,7 +85,7 @@ class Bulk:
                 self.play, self.is_compiled = PlannedFights(fight, agents, announce, arrivals).chunk, True
         if self.is_compiled:
             searches = any(kernel.searches for kernel in kernels)
-            work = _SEARCH_WORK // heft_of(fight.state.scene) if searches else _CHUNK_WORK
+            work = int(_SEARCH_WORK / heft_of(fight.state.scene)) if searches else _CHUNK_WORK
             self.chunk = max(work // max(len(fight.sheets), 8) ** 2, 2)
             self.largest_chunk = self.chunk * (_CHUNK_WORK // _SEARCH_WORK if searches else _MOST_GROWTH)
         else:

@@ -39,9 +39,9 @@ def test_sheets_with_every_action_and_boost_get_few_stances_and_curves():
     assert 0 < traced.call_count <= 16
 
 
-def test_only_such_sheets_get_fewer_fights_in_a_study():
+def test_only_such_sheets_get_far_fewer_fights_in_a_study():
     assert heft_of(begun("collective-rich4").state.scene) > 50
-    assert {heft_of(lay_out(planner.load(name)).state.scene) for name in bundled_encounters()} == {1}
+    assert max(heft_of(lay_out(planner.load(name)).state.scene) for name in bundled_encounters()) < 3
 
 
 def test_a_large_round_is_planned_from_a_shortlist_that_covers_everyone():

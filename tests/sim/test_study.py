@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import takewhile
 from unittest.mock import patch
 
 import pytest
@@ -17,6 +18,7 @@ from planner.sim.one_fight import Agents, play_out
 from planner.sim.pools import Threads
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import PlanMix, Study
+from planner.sim.study.neighbours import candidates
 from planner.sim.study.runner import Depth, StudyRunner, settings_open_to
 from planner.sim.study.self_play import SelfPlay
 from planner.sim.tally import OUTCOME, TURNS
@@ -26,7 +28,7 @@ from tests.support.encounters import any_encounter, solvable_fight
 
 pytestmark = pytest.mark.studied
 
-SMALL = Depth(0.12, 2)
+SMALL = Depth(0.08, 2)
 on_collective = pytest.mark.xdist_group("collective")
 
 
@@ -124,6 +126,35 @@ def test_the_order_that_once_gained_most_now_gains_nothing():
     assert value(planner.direct(loaded, "Club", orders=["focus on Fen"])) < value(loaded) + 0.05
 
 
+@pytest.mark.xdist_group("opposed")
+def test_a_plans_opening_is_what_the_side_first_declares_under_it():
+    loaded, plans = (
+        planner.load("front-and-back"),
+        [(), *((Setting("first", "first", (), x),) for x in ("Fen", "Nico"))],
+    )
+    plans += [(Setting("willpower", "dear"),), (Setting("caution", "wary"), Setting("distance", "far"))]
+    fight, side = lay_out(loaded), [each.name for each in loaded.sides].index("Club")
+    fight.begin()
+
+    def declared(plan):
+        mixes = {"Club": PlanMix((plan,))}
+        events = play_out(lay_out(loaded), Agents(loaded, "fast", "").studied(Study(mixes, mixes)), explain=False)
+        return [str(each) for each in takewhile(lambda each: each.turn < 2, events) if each.type == "declare"]
+
+    with Threads(1) as pool:
+        kernels = [policy.kernel for policy in Agents(loaded, "fast", "").policies]
+        self_play = SelfPlay(fight, fight.state.scene, kernels, pool, lambda _: None, lambda: None)
+    openings, declarations = [self_play.opening(side, plan) for plan in plans], list(map(declared, plans))
+    assert list(map(openings.index, openings)) == list(map(declarations.index, declarations))
+    assert 1 < len(set(openings)) < len(plans)
+
+
+def test_of_all_the_pairs_of_settings_one_with_a_new_opening_is_raced_first():
+    settings = [Setting("spread", "wide"), *(Setting(knob, "more") for knob in ("patience", "aim", "attrition"))]
+    found = candidates(PlanMix(), settings, {}, lambda plan: set(plan) == set(settings[2:]), 100)
+    assert next(found) == tuple(settings[2:])
+
+
 @on_collective
 def test_a_side_that_waits_for_the_enemys_willpower_to_run_out_is_not_beaten_by_hoarding():
     loaded = case("collective")
@@ -145,7 +176,7 @@ def test_against_weakest_it_takes_the_best_reply():
 
 @on_collective
 def test_it_studies_for_three_sides():
-    found = study_of(planner.load("three-way-fight"), depth=Depth(0.6, 1))
+    found = study_of(planner.load("three-way-fight"), depth=Depth(0.3, 1))
     assert [mix.gain is not None for mix in found.mixes.values()] == [True] * 3
 
 

@@ -1,53 +1,61 @@
-"""The plans that a search for a best reply looks at: where it starts, what it changes, and which it tries in full."""
+"""The plans that a search for a best reply looks at: which changes it screens, and which plans it races."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, islice
 
 from planner.direction.game_plans import GamePlan, Setting, with_settings
 from planner.sim.study.findings import PlanMix
 from planner.sim.study.screening import Change, Effect
 
 # Each changes how a side fights so much that other settings gain what they did not before. So does a new first target.
-_STYLES = (Setting("caution", "wary"), Setting("pressing", "on"), Setting("reserve", "all"), Setting("caution", "bold"))
-# No other settings make up for a style that loses more.
-_HOPELESS = -0.25
+_STYLES = (
+    Setting("caution", "wary"),
+    Setting("caution", "reckless"),
+    Setting("caution", "bold"),
+    Setting("pressing", "on"),
+    Setting("reserve", "all"),
+)
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
 # In standard errors: how far ahead a change must look to join others.
 _PROMISING = 0.8
 
 
-class Start(NamedTuple):
-    plan: GamePlan
-    style: Setting | None = None
-    """The setting of the plan that no change may undo."""
-
-
-def changes_from(start: Start, settings: Sequence[Setting], is_broad: bool) -> list[Change]:
+def changes_from(plan: GamePlan, settings: Sequence[Setting], is_broad: bool) -> list[Change]:
     """Taking each setting out of a plan, and adding each of `settings`. If `is_broad`, only those for a whole side."""
-    plan, style = start
     added = [each for each in settings if each.is_broad or not is_broad] or settings
-    changes = [Change(each, adds=False) for each in plan] + [Change(each) for each in added if each not in plan]
-    return [each for each in changes if not (style and each.setting.replaces(style))]
+    return [Change(each, adds=False) for each in plan] + [Change(each) for each in added if each not in plan]
 
 
-def styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Setting]:
+def _styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Setting]:
     """Wariness, each first target, and then the rest. Those that gained most come first."""
     styles = [each for each in settings if each in _STYLES or each.knob == "first"]
     return sorted(styles, key=lambda each: (each != _STYLES[0], each.knob != "first", -gains.get(Change(each), 0.0)))
 
 
-def restarts(mix: PlanMix, settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Start]:
-    """The side's other plans, the default one, and its likeliest in each other style. `gains` are over that plan."""
-    plan, *others = mix.played
-    styles = [each for each in styles_of(settings, gains) if gains.get(Change(each), 0.0) > _HOPELESS]
-    styled = [Start(with_settings(plan, [each]), each) for each in styles if each not in plan]
-    starts = [*styled[:1], *(Start(each) for each in dict.fromkeys([*others, ()]) if each != plan), *styled[1:]]
-    return [each for each in starts if changes_from(each, settings, True)]
+def candidates(
+    mix: PlanMix,
+    settings: Sequence[Setting],
+    gains: Mapping[Change, float],
+    opening: Callable[[GamePlan], Hashable],
+    most: int,
+) -> Iterator[GamePlan]:
+    """Plans to race against a mix, from the likeliest to gain. `gains` are those that screening has found.
 
+    Some settings gain only together, most often because they change who meets whom in the first turn. Few of the many
+    pairs do that, and no fight is needed to find them, so it looks at the openings of up to `most` plans.
+    """
+    broad, styles = [each for each in settings if each.is_broad], _styles_of(settings, gains)
+    seen = set(map(opening, mix.played))
 
-def in_style(style: Setting, plans: Iterable[GamePlan]) -> list[GamePlan]:
-    """Some plans, each with a style in it."""
-    return list(dict.fromkeys(plan if style in plan else with_settings(plan, [style]) for plan in plans))
+    def with_more(*stages: Iterable[Iterable[Setting]]) -> Iterator[GamePlan]:
+        return (with_settings(plan, more) for stage in stages for more in stage for plan in (mix.likeliest, ()))
+
+    yield from (with_settings(plan, [each]) for plan in (*mix.played, ()) for each in styles if each not in plan)
+    for plan in islice(with_more(zip(broad), combinations(broad, 2), zip(settings)), 0 if None in seen else most):
+        if opening(plan) not in seen:
+            seen.add(opening(plan))
+            yield plan
+    yield from with_more(zip(broad), ((style, each) for each in broad for style in styles))
 
 
 def promising_plans(plan: GamePlan, effects: Sequence[Effect]) -> list[GamePlan]:

@@ -1,10 +1,10 @@
 """The game plans that the sides have found so far: racing others against them, and mixing them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import ceil, prod, sqrt
-from typing import TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,14 +18,29 @@ from planner.sim.study.self_play import Profile, SelfPlay
 DICE = splitmix(0x57D1, 1)
 """The study's dice are its own, whatever the fight's seed. Plans meet each other on these, and are found on others."""
 
-# In standard errors: how far ahead a plan must look to displace the mix.
-_CONVINCING = 0.8
+# In standard errors: how far ahead a plan must look to displace the mix, and how far behind to be dropped from a race.
+_CONVINCING, _HOPELESS = 0.8, 1.3
 _LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05
-_FEWEST_IN_A_RACE = 12
+_FEWEST_IN_A_RACE = 16
 _MOST_PASSES, _MOST_AVERAGED = 4, 12
 
-Entrant = TypeVar("Entrant")
 Shares = Mapping[GamePlan, float]
+
+
+class Lead(NamedTuple):
+    """What a plan gains over its side's mix, on the same dice."""
+
+    plan: GamePlan = ()
+    gain: float = 0.0
+    error: float = 0.0
+
+    @property
+    def is_convincing(self) -> bool:
+        return self.gain > max(_CONVINCING * self.error, _LEAST_GAIN)
+
+    @property
+    def at_best(self) -> float:
+        return self.gain + _HOPELESS * self.error
 
 
 class Population:
@@ -38,25 +53,21 @@ class Population:
         self.unit = 0
         """The fights that one plan gets against the others' mixes."""
 
-    def take_the_best(self, side: SideId, plans: Sequence[GamePlan], dice: int) -> tuple[float, bool]:
-        """Race some plans, and mix the winner in if it beats the side's mix. Returns its gain, and whether it did."""
-        if not (plans := [each for each in dict.fromkeys(plans) if each not in self.mixes[side].played]):
-            return 0.0, False
-        gain, is_better = self._gain(side, reply := self._best_of(side, plans, dice))
-        if is_better:
-            self.mixes[side] = pooled(self.mixes[side], PlanMix((reply,)))
+    def take_the_best(self, side: SideId, plans: Iterable[GamePlan], width: int) -> Lead:
+        """Race as many plans as there is room for, and mix the winner in if it beats the side's mix."""
+        mix, room = self.mixes[side], width * self.unit // _FEWEST_IN_A_RACE
+        # The order of a plan's settings changes only how it is told.
+        known, entrants = {frozenset(each): each for each in mix.plans}, dict[GamePlan, None]()
+        for plan in plans:
+            if (plan := known.setdefault(frozenset(plan), plan)) not in mix.played:
+                entrants[plan] = None
+            if len(entrants) == room:
+                break
+        lead = self._race(side, list(entrants), width)
+        if lead.is_convincing:
+            self.mixes[side] = pooled(self.mixes[side], PlanMix((lead.plan,)))
             self._settle()
-        return gain, is_better
-
-    def race(self, side: SideId, entrants: Mapping[Entrant, Sequence[GamePlan]], dice: int) -> Entrant:
-        """Successive halving against the others' mixes. An entrant scores the mean of its plans."""
-        left = list(entrants)
-        while len(left) > 1:
-            plans = [plan for each in left for plan in entrants[each]]
-            scores = self._scores(side, plans, dice, max(self.unit // len(plans), _FEWEST_IN_A_RACE))
-            means = {each: np.mean([scores[plan] for plan in entrants[each]]).round(6) for each in left}
-            left = sorted(left, key=lambda each: -means[each])[: ceil(len(left) / 2)]
-        return left[0]
+        return lead
 
     def remix(self) -> None:
         """For mixes that were made on fewer fights, or for another fight."""
@@ -72,7 +83,7 @@ class Population:
     def scored(self, side: SideId) -> PlanMix:
         """A side's mix, with its score against the others'."""
         played = self.mixes[side].played
-        scores = sum(played[plan] * each for plan, each in self._scores(side, list(played), DICE, self.unit).items())
+        scores = sum(played[plan] * each for plan, each in self._scores(side, list(played), self.unit).items())
         score, noise = float(np.mean(scores)), float(np.std(scores)) / sqrt(self.unit)
         return replace(self.mixes[side], score=round(score, 4), noise=round(noise, 4))
 
@@ -127,29 +138,40 @@ class Population:
 
     def _better_of(self, side: SideId, plans: Sequence[GamePlan]) -> list[GamePlan]:
         """The best of these plans if it beats the side's mix, and otherwise none."""
-        return [best] if plans and self._gain(side, best := self._best_of(side, plans, DICE))[1] else []
+        return [lead.plan] if (lead := self._race(side, plans)).is_convincing else []
 
-    def _best_of(self, side: SideId, plans: Sequence[GamePlan], dice: int) -> GamePlan:
-        return self.race(side, {plan: [plan] for plan in plans}, dice)
+    def _race(self, side: SideId, plans: Sequence[GamePlan], width: int = 1) -> Lead:
+        """Successive halving, with `width` units of fights in each stage. A plan that cannot win drops out sooner."""
+        fights = self.unit // 2
+        while fights * len(plans) > width * self.unit and fights >= 2 * _FEWEST_IN_A_RACE:
+            fights //= 2
+        while plans:
+            best, *_ = leads = sorted(self._leads(side, plans, fights), key=lambda each: -each.gain)
+            if fights == self.unit or max(each.at_best for each in leads) < _LEAST_GAIN:
+                return best
+            hopeful = sorted(leads, key=lambda each: -each.at_best)[: max(ceil(len(leads) / 2), width)]
+            plans = [each.plan for each in hopeful if each.at_best >= max(best.gain, _LEAST_GAIN)]
+            fights = self.unit if 3 * fights > self.unit else 2 * fights
+        return Lead()
 
-    def _gain(self, side: SideId, plan: GamePlan) -> tuple[float, bool]:
-        """What a plan gains over the side's mix, and whether that is enough to believe. Hopeless ones stop early."""
+    def _leads(self, side: SideId, plans: Sequence[GamePlan], fights: int) -> Iterator[Lead]:
+        """A plan is judged on all the fights that it has had. So a race that is run again looks at others."""
         played = self.mixes[side].played
-        for fights in (self.unit // 3, self.unit):
-            scores = self._scores(side, [plan, *played], DICE, fights)
+        self._scores(side, [*plans, *played], fights)
+        for plan in plans:
+            profiles = self.profiles({side: plan}).items()
+            had = min(self.self_play.count(DICE, profile) / chance for profile, chance in profiles)
+            scores = self._scores(side, [plan, *played], min(max(int(had), fights), self.unit))
             lead = scores[plan] - sum(share * scores[each] for each, share in played.items())
-            gain, error = round(float(lead.mean()), 6), float(lead.std() / np.sqrt(len(lead)))
-            if gain + error < _LEAST_GAIN:
-                break
-        return gain, gain > max(_CONVINCING * error, _LEAST_GAIN)
+            yield Lead(plan, round(float(lead.mean()), 6), round(float(lead.std()) / sqrt(len(lead)), 6))
 
-    def _scores(self, side: SideId, plans: Sequence[GamePlan], dice: int, fights: int) -> dict[GamePlan, Floats]:
+    def _scores(self, side: SideId, plans: Sequence[GamePlan], fights: int) -> dict[GamePlan, Floats]:
         """Each plan's scores in the same fights, which are shared out among the others' plans by their chances."""
         counts = {
             plan: {profile: ceil(chance * fights) for profile, chance in self.profiles({side: plan}).items()}
             for plan in plans
         }
-        scores = self.self_play.scores(dice, {profile: n for each in counts.values() for profile, n in each.items()})
+        scores = self.self_play.scores(DICE, {profile: n for each in counts.values() for profile, n in each.items()})
         return {plan: np.concatenate([scores[profile][:, side] for profile in each]) for plan, each in counts.items()}
 
 

@@ -72,16 +72,14 @@ class Depth(NamedTuple):
     """The most searches for a reply. With none, it only mixes the plans that it starts from."""
 
 
-FULL, SHORT, GLANCE, REMIX = Depth(1, 16), Depth(0.2, 2), Depth(0.06, 1), Depth(0.25, 0)
+FULL, SHORT, GLANCE, REMIX = Depth(1, 16), Depth(0.14, 2), Depth(0.045, 1), Depth(0.2, 0)
 SECOND_LOOK = Depth(0.35, 4)
 
 # A directed side starts from what it found undirected, so it needs less.
-_DIRECTED = Depth(0.15, 1)
+_DIRECTED = Depth(0.1, 1)
 # The work grows with the fight, from 4 v 4 up to 15 v 15.
 _SMALL, _LARGE = 8, 30
 _AS_GOOD = 0.05
-# For the progress bar: how much more than its work a study takes when the sides go on answering each other.
-_WITH_CLOSING = 1.4
 _MOST_KEPT = 3000
 
 
@@ -141,7 +139,7 @@ class _Study:
         ]
         further = Depth(self.depth.work * _DIRECTED.work, min(self.depth.rounds, _DIRECTED.rounds))
         work = study_model.work * min(max(self.size, _SMALL), _LARGE) / _SMALL
-        self.planned = _WITH_CLOSING * work * (self.depth.work + len(directed) * further.work)
+        self.planned = work * (self.depth.work + len(directed) * further.work)
 
         def search(knowing: list[int], seats: list[int], mixes: Mapping[str, PlanMix], depth: Depth) -> Study | None:
             scene = as_known_to(self.scene, knowing)

@@ -61,28 +61,26 @@ def screen(
     self_play: SelfPlay,
     mixes: Sequence[PlanMix],
     side: SideId,
-    priors: Mapping[GamePlan, Mapping[Change, float]],
+    plan: GamePlan,
+    priors: Mapping[Change, float],
     dice: int,
     fights: int,
-) -> list[list[Effect]]:
-    """For each of a side's plans, the effects of some changes to it in so many fights, from the best.
+) -> list[Effect]:
+    """The effects of some changes to a side's plan in so many fights, from the best.
 
-    `priors` has each plan's changes, with the gain to expect of each.
+    `priors` has the changes, with the gain to expect of each.
     """
-    experiments, first = [_Experiment(self_play, mixes, side, *each) for each in priors.items()], 0
-    step = max(_MOST_WORDS_AT_ONCE // (_REPEATS * len(self_play.briefings.part(0, ())) * max(len(priors), 1)), 1)
+    experiment, first = _Experiment(self_play, mixes, side, plan, priors), 0
+    step = max(_MOST_WORDS_AT_ONCE // (_REPEATS * len(self_play.briefings.part(0, ()))), 1)
     for share, kept in _STAGES:
         count = max(round(fights * share / _REPEATS), 1)
-        for each in experiments:
-            each.keep_the_best(kept)
+        experiment.keep_the_best(kept)
         for start in range(first, first + count, step):
-            batches = (each.batch(dice, start, min(step, first + count - start)) for each in experiments)
-            for each, scores in zip(experiments, self_play.play(batches), strict=True):
-                each.scores.append(scores[:, side])
+            (scores,) = self_play.play([experiment.batch(dice, start, min(step, first + count - start))])
+            experiment.scores.append(scores[:, side])
         first += count
-        for each in experiments:
-            each.regress()
-    return [sorted(each.effects, key=lambda effect: -effect.gain) for each in experiments]
+        experiment.regress()
+    return sorted(experiment.effects, key=lambda effect: -effect.gain)
 
 
 class _Experiment:

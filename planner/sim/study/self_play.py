@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from planner.core.policy import Kernel
-from planner.core.state import FIGHTING, WIN, BaseScene
+from planner.core.state import FIGHTING, WIN, BaseScene, SideId
 from planner.direction.game_plans import GamePlan
 from planner.jit.layout import Words
 from planner.rules.common.fight import AnyFight
@@ -65,6 +65,8 @@ class SelfPlay:
         own = np.equal.outer([scene.sides[member.side].team for member in scene.members], self._teams)
         self._margins = own / np.maximum(own.sum(axis=0), 1) - ~own / np.maximum((~own).sum(axis=0), 1)
         self._known: dict[tuple[int, Profile], Floats] = {}
+        self._openings: dict[tuple[int, GamePlan], int] = {}
+        self._is_declaring = fight.STEP_NAMES[scene.ask.step] == "declare"
 
     @property
     def work_a_fight(self) -> float:
@@ -91,6 +93,19 @@ class SelfPlay:
         for each, more in zip(lacking, self.play(list(lacking.values())), strict=True):
             known[each] = self._known[dice, each] = np.concatenate((known[each], more))
         return {each: known[each][:count] for each, count in wanted.items()}
+
+    def count(self, dice: int, profile: Profile) -> int:
+        """The fights that a profile has had on these dice."""
+        return len(self._known.get((dice, profile), ()))
+
+    def opening(self, side: SideId, plan: GamePlan) -> int | None:
+        """Equal for plans under which a side first declares the same. None if it is not about to declare."""
+        if not (self._is_declaring and self.scene.sides[side].count):
+            return None
+        if (side, plan) not in self._openings:
+            briefing = self.briefings.whole([self.briefings.part(side, plan)])[0]
+            self._openings[side, plan] = hash(self._compiled.first_choice(side, briefing))
+        return self._openings[side, plan]
 
     def _briefing(self, profile: Profile) -> Words:
         return self.briefings.whole([self.briefings.part(side, plan) for side, plan in enumerate(profile)])

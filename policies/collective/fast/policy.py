@@ -76,7 +76,7 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from ("attrition", "all_out")
 
 
-STUDY_MODEL = StudyModel(Kernel(choose, Workspace, searches=True), _knobs, work=750_000)
+STUDY_MODEL = StudyModel(Kernel(choose, Workspace, searches=True), _knobs, work=1_050_000)
 
 
 def policy() -> Policy:

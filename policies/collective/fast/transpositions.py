@@ -14,7 +14,8 @@ from policies.common.transpositions import TranspositionTable, cached, cached_fo
 
 @rule
 def _with_member(scene: Scene, key: int, member: Member) -> int:
-    key ^= member.boosted + (member.is_held << 6) + (member.is_hidden << 7) + (member.purse[WILLPOWER] << 8)
+    key ^= member.boosted + (member.is_held << 6) + (member.is_hidden << 7) + (member.is_hoarding << 8)
+    key ^= member.purse[WILLPOWER] << 9
     key = digest(key ^ (member.purse[VITAE] << 32), member.body)
     has_costs = member.boost_count > 0
     for each in member.actions[: member.action_count]:

@@ -1,6 +1,6 @@
 """Collective combat as an `ExactGame`. The engine makes every change of state, on a spare scene."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import combinations, product
@@ -54,10 +54,13 @@ class _Numbering(Generic[Value]):
 class CollectiveGame:
     """It keeps to the `ExactGame` protocol. Nobody withdraws, since a dodge does as much and keeps the member there."""
 
-    def __init__(self, decision: Decision[Scene]) -> None:
-        """Only the decision's scene and names are used, and it need not have begun."""
+    def __init__(self, decision: Decision[Scene], watched: Container[SideId] = ()) -> None:
+        """Only the decision's scene and names are used, and it need not have begun.
+
+        The states of the `watched` sides also tell who has stopped spending.
+        """
         _expect_solvable(decision.scene)
-        self._decision, self._scene = decision, copied(decision.scene)
+        self._decision, self._scene, self._watched = decision, copied(decision.scene), watched
         self._state = State(scene=self._scene, sealed=[Choice(), Choice()], log=Log(kept=0))
         self._state.landing[1], self._last_turn = 1, last_different_turn(self._scene)
         self._members = [[who for who, each in enumerate(self._scene.members) if each.side == side] for side in (0, 1)]
@@ -155,6 +158,8 @@ class CollectiveGame:
         self._state.sealed = [Choice(), Choice()]
         self._state.sealed[side] = self._own_choices[side, own]
         land_results(self._state)
+        for who in self._members[side]:
+            machine.track_stores(scene.members[who])
         is_left = any(machine.is_in_the_fight(scene.members[who].body.status) for who in self._members[side])
         has_met_aim = machine.has_met_aim(scene, scene.sides[side], int(is_left))
         scene.turn += 1
@@ -221,7 +226,9 @@ class CollectiveGame:
 
     def _read(self, scene: Scene, side: SideId, is_revealed: bool, has_met_aim: bool = False) -> int:
         own, now = scene.sides[side], max(scene.turn, 1)
-        members = tuple(read_member(scene.members[who], now, is_revealed) for who in self._members[side])
+        members = tuple(
+            read_member(scene.members[who], now, is_revealed, side in self._watched) for who in self._members[side]
+        )
         declared = (own.bonus, scene.defenses[side]) if is_revealed else (0, 0)
         return self._side_states[side](
             SideState(members, min(now, self._last_turn), min(own.progress, own.goal), has_met_aim, *declared)

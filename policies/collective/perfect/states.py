@@ -5,7 +5,7 @@ from math import comb, prod
 from typing import NamedTuple
 
 from planner.core.machine import is_in_the_fight
-from planner.core.state import DOWN, FIGHTING, Bits
+from planner.core.state import DOWN, FIGHTING, Bits, Flag
 from planner.limits import MAX_TURNS
 from planner.rules.collective import effects, state, stats
 from planner.rules.collective.conditions import PASSING, is_all_or_nothing
@@ -22,6 +22,8 @@ class MemberState(NamedTuple):
     """For each that is on, the turns that it has left."""
     cap: int = 0
     open: Bits = 0
+    spending: tuple[int, Flag] = (0, 0)
+    """Its `last_stores` and `is_hoarding`, which matter only because a policy may read them."""
 
 
 class SideState(NamedTuple):
@@ -43,7 +45,7 @@ def body_of(body: Body) -> tuple[int, ...]:
     return tuple(getattr(body, name) for name in Body.__dataclass_fields__)
 
 
-def read_member(member: Member, turn: int, is_revealed: bool) -> MemberState:
+def read_member(member: Member, turn: int, is_revealed: bool, is_watched: bool) -> MemberState:
     """All of a member that matters to the result, with its boosts as the turns that they have left."""
     if not is_in_the_fight(member.body.status):
         return OUT
@@ -52,9 +54,9 @@ def read_member(member: Member, turn: int, is_revealed: bool) -> MemberState:
         for index, boost in enumerate(member.boosts[: member.boost_count])
     )
     uses = tuple(action.uses for action in member.actions)
-    return MemberState(
-        body_of(member.body), tuple(member.purse), uses, boosts, member.cap * is_revealed, member.open * is_revealed
-    )
+    declared = (member.cap, member.open) if is_revealed else (0, 0)
+    spending = (member.last_stores, member.is_hoarding) if is_watched else (0, 0)
+    return MemberState(body_of(member.body), tuple(member.purse), uses, boosts, *declared, spending)
 
 
 def write_member(member: Member, member_state: MemberState, turn: int) -> None:
@@ -68,6 +70,7 @@ def write_member(member: Member, member_state: MemberState, turn: int) -> None:
     if member_state is OUT:
         return
     member.purse, member.boosted, member.vitae_spent = list(member_state.purse), 0, 0
+    member.last_stores, member.is_hoarding = member_state.spending
     for action, uses in zip(member.actions, member_state.uses, strict=True):
         action.uses = uses
     for index, left in enumerate(member_state.boosts):

@@ -73,7 +73,7 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
         yield "distance"
 
 
-STUDY_MODEL = StudyModel(Kernel(_choose, Workspace, searches=True), _knobs, work=1_300_000)
+STUDY_MODEL = StudyModel(Kernel(_choose, Workspace, searches=True), _knobs, work=1_500_000)
 
 
 def policy() -> Policy:
