@@ -43,7 +43,7 @@ class Setting(NamedTuple):
 
 
 GamePlan = tuple[Setting, ...]
-"""Its weightiest setting comes first. With none it is the default plan."""
+"""Its settings are in the order in which they were found. With none it is the default plan."""
 
 
 def with_settings(plan: GamePlan, settings: Iterable[Setting]) -> GamePlan:
@@ -55,8 +55,9 @@ def with_settings(plan: GamePlan, settings: Iterable[Setting]) -> GamePlan:
 
 
 def in_words(plan: GamePlan) -> str:
-    """A sentence or two, for the Storyteller."""
-    return " ".join(map(str, plan[:_MOST_SENTENCES])) or "Take the best move each turn. No special plan does better."
+    """A sentence or two, for the Storyteller. A first target shows most at the table, so it is never left out."""
+    told = sorted(plan, key=lambda each: each.knob != "first")[:_MOST_SENTENCES]
+    return " ".join(map(str, told)) or "Take the best move each turn. No special plan does better."
 
 
 def is_free(brief: Brief, *fields: str) -> bool:

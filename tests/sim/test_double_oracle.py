@@ -8,10 +8,9 @@ import pytest
 from planner.direction.game_plans import Setting
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import PlanMix
-from planner.sim.study.neighbours import changes_from, restarts
+from planner.sim.study.neighbours import candidates
 
 HEADS, TAILS = TARGETS = [Setting("first", "first", (), name) for name in ("heads", "tails")]
-WARY, BOLD, FAR = Setting("caution", "wary"), Setting("caution", "bold"), Setting("distance", "far")
 
 
 class Pennies:
@@ -24,6 +23,12 @@ class Pennies:
 
     def scores(self, dice, wanted):
         return {profile: np.tile(self._wins(profile), (fights, 1)) for profile, fights in wanted.items()}
+
+    def count(self, dice, profile):
+        return 0
+
+    def opening(self, side, plan):
+        return None
 
     def _wins(self, profile):
         pennies = np.array([TAILS in plan for plan in profile])
@@ -40,15 +45,13 @@ def test_among_three_sides_replies_that_go_round_in_a_circle_are_averaged():
     assert all(0.05 < share < 0.95 for share in tails_in(mixes))
 
 
-def test_closing_finds_the_plain_answers_that_the_search_missed(monkeypatch):
-    monkeypatch.setattr(DoubleOracle, "_search", lambda *_: False)
+def test_the_race_finds_the_plain_answers_that_screening_missed(monkeypatch):
+    monkeypatch.setattr(DoubleOracle, "_screened", lambda *_: [])
     mixes = DoubleOracle(Pennies(2), [PlanMix()] * 2, dict.fromkeys(range(2), TARGETS)).run(10_000, 4)
     assert tails_in(mixes) == pytest.approx([0.5] * 2, abs=0.05)
 
 
-def test_a_restart_keeps_its_style_while_other_settings_change():
-    settings = [*TARGETS, WARY, BOLD, FAR]
-    starts = {start.style: start for start in restarts(PlanMix(((HEADS,),)), settings, {})}
-    assert list(starts) == [WARY, None, TAILS, BOLD]
-    assert {change.setting for change in changes_from(starts[TAILS], settings, True)} == {WARY, BOLD, FAR}
-    assert {change.setting for change in changes_from(starts[WARY], settings, True)} == {HEADS, TAILS, FAR}
+def test_of_all_the_pairs_of_settings_one_with_a_new_opening_is_raced_first():
+    settings = [Setting("distance", "far"), *(Setting(knob, "more") for knob in ("patience", "aim", "attrition"))]
+    found = candidates(PlanMix(), settings, {}, lambda plan: set(plan) == set(settings[2:]), 100)
+    assert next(found) == tuple(settings[2:])

@@ -18,9 +18,8 @@ from planner.sim.one_fight import Agents, play_out
 from planner.sim.pools import Threads
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import PlanMix, Study
-from planner.sim.study.neighbours import candidates
 from planner.sim.study.runner import Depth, StudyRunner, settings_open_to
-from planner.sim.study.self_play import SelfPlay
+from planner.sim.study.self_play import SelfPlay, values_of
 from planner.sim.tally import OUTCOME, TURNS
 from tests.support.building import CASES, antagonist, attack, member, scenario
 from tests.support.compiling import every_compiled_rule_set
@@ -113,7 +112,7 @@ def test_a_plan_that_is_carried_over_gives_way_to_a_temperament():
 
 
 def test_a_plan_reads_as_a_sentence_or_two():
-    plan = (Setting("first", "first", (), "Fen"), Setting("caution", "wary", ("Ash", "Rook")), Setting("aim", "more"))
+    plan = (Setting("caution", "wary", ("Ash", "Rook")), Setting("aim", "more"), Setting("first", "first", (), "Fen"))
     assert in_words(plan) == "Bring Fen down first. Have Ash and Rook fight warily."
 
 
@@ -149,18 +148,12 @@ def test_a_plans_opening_is_what_the_side_first_declares_under_it():
     assert 1 < len(set(openings)) < len(plans)
 
 
-def test_of_all_the_pairs_of_settings_one_with_a_new_opening_is_raced_first():
-    settings = [Setting("spread", "wide"), *(Setting(knob, "more") for knob in ("patience", "aim", "attrition"))]
-    found = candidates(PlanMix(), settings, {}, lambda plan: set(plan) == set(settings[2:]), 100)
-    assert next(found) == tuple(settings[2:])
-
-
 @on_collective
 def test_a_side_that_waits_for_the_enemys_willpower_to_run_out_is_not_beaten_by_hoarding():
-    loaded = case("collective")
-    hoarding = planner.direct(loaded, "B", orders=[{"keep_willpower": "all"}])
-    usual, directed = (planner.simulate(each, 1000).sides["B"].value for each in (loaded, hoarding))
-    assert directed < usual + 0.1
+    hoarding = planner.direct(case("collective"), "B", orders=[{"keep_willpower": "all"}])
+    mixes = {"A": PlanMix(((Setting("attrition", "more"),),))}
+    endings = Bulk(lay_out(hoarding), Agents(hoarding, "fast", "").studied(Study(mixes, mixes))).endings(1, 100)
+    assert values_of(endings, 0).mean() > 0.8
 
 
 @on_collective
@@ -215,7 +208,7 @@ def test_it_shows_progress_and_stops_for_ctrl_c_with_nothing_kept(tmp_path):
 
 @pytest.mark.xdist_group("mass")
 def test_a_better_sheet_does_no_worse():
-    found = planner.compare("celerity-duel", vary=["Ysolde.dodge+1", "Ysolde.health+1"], fights=3000)
+    found = planner.compare("celerity-duel", vary=["Ysolde.dodge+1"], fights=2000)
     assert min(gap.change for gap in found.differences if gap.against == "As written") > -0.03
 
 

@@ -130,7 +130,7 @@ def compare_builds(
         stages = len(builds) + 2
         for done, (name, each) in enumerate(trials.items()):
             each.stage(name, done, stages)
-            is_a_variant = done and len(set(_names(each)) ^ set(_names(first))) <= _MOST_NEWCOMERS
+            is_a_variant = _is_a_variant(each, first)
             study = each.study(each.scenario, SHORT if is_a_variant else FULL, start=first.latest_for())
             # Plans that were made for another sheet can do badly, so a build that seems worse gets a second look.
             if is_a_variant and _score(each, study) < _score(first, first.latest_for()) - _SEEMS_WORSE:
@@ -141,12 +141,14 @@ def compare_builds(
                 if study
                 else each.final(each.scenario, fights, USUAL_FIGHTS)
             )
-        # Every build may copy any plan that another found, so that the luck of the search is not a difference.
+        # Every build may copy any plan that another found, and a variant leaves the first one's mix only for a clear
+        # gain. So the luck of the search is not a difference.
         found = [sample.agents.study for sample in own.values()]
         for (name, each), before in zip(trials.items(), found, strict=True):
             each.stage(f"{name}, with every build's plans", stages - 2, stages)
             if before:
-                study = each.study(each.scenario, REMIX, start=pooled_studies(before, found))
+                start = first.latest_for() if _is_a_variant(each, first) else None
+                study = each.study(each.scenario, REMIX, start=pooled_studies(start or before, found))
                 own[name] = each.final(each.scenario, fights, USUAL_FIGHTS, study)
         for name, each in trials.items():
             each.stage(f"{name}, with other kinds of play", stages - 1, stages)
@@ -185,6 +187,10 @@ def _score(trials: Trials, study: Study | None) -> float:
     """The party's, in the study's own fights."""
     own = study.mixes.get(trials.party[0]) if study else None
     return (own and own.score) or 0.0
+
+
+def _is_a_variant(trials: Trials, first: Trials) -> bool:
+    return trials is not first and len(set(_names(trials)) ^ set(_names(first))) <= _MOST_NEWCOMERS
 
 
 def _names(trials: Trials) -> list[str]:
