@@ -7,7 +7,7 @@ demo: .venv/.product
 	$(BIN)/antagonist run coterie-vs-hunters --seed 6
 
 test: .venv/.test
-	$(BIN)/pytest -q -rfEs -n 2 --dist loadgroup
+	$(BIN)/pytest -q -rfEs -n auto --maxprocesses 6 --dist loadgroup
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

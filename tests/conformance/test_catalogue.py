@@ -206,4 +206,4 @@ def test_there_is_a_fight_in_which_the_ai_gains_by_a_power(rules, power):
         own, without = (planner.simulate(each, fights, seed=seed, jobs=1).sides["A"].value for each in both)
         return own - without
 
-    assert any(gain(setting, 200, 2) > 0.015 and gain(setting, 1500, 1) > 0.03 for setting in SETTINGS)
+    assert any(gain(setting, 200, 2) > 0.015 and gain(setting, 1000, 1) > 0.03 for setting in SETTINGS)

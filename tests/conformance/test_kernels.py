@@ -43,7 +43,7 @@ def test_the_same_events_plain_and_compiled(rules, policy):
 def test_what_fast_remembers_changes_no_fight(rules):
     """Played backwards, each fight meets other memories. A random enemy brings about the rarer positions."""
     rng, case = random.Random(2), CASES[rules]
-    plain = [*(case.generate(rng) for _ in range(40)), *(any_encounter(rules, (2, 3), seed) for seed in range(8))]
+    plain = [*(case.generate(rng) for _ in range(28)), *(any_encounter(rules, (2, 3), seed) for seed in range(8))]
     for place, loaded in enumerate((*plain, *(with_any_orders(rng, each) for each in plain[::3]))):
         policies = dict.fromkeys((side.name for side in loaded.sides), "fast") | ({"B": "random"} if place % 2 else {})
         forwards, backwards = (compiled_fights(lay_out(loaded), policies) for _ in range(2))

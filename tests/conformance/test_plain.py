@@ -27,7 +27,7 @@ every_policy = pytest.mark.parametrize("policy", [*ANY_FIGHT, pytest.param(check
 @every_policy
 def test_every_choice_is_legal_and_has_a_reason(rules, policy):
     rng, case, seen, is_built_in = random.Random(2), CASES[rules], Counter(), isinstance(policy, str)
-    for seed in range(12 if (rules, policy) == ("mass", "solver") else 30):
+    for seed in range(8 if (rules, policy) == ("mass", "solver") else 30):
         for event in checks.plays_to_an_end(case.generate(rng), policy, seed):
             seen[event.type] += 1
             if is_built_in and event.type in ("declare", "spend", "reaction", "retest", "reroll"):

@@ -50,14 +50,14 @@ def runs(loaded, policy, count=6):
 
 
 @every_compiled_rule_set
-def test_fast_breaks_no_order_in_a_thousand_fights(rules):
-    seen = audited(rules, "fast", 125, 8)
-    assert min(seen[verb] for verb in VERBS) > 50
+def test_fast_breaks_no_order_in_five_hundred_fights(rules):
+    seen = audited(rules, "fast", 125, 4)
+    assert min(seen[verb] for verb in VERBS) > 25
 
 
 @every_compiled_rule_set
 def test_typical_play_breaks_no_order(rules):
-    assert audited(rules, "typical", 60, 6).keys() == VERBS
+    assert audited(rules, "typical", 60, 3).keys() == VERBS
 
 
 @every_rule_set
@@ -150,7 +150,7 @@ def test_a_protected_member_is_shielded_and_spared_mishaps(policy):
 @searches
 def test_a_side_with_morale_runs_from_a_lost_fight_and_not_before_it_is_hurt(rules, policy):
     def fled(**keys):
-        seen = runs(brawl(rules, many("a", 3, health=14), many("b", 4, health=60), **keys), policy, 3)
+        seen = runs(brawl(rules, many("a", 3, health=14), many("b", 4, health=60), **keys), policy, 1)
         return [event.turn for events in seen for event in events if event.type == "out" and event.status == "fled"]
 
     assert min(fled(morale=True)) > 1

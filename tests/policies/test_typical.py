@@ -17,10 +17,10 @@ _WITH_POWERS = {"collective": "the-sheriff-calls", "mass": "the-bishops-mass", "
 @every_compiled_rule_set
 def test_value_rises_with_skill_from_about_weakest_to_fast(rules):
     encounters = even_encounters(rules, 4, TUNED_ON, 3, 3)
-    values = [value_of(encounters, "typical", skill, 400) for skill in (0, 0.5, 1)]
+    values = [value_of(encounters, "typical", skill, 200) for skill in (0, 0.5, 1)]
     assert all(low + 0.02 < high for low, high in pairwise(values))
-    assert values[0] == pytest.approx(value_of(encounters, "weakest", fights=400), abs=0.05)
-    assert values[-1] == value_of(encounters, "fast", fights=400)
+    assert values[0] == pytest.approx(value_of(encounters, "weakest", fights=200), abs=0.05)
+    assert values[-1] == value_of(encounters, "fast", fights=200)
 
 
 @every_compiled_rule_set

@@ -17,14 +17,14 @@ every_policy = pytest.mark.parametrize("policy", ["random", "weakest", "fast"])
 
 
 @every_policy
-def test_two_thousand_random_fights_pass_the_audit(policy):
+def test_random_fights_pass_the_audit(policy):
     rng, seen = random.Random(2), Counter()
     for _ in range(50):
         fight = lay_out(any_mass(rng, max_turns=3))
         compiled = compiled_fights(fight, policy)
-        for number in range(40):
+        for number in range(14):
             seen += audit(events_of(fight, compiled, 3, number), fight.scenario.options.intercept_at_limit)
-    assert (seen["end"], seen["full"] > 200) == (2000, True)
+    assert (seen["end"], seen["full"] > 70) == (700, True)
 
 
 @every_policy

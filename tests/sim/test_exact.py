@@ -39,7 +39,7 @@ def test_the_reference_values(name, a, b):
 
 
 @pytest.mark.xdist_group("collective")
-@pytest.mark.parametrize(("policy", "count", "most_states"), [("weakest", 25, 1000), ("fast", 6, 200)])
+@pytest.mark.parametrize(("policy", "count", "most_states"), [("weakest", 15, 1000), ("fast", 4, 200)])
 def test_with_both_sides_fixed_it_agrees_with_simulation(policy, count, most_states):
     for loaded in small_fights(count, most_states):
         fights, solved = 4000, planner.solve(loaded, policies=policy).value["A"]

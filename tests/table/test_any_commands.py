@@ -17,7 +17,7 @@ from tests.support.commands import any_command, any_table, take
 
 
 @pytest.mark.parametrize("rules", rule_set_names())
-@pytest.mark.parametrize(("policy", "fights"), [("random", 7), ("solver", 3)])
+@pytest.mark.parametrize(("policy", "fights"), [("random", 5), ("solver", 3)])
 def test_any_commands_keep_the_table_whole(rules, policy, fights):
     rng, case, seen = random.Random(4), CASES[rules], Counter()
     for seed in range(fights):

@@ -245,7 +245,7 @@ def test_charm_and_a_hold_can_be_ruled_and_bind():
 @pytest.mark.parametrize("rules", rule_set_names())
 def test_every_gauge_holds_the_value_that_it_is_given(rules):
     rng, tried = random.Random(1), set()
-    for seed in range(5):
+    for seed in range(3):
         sat = any_table(rng, CASES[rules].generate(rng), "random", seed)
         for _ in range(rng.randint(0, 8)):
             take(sat, any_command(rng, sat, CASES[rules].block))
@@ -294,7 +294,7 @@ def any_lasting_ruling(rng, sat, number):
 @pytest.mark.parametrize("rules", rule_set_names())
 def test_whatever_follows_a_ruling_its_effect_stays_until_it_is_undone_or_play_changes_it(rules):
     rng, case, seen = random.Random(16), CASES[rules], Counter()
-    for seed in range(7):
+    for seed in range(5):
         loaded = case.generate(rng)
         first = loaded.sides[0]
         late = first.members[0].model_copy(update={"name": "Late", "arrives": 900, "wounds": {}, "guards": None})

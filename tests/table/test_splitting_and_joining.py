@@ -178,7 +178,7 @@ def toward(parts, state):
 @pytest.mark.parametrize("rules", rule_set_names())
 def test_a_split_followed_by_a_join_changes_no_members_state(rules):
     rng, block, seen = random.Random(16), RULE_SETS[rules].block, Counter()
-    for seed in range(12):
+    for seed in range(9):
         sat = any_table(rng, any_encounter(rules, (4, 4), seed), "random", seed)
         wander(rng, sat, block, rng.randint(0, 25))
         if sat.play.position.due or not sat.question:

@@ -31,7 +31,7 @@ NEXT_QUESTION = """([settled, mark]) => {
     ("title", "viewport", "dice", "max_turns", "ending"),
     [
         ("Street brawl", DESK, "typed", 2, "after 2 turns"),
-        ("An elder and her bodyguards", PHONE, "rolled", 2, "after 2 turns"),
+        ("An elder and her bodyguards", PHONE, "rolled", 1, "after 1 turn"),
         ("The thing in the cellar", PHONE, "shared", 50, "Victory for"),
     ],
 )

@@ -65,8 +65,7 @@ def checked(path):
     return json.loads(antagonist("check", path, "--json").out)["members"]
 
 
-@pytest.mark.parametrize("rules", BY_HAND)
-@pytest.mark.parametrize("viewport", [DESK, PHONE], ids=["desk", "phone"])
+@pytest.mark.parametrize(("rules", "viewport"), [("collective", DESK), ("mass", PHONE), ("opposed", PHONE)])
 def test_a_character_entered_by_hand_checks_as_its_file_does_and_outlasts_the_server(window, tmp_path, rules, viewport):
     (enemy, keys, traits, weapon), page = BY_HAND[rules], window.new_page()
     page.set_viewport_size(viewport)

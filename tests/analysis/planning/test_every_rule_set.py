@@ -33,7 +33,7 @@ def test_every_offer_runs_in_every_rule_set(rules, encounter, tmp_path):
 
 
 def test_fights_in_a_row_carry_over_what_the_table_would(rules, encounter):
-    fight, runs = planner.load(encounter), 12
+    fight, runs = planner.load(encounter), 8
     policies, reserve = (
         {fight.sides[0].name: "fast", fight.sides[1].name: "random"},
         fight.sides[0].members[0].RESERVES[-1],

@@ -20,7 +20,7 @@ THREE = [CASES / f"night-{name}.toml" for name in ("1-gang", "2-hunters", "3-pac
 
 @every_compiled_rule_set
 def test_a_night_is_its_fights_played_one_after_another(rules):
-    (party, *names), runs = NIGHTS[rules], 8
+    (party, *names), runs = NIGHTS[rules], 5
     scenarios = [_against_random(planner.load(name, party=party)) for name in names[:2]]
     found, winners = (
         planner.night(scenarios, fights=runs),

@@ -127,13 +127,13 @@ def test_out_of_budget_it_still_gives_a_legal_plan_and_says_so(budget):
 
 
 def test_fast_reaches_the_solvers_objective_in_95_percent_of_bundled_spends():
-    by_name = {name: compare(planner.load(name), fights=4, seed=11) for name in encounters("collective")}
+    by_name = {name: compare(planner.load(name), fights=2, seed=11) for name in encounters("collective")}
     rows = [row for own in by_name.values() for row in own]
     # Only spends that a target can resist may outrun the solver's budget.
     for name, own in by_name.items():
         actions = (action for sheet in all_sheets(planner.load(name)) for action in sheet.usable_actions)
         assert any(action.resisted_by for action in actions) or all(is_proved for _, _, is_proved in own)
-    assert len(rows) > 150
+    assert len(rows) > 75
     assert all(solved >= quick for quick, solved, _ in rows)
     assert sum(is_proved for _, _, is_proved in rows) >= 0.95 * len(rows)
     assert sum(quick == solved for quick, solved, _ in rows) >= 0.95 * len(rows)

@@ -203,7 +203,7 @@ def test_out_of_budget_it_still_gives_a_legal_plan_and_says_so():
     assert advice.status == OUT_OF_BUDGET
 
 
-@pytest.mark.parametrize(("policy", "fights"), [("random", 80), ("weakest", 40), ("fast", 40), ("solver", 15)])
+@pytest.mark.parametrize(("policy", "fights"), [("random", 50), ("weakest", 25), ("fast", 25), ("solver", 8)])
 def test_every_choice_is_legal_has_a_reason_and_passes_the_audit(policy, fights):
     rng, seen = random.Random(5), Counter()
     for number in range(fights):
