@@ -107,6 +107,7 @@ class Brief:
     assists: int = 1
     shields_anyone: Flag = 0
     expects_all_out: Flag = 0
+    relents: Flag = 0  # Its caution lasts only while the enemy is using something up.
     favoured: list[int] = numbers(_WORDS)
     neglected: list[int] = numbers(_WORDS)  # The enemies to fell sooner, and later.
 

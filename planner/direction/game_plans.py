@@ -54,6 +54,12 @@ def with_settings(plan: GamePlan, settings: Iterable[Setting]) -> GamePlan:
     return plan
 
 
+def as_if_directed(plan: GamePlan, setting: Setting) -> GamePlan:
+    """A plan with one more setting, and without those that a temperament or an order to that effect would rule out."""
+    fields = KNOBS[setting.knob].levels[setting.level].sets.keys()
+    return with_settings(tuple(each for each in plan if fields.isdisjoint(KNOBS[each.knob].fixed_by)), [setting])
+
+
 def in_words(plan: GamePlan) -> str:
     """A sentence or two, for the Storyteller. A first target shows most at the table, so it is never left out."""
     told = sorted(plan, key=lambda each: each.knob != "first")[:_MOST_SENTENCES]

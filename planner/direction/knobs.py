@@ -38,6 +38,7 @@ class Knob:
 
 # A temperament that says how much a member risks or spends also fixes every other way of risking or spending.
 _RISK = ("caution", "loyalty", "wards")
+_UNSPARING = {"loyalty": 0, "thrift": 0}
 _TARGETS = ("spread", "mercy", "wanted")
 
 KNOBS = {
@@ -56,13 +57,19 @@ KNOBS = {
     "caution": Knob(
         About.MEMBER,
         {
-            "reckless": Level("attack with no thought of safety", {"caution": 0.1, "duty": ATTACKING}),
             "bold": Level("fight boldly", {"caution": 0.5}),
             "careful": Level("fight with some care", {"caution": 1.6}),
-            "wary": Level("fight warily", {"caution": 3}),
+            "wary": Level("fight warily", {"caution": 3, "relents": 1}),
         },
         (*_RISK, "duty"),
-        clears=("pressing",),
+        clears=("pressing", "abandon"),
+    ),
+    # With no caution at all, a member would not run when its side's morale breaks.
+    "abandon": Knob(
+        About.MEMBER,
+        {"on": Level("attack with no thought of safety or cost", {"caution": 0.1, "duty": ATTACKING, **_UNSPARING})},
+        (*_RISK, "duty", "thrift"),
+        clears=("caution", "pressing", "willpower", "stores", "shielding"),
     ),
     "pressing": Knob(About.MEMBER, {"on": Level("attack, and never defend", {"duty": ATTACKING})}, (*_RISK, "duty")),
     "willpower": Knob(

@@ -188,7 +188,7 @@ def why_bound(scene: BaseScene, stakes: Stakes, who: MemberId) -> str:
 def common_knobs(scene: BaseScene, who: MemberId) -> Iterator[str]:
     """Those that could change how this member plays."""
     member = scene.members[who]
-    yield from ("first", "priority", "caution", "pressing", "action", "boost")
+    yield from ("first", "priority", "caution", "abandon", "pressing", "action", "boost")
     if member.purse[WILLPOWER]:
         yield from ("willpower", "reserve")
     if any(member.purse[WILLPOWER + 1 :]) or any(action.uses != UNLIMITED for action in member.actions):

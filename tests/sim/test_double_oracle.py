@@ -9,6 +9,7 @@ from planner.direction.game_plans import Setting
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import PlanMix
 from planner.sim.study.neighbours import candidates
+from planner.sim.study.population import _lead
 
 HEADS, TAILS = TARGETS = [Setting("first", "first", (), name) for name in ("heads", "tails")]
 
@@ -55,3 +56,10 @@ def test_of_all_the_pairs_of_settings_one_with_a_new_opening_is_raced_first():
     settings = [Setting("distance", "far"), *(Setting(knob, "more") for knob in ("patience", "aim", "attrition"))]
     found = candidates(PlanMix(), settings, {}, lambda plan: set(plan) == set(settings[2:]), 100)
     assert next(found) == tuple(settings[2:])
+
+
+def test_a_run_of_luck_for_the_mix_counts_against_a_plan_only_if_the_plan_shared_it():
+    longer = np.array([1, 1, 1, 0, 1, 1, 1, 0, 0, 0, 0, 0, 1, 1, 0, 0], float)
+    lucky, unrelated = longer[:8], np.array([1, 1, 1, 1, 0, 0, 0, 0], float)
+    assert _lead((), lucky, lucky, longer)[1:] == (0, 0)
+    assert _lead((), unrelated, lucky, longer).gain == 0 > unrelated.mean() - lucky.mean()

@@ -10,7 +10,7 @@ import pytest
 import planner
 from planner.cli.progress import ProgressBar
 from planner.core.events import StudySummary, how_settled
-from planner.direction.game_plans import Setting, in_words, planned_briefs
+from planner.direction.game_plans import Setting, as_if_directed, in_words, planned_briefs
 from planner.files.writing import as_toml, scenario_document
 from planner.rules.registry import lay_out
 from planner.sim.many_fights import Bulk
@@ -108,7 +108,15 @@ def test_direction_takes_knobs_out_of_its_hands(keys, fixed):
 
 def test_a_plan_that_is_carried_over_gives_way_to_a_temperament():
     fight = lay_out(planner.direct(duel(), "A", temperament="cautious"))
-    assert planned_briefs((Setting("caution", "reckless"),), fight.state.scene, fight.names, 0)[0].caution == 3
+    assert planned_briefs((Setting("abandon", "on"),), fight.state.scene, fight.names, 0)[0].caution == 3
+
+
+def test_a_plan_can_be_what_an_order_would_leave_of_another():
+    target, pressing = Setting("first", "first", (), "Fen"), Setting("pressing", "on")
+    assert as_if_directed((Setting("caution", "wary"), target, Setting("distance", "far")), pressing) == (
+        target,
+        pressing,
+    )
 
 
 def test_a_plan_reads_as_a_sentence_or_two():
@@ -149,9 +157,10 @@ def test_a_plans_opening_is_what_the_side_first_declares_under_it():
 
 
 @on_collective
-def test_a_side_that_waits_for_the_enemys_willpower_to_run_out_is_not_beaten_by_hoarding():
+@pytest.mark.parametrize("waiting", [Setting("attrition", "more"), Setting("caution", "wary")], ids=str)
+def test_a_side_that_waits_for_the_enemys_willpower_to_run_out_is_not_beaten_by_hoarding(waiting):
     hoarding = planner.direct(case("collective"), "B", orders=[{"keep_willpower": "all"}])
-    mixes = {"A": PlanMix(((Setting("attrition", "more"),),))}
+    mixes = {"A": PlanMix(((waiting,),))}
     endings = Bulk(lay_out(hoarding), Agents(hoarding, "fast", "").studied(Study(mixes, mixes))).endings(1, 100)
     assert values_of(endings, 0).mean() > 0.8
 

@@ -23,15 +23,19 @@ _USUAL_ROUNDS, _GROWTH, _ROUNDS_TO_SPARE = 12, 1.6, 1.4
 _LAST_SEARCH = 0.4
 # A gain of this over the root of the fights is about three standard errors.
 _PLAIN_GAIN = 1.3
+# While there are such gains, the work is multiplied by this.
+_STRETCH = 2.0
+# In the first rounds, large gains are only the sides leaving their default plans.
+_ROUNDS_TO_CIRCLE = 2
 # The search is over after two rounds in which no reply gains more, if the second had this many fights to show it in.
 _SLIGHT_GAIN, _FIGHTS_TO_SETTLE = 0.015, 400
 _DECIDED = 0.01
 # The share of a change's earlier effect that is expected under the new plans.
 _STILL_HOLDS = 0.6
-# A reply that gains nothing would take only half of the average, and one that gains this much takes all.
+# The share of the average that is kept after a slight gain, and when the plans are mixed again on more fights.
+_KEPT, _KEPT_IN_A_REMIX = 0.5, 0.3
+# After a gain of this much, none is kept.
 _DECISIVE = 0.12
-# The share of the average that is kept when the plans are mixed again on more fights.
-_KEPT_IN_A_REMIX = 0.3
 
 
 class DoubleOracle(Population):
@@ -44,11 +48,14 @@ class DoubleOracle(Population):
         super().__init__(self_play, mixes, sorted(settings, key=lambda side: self_play.scene.sides[side].key))
         self.settings, self.effects = settings, {side: dict[Change, float]() for side in settings}
         self.average: Mapping[SideId, Shares] = {}
+        self.gains = dict.fromkeys(settings, 0.0)
+        """Of each side's last search, or 0 if that could well be luck."""
 
     def run(self, work: float, most_rounds: int, enough: float | None = None) -> list[PlanMix]:
         """Search until the work is spent, or nothing more is found. Too large a fight is left as it is.
 
-        A search for one side also stops once that side scores `enough`.
+        While replies gain much, it goes on to as much work again. A search for one side also stops once that
+        side scores `enough`.
         """
         rounds, start = min(max(most_rounds, 1), _USUAL_ROUNDS), tuple(each.likeliest for each in self.mixes)
         for pilot in (2, _PILOT):
@@ -64,36 +71,34 @@ class DoubleOracle(Population):
 
     def _trade_replies(self, work: float, most_rounds: int, enough: float | None) -> None:
         """Large gains show in few fights, so the rounds start small, and grow as the gains shrink."""
-        quiet = 0
+        quiet, sides = 0, len(self.searching)
         for number in range(most_rounds):
             if enough is not None and self._first_score() >= enough:
                 return
-            gain = 0.0
             for side in self.searching:
-                if (
-                    number
-                    and len(self.searching) * self._unit_for(work - self.self_play.work) < _LAST_SEARCH * self.unit
-                ):
+                if number and sides * self._unit_left(work) < _LAST_SEARCH * self.unit:
                     return
-                gain = max(gain, self._search(side, number))
-            quiet = 0 if gain > _SLIGHT_GAIN else quiet + 1
+                self._search(side, number)
+            quiet = 0 if max(self.gains.values()) > _SLIGHT_GAIN else quiet + 1
             if (quiet and self._is_decided()) or (quiet > 1 and self.unit >= _FIGHTS_TO_SETTLE):
                 return
-            larger = min(_GROWTH * self.unit, self._unit_for(work - self.self_play.work) / _ROUNDS_TO_SPARE)
-            if gain < _PLAIN_GAIN / sqrt(self.unit) and larger > self.unit and number + 1 < most_rounds:
+            larger = min(_GROWTH * self.unit, self._unit_left(work) / _ROUNDS_TO_SPARE)
+            if not self._count_plain_gains() and larger > self.unit and number + 1 < most_rounds:
                 self._set_unit(larger)
                 self._remix(_KEPT_IN_A_REMIX)
 
-    def _search(self, side: SideId, number: int) -> float:
-        """Look for a side's best reply, and mix it in. Returns its gain, or 0 if that could well be luck."""
+    def _search(self, side: SideId, number: int) -> None:
+        """Look for a side's best reply, and mix it in."""
         mix, settings = self.mixes[side], self.settings[side]
         screened = self._screened(side, number) if number == 0 or number % 2 else []
         others = candidates(mix, settings, self.effects[side], partial(self.self_play.opening, side), self.unit)
         lead = self.take_the_best(side, chain(screened, others), _RACING)
         self.mixes[side] = replace(self.mixes[side], gain=max(lead.gain, 0.0))
+        self.gains[side] = lead.gain * lead.is_convincing
+        # Sides that keep beating each other are going in a circle, where no mix is better than the one before.
+        is_circling = number >= _ROUNDS_TO_CIRCLE and self._count_plain_gains() > 1
         if self.mixes[side].played != mix.played:
-            self._note_mixes(max(1 - lead.gain / _DECISIVE, 0) / 2)
-        return lead.gain * lead.is_convincing
+            self._note_mixes(_KEPT * (1 if is_circling else max(1 - self.gains[side] / _DECISIVE, 0)))
 
     def _screened(self, side: SideId, number: int) -> list[GamePlan]:
         """Plans that may beat the side's likeliest, and differ little from it.
@@ -121,6 +126,13 @@ class DoubleOracle(Population):
     def _unit_for(self, work: float) -> float:
         """The fights that a round could give each plan, for this much work."""
         return work / (_SEARCH * len(self.searching) * max(self.self_play.work_a_fight, 1))
+
+    def _unit_left(self, work: float) -> float:
+        """For one more round. Odds that a reply can plainly move are worth a longer wait."""
+        return self._unit_for(work * (_STRETCH if self._count_plain_gains() else 1) - self.self_play.work)
+
+    def _count_plain_gains(self) -> int:
+        return sum(gain > _PLAIN_GAIN / sqrt(self.unit) for gain in self.gains.values())
 
     def _set_unit(self, fights: float) -> None:
         self.unit = min(max(int(fights), _FEWEST_FIGHTS), _MOST_FIGHTS)

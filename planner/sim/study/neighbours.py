@@ -1,16 +1,16 @@
 """The plans that a search for a best reply looks at: which changes it screens, and which plans it races."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, islice
+from itertools import combinations, islice, product, starmap
 
-from planner.direction.game_plans import GamePlan, Setting, with_settings
+from planner.direction.game_plans import GamePlan, Setting, as_if_directed, with_settings
 from planner.sim.study.findings import PlanMix
 from planner.sim.study.screening import Change, Effect
 
 # Each changes how a side fights so much that other settings gain what they did not before. So does a new first target.
 _STYLES = (
     Setting("caution", "wary"),
-    Setting("caution", "reckless"),
+    Setting("abandon", "on"),
     Setting("caution", "bold"),
     Setting("pressing", "on"),
     Setting("reserve", "all"),
@@ -50,11 +50,12 @@ def candidates(
     def with_more(*stages: Iterable[Iterable[Setting]]) -> Iterator[GamePlan]:
         return (with_settings(plan, more) for stage in stages for more in stage for plan in (mix.likeliest, ()))
 
-    yield from (with_settings(plan, [each]) for plan in (*mix.played, ()) for each in styles if each not in plan)
+    yield from (with_settings(plan, [style]) for plan, style in product((*mix.played, ()), styles))
     for plan in islice(with_more(zip(broad), combinations(broad, 2), zip(settings)), 0 if None in seen else most):
         if opening(plan) not in seen:
             seen.add(opening(plan))
             yield plan
+    yield from starmap(as_if_directed, product(mix.played, styles))
     yield from with_more(zip(broad), ((style, each) for each in broad for style in styles))
 
 

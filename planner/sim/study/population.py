@@ -82,8 +82,7 @@ class Population:
 
     def scored(self, side: SideId) -> PlanMix:
         """A side's mix, with its score against the others'."""
-        played = self.mixes[side].played
-        scores = sum(played[plan] * each for plan, each in self._scores(side, list(played), self.unit).items())
+        scores = self._scores_of_the_mix(side, self.unit)
         score, noise = float(np.mean(scores)), float(np.std(scores)) / sqrt(self.unit)
         return replace(self.mixes[side], score=round(score, 4), noise=round(noise, 4))
 
@@ -146,24 +145,31 @@ class Population:
         while fights * len(plans) > width * self.unit and fights >= 2 * _FEWEST_IN_A_RACE:
             fights //= 2
         while plans:
-            best, *_ = leads = sorted(self._leads(side, plans, fights), key=lambda each: -each.gain)
-            if fights == self.unit or max(each.at_best for each in leads) < _LEAST_GAIN:
+            best = max(leads := list(self._leads(side, plans, fights)), key=lambda each: each.gain)
+            hopeful = [each for each in leads if each.at_best >= max(best.gain, _LEAST_GAIN)]
+            if fights == self.unit or not hopeful:
                 return best
-            hopeful = sorted(leads, key=lambda each: -each.at_best)[: max(ceil(len(leads) / 2), width)]
-            plans = [each.plan for each in hopeful if each.at_best >= max(best.gain, _LEAST_GAIN)]
+            hopeful.sort(key=lambda each: -each.at_best)
+            plans = [each.plan for each in hopeful[: max(ceil(len(leads) / 2), width)]]
             fights = self.unit if 3 * fights > self.unit else 2 * fights
         return Lead()
 
     def _leads(self, side: SideId, plans: Sequence[GamePlan], fights: int) -> Iterator[Lead]:
         """A plan is judged on all the fights that it has had. So a race that is run again looks at others."""
-        played = self.mixes[side].played
-        self._scores(side, [*plans, *played], fights)
+        self._scores(side, plans, fights)
+        longer = self._scores_of_the_mix(side, max(fights, self.unit // 2))
         for plan in plans:
             profiles = self.profiles({side: plan}).items()
             had = min(self.self_play.count(DICE, profile) / chance for profile, chance in profiles)
-            scores = self._scores(side, [plan, *played], min(max(int(had), fights), self.unit))
-            lead = scores[plan] - sum(share * scores[each] for each, share in played.items())
-            yield Lead(plan, round(float(lead.mean()), 6), round(float(lead.std()) / sqrt(len(lead)), 6))
+            count = min(max(int(had), fights), self.unit)
+            usual = self._scores_of_the_mix(side, count)
+            yield _lead(plan, self._scores(side, [plan], count)[plan], usual, max(usual, longer, key=len))
+
+    def _scores_of_the_mix(self, side: SideId, fights: int) -> Floats:
+        played = self.mixes[side].played
+        scores = self._scores(side, list(played), fights)
+        mixed: Floats = np.sum([share * scores[plan] for plan, share in played.items()], axis=0)
+        return mixed
 
     def _scores(self, side: SideId, plans: Sequence[GamePlan], fights: int) -> dict[GamePlan, Floats]:
         """Each plan's scores in the same fights, which are shared out among the others' plans by their chances."""
@@ -173,6 +179,18 @@ class Population:
         }
         scores = self.self_play.scores(DICE, {profile: n for each in counts.values() for profile, n in each.items()})
         return {plan: np.concatenate([scores[profile][:, side] for profile in each]) for plan, each in counts.items()}
+
+
+def _lead(plan: GamePlan, own: Floats, usual: Floats, longer: Floats) -> Lead:
+    """`usual` has the mix's scores in the same fights, and `longer` in those and more.
+
+    This is the regression estimator. A run of luck for the mix counts against a plan only as far as the plan shares it.
+    """
+    shared = float(np.clip(np.cov(own, usual, bias=True)[0, 1] / max(usual.var(), 1e-9), 0, 1))
+    gain = own.mean() - shared * usual.mean() - (1 - shared) * longer.mean()
+    unshared = (own - shared * usual).var()
+    variance = unshared / len(own) + (1 - shared) ** 2 * longer.var() / len(longer)
+    return Lead(plan, round(float(gain), 6), round(sqrt(variance), 6))
 
 
 def blended(shares: Shares, weight: float, rest: Shares) -> Shares:

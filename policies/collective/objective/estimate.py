@@ -11,7 +11,7 @@ from planner.limits import MAX_MEMBERS, MAX_SIDES
 from planner.rules.collective.declaring import VITAE_DICE, WILLPOWER_DICE
 from planner.rules.collective.rolls import defense_against, dice_and_chance_dice, is_dramatic_failure, pool_left
 from planner.rules.collective.state import ARMOR, DEFENSE_BONUS, HARMLESS, VITAE, Scene
-from policies.collective.objective.appraisal import Appraisal
+from policies.collective.objective.appraisal import Appraisal, Camp
 from policies.collective.objective.evaluation import TURN, mishap_loss
 from policies.collective.objective.greedy import Greedy, add_usable, clear_usable, trace_curve
 from policies.collective.objective.odds import Curve, RollTables, copy_curve, expected_worth, mean_successes
@@ -281,6 +281,26 @@ def _lasting_part(scene: Scene, appraisal: Appraisal, estimate: Estimate, harm: 
 
 
 @rule
+def _is_running_down(scene: Scene, camp: Camp) -> bool:
+    for who in camp.members.members[: camp.members.count]:
+        member = scene.members[who]
+        if member.purse[WILLPOWER] + member.purse[VITAE] and not member.is_hoarding:
+            return True
+    return False
+
+
+@rule
+def _care(scene: Scene, appraisal: Appraisal) -> float:
+    """A wary game plan waits for the enemy to run down. Past that it would only dodge until it lost."""
+    side, foes, care = scene.sides[scene.ask.side], appraisal.camps[THEM], appraisal.stakes.care
+    if appraisal.stakes.is_directed and not (foes.is_outlasted or _is_running_down(scene, foes)):
+        for who in side.roster[: side.count]:
+            brief = brief_of(scene, who)
+            care -= brief.relents * max(brief.caution - 1, 0.0) / side.count
+    return care
+
+
+@rule
 def set_aggression(
     scene: Scene, appraisal: Appraisal, estimate: Estimate, index: int, done: float, taken: float
 ) -> None:
@@ -300,7 +320,7 @@ def set_aggression(
         even = max(even, 1.0) * side_brief(scene).urgency
     elif appraisal.camps[1 - camp].is_outlasted:
         even = min(even, 1.0) / side_brief(scene).urgency
-    totals.aggression = even / (appraisal.stakes.care if index == scene.ask.side else 1.0)
+    totals.aggression = even / (_care(scene, appraisal) if index == scene.ask.side else 1.0)
     may_wait = appraisal.camps[1 - camp].is_outlasted or estimate.mixtures[camp].lost_to_stuns > _STEADYING
     totals.attack_bonus = 0.0 if may_wait or would_pause_to_boost(scene, estimate.stances, index) else _ATTACK_BONUS
 
