@@ -142,6 +142,8 @@ class StudyModel:
     """Takes a scene and a member, and names the knobs that could change how that member plays."""
     work: int
     """The members' turns that a study of 4 v 4 may play."""
+    largest: int = 30
+    """The work grows with the members in a fight, up to this many."""
 
 
 @dataclass(frozen=True)

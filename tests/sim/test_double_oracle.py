@@ -7,7 +7,7 @@ import pytest
 
 from planner.direction.game_plans import Setting
 from planner.sim.study.double_oracle import DoubleOracle
-from planner.sim.study.findings import PlanMix
+from planner.sim.study.findings import Budget, PlanMix
 from planner.sim.study.neighbours import candidates
 from planner.sim.study.population import _lead
 
@@ -42,13 +42,13 @@ def tails_in(mixes):
 
 def test_among_three_sides_replies_that_go_round_in_a_circle_are_averaged():
     both = PlanMix(((HEADS,), (TAILS,)), (1.0, 0.0))
-    mixes = DoubleOracle(Pennies(3), [both] * 3, dict.fromkeys(range(3), TARGETS)).run(10_000, 0)
+    mixes = DoubleOracle(Pennies(3), [both] * 3, dict.fromkeys(range(3), TARGETS)).run(Budget(10_000, 10_000, 0))
     assert all(0.05 < share < 0.95 for share in tails_in(mixes))
 
 
 def test_the_race_finds_the_plain_answers_that_screening_missed(monkeypatch):
     monkeypatch.setattr(DoubleOracle, "_screened", lambda *_: [])
-    mixes = DoubleOracle(Pennies(2), [PlanMix()] * 2, dict.fromkeys(range(2), TARGETS)).run(10_000, 4)
+    mixes = DoubleOracle(Pennies(2), [PlanMix()] * 2, dict.fromkeys(range(2), TARGETS)).run(Budget(10_000, 10_000, 4))
     assert tails_in(mixes) == pytest.approx([0.5] * 2, abs=0.05)
 
 

@@ -17,7 +17,7 @@ from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents, play_out
 from planner.sim.pools import Threads
 from planner.sim.study.double_oracle import DoubleOracle
-from planner.sim.study.findings import PlanMix, Study
+from planner.sim.study.findings import Budget, PlanMix, Study
 from planner.sim.study.runner import Depth, StudyRunner, settings_open_to
 from planner.sim.study.self_play import SelfPlay, values_of
 from planner.sim.tally import OUTCOME, TURNS
@@ -251,5 +251,5 @@ def test_a_side_that_is_left_only_settings_for_single_members_is_studied():
         self_play = SelfPlay(fight, fight.state.scene, kernels, pool, lambda _: None, lambda: None)
         mixes = DoubleOracle(
             self_play, [PlanMix(), PlanMix()], {0: [Setting("action", "unused", ("a1",), "Club")]}
-        ).run(20_000, 1)
+        ).run(Budget(20_000, 20_000, 1))
     assert mixes[0].gain is not None

@@ -9,7 +9,7 @@ from math import sqrt
 from planner.core.dice import splitmix
 from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
-from planner.sim.study.findings import PlanMix
+from planner.sim.study.findings import Budget, PlanMix
 from planner.sim.study.neighbours import candidates, changes_from, promising_plans
 from planner.sim.study.population import DICE, Population, Shares, blended
 from planner.sim.study.screening import Change, screen
@@ -23,8 +23,6 @@ _USUAL_ROUNDS, _GROWTH, _ROUNDS_TO_SPARE = 12, 1.6, 1.4
 _LAST_SEARCH = 0.4
 # A gain of this over the root of the fights is about three standard errors.
 _PLAIN_GAIN = 1.3
-# While there are such gains, the work is multiplied by this.
-_STRETCH = 2.0
 # In the first rounds, large gains are only the sides leaving their default plans.
 _ROUNDS_TO_CIRCLE = 2
 # The search is over after two rounds in which no reply gains more, if the second had this many fights to show it in.
@@ -51,39 +49,35 @@ class DoubleOracle(Population):
         self.gains = dict.fromkeys(settings, 0.0)
         """Of each side's last search, or 0 if that could well be luck."""
 
-    def run(self, work: float, most_rounds: int, enough: float | None = None) -> list[PlanMix]:
-        """Search until the work is spent, or nothing more is found. Too large a fight is left as it is.
-
-        While replies gain much, it goes on to as much work again. A search for one side also stops once that
-        side scores `enough`.
-        """
-        rounds, start = min(max(most_rounds, 1), _USUAL_ROUNDS), tuple(each.likeliest for each in self.mixes)
+    def run(self, budget: Budget) -> list[PlanMix]:
+        """Search until the budget is spent, or nothing more is found. Too large a fight is left as it is."""
+        rounds, start = min(max(budget.rounds, 1), _USUAL_ROUNDS), tuple(each.likeliest for each in self.mixes)
         for pilot in (2, _PILOT):
             self.self_play.scores(DICE, {start: pilot})
-            self._set_unit(self._unit_for(work / rounds))
-            if self._unit_for(work / min(rounds, 2)) < _FEWEST_FIGHTS:
+            self._set_unit(self._unit_for(budget.work / rounds))
+            if self._unit_for(budget.work / min(rounds, 2)) < _FEWEST_FIGHTS:
                 return self.mixes
         self._remix(0)
-        self._trade_replies(work, most_rounds, enough)
+        self._trade_replies(budget)
         for side, shares in self.average.items():
             self.take(side, shares)
         return [self.scored(side) if side in self.settings else each for side, each in enumerate(self.mixes)]
 
-    def _trade_replies(self, work: float, most_rounds: int, enough: float | None) -> None:
+    def _trade_replies(self, budget: Budget) -> None:
         """Large gains show in few fights, so the rounds start small, and grow as the gains shrink."""
         quiet, sides = 0, len(self.searching)
-        for number in range(most_rounds):
-            if enough is not None and self._first_score() >= enough:
+        for number in range(budget.rounds):
+            if budget.enough is not None and self._first_score() >= budget.enough:
                 return
             for side in self.searching:
-                if number and sides * self._unit_left(work) < _LAST_SEARCH * self.unit:
+                if number and sides * self._unit_left(budget) < _LAST_SEARCH * self.unit:
                     return
                 self._search(side, number)
             quiet = 0 if max(self.gains.values()) > _SLIGHT_GAIN else quiet + 1
             if (quiet and self._is_decided()) or (quiet > 1 and self.unit >= _FIGHTS_TO_SETTLE):
                 return
-            larger = min(_GROWTH * self.unit, self._unit_left(work) / _ROUNDS_TO_SPARE)
-            if not self._count_plain_gains() and larger > self.unit and number + 1 < most_rounds:
+            larger = min(_GROWTH * self.unit, self._unit_left(budget) / _ROUNDS_TO_SPARE)
+            if not self._count_plain_gains() and larger > self.unit and number + 1 < budget.rounds:
                 self._set_unit(larger)
                 self._remix(_KEPT_IN_A_REMIX)
 
@@ -127,9 +121,9 @@ class DoubleOracle(Population):
         """The fights that a round could give each plan, for this much work."""
         return work / (_SEARCH * len(self.searching) * max(self.self_play.work_a_fight, 1))
 
-    def _unit_left(self, work: float) -> float:
-        """For one more round. Odds that a reply can plainly move are worth a longer wait."""
-        return self._unit_for(work * (_STRETCH if self._count_plain_gains() else 1) - self.self_play.work)
+    def _unit_left(self, budget: Budget) -> float:
+        """For one more round."""
+        return self._unit_for((budget.most_work if self._count_plain_gains() else budget.work) - self.self_play.work)
 
     def _count_plain_gains(self) -> int:
         return sum(gain > _PLAIN_GAIN / sqrt(self.unit) for gain in self.gains.values())

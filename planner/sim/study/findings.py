@@ -1,12 +1,23 @@
-"""What a study finds, and drawing one fight's game plans from it."""
+"""What a study may spend and what it finds, and drawing one fight's game plans from it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from planner.core.dice import MAX_SEED, roller_key, splitmix
 from planner.direction.game_plans import GamePlan, Setting
+
+
+class Budget(NamedTuple):
+    """Work is in members' turns."""
+
+    work: float
+    most_work: float
+    """For as long as replies plainly gain, since odds that they could move are worth a longer wait."""
+    rounds: int
+    enough: float | None = None
+    """A search for one side stops at this score."""
 
 
 @dataclass(frozen=True)

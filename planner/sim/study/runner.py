@@ -22,7 +22,7 @@ from planner.jit.fingerprint import cache_folder, fingerprint
 from planner.rules.common.fight import AnyFight
 from planner.sim.one_fight import Agents
 from planner.sim.pools import Threads
-from planner.sim.study.findings import PlanMix, Study, pooled
+from planner.sim.study.findings import Budget, PlanMix, Study, pooled
 from planner.words import stem_of
 
 # On a larger side, Thug 1 to Thug 9 are treated as one.
@@ -77,8 +77,8 @@ SECOND_LOOK = Depth(0.35, 4)
 
 # A directed side starts from what it found undirected, so it needs less.
 _DIRECTED = Depth(0.1, 1)
-# The work grows with the fight, from 4 v 4 up to 15 v 15.
-_SMALL, _LARGE = 8, 30
+# A smaller fight gets the work of one of this size. Work may be stretched, but never past that of the largest.
+_SMALL, _STRETCH = 8, 2
 _AS_GOOD = 0.05
 _MOST_KEPT = 3000
 
@@ -138,7 +138,8 @@ class _Study:
             for side, each in enumerate(policies)
         ]
         further = Depth(self.depth.work * _DIRECTED.work, min(self.depth.rounds, _DIRECTED.rounds))
-        work = study_model.work * min(max(self.size, _SMALL), _LARGE) / _SMALL
+        size = max(self.size, _SMALL)
+        work, most = (study_model.work * min(each, study_model.largest) / _SMALL for each in (size, _STRETCH * size))
         self.planned = work * (self.depth.work + len(directed) * further.work)
 
         def search(knowing: list[int], seats: list[int], mixes: Mapping[str, PlanMix], depth: Depth) -> Study | None:
@@ -149,7 +150,8 @@ class _Study:
             ]
             # Direction only narrows a side's play, so one that is back at its undirected score has no more to find.
             score = mixes[sides[knowing[0]]].score if knowing else None
-            budget = (work * depth.work, depth.rounds, None if score is None else score - _AS_GOOD)
+            enough = None if score is None else score - _AS_GOOD
+            budget = Budget(work * depth.work, most * depth.work, depth.rounds, enough)
             settings = {side: settings_open_to(scene, self.fight.names, side, study_model) for side in seats}
             path = self._path(scene, kernels, (settings, starts, budget))
             if (found := _read(path)) or not may_work:
@@ -176,7 +178,7 @@ class _Study:
         kernels: list[Kernel],
         settings: Mapping[int, list[Setting]],
         starts: list[PlanMix],
-        budget: tuple[float, int, float | None],
+        budget: Budget,
     ) -> Study:
         from threadpoolctl import threadpool_limits
 
@@ -187,7 +189,7 @@ class _Study:
         # After each small regression, NumPy's own threads would spin on the cores that the fights need.
         with threadpool_limits(1), Threads(self.study_runner.jobs) as pool:
             self_play = SelfPlay(self.fight, scene, kernels, pool, self._note_work, self.study_runner.announce)
-            mixes = DoubleOracle(self_play, starts, free).run(*budget) if free else starts
+            mixes = DoubleOracle(self_play, starts, free).run(budget) if free else starts
         return Study({names.sides[side]: mixes[side] for side in settings}, {}, self_play.fights)
 
     def _note_work(self, work: float) -> None:

@@ -76,7 +76,8 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from ("attrition", "all_out")
 
 
-STUDY_MODEL = StudyModel(Kernel(choose, Workspace, searches=True), _knobs, work=1_050_000)
+# A large side rolls so many dice that its turns are slow to weigh.
+STUDY_MODEL = StudyModel(Kernel(choose, Workspace, searches=True), _knobs, work=1_050_000, largest=18)
 
 
 def policy() -> Policy:
