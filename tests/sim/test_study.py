@@ -151,7 +151,8 @@ def test_a_plans_opening_is_what_the_side_first_declares_under_it():
     with Threads(1) as pool:
         kernels = [policy.kernel for policy in Agents(loaded, "fast", "").policies]
         self_play = SelfPlay(fight, fight.state.scene, kernels, pool, lambda _: None, lambda: None)
-    openings, declarations = [self_play.opening(side, plan) for plan in plans], list(map(declared, plans))
+        openings = [self_play.opening(side, plan) for plan in plans]
+    declarations = list(map(declared, plans))
     assert list(map(openings.index, openings)) == list(map(declarations.index, declarations))
     assert 1 < len(set(openings)) < len(plans)
 

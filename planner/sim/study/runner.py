@@ -80,6 +80,8 @@ _DIRECTED = Depth(0.1, 1)
 # A smaller fight gets the work of one of this size. Work may be stretched, but never past that of the largest.
 _SMALL, _STRETCH = 8, 2
 _AS_GOOD = 0.05
+# The progress bar slows down from here, to leave room for a stretch.
+_NEARLY_DONE = 0.8
 _MOST_KEPT = 3000
 
 
@@ -194,7 +196,9 @@ class _Study:
 
     def _note_work(self, work: float) -> None:
         self.spent += work
-        self.study_runner.progress(min(self.spent / max(self.planned, 1), 1.0))
+        share = self.spent / max(self.planned, 1)
+        stretched = _NEARLY_DONE + (1 - _NEARLY_DONE) * (share - _NEARLY_DONE) / (_STRETCH - _NEARLY_DONE)
+        self.study_runner.progress(min(share, stretched, 1.0))
 
     def _fitted(self, mix: PlanMix, scene: BaseScene, side: SideId) -> PlanMix:
         """Without the settings that mean nothing in this fight, or that the side's direction rules out."""

@@ -104,6 +104,7 @@ class SelfPlay:
             return None
         if (side, plan) not in self._openings:
             briefing = self.briefings.whole([self.briefings.part(side, plan)])[0]
+            # Not in the pool: a choice's unused fields hold what its thread did before, which varies with the cores.
             self._openings[side, plan] = hash(self._compiled.first_choice(side, briefing))
         return self._openings[side, plan]
 
