@@ -42,6 +42,17 @@ WAYS = {
     "under a title": text(lambda label, dots: f"{label}....{'•' * dots}", "\n", f"{NAME}\nClan: Brujah\n"),
     "markdown": text(lambda label, dots: f"- **{label}:** {dots}", "\n"),
     "headings": text(lambda label, dots: f"{label} {dots}").replace("Strength", "Attributes: Strength"),
+    "brackets": text(lambda label, dots: f"{label} ({dots})"),
+    "dots in brackets": text(lambda label, dots: f"{label} [{'●' * dots}]", "\n"),
+    "values first": text(lambda label, dots: f"{dots} {label}"),
+    "values first, no commas": text(lambda label, dots: f"{dots} {label}", " "),
+    "values first, under headings": text(lambda label, dots: f"{dots} {label}").replace(", 4 Br", "\nTalents: 4 Br"),
+    "dots first": text(lambda label, dots: f"{'●' * dots:○<5} {label}", "\n"),
+    "dots in words": text(lambda label, dots: f"{dots} dots in {label}"),
+    "values in the left column": as_csv(
+        [["Name", NAME, "Clan", "Brujah"], ["Attributes", *(str(each) for pair in DOTS.items() for each in pair[::-1])]]
+    ),
+    "numbered rows": text(lambda label, dots: f"1. {label} {dots}", "\n"),
     "pdf of text": as_pdf({"Name": NAME, "Clan": "Brujah"} | DOTS),
     "pdf of boxes": as_pdf(
         {"Name": NAME, "Clan": "Brujah", "Disc1": "Potence", "Disc2": "", "Disc2-1": False, "Player": "Sam"}
@@ -68,6 +79,27 @@ def test_figures_and_weapons_are_taken_and_the_rest_is_named():
     assert (member["willpower"], member["armor"], member.sheet.wounds) == (2, 1, {"bashing": 3})
     assert all(name in member.left_out for name in ("Knives", "Iron Skin 2", "Chakram", "Speed 10", "Occult"))
     assert {"actions.Knife", "traits.resolve", "wounds"} <= {mark["key"] for mark in member.report.marks}
+
+
+def test_a_sheet_as_a_player_types_it_loses_nothing_unsaid():
+    member = Member(
+        "Name: Brick   Clan: Brujah   Predator Type: Alleycat Generation: 12th\n"
+        "Strength 4, Dexterity 3, Stamina 3, Charisma 2\nBrawl x4, Firearms two, Fortitude II\n"
+        "Potence 2 (Soaring Leap, Prowess)\nPresence 1 - Daunt\nEquipment: Knife, Lockpicks"
+    )
+    assert (member.sheet.name, member.sheet.clan, member.sheet.traits["brawl"]) == ("Brick", "Brujah", 4)
+    assert (set(member.sheet.powers), "Knife" in member.pools) == ({"Prowess", "Daunt", "Blood Surge", "Mend"}, True)
+    assert all(each in member.left_out for each in ("Firearms two", "Fortitude II", "Soaring Leap", "Lockpicks"))
+    assert "Prowess" not in member.left_out
+
+
+@pytest.mark.parametrize(
+    "line", ["Cost: 1 Willpower", "Crinos: +3 Strength", "Speed, 10, Brawl, 2, Firearms", "Brawl 2 Firearms"]
+)
+def test_a_cost_a_bonus_or_a_blank_is_not_a_rating_before_its_label(line):
+    plain = Member("Strength 3, Dexterity 2, Stamina 2" + ", Brawl 2" * ("Brawl" in line))
+    member = Member(f"Strength 3, Dexterity 2, Stamina 2\n{line}")
+    assert (member.sheet.traits, member["willpower"]) == (plain.sheet.traits, plain["willpower"])
 
 
 @pytest.mark.parametrize(

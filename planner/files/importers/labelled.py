@@ -62,8 +62,12 @@ def read_labels(labels: Labels, place: Place, character: Character) -> None:
     _take_gear(labels, pools, character)
     if is_short:
         fifth_edition.take_short_block(character, pools)
-    _take_figures(figures, powers, labels.words.get("powers", []), is_short, character)
+    catalogue = {squashed(power.name) for power in character.catalogue}
+    mentioned = [each for each in (*labels.others, *labels.remarks) if squashed(each) in catalogue]
+    _take_figures(figures, powers, [*labels.words.get("powers", ()), *mentioned], is_short, character)
     _take_words(labels, character)
+    character.leave_out("on the sheet", (each for each in labels.others if each not in mentioned))
+    character.report.left_out += labels.left_out
 
 
 def _is_short_block(labels: Labels, known: set[str]) -> bool:
@@ -95,7 +99,8 @@ def _take_kind(labels: Labels, character: Character) -> None:
 
 
 def _take_gear(labels: Labels, pools: dict[str, int], character: Character) -> None:
-    for written in labels.words.get("weapons", ()):
+    unlisted = []
+    for written in (*labels.words.get("weapons", ()), *labels.words.get("equipment", ())):
         name = re.split(r"[(\[+\d]", written)[0].strip()
         if armor := find_armor(character.rules, name):
             character.keys["armor"] = armor
@@ -105,7 +110,8 @@ def _take_gear(labels: Labels, pools: dict[str, int], character: Character) -> N
             assumed = "has the figures of the list of weapons" + f', not "{written}"' * (written != name)
             character.add_action(name, dict(pool.traits), pool.constant, assumed, **keys)
         else:
-            character.leave_out("a weapon that is not in the list", [written])
+            unlisted.append(written)
+    character.leave_out("gear that is not in the list", unlisted)
 
 
 def _take_figures(
@@ -149,5 +155,3 @@ def _take_words(labels: Labels, character: Character) -> None:
             character.leave_out(key, labels.words.get(key, ()))
     unrated = (key for key in labels.empty if key not in (*labels.figures, *STANDARD_POOLS))
     character.leave_out("labels with no figure beside them", map(title, unrated))
-    character.leave_out("on the sheet", labels.others)
-    character.report.left_out += labels.left_out

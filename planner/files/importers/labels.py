@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from planner.files.importers.results import one_line
 from planner.rules.registry import find_rule_set, rule_set_names
@@ -15,6 +16,7 @@ _WORDS = {
     "name": "name character charactername",
     "kind": "kind type splat template creature",
     "weapons": "weapon weapons attack attacks",
+    "equipment": "equipment gear inventory possessions",
     "powers": "power powers",
     **{key: key for key in ("clan", "sect", "tribe", "auspice", "focus", "merits", "flaws")},
     "": "player playername concept chronicle sire ambition desire virtue vice predator predatortype covenant age",
@@ -22,10 +24,12 @@ _WORDS = {
 _OTHER_NAMES = {"hp": "health", "wp": "willpower", "bp": "blood_potency", "bloodpool": "blood", "init": "initiative"}
 _FULL = f"{FULL_DOTS}*■◼☑☒✓✔◉"
 _DOTS = f"[{_FULL}{EMPTY_DOTS}□◻☐]"
-# A number, such as "3" or "5/7", or a row of dots.
-_VALUE = re.compile(rf"((?<![\w.+-])\+?\d{{1,4}}(?:\.0+)?(?: ?/ ?\d{{1,3}})?(?![\w/]|\.\d)|{_DOTS}(?: ?{_DOTS})*+)")
+# A number, such as "3", "x3" or "5/7", or a row of dots.
+_VALUE = re.compile(rf"((?<![\w.+-])[+x]?\d{{1,4}}(?:\.0+)?(?: ?/ ?\d{{1,3}})?(?![\w/]|\.\d)|{_DOTS}(?: ?{_DOTS})*+)")
 _TICKS = {"x": "●", "true": "●", "false": "○"}
 _ASIDE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
+_BRACKETED_VALUE = re.compile(rf"(?<=[^\W\d]) ?[(\[](\d{{1,2}}|{_DOTS}++)[)\]]")
+_HEADING = re.compile(r"(physical|social|mental|attributes|skills|disciplines|dots? (in|of))\b\W*", re.IGNORECASE)
 _FEWEST_ATTRIBUTES, _LONGEST_CELL, _DOTS_IN_A_ROW = 3, 2000, 5
 
 
@@ -40,6 +44,8 @@ class Labels:
     """Whatever else has a figure, or stands in brackets."""
     empty: list[str] = field(default_factory=list)
     """Labels that have text beside them, where a figure should be."""
+    remarks: list[str] = field(default_factory=list)
+    """Text that has no figure, such as a power's name after its Discipline."""
     left_out: list[str] = field(default_factory=list)
 
     @property
@@ -90,13 +96,30 @@ def labels_in(rows: Iterable[Sequence[str]]) -> Labels:
     for number, row in enumerate(
         filter(None, ([cell[:_LONGEST_CELL] for cell in row if cell.strip()] for row in rows))
     ):
-        pieces = [piece.strip() for cell in row for piece in re.split("[:=]", cell) if piece.strip()]
+        pieces = [piece.strip() for cell in row for piece in _pieces_of(cell) if piece.strip()]
         is_title = not number and len(pieces) == 1 and not figure_for(_VALUE.split(pieces[0])[0].strip())
         if is_title and word_for(pieces[0]) is None:
             found.words["title"] = pieces
         else:
             _read_row(pieces, found)
     return found
+
+
+def _pieces_of(cell: str) -> Iterator[str]:
+    """A cell cut at its colons. In "Clan: Brujah Sire: Ann", the middle piece is a value and then a label."""
+    first, *rest = re.split("[:=]", cell)
+    yield (before := first)
+    for piece in rest[:-1]:
+        words = piece.split()
+        tails = {cut: " ".join(words[cut:]) for cut in range(max(len(words) - 2, 0), len(words))}
+        known = (cut for cut, tail in tails.items() if word_for(tail) is not None or _ends_a_text(before, tail))
+        cut = next(known, 0)
+        yield from (" ".join(words[:cut]), before := " ".join(words[cut:]))
+    yield from rest[-1:]
+
+
+def _ends_a_text(label: str, after: str) -> bool:
+    return word_for(label) is not None and figure_for(after) is not None
 
 
 def text_rows(text: str) -> Iterator[list[str]]:
@@ -106,37 +129,68 @@ def text_rows(text: str) -> Iterator[list[str]]:
         yield re.split(r"[,;\t|](?![^()]*\))", bare)
 
 
+class _Entry(NamedTuple):
+    """A label, and the values that follow it. Values that begin a row have an empty label."""
+
+    label: str
+    values: list[str]
+    follows_a_value: bool = False
+    """Whether its cell starts with a value, as "3 Brawl" does."""
+
+
 def _read_row(pieces: list[str], found: Labels) -> None:
-    label, values = "", list[str]()
-
-    def close() -> None:
-        if values:
-            found.add(label, _as_figures(values))
-        values.clear()
-
+    entries = [_Entry("", [])]
     while pieces:
         piece = pieces.pop(0)
         if (key := word_for(piece)) is not None:
-            close()
-            label = ""
+            _read_entries(entries, found)
+            entries = [_Entry("", [])]
             _read_words(key, pieces, found)
             continue
-        found.others += [one_line(a or b) for a, b in _ASIDE.findall(piece) if re.search(r"[^\W\dxX_]", a + b)]
+        piece = _BRACKETED_VALUE.sub(r" \1 ", piece)
+        asides = (each for a, b in _ASIDE.findall(piece) for each in (a + b).split(","))
+        found.others += [one_line(each.strip()) for each in asides if re.search(r"[^\W\dxX_]", each)]
         bare = _ASIDE.sub(lambda aside: " ●" * (aside[0].lower() == "[x]") + " ○" * (aside[0] == "[ ]") + " ", piece)
-        for place, part in enumerate(_VALUE.split(_TICKS.get(piece.casefold(), bare))):
+        parts = [each.strip(" .…_-\u2013\u2014") for each in _VALUE.split(_TICKS.get(piece.casefold(), bare))]
+        for place, part in enumerate(parts):
             if place % 2:
-                values.append(part)
-            elif part := part.strip(" .…_-\u2013\u2014"):
-                if not values and (key := figure_for(label)) and not figure_for(part):
-                    found.empty.append(key)
-                close()
-                label = _without_heading(part)
-    close()
+                entries[-1].values.append(part)
+            elif part:
+                entries.append(_Entry(_without_heading(part), [], not parts[0]))
+    _read_entries(entries, found)
+
+
+def _read_entries(entries: list[_Entry], found: Labels) -> None:
+    """Labels and values take turns until a label has none after it. Each such run is read one way round."""
+    ends = [place + 1 for place, each in enumerate(entries) if not each.values]
+    for start, end in pairwise([0, *ends, len(entries)]):
+        run = entries[start:end]
+        if _has_values_first(run):
+            run = [_Entry(after.label, before.values) for before, after in pairwise(run)]
+        for label, values, _ in run:
+            if values:
+                found.add(label, _as_figures(values))
+            elif not (key := figure_for(label)):
+                # A rating that could not be read, as in "Vigor II", must not pass unmentioned.
+                is_rated = figure_for(label.rpartition(" ")[0]) and not _HEADING.match(label)
+                (found.others if is_rated else found.remarks).append(one_line(label, 60))
+            elif end < len(entries) and not figure_for(entries[end].label):
+                found.empty.append(key)
+
+
+def _has_values_first(run: Sequence[_Entry]) -> bool:
+    """As in "Skills: 3 Brawl, 2 Firearms". A cost, such as "Cost: 1 Vitae", or a bonus is not a rating."""
+    if len(run) < 2 or run[-1].values or run[0].values[0].startswith("+") or figure_for(run[0].label):
+        return False
+    heading, keys = run[0].label, {figure_for(each.label) for each in run[1:]} - {None}
+    if not heading:
+        return bool(keys)
+    return bool(keys.difference(FIGURES)) and bool(_HEADING.fullmatch(heading) or run[-1].follows_a_value)
 
 
 def _read_words(key: str, pieces: list[str], found: Labels) -> None:
     """A list runs to the next label. Other text is one cell, since it may be followed by anything."""
-    is_list = key in ("weapons", "powers", "focus", "merits", "flaws")
+    is_list = key in ("weapons", "equipment", "powers", "focus", "merits", "flaws")
 
     def is_text(piece: str) -> bool:
         return word_for(piece) is None and (key == "focus" or not figure_for(_VALUE.split(piece)[0].strip()))
@@ -148,15 +202,14 @@ def _read_words(key: str, pieces: list[str], found: Labels) -> None:
 
 
 def _without_heading(label: str) -> str:
-    """As in "Physical Strength", or "Skills Brawl"."""
-    heading, _, rest = label.partition(" ")
-    is_heading = squashed(heading) in ("physical", "social", "mental", "attributes", "skills", "disciplines")
-    return rest if is_heading and figure_for(rest) else label
+    """As in "Physical Strength", "Skills Brawl" or "dots in Potence"."""
+    rest = label[heading.end() :] if (heading := _HEADING.match(label)) else ""
+    return rest if figure_for(rest) else label
 
 
 def _as_figures(values: Sequence[str]) -> list[str]:
     """Dots may be one to a cell, and so may ones and zeros."""
-    numbers = [numeral(each).replace(" ", "").lstrip("+").split(".")[0] for each in values if each[-1].isdecimal()]
+    numbers = [numeral(each).replace(" ", "").lstrip("+x").split(".")[0] for each in values if each[-1].isdecimal()]
     if len(numbers) >= _DOTS_IN_A_ROW and set(numbers) <= {"0", "1"}:
         return [str(numbers.count("1"))]
     dots = "".join(each for each in values if not each[-1].isdecimal())
