@@ -43,7 +43,7 @@ BENCHMARKS = {
     "powers": powers.report,
     "study-gain": study.report_gain,
     "best-replies": study.report_replies,
-    **{f"advantage-{size}": partial(advantage.report, size) for size in advantage.PLANS},
+    **{f"advantage-{size}": partial(advantage.report, size) for size in advantage.FIGHTS},
     "spends": spends.report,
     "strength": against_weakest.report,
     "mass-strength": mass.report_strength,

@@ -19,7 +19,7 @@ from planner.analysis.runner import Runner
 from planner.core.state import MUTUAL, STALEMATE
 from planner.direction.game_plans import with_plans
 from planner.jit.layout import dtype_of, pack
-from planner.rules.registry import lay_out, rule_set_names
+from planner.rules.registry import lay_out
 from planner.sim.compiled import CompiledFights
 from planner.sim.one_fight import Agents
 from planner.sim.pools import all_cores
@@ -32,13 +32,26 @@ from policies.mass.solver.round_model import RoundPlan
 from tests.support.encounters import HELD_OUT, even_encounters
 
 NO_GRAPH = "solver, no graph"
-# By members a side: the encounters, the fights in each seat of each, and the fights that play a choice out.
-PLANS = {4: (10, {"solver": 5, "master": 3}, 200), 10: (4, {"solver": 3, NO_GRAPH: 3, "master": 2}, 60)}
+ENCOUNTERS = {4: 10, 10: 4}
+# By members a side, rules and policy: the fights in each seat of each encounter, and those that play a choice out.
+# A mass fight has many more decisions than the others.
+FIGHTS = {
+    4: {
+        "collective": {"solver": (5, 200), "master": (3, 1000)},
+        "mass": {"solver": (3, 200), "master": (1, 200)},
+        "opposed": {"solver": (5, 200), "master": (2, 400)},
+    },
+    10: {
+        "collective": {"solver": (2, 100), "master": (2, 200)},
+        "mass": {"solver": (2, 60), NO_GRAPH: (2, 60), "master": (1, 60)},
+        "opposed": {"solver": (2, 100), "master": (2, 100)},
+    },
+}
 
 
 @cache
 def _encounters(rules, size):
-    return even_encounters(rules, PLANS[size][0], HELD_OUT, size, size, max_turns=None)
+    return even_encounters(rules, ENCOUNTERS[size], HELD_OUT, size, size, max_turns=None)
 
 
 def _without_the_graph(stack):
@@ -102,14 +115,13 @@ def _differ(choice, other):
 
 
 def report(size, rule_sets=None):
-    _, rounds, fights = PLANS[size]
     print("| Rules | A side | Policy | Value against `fast` | Fights |\n|---|---|---|---|---|")
-    for rules in rule_sets or rule_set_names():
+    for rules in rule_sets or FIGHTS[size]:
         studied = [
             (each, Runner().studied(each, Agents(each, None, "fast")).study) for each in _encounters(rules, size)
         ]
-        for policy in (each for each in rounds if each != NO_GRAPH or rules == "mass"):
-            asked = [(*each, number) for each in studied for number in range(2 * rounds[policy])]
+        for policy, (rounds, fights) in FIGHTS[size][rules].items():
+            asked = [(*each, number) for each in studied for number in range(2 * rounds)]
             with ProcessPoolExecutor(all_cores(), get_context("spawn")) as pool:
                 gains = list(pool.map(partial(_advantage, policy, fights), asked))
             value = f"{0.5 + mean(gains):.3f} ± {1.96 * stdev(gains) / sqrt(len(gains)):.3f}"
