@@ -11,12 +11,12 @@ from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.study.findings import Budget, PlanMix
 from planner.sim.study.neighbours import candidates, changes_from, promising_plans
-from planner.sim.study.population import DICE, Population, Shares, blended
+from planner.sim.study.population import Population, Shares, blended
 from planner.sim.study.screening import Change, screen
-from planner.sim.study.self_play import SelfPlay
+from planner.sim.study.self_play import DICE, SelfPlay
 
-# In the population's unit of fights: a screening, the first stage of a race, and one side's whole search.
-_SCREENING, _RACING, _SEARCH = 3.5, 3, 7
+# In the population's unit of fights: a screening, and one side's whole search.
+_SCREENING, _SEARCH = 3.5, 7
 _PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
 _USUAL_ROUNDS, _GROWTH, _ROUNDS_TO_SPARE = 12, 1.6, 1.4
 # No search is begun with less than this share of its work left.
@@ -53,7 +53,7 @@ class DoubleOracle(Population):
         """Search until the budget is spent, or nothing more is found. Too large a fight is left as it is."""
         rounds, start = min(max(budget.rounds, 1), _USUAL_ROUNDS), tuple(each.likeliest for each in self.mixes)
         for pilot in (2, _PILOT):
-            self.self_play.scores(DICE, {start: pilot})
+            self.self_play.scores({start: pilot})
             self._set_unit(self._unit_for(budget.work / rounds))
             if self._unit_for(budget.work / min(rounds, 2)) < _FEWEST_FIGHTS:
                 return self.mixes
@@ -86,7 +86,7 @@ class DoubleOracle(Population):
         mix, settings = self.mixes[side], self.settings[side]
         screened = self._screened(side, number) if number == 0 or number % 2 else []
         others = candidates(mix, settings, self.effects[side], partial(self.self_play.opening, side), self.unit)
-        lead = self.take_the_best(side, chain(screened, others), _RACING)
+        lead = self.take_the_best(side, chain(screened, others))
         self.mixes[side] = replace(self.mixes[side], gain=max(lead.gain, 0.0))
         self.gains[side] = lead.gain * lead.is_convincing
         # Sides that keep beating each other are going in a circle, where no mix is better than the one before.

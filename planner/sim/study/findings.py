@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -33,7 +34,7 @@ class PlanMix:
     noise: float = 0.0
     """The standard error of that score. A smaller gain is easily missed."""
 
-    @property
+    @cached_property
     def played(self) -> dict[GamePlan, float]:
         """The plans that have a share, from the likeliest."""
         pairs = sorted(zip(self.plans, self.shares, strict=True), key=lambda pair: -pair[1])

@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import product
 from math import ceil, prod, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from planner.core.dice import splitmix
 from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan
 from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.study.findings import PlanMix, pooled
 from planner.sim.study.self_play import Profile, SelfPlay
 
-DICE = splitmix(0x57D1, 1)
-"""The study's dice are its own, whatever the fight's seed. Plans meet each other on these, and are found on others."""
-
 # In standard errors: how far ahead a plan must look to displace the mix, and how far behind to be dropped from a race.
 _CONVINCING, _HOPELESS = 0.8, 1.3
 _LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05
+# In units of fights: each stage of a race of new plans.
+_RACING = 3
 _FEWEST_IN_A_RACE = 16
 _MOST_PASSES, _MOST_AVERAGED = 4, 12
 
@@ -53,9 +52,9 @@ class Population:
         self.unit = 0
         """The fights that one plan gets against the others' mixes."""
 
-    def take_the_best(self, side: SideId, plans: Iterable[GamePlan], width: int) -> Lead:
+    def take_the_best(self, side: SideId, plans: Iterable[GamePlan]) -> Lead:
         """Race as many plans as there is room for, and mix the winner in if it beats the side's mix."""
-        mix, room = self.mixes[side], width * self.unit // _FEWEST_IN_A_RACE
+        mix, room = self.mixes[side], _RACING * self.unit // _FEWEST_IN_A_RACE
         # The order of a plan's settings changes only how it is told.
         known, entrants = {frozenset(each): each for each in mix.plans}, dict[GamePlan, None]()
         for plan in plans:
@@ -63,7 +62,7 @@ class Population:
                 entrants[plan] = None
             if len(entrants) == room:
                 break
-        lead = self._race(side, list(entrants), width)
+        lead = self._race(side, list(entrants), _RACING)
         if lead.is_convincing:
             self.mixes[side] = pooled(self.mixes[side], PlanMix((lead.plan,)))
             self._settle()
@@ -118,7 +117,7 @@ class Population:
         cells = [each for row in rows for column in columns for each in self.profiles({first: row, second: column})]
         # The more plans there are, the less hangs on any one pair.
         fights = min(round(2 * self.unit / sqrt(len(cells))), self.unit)
-        scores = self.self_play.scores(DICE, dict.fromkeys(cells, fights))
+        scores = self.self_play.scores(dict.fromkeys(cells, fights))
         payoffs = [scores[each][:, first].mean() for each in cells]
         found = equilibrium(np.reshape(payoffs, (len(rows), len(columns))).round(6))
         self.take(first, dict(zip(rows, found.rows.tolist(), strict=True)))
@@ -157,12 +156,13 @@ class Population:
     def _leads(self, side: SideId, plans: Sequence[GamePlan], fights: int) -> Iterator[Lead]:
         """A plan is judged on all the fights that it has had. So a race that is run again looks at others."""
         self._scores(side, plans, fights)
-        longer = self._scores_of_the_mix(side, max(fights, self.unit // 2))
+        scores_of_the_mix = cache(partial(self._scores_of_the_mix, side))
+        longer = scores_of_the_mix(max(fights, self.unit // 2))
         for plan in plans:
             profiles = self.profiles({side: plan}).items()
-            had = min(self.self_play.count(DICE, profile) / chance for profile, chance in profiles)
+            had = min(self.self_play.count(profile) / chance for profile, chance in profiles)
             count = min(max(int(had), fights), self.unit)
-            usual = self._scores_of_the_mix(side, count)
+            usual = scores_of_the_mix(count)
             yield _lead(plan, self._scores(side, [plan], count)[plan], usual, max(usual, longer, key=len))
 
     def _scores_of_the_mix(self, side: SideId, fights: int) -> Floats:
@@ -177,7 +177,7 @@ class Population:
             plan: {profile: ceil(chance * fights) for profile, chance in self.profiles({side: plan}).items()}
             for plan in plans
         }
-        scores = self.self_play.scores(DICE, {profile: n for each in counts.values() for profile, n in each.items()})
+        scores = self.self_play.scores({profile: n for each in counts.values() for profile, n in each.items()})
         return {plan: np.concatenate([scores[profile][:, side] for profile in each]) for plan, each in counts.items()}
 
 
@@ -186,11 +186,18 @@ def _lead(plan: GamePlan, own: Floats, usual: Floats, longer: Floats) -> Lead:
 
     This is the regression estimator. A run of luck for the mix counts against a plan only as far as the plan shares it.
     """
-    shared = float(np.clip(np.cov(own, usual, bias=True)[0, 1] / max(usual.var(), 1e-9), 0, 1))
-    gain = own.mean() - shared * usual.mean() - (1 - shared) * longer.mean()
-    unshared = (own - shared * usual).var()
-    variance = unshared / len(own) + (1 - shared) ** 2 * longer.var() / len(longer)
+    shared = min(max(_covariance(own, usual) / max(_covariance(usual, usual), 1e-9), 0), 1)
+    unshared = own - shared * usual
+    gain = unshared.mean() - (1 - shared) * longer.mean()
+    variance = _covariance(unshared, unshared) / len(own) + (1 - shared) ** 2 * _covariance(longer, longer) / len(
+        longer
+    )
     return Lead(plan, round(float(gain), 6), round(sqrt(variance), 6))
+
+
+def _covariance(first: Floats, second: Floats) -> float:
+    """NumPy's own takes ten times as long on so few numbers."""
+    return float((first - first.sum() / len(first)) @ (second - second.sum() / len(second))) / len(first)
 
 
 def blended(shares: Shares, weight: float, rest: Shares) -> Shares:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from planner.core.dice import splitmix
 from planner.core.policy import Kernel
 from planner.core.state import FIGHTING, WIN, BaseScene, SideId
 from planner.direction.game_plans import GamePlan
@@ -18,6 +19,9 @@ from planner.sim.compiled import CompiledFights, heft_of, work_of_a_turn
 from planner.sim.matrix_games import Floats
 from planner.sim.packed_plans import PackedPlans
 from planner.sim.pools import Threads, result_of
+
+DICE = splitmix(0x57D1, 1)
+"""The study's dice are its own, whatever the fight's seed. Plans meet each other on these, and are found on others."""
 
 Profile = tuple[GamePlan, ...]
 """A plan for every side."""
@@ -64,7 +68,7 @@ class SelfPlay:
         self._teams = np.array([side.team for side in scene.sides])
         own = np.equal.outer([scene.sides[member.side].team for member in scene.members], self._teams)
         self._margins = own / np.maximum(own.sum(axis=0), 1) - ~own / np.maximum((~own).sum(axis=0), 1)
-        self._known: dict[tuple[int, Profile], Floats] = {}
+        self._known: dict[Profile, Floats] = {}
         self._openings: dict[tuple[int, GamePlan], int] = {}
         self._is_declaring = fight.STEP_NAMES[scene.ask.step] == "declare"
 
@@ -82,21 +86,20 @@ class SelfPlay:
             for each, chunks in running
         ]
 
-    def scores(self, dice: int, wanted: Mapping[Profile, int]) -> dict[Profile, Floats]:
-        """Of each profile's first so many fights on these dice. No fight is played twice."""
-        known = {each: self._known.get((dice, each), np.zeros((0, len(self._teams)))) for each in wanted}
+    def scores(self, wanted: Mapping[Profile, int]) -> dict[Profile, Floats]:
+        """Of each profile's first so many fights on the study's dice. No fight is played twice."""
         lacking = {
-            each: Batch(dice, len(known[each]), count - len(known[each]), self._briefing(each))
+            each: Batch(DICE, had, count - had, self._briefing(each))
             for each, count in wanted.items()
-            if count > len(known[each])
+            if count > (had := self.count(each))
         }
-        for each, more in zip(lacking, self.play(list(lacking.values())), strict=True):
-            known[each] = self._known[dice, each] = np.concatenate((known[each], more))
-        return {each: known[each][:count] for each, count in wanted.items()}
+        for each, more in zip(lacking, self.play(lacking.values()), strict=True):
+            self._known[each] = np.concatenate((self._known.get(each, more[:0]), more))
+        return {each: self._known[each][:count] for each, count in wanted.items()}
 
-    def count(self, dice: int, profile: Profile) -> int:
-        """The fights that a profile has had on these dice."""
-        return len(self._known.get((dice, profile), ()))
+    def count(self, profile: Profile) -> int:
+        """The fights that a profile has had."""
+        return len(self._known.get(profile, ()))
 
     def opening(self, side: SideId, plan: GamePlan) -> int | None:
         """Equal for plans under which a side first declares the same. None if it is not about to declare."""
