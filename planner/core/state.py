@@ -90,7 +90,7 @@ class Brief:
     spared: list[int] = numbers(_WORDS)
     wanted: list[int] = numbers(_WORDS)
     focus: list[int] = numbers(_WORDS)
-    wards: list[int] = numbers(_WORDS)  # Those that it is ordered to protect.
+    wards: list[int] = numbers(_WORDS)  # Those that an order or its game plan has it protect.
     guarded: list[int] = numbers(_WORDS)  # Those that its sheet says it guards.
     # Only a game plan sets the rest.
     plan_key: int = 0  # Equal for equal game plans.

@@ -22,7 +22,7 @@ class Setting(NamedTuple):
     members: tuple[str, ...] = ()
     """Empty for the whole side."""
     subject: str = ""
-    """The enemy, action or boost."""
+    """The ally, enemy, action or boost."""
 
     def __str__(self) -> str:
         says = KNOBS[self.knob].levels[self.level].says.format(self.subject)
@@ -91,7 +91,7 @@ def planned_briefs(plan: GamePlan, scene: BaseScene, names: Names, side: SideId)
         for who in members_under(setting, scene, names, side):
             brief, place = briefs[who], _place_of(setting, names, who) or 0
             for name, value in knob.levels[setting.level].sets.items():
-                if knob.about is About.ENEMY:
+                if knob.about in (About.ALLY, About.ENEMY):
                     add_to(getattr(brief, name), place)
                 elif setting.subject:
                     setattr(brief, name, getattr(brief, name) | 1 << place)
@@ -128,6 +128,7 @@ def as_known_to(scene: AnyScene, sides: Sequence[SideId]) -> AnyScene:
 
 def _place_of(setting: Setting, names: Names, who: MemberId) -> int | None:
     """The number of a setting's subject, or None if this fight has no such thing."""
-    subjects = {About.ENEMY: names.members, About.ACTION: names.actions[who], About.BOOST: names.boosts[who]}
+    subjects = {About.ACTION: names.actions[who], About.BOOST: names.boosts[who]}
+    subjects |= dict.fromkeys((About.ALLY, About.ENEMY), names.members)
     known = subjects.get(KNOBS[setting.knob].about, ("",))
     return known.index(setting.subject) if setting.subject in known else None

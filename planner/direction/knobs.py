@@ -14,6 +14,7 @@ class About(Enum):
 
     SIDE = auto()
     MEMBER = auto()
+    ALLY = auto()
     ENEMY = auto()
     ACTION = auto()
     BOOST = auto()
@@ -21,9 +22,9 @@ class About(Enum):
 
 class Level(NamedTuple):
     says: str
-    """As a command. `{}` stands for the enemy, action or boost."""
+    """As a command. `{}` stands for the ally, enemy, action or boost."""
     sets: Mapping[str, float]
-    """Fields of a Brief. For a knob about an enemy, action or boost they are sets, and it joins them."""
+    """Fields of a Brief. For a knob about an ally, enemy, action or boost they are sets, and it joins them."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ KNOBS = {
         About.MEMBER,
         {"on": Level("attack with no thought of safety or cost", {"caution": 0.1, "duty": ATTACKING, **_UNSPARING})},
         (*_RISK, "duty", "thrift"),
-        clears=("caution", "pressing", "willpower", "stores", "shielding"),
+        clears=("caution", "pressing", "willpower", "stores", "shielding", "ward", "loyalty"),
     ),
     "pressing": Knob(About.MEMBER, {"on": Level("attack, and never defend", {"duty": ATTACKING})}, (*_RISK, "duty")),
     "willpower": Knob(
@@ -141,6 +142,15 @@ KNOBS = {
             "anyone": Level("step in for anyone, however lowly", {"shields_anyone": 1}),
         },
         _RISK,
+    ),
+    "ward": Knob(
+        About.ALLY, {"safe": Level("keep {} safe", {"wards": 1})}, (*_RISK, "duty"), clears=("ward", "loyalty")
+    ),
+    "loyalty": Knob(
+        About.SIDE,
+        {"high": Level("look after whoever would fall soonest", {"loyalty": 4})},
+        (*_RISK, "duty"),
+        clears=("ward", "shielding"),
     ),
     "maneuvers": Knob(
         About.MEMBER,

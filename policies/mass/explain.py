@@ -178,7 +178,7 @@ class Reasons:
         """Why a member shields a ward from this attack."""
         scene, name, ward_name = self.scene, self.names[helper], self.names[ward]
         if has(brief_of(scene, helper).wards, ward):
-            return f"Its orders are to protect {ward_name}, who has {self._boxes(ward)} left."
+            return f"It is there to protect {ward_name}, who has {self._boxes(ward)} left."
         is_stock = scene.members[helper].stock > 0
         on_ward, before = self._harm(option, ward, 0)
         on_guard, after = self._harm(option, ward, attacking.STOCK_BONUS) if is_stock else self._harm(option, helper, 0)

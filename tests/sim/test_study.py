@@ -106,6 +106,31 @@ def test_direction_takes_knobs_out_of_its_hands(keys, fixed):
     assert fixed <= knobs(loaded) - knobs(planner.direct(loaded, "A", **keys))
 
 
+@pytest.mark.parametrize("rules", ["mass", "opposed"])
+@pytest.mark.parametrize(
+    ("setting", "keys"),
+    [
+        (Setting("ward", "safe", (), "a1"), {"orders": ["protect a1"]}),
+        (Setting("loyalty", "high"), {"temperament": "protective"}),
+    ],
+    ids=["ward", "loyalty"],
+)
+def test_a_plan_can_protect_an_ally_just_as_direction_would(rules, setting, keys):
+    def first_turns(loaded, plan):
+        mixes = {"A": PlanMix((plan,))}
+        events = play_out(lay_out(loaded, 2), Agents(loaded, "fast", "").studied(Study(mixes, mixes)), explain=False)
+        return [str(each) for each in takewhile(lambda each: each.turn < 3, events) if each.turn]
+
+    (fight := lay_out(loaded := any_encounter(rules, (3, 3), 1))).begin()
+    study_model = Agents(loaded, "fast", "").policies[0].study_model
+    assert setting in settings_open_to(fight.state.scene, fight.names, 0, study_model)
+    assert (
+        first_turns(loaded, ())
+        != first_turns(loaded, (setting,))
+        == first_turns(planner.direct(loaded, "A", **keys), ())
+    )
+
+
 def test_a_plan_that_is_carried_over_gives_way_to_a_temperament():
     fight = lay_out(planner.direct(duel(), "A", temperament="cautious"))
     assert planned_briefs((Setting("abandon", "on"),), fight.state.scene, fight.names, 0)[0].caution == 3

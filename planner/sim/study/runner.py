@@ -40,8 +40,8 @@ def settings_open_to(scene: BaseScene, names: Names, side: SideId, study_model: 
     def targets(knob: str) -> Iterator[tuple[tuple[str, ...], str]]:
         """The members and the subject of each setting of a knob."""
         about, able = KNOBS[knob].about, [group for group in groups if knob in knobs[group[0]]]
-        if able and about is About.ENEMY and len(enemies) > 1:
-            yield from (((), names.members[group[0]]) for group in _groups(names, enemies))
+        if able and len(subjects := {About.ALLY: own, About.ENEMY: enemies}.get(about, [])) > 1:
+            yield from (((), names.members[group[0]]) for group in _groups(names, subjects))
         if able and about in (About.SIDE, About.MEMBER) and (about is About.SIDE or len(able) > 1 or len(groups) == 1):
             yield (), ""
         for group in able:

@@ -67,6 +67,8 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
         "spread": True,
         "distance": scene.mapped,
         "assisting": has_allies,
+        "ward": has_allies,
+        "loyalty": has_allies,
         "shielding": has_allies and not member.stock,
         "maneuvers": not member.stock,
         "healing": member.purse[state.BLOOD],

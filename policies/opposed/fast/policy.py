@@ -69,6 +69,8 @@ def decide(decision: Decision[Scene], workspace: Workspace) -> Advice:
 def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from common_knobs(scene, who)
     yield from ("spread", "patience")
+    if sum(each.side == scene.members[who].side for each in scene.members) > 1:
+        yield from ("ward", "loyalty")
     if scene.mapped:
         yield "distance"
 
