@@ -6,7 +6,7 @@ from typing import Any
 
 from planner.model.powers import unknown_powers, written_by_hand
 from planner.model.scenario import Scenario, Side
-from planner.model.sheets import DESCRIPTIVE_KEYS, Boost, Sheet
+from planner.model.sheets import Boost, Sheet
 from planner.rules.common.fight import AnyFight
 from planner.rules.registry import lay_out
 from planner.words import listed, plain, title
@@ -40,7 +40,7 @@ def idle_parts(scenario: Scenario, sheet: Sheet) -> Iterator[str]:
         yield f"No power file is called {listed(unknown, 'or')}, so that does nothing."
     yield from _idle_dots(scenario, sheet)
     yield from idle_boosts(scenario, sheet)
-    if keys := [title(key) for key in DESCRIPTIVE_KEYS if getattr(sheet, key) is not None]:
+    if keys := list(map(title, sheet.descriptive_keys)):
         yield f"Kept, with no effect on a fight: {listed(keys)}."
 
 

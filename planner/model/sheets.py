@@ -16,7 +16,7 @@ from planner.model.powers import FORMER_NAMES, Catalogue, Grant, grant_to, power
 from planner.words import cost, counted, flagged, listed, plain, title
 
 BOOSTABLE = ("pool", "damage", "defense", "dodge", "armor", "health", "senses", "resistance")
-DESCRIPTIVE_KEYS = ("clan", "sect", "tribe", "auspice", "humanity", "merits", "flaws")
+_DESCRIPTIVE_KEYS = ("clan", "sect", "tribe", "auspice", "humanity", "merits", "flaws")
 # The rating of an attribute that a sheet does not give, when it must resist a power.
 _AVERAGE = 2
 
@@ -222,6 +222,11 @@ class Sheet(TomlTable):
         needs_fists = not self.actions or (not has_fists and any(boost.claws for boost in self.all_boosts))
         is_added = unarmed and needs_fists and len(self.actions) < limits.MAX_ACTIONS
         return (*self.actions, *[unarmed] * bool(is_added), *self.grant.actions)
+
+    @property
+    def descriptive_keys(self) -> list[str]:
+        """Those that it has, and that no rule reads."""
+        return [key for key in _DESCRIPTIVE_KEYS if getattr(self, key) is not None]
 
     @property
     def stray_traits(self) -> list[str]:

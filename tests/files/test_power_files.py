@@ -1,6 +1,7 @@
 """Which powers a sheet gets, a user's own power files, and what `check` says of them."""
 
 import json
+import re
 
 import pytest
 
@@ -34,9 +35,9 @@ def powers_of(**keys):
     return [power.name for power in sheet_of(**keys).grant.powers]
 
 
-def checked(tmp_path, **keys):
+def checked(tmp_path, rules="collective", **keys):
     path = tmp_path / "fight.toml"
-    fight = fight_of("collective", [rounded("collective", "Ann", **keys)], [{"use": "thug"}])
+    fight = fight_of(rules, [rounded(rules, "Ann", **keys)], [rounded(rules, "Bo", "mortal")])
     path.write_text(as_toml(scenario_document(fight)))
     return " ".join(antagonist("check", path).out.split())
 
@@ -84,6 +85,19 @@ def test_a_power_whose_pool_lacks_an_attribute_is_named_and_refused_only_if_list
     assert sheet.grant.withheld == {"Command": "its pool needs Intelligence"}
     with pytest.raises(ScenarioError, match="Command cannot be used, since its pool needs Intelligence"):
         fight_of("collective", [bare | {"powers": ["Command"]}], [{"use": "thug"}])
+
+
+@pytest.mark.parametrize(("kind", "is_idle"), [("vampire", False), ("mortal", True)])
+def test_humanity_is_called_idle_only_if_no_frenzy_reads_it(tmp_path, kind, is_idle):
+    assert ("no effect on a fight: Humanity" in checked(tmp_path, "opposed", kind=kind, humanity=4)) == is_idle
+
+
+@pytest.mark.parametrize(
+    ("rules", "usual"), [("collective", "bashing"), ("mass", "normal"), ("opposed", "superficial")]
+)
+def test_an_attack_is_shown_with_the_claws_that_are_always_out(tmp_path, rules, usual):
+    said = checked(tmp_path, rules, powers=[], boosts=[{"name": "Talons", "claws": "aggravated"}])
+    assert re.findall(r": pool \d+, (?:\d+ )?(\w+)", said) == ["aggravated", usual]
 
 
 def test_check_names_what_reaches_nothing_and_no_more(tmp_path):

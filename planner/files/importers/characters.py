@@ -65,7 +65,9 @@ class Character:
         given = {name: dots for name, dots in ratings.items() if name in self.sheet.ATTRIBUTES}
         rated = {name: dots for name, dots in ratings.items() if dots and name not in given}
         self.traits |= dict.fromkeys(self.sheet.ATTRIBUTES, 1) | given | rated
-        self.take(f"{counted(len(given), 'attribute')} and {counted(len(rated), 'skill')}")
+        powers = len(rated.keys() & {*self.sheet.DISCIPLINES})
+        counts = [counted(len(given), "attribute"), counted(len(rated) - powers, "skill")]
+        self.take(listed(counts + [counted(powers, "Discipline")] * bool(powers)))
         if absent := [name for name in self.sheet.ATTRIBUTES if name not in given]:
             self.assume(f"1 in {listed(map(title, absent))}, which the sheet lacks")
             self._mark("a dot", (f"traits.{name}" for name in absent))

@@ -151,6 +151,10 @@ class OpposedSheet(Sheet):
         return (_USUAL_HUMANITY if self.humanity is None else self.humanity) // 3 if self.kind == "vampire" else None
 
     @property
+    def descriptive_keys(self) -> list[str]:
+        return [key for key in super().descriptive_keys if key != "humanity" or self.frenzy_dice is None]
+
+    @property
     def power_ratings(self) -> Mapping[str, int]:
         potency = min(self.traits.get("blood_potency", 1), len(_SURGES) - 1)
         return {**self.traits, "blood_surge": _SURGES[potency], "mend_amount": _MENDS[potency]}

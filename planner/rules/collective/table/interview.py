@@ -197,4 +197,4 @@ class CollectiveInterview(Interview[CollectiveSheet]):
 
 def _action_option(member: Member, sheet: CollectiveSheet, index: int, cap: str = "") -> Option:
     action = sheet.usable_actions[index]
-    return Option(action.name, f"({cap}{describe(action, member.actions[index].uses)})")
+    return Option(action.name, f"({cap}{describe(action, member, index)})")

@@ -3,15 +3,16 @@
 from typing import Any
 
 from planner import words
+from planner.core.boosts import claws_of
 from planner.core.events import MemberView
 from planner.core.state import POOLS, WILLPOWER, MemberId
 from planner.rules.collective import effects, state, stats
 from planner.rules.collective.conditions import INFLICTED
 from planner.rules.collective.sheet import CollectiveAction, CollectiveSheet
-from planner.rules.collective.state import Body, State
+from planner.rules.collective.state import Body, Member, State
 from planner.rules.collective.wounds import points_to_fell, wound_penalty
 from planner.rules.common.fight import Fight, Menace
-from planner.rules.common.table.views import price_of, track, view_of
+from planner.rules.common.table.views import damage_dealt, price_of, track, view_of
 
 MARKS = {"bashing": "/", "lethal": "X", "aggravated": "*"}
 _SUCCESSES_A_DIE = 1 / 3
@@ -57,19 +58,20 @@ def derived_values(fight: Fight[CollectiveSheet, State], who: MemberId) -> dict[
             {
                 "name": action.name,
                 "pool": max(member.stats[POOLS + index], 1),
-                "does": describe(action, member.actions[index].uses),
+                "does": describe(action, member, index),
             }
             for index, action in enumerate(sheet.usable_actions)
         ],
     }
 
 
-def describe(action: CollectiveAction, uses: int) -> str:
+def describe(action: CollectiveAction, member: Member, index: int) -> str:
     """What an action does and costs, in a few words."""
-    parts = [f"{action.effect} at {action.needs}" if action.needs else str(action.damage or action.effect)]
+    damage = damage_dealt(action, CollectiveSheet.DAMAGE_TYPES, claws_of(member, member.boosted))
+    parts = [f"{action.effect} at {action.needs}" if action.needs else str(damage or action.effect)]
     parts += [f"for {words.counted(action.lasts, 'turn')}"] if action.lasts else []
     parts += ["firearm"] if action.weapon == "firearm" else []
-    return ", ".join(parts + price_of(action, uses))
+    return ", ".join(parts + price_of(action, member.actions[index].uses))
 
 
 def menace(fight: Fight[CollectiveSheet, State], who: MemberId, target: MemberId) -> Menace:
@@ -77,7 +79,7 @@ def menace(fight: Fight[CollectiveSheet, State], who: MemberId, target: MemberId
     scene = fight.state.scene
     member, other, harms = scene.members[who], scene.members[target], [0.0]
     for index, action in enumerate(member.actions[: member.action_count]):
-        effect = effects.effect_on(action, other)
+        effect = effects.effect_on(action, other, claws_of(member, member.boosted))
         successes = stats.pool_of(member, member.boosted, member.body, index) * _SUCCESSES_A_DIE
         if effects.is_damage(effect):
             harms.append(successes / max(points_to_fell(other.body, effect), 1))

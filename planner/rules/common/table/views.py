@@ -36,6 +36,13 @@ def view_of(
     return MemberView(sheet.name, side, STATUS_NAMES[status], health, wounds, drawn, tuple(notes), at)
 
 
+def damage_dealt(action: BaseAction, damage_types: Sequence[str], claws: int) -> str | None:
+    """An action's kind of damage, with the claws that its user has out."""
+    written: str | None = getattr(action, "damage", None)
+    has_claws = claws and action.is_unarmed
+    return max(written, damage_types[claws - 1], key=damage_types.index) if written and has_claws else written
+
+
 def price_of(action: BaseAction, uses: int) -> list[str]:
     """An action's limits and tags, the uses that it has left, and its cost."""
     left = [] if uses == UNLIMITED else [words.counted(uses, "use")]

@@ -3,10 +3,11 @@
 from typing import Any
 
 from planner import words
+from planner.core.boosts import claws_of
 from planner.core.events import MemberView
 from planner.core.state import WILLPOWER, Bits, MemberId
 from planner.rules.common.fight import Fight, Menace
-from planner.rules.common.table.views import price_of, track, view_of
+from planner.rules.common.table.views import damage_dealt, price_of, track, view_of
 from planner.rules.mass import challenges, ground, legality, state, stats, wounds
 from planner.rules.mass.sheet import MassAction, MassSheet
 from planner.rules.mass.state import AGGRAVATED, Body, Member, State, Strike
@@ -74,7 +75,8 @@ def derived_values(fight: Fight[MassSheet, State], who: MemberId) -> dict[str, A
 def describe(written: MassAction, member: Member, index: int) -> str:
     """What an action does and costs, in a few words."""
     action = member.actions[index]
-    parts = [written.effect or f"{challenges.damage_of(member, member.form, action)} {written.damage}"]
+    damage = damage_dealt(written, MassSheet.DAMAGE_TYPES, claws_of(member, member.form.boosts))
+    parts = [written.effect or f"{challenges.damage_of(member, member.form, action)} {damage}"]
     parts += [f"resisted by {written.resist}"] * (written.is_power and stats.is_hostile(action))
     parts += [written.weapon] * (not written.is_power) + ["only if disarmed"] * action.is_fallback
     parts += [f"for {words.counted(written.lasts, 'turn')}"] if written.lasts else []

@@ -244,7 +244,7 @@ class OpposedInterview(Interview[OpposedSheet]):
             for index in (index for index in order if is_of_use and legality.suits(member, do, index)):
                 penalty = attacking.penalty_of(do, self.scene.cause * (self.scene.ask.step == state.REACT))
                 dice = words.dice(stats.dice_of(self.scene, member, pools[index] - penalty))
-                does = dice if do == state.TACKLE else f"{dice}, {describe(weapons[index], member.actions[index])}"
+                does = dice if do == state.TACKLE else f"{dice}, {describe(weapons[index], member, index)}"
                 detail = f"({does})" * (intents.is_attack(do) or do == state.POWER) + f" {_BOTH}" * intents.takes_both(
                     do
                 )

@@ -3,14 +3,14 @@
 from typing import Any
 
 from planner import words
-from planner.core.boosts import stat
+from planner.core.boosts import claws_of, stat
 from planner.core.events import MemberView
 from planner.core.state import UNLIMITED, WILLPOWER, MemberId, Names
 from planner.rules.common.fight import Fight, Menace
-from planner.rules.common.table.views import price_of, track, view_of
+from planner.rules.common.table.views import damage_dealt, price_of, track, view_of
 from planner.rules.opposed import ground, state, stats, wounds
 from planner.rules.opposed.sheet import UNARMED, OpposedAction, OpposedSheet
-from planner.rules.opposed.state import METRE, Action, Body, State
+from planner.rules.opposed.state import METRE, Body, Member, State
 
 MARKS = {"superficial": "/", "aggravated": "X", "lethal": "*"}
 PACE = 2 * ground.USUAL_SPEED
@@ -65,16 +65,18 @@ def derived_values(fight: Fight[OpposedSheet, State], who: MemberId) -> dict[str
             {
                 "name": action.name,
                 "pool": max(stats.weapon_pool(member, 0, index), 1),
-                "does": describe(action, member.actions[index]),
+                "does": describe(action, member, index),
             }
             for index, action in enumerate(sheet.usable_actions)
         ],
     }
 
 
-def describe(written: OpposedAction, action: Action) -> str:
+def describe(written: OpposedAction, member: Member, index: int) -> str:
     """What an action does and costs, in a few words."""
-    parts = [f"{written.damage or written.effect}" + (f" {written.bonus:+}" if written.bonus else "")]
+    action = member.actions[index]
+    damage = damage_dealt(written, OpposedSheet.DAMAGE_TYPES, claws_of(member, member.boosted))
+    parts = [f"{damage or written.effect}" + (f" {written.bonus:+}" if written.bonus else "")]
     parts += [f"for {words.counted(written.lasts, 'turn')}"] if written.lasts else []
     parts += [words.counted(action.amount, "box", "boxes")] * (written.effect == "heal")
     parts += [f"{'power' if written.is_power else written.kind} {written.reach:g} m"] * (written.effect != "hide")
@@ -90,7 +92,7 @@ def menace(fight: Fight[OpposedSheet, State], who: MemberId, target: MemberId) -
     member, other = scene.members[who], scene.members[target]
     harm, reach = 0.0, 0
     for index, action in enumerate(member.actions[: stats.weapon_count(member)]):
-        if severity := wounds.severity_on(action, other):
+        if severity := wounds.severity_on(action, other, claws_of(member, member.boosted)):
             pool = stats.weapon_pool(member, member.boosted, index)
             # Dodge runs out, and even a poor pool sometimes wins.
             margin = _SUCCESSES_A_DIE * max(pool - stats.dodge_pool(other, other.boosted, action.weapon, 0) / 2, 0.5)
