@@ -41,6 +41,7 @@ def candidates(
 ) -> Iterator[GamePlan]:
     """Plans to race against a mix, from the likeliest to gain. `gains` are those that screening has found.
 
+    First comes whatever one order or temperament would make of the mix, since any player can try that.
     Some settings gain only together, most often because they change who meets whom in the first turn. Few of the many
     pairs do that, and no fight is needed to find them, so it looks at the openings of up to `most` plans.
     """
@@ -50,12 +51,12 @@ def candidates(
     def with_more(*stages: Iterable[Iterable[Setting]]) -> Iterator[GamePlan]:
         return (with_settings(plan, more) for stage in stages for more in stage for plan in (mix.likeliest, ()))
 
-    yield from (with_settings(plan, [style]) for plan, style in product((*mix.played, ()), styles))
+    yield from starmap(as_if_directed, product((*mix.played, ()), styles))
     for plan in islice(with_more(zip(broad), combinations(broad, 2), zip(settings)), 0 if None in seen else most):
         if opening(plan) not in seen:
             seen.add(opening(plan))
             yield plan
-    yield from starmap(as_if_directed, product(mix.played, styles))
+    yield from (with_settings(plan, [style]) for plan, style in product(mix.played, styles))
     yield from with_more(zip(broad), ((style, each) for each in broad for style in styles))
 
 
