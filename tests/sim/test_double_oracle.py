@@ -22,10 +22,10 @@ class Pennies:
     def __init__(self, sides):
         self.scene, self.work = SimpleNamespace(sides=[SimpleNamespace(key=n, team=n) for n in range(sides)]), 0
 
-    def scores(self, dice, wanted):
+    def scores(self, wanted):
         return {profile: np.tile(self._wins(profile), (fights, 1)) for profile, fights in wanted.items()}
 
-    def count(self, dice, profile):
+    def count(self, profile):
         return 0
 
     def opening(self, side, plan):
@@ -56,6 +56,11 @@ def test_of_all_the_pairs_of_settings_one_with_a_new_opening_is_raced_first():
     settings = [Setting("distance", "far"), *(Setting(knob, "more") for knob in ("patience", "aim", "attrition"))]
     found = candidates(PlanMix(), settings, {}, lambda plan: set(plan) == set(settings[2:]), 100)
     assert next(found) == tuple(settings[2:])
+
+
+def test_what_a_temperament_would_leave_of_a_plan_is_raced_first():
+    ward, wary = Setting("ward", "safe", (), "Ann"), Setting("caution", "wary")
+    assert next(candidates(PlanMix(((HEADS, ward),)), [wary], {}, lambda _: None, 100)) == (HEADS, wary)
 
 
 def test_a_run_of_luck_for_the_mix_counts_against_a_plan_only_if_the_plan_shared_it():
