@@ -93,6 +93,17 @@ def test_a_sheet_as_a_player_types_it_loses_nothing_unsaid():
     assert "Prowess" not in member.left_out
 
 
+def test_a_live_action_sheet_has_its_focuses_in_brackets():
+    member = Member("Physical 5 (Dexterity)\nSocial 7 (Appearance)\nMental 3 (Perception)\nMelee x4, Generation 2")
+    assert (member.sheet.focuses, member.left_out) == (("dexterity", "appearance", "perception"), "")
+
+
+def test_the_boxes_after_a_rating_are_not_more_dots():
+    member = Member("Strength 3, Dexterity 2, Stamina 2\nHealth ●●●●●●● ☒☒☐☐☐☐☐\nWillpower ●●●● ☐☐☐☐")
+    assert (member["health"], member["willpower"]) == (7, 4)
+    assert ("boxes of Health" in member.left_out, "Willpower" in member.left_out) == (True, False)
+
+
 @pytest.mark.parametrize(
     "line", ["Cost: 1 Willpower", "Crinos: +3 Strength", "Speed, 10, Brawl, 2, Firearms", "Brawl 2 Firearms"]
 )

@@ -36,12 +36,23 @@ def test_more_attacks_are_numbered_and_take_any_key_of_an_action():
         ("surprised", "No", "surprised", False),
         ("Notes", '"Tall,\nand thin"', "description", "Tall, and thin"),
         ("STR", "4", "traits", {"strength": 4}),
+        ("Comp", "4", "traits", {"composure": 4}),
+        ("Disciplines", '"Vigor 2, 1 Celerity; Majesty ●●●"', "traits", {"vigor": 2, "celerity": 1, "majesty": 3}),
         ("armor", "-", "armor", 0),
         ("use", "bouncer", "willpower", None),
     ],
 )
 def test_any_key_of_a_member_is_a_column(heading, cell, key, value):
     assert getattr(Member(f"{HEAD},{heading}\nAda,2,7,{cell}\n").sheet, key) == value
+
+
+def test_what_a_list_of_ratings_does_not_rate_is_named():
+    member = Member(f"{HEAD},Skills,Disciplines\nAda,2,7,Melee 3 (Knives); Juggling 2,Vigor; Resilience 1\n")
+    assert member.sheet.traits == {"weaponry": 3, "resilience": 1}
+    assert member.report.left_out == [f'row 2 "Ada": {each}' for each in ("Knives", "Juggling 2", "Vigor")]
+    assert "each is a mortal, unless a column gives its kind" in member.report.assumed
+    with pytest.raises(ScenarioError, match="another in a list"):
+        imported(f"{HEAD},Brawl,Skills\nAda,2,7,2,Brawl 3\n")
 
 
 def test_a_cell_may_be_written_as_in_a_scenario():
@@ -82,7 +93,7 @@ def test_the_rules_are_those_that_it_suits():
         (f"{HEAD}\nAda,2,7\nada,2,7\n", 'row 3 "ada", name: more than one member has this name: see row 2'),
         (f"{HEAD},strenght\nAda,2,7,3\n", 'column "strenght": unknown column. Did you mean "strength"?'),
         (f"{HEAD},atack 2\nAda,2,7,Bat\n", 'Did you mean "attack 2"?'),
-        (f"{HEAD},Init\nAda,2,7,3\n", 'Did you mean "initiative"?'),
+        (f"{HEAD},Initiat\nAda,2,7,3\n", 'Did you mean "initiative"?'),
         ("name,defense,stamina,Max health\nAda,2,2,9\n", 'Did you mean "health"?'),
         (f"{HEAD},physical\nAda,2,7,3\n", "belongs to mass rules"),
         (f"{HEAD},Defence\nAda,2,7,3\n", 'repeats "defense"'),

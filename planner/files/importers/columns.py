@@ -9,13 +9,15 @@ from typing import Any, Literal, NamedTuple
 from planner.errors import closest
 from planner.files.documents import check_values
 from planner.files.importers.grids import NAME_HEADINGS
+from planner.files.importers.labels import figure_names
 from planner.files.mending import read_toml
 from planner.files.tables import kinds_of
 from planner.rules.registry import find_rule_set, rule_set_names
 from planner.words import numeral, plain, squashed
 
-_OTHER_NAMES = {"hp": "health", "wp": "willpower", "notes": "description", "action": "attack", "dmg": "damage"}
+_OTHER_NAMES = {"notes": "description", "action": "attack", "dmg": "damage", "qty": "count", "quantity": "count"}
 _OTHER_NAMES |= dict.fromkeys(NAME_HEADINGS, "name")
+_LISTS_OF_RATINGS = ("skills", "disciplines")
 _SHORTEST_NAME = 3
 # "Player name" is not a slip, as "Max health" may be.
 _TEXTS = ("name", "notes", "description")
@@ -25,8 +27,8 @@ _LONGEST = 5000
 
 
 class Column(NamedTuple):
-    holder: Literal["member", "action", "trait", "either"]
-    """`either` is a key of the member that is a trait as well."""
+    holder: Literal["member", "action", "trait", "either", "ratings"]
+    """`either` is a key of the member that is a trait as well. `ratings` are several traits in one cell."""
     key: str
     annotation: Any = str
     part: str = ""
@@ -92,7 +94,10 @@ def _columns(rules: str) -> dict[str, Column]:
     keys |= dict.fromkeys(("side", "count", "use", "file"), str)
     columns = _action_columns(rules) | _by_key(Column("trait", trait) for trait in traits)
     columns |= _by_key(Column("either" if key in traits else "member", key, kind) for key, kind in keys.items())
-    other_names = _OTHER_NAMES | {attribute[:_SHORTEST_NAME]: attribute for attribute in sheet.ATTRIBUTES}
+    columns |= _by_key(Column("ratings", name) for name in _LISTS_OF_RATINGS)
+    other_names = {
+        name: squashed(key) for name, key in (figure_names() | _OTHER_NAMES).items() if squashed(key) in columns
+    }
     outright = {f"{key}pool": Column("member", key) for key in keys if key in traits}
     return {name: columns[key] for name, key in other_names.items()} | outright | columns
 

@@ -40,8 +40,8 @@ def read_labels(labels: Labels, place: Place, character: Character) -> None:
     sheet = character.sheet
     traits = {*sheet.ATTRIBUTES, *sheet.OTHER_TRAITS}
     is_short = _is_short_block(labels, {*traits, *sheet.model_fields})
-    figures, before = _figures(labels, {*traits, *sheet.model_fields}, place), len(place.problems)
-    if earlier := [each for each in labels.others if plain(each).split("_")[0] in _EARLIER]:
+    figures, before = figures_in(labels, {*traits, *sheet.model_fields}, place), len(place.problems)
+    if earlier := [each for each in labels.others if plain(each).rpartition("_")[0] in _EARLIER]:
         place.report(f"seems to be a sheet for an earlier edition, since it has {listed(earlier)}.")
     elif strange := sorted(figures.keys() & attributes() - traits - set(STANDARD_POOLS * is_short)):
         place.report(f"has {listed(map(title, strange))}, which {character.rules} rules do not. Choose other rules.")
@@ -65,8 +65,12 @@ def read_labels(labels: Labels, place: Place, character: Character) -> None:
     catalogue = {squashed(power.name) for power in character.catalogue}
     mentioned = [each for each in (*labels.others, *labels.remarks) if squashed(each) in catalogue]
     _take_figures(figures, powers, [*labels.words.get("powers", ()), *mentioned], is_short, character)
-    _take_words(labels, character)
-    character.leave_out("on the sheet", (each for each in labels.others if each not in mentioned))
+    # A live-action sheet has each attribute's focus in brackets after it.
+    focuses = [
+        each for each in labels.others if "focus" in sheet.model_fields and plain(each) in (*attributes(), *_EARLIER)
+    ]
+    _take_words(labels, [*labels.words.get("focus", ()), *focuses], character)
+    character.leave_out("on the sheet", (each for each in labels.others if each not in (*mentioned, *focuses)))
     character.report.left_out += labels.left_out
 
 
@@ -75,7 +79,7 @@ def _is_short_block(labels: Labels, known: set[str]) -> bool:
     return "hunger" in known and {"physical", "health"} <= labels.figures.keys() and "strength" not in labels.figures
 
 
-def _figures(labels: Labels, known: set[str], place: Place) -> dict[str, list[int]]:
+def figures_in(labels: Labels, known: set[str], place: Place) -> dict[str, list[int]]:
     """Each is a number, or what is left and then the most, under this rule set's name for it."""
     found = {}
     for key, values in labels.figures.items():
@@ -145,13 +149,14 @@ def _take_figures(
             character.leave_out(f"what {character.rules} rules lack", [f"{title(key)} {figure}"])
 
 
-def _take_words(labels: Labels, character: Character) -> None:
+def _take_words(labels: Labels, focuses: list[str], character: Character) -> None:
     for key in ("clan", "sect", "tribe", "auspice"):
         character.keys |= {key: labels.words[key][0]} if key in labels.words else {}
-    for key in ("focus", "merits", "flaws"):
-        if key == "focus" and key in labels.words and key in character.sheet.model_fields:
-            character.keys[key] = labels.words[key]
-        else:
-            character.leave_out(key, labels.words.get(key, ()))
+    if focuses and "focus" in character.sheet.model_fields:
+        character.keys["focus"] = focuses
+    else:
+        character.leave_out("focus", focuses)
+    for key in ("merits", "flaws"):
+        character.leave_out(key, labels.words.get(key, ()))
     unrated = (key for key in labels.empty if key not in (*labels.figures, *STANDARD_POOLS))
     character.leave_out("labels with no figure beside them", map(title, unrated))

@@ -22,8 +22,12 @@ _WORDS = {
     "": "player playername concept chronicle sire ambition desire virtue vice predator predatortype covenant age",
 }
 _OTHER_NAMES = {"hp": "health", "wp": "willpower", "bp": "blood_potency", "bloodpool": "blood", "init": "initiative"}
-_FULL = f"{FULL_DOTS}*■◼☑☒✓✔◉"
+_OTHER_NAMES |= {"stam": "stamina", "comp": "composure", "manip": "manipulation"}
+_TICKED = "■◼☑☒✓✔"
+_FULL = f"{FULL_DOTS}*◉{_TICKED}"
 _DOTS = f"[{_FULL}{EMPTY_DOTS}□◻☐]"
+# After a rating in dots, boxes are its track. One table ticks what is spent, and another what is left.
+_TRACK = re.compile(f"(?<=[{FULL_DOTS}{EMPTY_DOTS}])[{_TICKED}□◻☐]+$")
 # A number, such as "3", "x3" or "5/7", or a row of dots.
 _VALUE = re.compile(rf"((?<![\w.+-])[+x]?\d{{1,4}}(?:\.0+)?(?: ?/ ?\d{{1,3}})?(?![\w/]|\.\d)|{_DOTS}(?: ?{_DOTS})*+)")
 _TICKS = {"x": "●", "true": "●", "false": "○"}
@@ -72,12 +76,7 @@ def figure_names() -> dict[str, str]:
     """The traits and keys that take a figure, by each way of writing them."""
     sheets = [find_rule_set(rules).sheet for rules in rule_set_names()]
     names = (*FIGURES, *(name for sheet in sheets for name in sheet.ATTRIBUTES + sheet.OTHER_TRAITS))
-    short = {name[:3]: name for name in attributes()} | {
-        "stam": "stamina",
-        "comp": "composure",
-        "manip": "manipulation",
-    }
-    return short | _OTHER_NAMES | {squashed(name): name for name in names}
+    return {name[:3]: name for name in attributes()} | _OTHER_NAMES | {squashed(name): name for name in names}
 
 
 def figure_for(label: str) -> str | None:
@@ -90,7 +89,7 @@ def word_for(label: str) -> str | None:
     return next((key for key, names in _WORDS.items() if squashed(label[:40]) in names.split()), None)
 
 
-def labels_in(rows: Iterable[Sequence[str]]) -> Labels:
+def labels_in(rows: Iterable[Sequence[str]], has_title: bool = True) -> Labels:
     """Each row is a line's cells. A first row of one cell, with no figure and no label, is the name."""
     found = Labels()
     for number, row in enumerate(
@@ -98,7 +97,7 @@ def labels_in(rows: Iterable[Sequence[str]]) -> Labels:
     ):
         pieces = [piece.strip() for cell in row for piece in _pieces_of(cell) if piece.strip()]
         is_title = not number and len(pieces) == 1 and not figure_for(_VALUE.split(pieces[0])[0].strip())
-        if is_title and word_for(pieces[0]) is None:
+        if has_title and is_title and word_for(pieces[0]) is None:
             found.words["title"] = pieces
         else:
             _read_row(pieces, found)
@@ -170,11 +169,13 @@ def _read_entries(entries: list[_Entry], found: Labels) -> None:
         for label, values, _ in run:
             if values:
                 found.add(label, _as_figures(values))
-            elif not (key := figure_for(label)):
+                if (track := _TRACK.search("".join(values).replace(" ", ""))) and set(track[0]) & set(_TICKED):
+                    found.others.append(f"the ticked boxes of {one_line(label, 60)}")
+            elif label and not figure_for(label):
                 # A rating that could not be read, as in "Vigor II", must not pass unmentioned.
                 is_rated = figure_for(label.rpartition(" ")[0]) and not _HEADING.match(label)
                 (found.others if is_rated else found.remarks).append(one_line(label, 60))
-            elif end < len(entries) and not figure_for(entries[end].label):
+            elif (key := figure_for(label)) and end < len(entries) and not figure_for(entries[end].label):
                 found.empty.append(key)
 
 
@@ -212,5 +213,5 @@ def _as_figures(values: Sequence[str]) -> list[str]:
     numbers = [numeral(each).replace(" ", "").lstrip("+x").split(".")[0] for each in values if each[-1].isdecimal()]
     if len(numbers) >= _DOTS_IN_A_ROW and set(numbers) <= {"0", "1"}:
         return [str(numbers.count("1"))]
-    dots = "".join(each for each in values if not each[-1].isdecimal())
+    dots = _TRACK.sub("", "".join(each for each in values if not each[-1].isdecimal()).replace(" ", ""))
     return numbers + [str(sum(dot in _FULL for dot in dots))] * bool(dots)

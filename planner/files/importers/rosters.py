@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, get_args
 
 from planner.errors import suggestion
@@ -11,6 +12,8 @@ from planner.files.importers.characters import Character
 from planner.files.importers.columns import Column, cell_value, column_for, doubt_about
 from planner.files.importers.fifth_edition import EXCEPTIONAL_POOLS, STANDARD_POOLS
 from planner.files.importers.grids import Grid
+from planner.files.importers.labelled import figures_in
+from planner.files.importers.labels import labels_in, text_rows
 from planner.files.importers.results import SUPPORTED, ImportReport, Row, named, one_line
 from planner.files.layouts import find_weapon, layout_of
 from planner.files.tables import Place
@@ -103,7 +106,9 @@ class _Roster:
             if name and "count" not in row.written and first_rows.setdefault(name, row.where) != row.where:
                 self.place.at(row.where, "name").report(f"more than one member has this name: see {first_rows[name]}.")
         usual = getattr(self.rule_set.sheet.model_fields.get("kind"), "default", "mortal")
-        if usual != "mortal" and any(not row.written.keys() & {"kind", "use", "file"} for row in rows):
+        kindless = [row.written for row in rows if not row.written.keys() & {"kind", "use", "file"}]
+        disciplines = self.rule_set.sheet.DISCIPLINES
+        if any(usual != "mortal" or {"clan", *disciplines} & {*each, *each.get("traits", ())} for each in kindless):
             self.report.assumed.append(f"each is a {usual}, unless a column gives its kind")
         self.report.took.append(f"{counted(len(rows), 'row')}: {named([_title(row.written) for row in rows])}")
         return [row._replace(side=row.side and spellings[row.side.casefold()]) for row in rows]
@@ -128,13 +133,15 @@ class _Roster:
         return Row(written, one_line(written.pop("side", "")) or None, where)
 
     def _member(self, cells: list[str], place: Place) -> dict[str, Any]:
-        written: dict[str, Any] = {}
+        written, listed = dict[str, Any](), dict[str, str]()
         tables, actions = defaultdict[str, dict[str, Any]](dict), defaultdict[int, dict[str, Any]](dict)
         has_attributes = any(column.key in self.rule_set.sheet.ATTRIBUTES for _, column, _ in self._given(cells))
         for index, column, text in self._given(cells):
             if column.holder == "trait" or (column.holder == "either" and has_attributes):
                 tables["traits"][column.key] = text
                 self._note_reading(column)
+            elif column.holder == "ratings":
+                listed |= self._ratings_in(text, place)
             elif column.holder == "member" and column.part:
                 tables[column.key][column.part] = text
             else:
@@ -143,6 +150,8 @@ class _Roster:
                     holder[column.key] = cell_value(text, column.annotation)
                 except ValueError as error:
                     place.at(one_line(self.headings[index])).report(str(error))
+        for name in (name for name, dots in listed.items() if numeral(tables["traits"].setdefault(name, dots)) != dots):
+            place.at(name).report("has one rating in its own column, and another in a list. Keep one.")
         # A trait of the user's own may be given only to a member whose pool uses it.
         in_pools = self._pool_words(cells)
         for index, name in self.own_traits.items():
@@ -154,6 +163,17 @@ class _Roster:
         written |= {key: part for key, part in parts.items() if part}
         is_short = "physical" in tables["traits"] and "physical" not in self.rule_set.sheet.ATTRIBUTES
         return self._short_block(written, place) if is_short else written
+
+    def _ratings_in(self, text: str, place: Place) -> dict[str, str]:
+        """Those of a list such as "Potence 2, Celerity 1". An entry that says any more is named as left out."""
+        known, found = set(self.rule_set.sheet.OTHER_TRAITS), dict[str, str]()
+        for entry in filter(str.strip, chain.from_iterable(text_rows(text))):
+            labels = labels_in([[entry]], has_title=False)
+            figures = figures_in(labels, known, place)
+            found |= {name: str(dots) for name, (dots, *_) in figures.items() if name in known}
+            unread = labels.others + labels.remarks if figures and figures.keys() <= known else [entry.strip()]
+            self.report.left_out += [f"{place.path[-1]}: {named(unread)}"] if unread else []
+        return found
 
     def _action(self, keys: dict[str, Any], number: int, place: Place) -> dict[str, Any]:
         """A weapon may be given by its name alone, if it is in the list."""
