@@ -2,7 +2,7 @@
 
 from planner.core.boosts import cost_of_boosts
 from planner.core.records import assign, part, record, rule
-from planner.core.state import WILLPOWER, MemberId
+from planner.core.state import NOBODY, WILLPOWER, MemberId
 from planner.direction.briefs import brief_of, keeps_reserve
 from planner.rules.mass import acting, ground, legality, stats
 from planner.rules.mass.state import BLOOD, FOR_A_CHALLENGE, FOR_THE_FIGHT, Member, Preparation, Scene
@@ -29,12 +29,27 @@ def _copy_form(shape: TurnForm, source: TurnForm) -> None:
 
 
 @rule
-def _turn_reach(member: Member, rounds: int) -> int:
-    """How far off someone can be, and still be attacked within so many rounds."""
+def _longest_reach(member: Member) -> int:
     reach = 0
     for action in member.actions[: stats.weapon_count(member)]:
         reach = max(reach, action.reach)
-    return reach + (2 * rounds - 1) * ground.STEPS_IN_A_MOVE
+    return reach
+
+
+@rule
+def _turn_reach(member: Member, rounds: int) -> int:
+    """How far off someone can be, and still be attacked within so many rounds."""
+    return _longest_reach(member) + (2 * rounds - 1) * ground.STEPS_IN_A_MOVE
+
+
+@rule
+def _dares_approach(scene: Scene, member: Member, foe: Member) -> bool:
+    """Whether fear leaves it the ground from which it would strike."""
+    short = ground.distance(member, foe) - _longest_reach(member) if scene.mapped else 0
+    if short <= 0:
+        return True
+    x, y = ground.toward(member, foe, short)
+    return ground.feared_near(scene, member, x, y) == NOBODY
 
 
 @rule
@@ -43,7 +58,8 @@ def _contact(scene: Scene, appraisal: Appraisal, who: MemberId, rounds: int) -> 
     member, foes, strikes, is_struck = scene.members[who], appraisal.camps[THEM].members, False, False
     for enemy in foes.members[: foes.count]:
         foe = scene.members[enemy]
-        is_open = legality.is_able(scene, member) and not legality.bar_on_harming(scene, member, enemy)
+        is_open = not strikes and legality.is_able(scene, member) and not legality.bar_on_harming(scene, member, enemy)
+        is_open = is_open and _dares_approach(scene, member, foe)
         gap, near = ground.distance(member, foe) * scene.mapped, ground.STEPS_IN_A_MOVE
         if gap <= near:
             strikes, is_struck = strikes or is_open, True

@@ -27,6 +27,13 @@ def test_one_who_may_harm_nobody_buys_no_extra_rounds(feared, spends):
     assert choice_of(frighten(stage, "a", *feared)).preparations[0].celerity == spends
 
 
+@pytest.mark.parametrize(("at", "spends"), [([7, 0], 0), ([-7, 0], 1)])
+def test_it_buys_no_extra_rounds_for_an_enemy_who_stands_by_one_whom_it_fears(at, spends):
+    enemies = [sheet("b", weapon(pool=5), at=[8, 0]), sheet("c", weapon(pool=5), at=at)]
+    stage = Stage([sheet("a", traits={"celerity": 3}, at=[0, 0])], enemies)
+    assert choice_of(frighten(stage, "a", "b")).preparations[0].celerity == spends
+
+
 def test_it_goes_round_one_whom_it_fears_to_reach_another():
     stage = Stage([sheet("a", at=[0, 0], initiative=20)], [sheet("b", at=[6, -3]), sheet("c", at=[12, 0])])
     deed = choice_of(frighten(stage, "a", "b").until("a")).deed
