@@ -101,7 +101,7 @@ def _other_weights(rules):
 
 
 def _replies(loaded, side):
-    """Ways to play that no game plan can say: other weights in the objective, a fixed script, and other directions."""
+    """Ways to play beyond the probe's: other weights in the objective, a fixed script, and other directions."""
     own = next(each for each in loaded.sides if each.name == side).members
     directions = [{"temperament": name} for name in ("protective", "dramatic")]
     directions += [{"orders": [f"protect {each.name}"]} for each in own[: len(own) * (len(own) > 1)]]
