@@ -85,10 +85,13 @@ def test_a_sheet_as_a_player_types_it_loses_nothing_unsaid():
     member = Member(
         "Name: Brick   Clan: Brujah   Predator Type: Alleycat Generation: 12th\n"
         "Strength 4, Dexterity 3, Stamina 3, Charisma 2\nBrawl x4, Firearms two, Fortitude II\n"
-        "Potence 2 (Soaring Leap, Prowess)\nPresence 1 - Daunt\nEquipment: Knife, Lockpicks"
+        "Potence 2 (Soaring Leap, Prowess)\nPresence 1 - Daunt\nWeapons: Knife\nEquipment: Knife, Pistol, Lockpicks"
     )
     assert (member.sheet.name, member.sheet.clan, member.sheet.traits["brawl"]) == ("Brick", "Brujah", 4)
-    assert (set(member.sheet.powers), "Knife" in member.pools) == ({"Prowess", "Daunt", "Blood Surge", "Mend"}, True)
+    assert (set(member.sheet.powers), {"Knife", "Pistol"} <= set(member.pools)) == (
+        {"Prowess", "Daunt", "Blood Surge", "Mend"},
+        True,
+    )
     assert all(each in member.left_out for each in ("Firearms two", "Fortitude II", "Soaring Leap", "Lockpicks"))
     assert "Prowess" not in member.left_out
 

@@ -103,8 +103,8 @@ def _take_kind(labels: Labels, character: Character) -> None:
 
 
 def _take_gear(labels: Labels, pools: dict[str, int], character: Character) -> None:
-    unlisted = []
-    for written in (*labels.words.get("weapons", ()), *labels.words.get("equipment", ())):
+    unlisted, gear = [], (*labels.words.get("weapons", ()), *labels.words.get("equipment", ()))
+    for written in {squashed(each): each for each in gear}.values():
         name = re.split(r"[(\[+\d]", written)[0].strip()
         if armor := find_armor(character.rules, name):
             character.keys["armor"] = armor
