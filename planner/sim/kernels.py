@@ -1,4 +1,4 @@
-"""Getting a rule set's kernels: on a second core too if they must be compiled, and giving up once that has failed."""
+"""Getting a rule set's kernels: compiling them in other processes if need be, and giving up once that has failed."""
 
 import pickle
 import subprocess
@@ -42,6 +42,10 @@ def load(wanted: Sequence[Wanted], announce: Announce) -> "list[MachineCode]":
     def before_a_wait() -> None:
         _compile_behind(tuple(dict.fromkeys(reversed(wanted))))
         announce()
+        # LLVM cannot answer Ctrl-C for seconds at a time, and Numba's memory is never given back.
+        helper = _helper_for(tuple(dict.fromkeys(wanted)))
+        while helper.is_alive():
+            helper.join(0.2)
 
     return [load_one(each, before_a_wait) for each in wanted]
 
@@ -67,12 +71,16 @@ def load_one(wanted: Wanted, announce: Announce) -> "MachineCode":
     return _loaded[wanted]
 
 
-@cache
 def _compile_behind(wanted: tuple[Wanted, ...]) -> None:
-    """Another process fills the cache from the other end. If it fails, this one only has more to do."""
+    """A second core fills the cache from the other end."""
+    if sum(each not in _loaded for each in wanted) > 1 and all_cores() > 1:
+        _helper_for(wanted)
+
+
+@cache
+def _helper_for(wanted: tuple[Wanted, ...]) -> threading.Thread:
+    """It lasts while another process puts these in the cache. Any that it fails to leave there are compiled here."""
     missing = [each for each in wanted if each not in _loaded]
-    if len(missing) < 2 or all_cores() < 2:
-        return
 
     def run() -> None:
         try:
@@ -81,7 +89,8 @@ def _compile_behind(wanted: tuple[Wanted, ...]) -> None:
         except (OSError, pickle.PicklingError, AttributeError) as error:
             logger().debug("no help with compiling", error=error)
 
-    threading.Thread(target=run, daemon=True).start()
+    (helper := threading.Thread(target=run, daemon=True)).start()
+    return helper
 
 
 def compile_failure() -> str:

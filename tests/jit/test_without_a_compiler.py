@@ -12,6 +12,7 @@ from planner.diagnostics import say_once
 from planner.rules.registry import lay_out
 from planner.sim import kernels
 from planner.sim.arrivals import Arrivals
+from planner.sim.compiled import _policy
 from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents
 from planner.table import commands
@@ -97,3 +98,13 @@ def test_rough_odds_come_first_while_the_rules_are_compiled(monkeypatch, tmp_pat
     rough = _play_on(Moment(duel(), {"A": "fast", "B": "fast"}, may_be_rough=True))
     assert (rough.is_rough, "being compiled" in rough.caveats, kernels.compile_failure()) == (True, True, "")
     assert len(behind[0]) == 2
+
+
+def test_the_process_that_must_answer_ctrl_c_leaves_compiling_to_another(monkeypatch, tmp_path):
+    monkeypatch.setenv("ANTAGONIST_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr(kernels, "_loaded", {})
+    monkeypatch.setattr(kernels, "_failures", [])
+    monkeypatch.setattr("planner.jit.compiler.compile_rule", lambda *_: 1 / 0)
+    kernel = Agents(duel(), "random", "").policies[0].kernel
+    (code,) = kernels.load([kernels.Wanted(_policy, (lay_out(duel()).MACHINE, kernel))], lambda: None)
+    assert code.address
