@@ -189,14 +189,13 @@ def _lead(plan: GamePlan, own: Floats, usual: Floats, longer: Floats) -> Lead:
     shared = min(max(_covariance(own, usual) / max(_covariance(usual, usual), 1e-9), 0), 1)
     unshared = own - shared * usual
     gain = unshared.mean() - (1 - shared) * longer.mean()
-    variance = _covariance(unshared, unshared) / len(own) + (1 - shared) ** 2 * _covariance(longer, longer) / len(
-        longer
-    )
+    variance = _covariance(unshared, unshared) / len(own)
+    variance += (1 - shared) ** 2 * _covariance(longer, longer) / len(longer)
     return Lead(plan, round(float(gain), 6), round(sqrt(variance), 6))
 
 
 def _covariance(first: Floats, second: Floats) -> float:
-    """NumPy's own takes ten times as long on so few numbers."""
+    """On so few numbers, NumPy's own spends most of its time setting up."""
     return float((first - first.sum() / len(first)) @ (second - second.sum() / len(second))) / len(first)
 
 
