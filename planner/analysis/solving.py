@@ -1,7 +1,8 @@
 """Solving a scenario exactly, with either side held to a policy or not."""
 
 import time
-from collections.abc import Container
+from collections.abc import Callable, Container
+from contextlib import suppress
 from itertools import product
 from math import prod
 from typing import Any
@@ -26,9 +27,9 @@ def solve_exactly(scenario: Scenario, policies: PolicyChoice, runner: Runner) ->
 
     Where a side mixes game plans, each is solved by itself, so a best reply knows which one it is up against.
     """
-    game, agents = exact_game(scenario), Agents(scenario.without_policies(), policies, PERFECT)
-    if watched := [1 - side for side, policy in enumerate(agents.policies) if policy.study_model]:
-        game = exact_game(scenario, watched)
+    _game_maker(scenario.rules)
+    agents = Agents(scenario.without_policies(), policies, PERFECT)
+    game = exact_game(scenario, [1 - side for side, policy in enumerate(agents.policies) if policy.study_model])
     for name in {"random", "master"} & set(agents.names.values()):
         raise AntagonistError(
             f'The chance of each choice of {name} is not known, so there is no exact reply. Use "arena".'
@@ -50,11 +51,12 @@ def solve_exactly(scenario: Scenario, policies: PolicyChoice, runner: Runner) ->
 
 def exact_game(scenario: Scenario, watched: Container[SideId] = ()) -> ExactGame[Any]:
     """The fight as the exact solver sees it. Raises AntagonistError if it cannot be solved."""
-    try:
-        make = find_policy(PERFECT, scenario.rules).exact_game
-    except AntagonistError:
-        make = None
-    if make is None:
-        raise AntagonistError(f"Only collective combat can be solved exactly, and this is {scenario.rules} combat.")
-    game: ExactGame[Any] = make(lay_out(scenario).decision_with(0, explain=False), watched)
-    return game
+    return _game_maker(scenario.rules)(lay_out(scenario).decision_with(0, explain=False), watched)
+
+
+def _game_maker(rules: str) -> Callable[..., ExactGame[Any]]:
+    """Raises AntagonistError for a rule set that has none."""
+    with suppress(AntagonistError):
+        if make := find_policy(PERFECT, rules).exact_game:
+            return make
+    raise AntagonistError(f"Only collective combat can be solved exactly, and this is {rules} combat.")

@@ -28,6 +28,9 @@ class Option:
         return f"{self.name} {self.detail}".strip()
 
 
+NO, YES = Option("No"), Option("Yes")
+
+
 @dataclass(frozen=True)
 class Question:
     """Its answer is a number from `low` to `high`: the place of an option, if it has any. All of them are legal."""
@@ -51,6 +54,10 @@ class Question:
     """The answer of one who always takes what is offered."""
     could_matter: bool = True
     """False if taking what is offered could not turn the result."""
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.options == (NO, YES)
 
     @property
     def situation(self) -> str:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from planner.core.state import ATTACKING
+from planner.direction.temperaments import TEMPERAMENTS
 from planner.limits import MAX_POOL
 
 
@@ -39,8 +40,8 @@ class Knob:
 
 # A temperament that says how much a member risks or spends also fixes every other way of risking or spending.
 _RISK = ("caution", "loyalty", "wards")
-_UNSPARING = {"loyalty": 0, "thrift": 0}
 _TARGETS = ("spread", "mercy", "wanted")
+_CAUTIOUS, _BERSERK, _PROTECTIVE = (TEMPERAMENTS[each].weights() for each in ("cautious", "berserk", "protective"))
 
 KNOBS = {
     "first": Knob(
@@ -60,7 +61,7 @@ KNOBS = {
         {
             "bold": Level("fight boldly", {"caution": 0.5}),
             "careful": Level("fight with some care", {"caution": 1.6}),
-            "wary": Level("fight warily", {"caution": 3, "relents": 1}),
+            "wary": Level("fight warily", {**_CAUTIOUS, "relents": 1}),
         },
         (*_RISK, "duty"),
         clears=("pressing", "abandon"),
@@ -68,7 +69,7 @@ KNOBS = {
     # With no caution at all, a member would not run when its side's morale breaks.
     "abandon": Knob(
         About.MEMBER,
-        {"on": Level("attack with no thought of safety or cost", {"caution": 0.1, "duty": ATTACKING, **_UNSPARING})},
+        {"on": Level("attack with no thought of safety or cost", {**_BERSERK, "caution": 0.1, "duty": ATTACKING})},
         (*_RISK, "duty", "thrift"),
         clears=("caution", "pressing", "willpower", "stores", "shielding", "ward", "loyalty"),
     ),
@@ -148,7 +149,7 @@ KNOBS = {
     ),
     "loyalty": Knob(
         About.SIDE,
-        {"high": Level("look after whoever would fall soonest", {"loyalty": 4})},
+        {"high": Level("look after whoever would fall soonest", _PROTECTIVE)},
         (*_RISK, "duty"),
         clears=("ward", "shielding"),
     ),

@@ -7,10 +7,12 @@ import threading
 import traceback
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from planner.diagnostics import logger, say_once
 from planner.errors import CompileError
+from planner.jit.fingerprint import cache_folder
 from planner.sim.pools import all_cores
 
 if TYPE_CHECKING:
@@ -84,6 +86,9 @@ def _helper_for(wanted: tuple[Wanted, ...]) -> threading.Thread:
 
     def run() -> None:
         try:
+            # Its work would be lost where the cache cannot be written.
+            cache_folder().mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=cache_folder()).close()
             given = pickle.dumps(sys.path) + pickle.dumps(missing)
             subprocess.run([sys.executable, "-P", "-c", _HELPER], input=given, capture_output=True, check=False)
         except (OSError, pickle.PicklingError, AttributeError) as error:

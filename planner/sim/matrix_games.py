@@ -1,4 +1,4 @@
-"""Zero-sum matrix games. The row player wants more."""
+"""Solving matrix games. In a zero-sum one, the row player wants more."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from ortools.linear_solver import pywraplp
 Floats = NDArray[np.float64]
 
 TOLERANCE = 1e-9
+_MATCHING_STEPS = 200
 
 
 class Equilibrium(NamedTuple):
@@ -67,3 +68,29 @@ def _solve_by_lp(payoffs: Floats) -> Equilibrium:
     rows = np.abs([limit.dual_value() for limit in limits])
     columns = np.abs([weight.solution_value() for weight in weights])
     return Equilibrium(float(least + span * (1 / objective.Value() - 1)), rows / rows.sum(), columns / columns.sum())
+
+
+def near_equilibrium(payoffs: Floats) -> list[Floats]:
+    """For any number of players. `payoffs` has an axis for each one's strategies, and then one for who is paid.
+
+    This is predictive regret matching. Among several players it need not converge, so its best average is kept.
+    """
+    mixes = [np.full(count, 1 / count) for count in payoffs.shape[:-1]]
+    totals, averages = [0 * each for each in mixes], [list(mixes)]
+    for step in range(1, _MATCHING_STEPS):
+        for player in range(len(mixes)):
+            regrets = _regrets(payoffs, mixes, player)
+            totals[player] = np.maximum(totals[player] + regrets, 0)
+            if (expected := np.maximum(totals[player] + regrets, 0)).any():
+                mixes[player] = expected / expected.sum()
+        averages.append([old + (new - old) * 2 / (step + 1) for old, new in zip(averages[-1], mixes, strict=True)])
+    return min(averages[::-10], key=lambda each: max(_regrets(payoffs, each, n).max() for n in range(len(each))))
+
+
+def _regrets(payoffs: Floats, mixes: list[Floats], player: int) -> Floats:
+    """What each of a player's strategies gains over its mix."""
+    values = np.moveaxis(payoffs[..., player], player, 0)
+    for other in reversed([*mixes[:player], *mixes[player + 1 :]]):
+        values = values @ other
+    regrets: Floats = (values - values @ mixes[player]).round(9)
+    return regrets

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from planner.core.questions import Option, Question
+from planner.core.questions import NO, Option, Question
 from planner.table import answering, asking
 from planner.table.answering import Part
 from planner.table.play import Play, afresh
@@ -193,7 +193,7 @@ def _throws(
         for inner, each in _throws(onward, onward.asked, began, count):
             # To stop at this throw is no further step, so it stands beside the others.
             stops = onward.asked.topic == "retest" and len(each.path.values) == len(onward.path.values) + 1
-            stops &= each.option.name == "No"
+            stops &= each.option.name == NO.name
             yield (
                 (heading, replace(each, option=replace(pick.option, detail="(no retest)"))) if stops else (inner, each)
             )

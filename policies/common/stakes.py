@@ -195,3 +195,8 @@ def common_knobs(scene: BaseScene, who: MemberId) -> Iterator[str]:
         yield "stores"
     if any(side.goal or side.survive for side in scene.sides):
         yield "aim"
+
+
+def has_allies(scene: BaseScene, who: MemberId) -> bool:
+    """Whether its side has, or had, another member."""
+    return sum(each.side == scene.members[who].side for each in scene.members) > 1

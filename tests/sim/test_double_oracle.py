@@ -22,10 +22,10 @@ class Pennies:
     def __init__(self, sides):
         self.scene, self.work = SimpleNamespace(sides=[SimpleNamespace(key=n, team=n) for n in range(sides)]), 0
 
-    def scores(self, wanted):
+    def scores(self, wanted, audited=None):
         return {profile: np.tile(self._wins(profile), (fights, 1)) for profile, fights in wanted.items()}
 
-    def count(self, profile):
+    def count(self, profile, audited=None):
         return 0
 
     def opening(self, side, plan):

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from planner.errors import closest
 from planner.files.documents import check_values
 from planner.files.importers.grids import NAME_HEADINGS
-from planner.files.importers.labels import figure_names
+from planner.files.importers.vocabulary import figure_names
 from planner.files.mending import read_toml
 from planner.files.tables import kinds_of
 from planner.rules.registry import find_rule_set, rule_set_names

@@ -6,7 +6,8 @@ from typing import get_args
 from planner.files.importers import fifth_edition
 from planner.files.importers.characters import Character
 from planner.files.importers.fifth_edition import EXCEPTIONAL_POOLS, STANDARD_POOLS, USUAL_POOLS, Power
-from planner.files.importers.labels import FIGURES, Labels, attributes
+from planner.files.importers.labels import Labels
+from planner.files.importers.vocabulary import FIGURES, attributes
 from planner.files.layouts import find_armor, find_weapon
 from planner.files.tables import Place
 from planner.model.pools import parse_pool

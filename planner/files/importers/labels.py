@@ -3,26 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from planner.files.importers.results import one_line
-from planner.rules.registry import find_rule_set, rule_set_names
-from planner.words import EMPTY_DOTS, FULL_DOTS, numeral, squashed
+from planner.files.importers.vocabulary import FIGURES, attributes, figure_for, word_for
+from planner.words import EMPTY_DOTS, FULL_DOTS, numeral
 
-FIGURES = ("health", "willpower", "defense", "initiative", "armor", "hunger", "vitae", "blood", "humanity", "essence")
-_WORDS = {
-    "name": "name character charactername",
-    "kind": "kind type splat template creature",
-    "weapons": "weapon weapons attack attacks",
-    "equipment": "equipment gear inventory possessions",
-    "powers": "power powers",
-    **{key: key for key in ("clan", "sect", "tribe", "auspice", "focus", "merits", "flaws")},
-    "": "player playername concept chronicle sire ambition desire virtue vice predator predatortype covenant age",
-}
-_OTHER_NAMES = {"hp": "health", "wp": "willpower", "bp": "blood_potency", "bloodpool": "blood", "init": "initiative"}
-_OTHER_NAMES |= {"stam": "stamina", "comp": "composure", "manip": "manipulation"}
 _TICKED = "■◼☑☒✓✔"
 _FULL = f"{FULL_DOTS}*◉{_TICKED}"
 _DOTS = f"[{_FULL}{EMPTY_DOTS}□◻☐]"
@@ -63,30 +50,6 @@ class Labels:
             known += [value for value in dict.fromkeys(values) if value not in known]
         elif label and values[0] != "0" and word_for(label) != "":
             self.others.append(f"{one_line(label, 60)} {values[0]}")
-
-
-@cache
-def attributes() -> set[str]:
-    """Those of every rule set."""
-    return {name for rules in rule_set_names() for name in find_rule_set(rules).sheet.ATTRIBUTES}
-
-
-@cache
-def figure_names() -> dict[str, str]:
-    """The traits and keys that take a figure, by each way of writing them."""
-    sheets = [find_rule_set(rules).sheet for rules in rule_set_names()]
-    names = (*FIGURES, *(name for sheet in sheets for name in sheet.ATTRIBUTES + sheet.OTHER_TRAITS))
-    return {name[:3]: name for name in attributes()} | _OTHER_NAMES | {squashed(name): name for name in names}
-
-
-def figure_for(label: str) -> str | None:
-    """The trait or key that a label names."""
-    return figure_names().get(squashed(label))
-
-
-def word_for(label: str) -> str | None:
-    """The key of a label that takes text. It is empty for one that cannot bear on a fight."""
-    return next((key for key, names in _WORDS.items() if squashed(label[:40]) in names.split()), None)
 
 
 def labels_in(rows: Iterable[Sequence[str]], has_title: bool = True) -> Labels:

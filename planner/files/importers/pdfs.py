@@ -9,7 +9,8 @@ from typing import Any
 from pypdf import PdfReader
 
 from planner.files.documents import StrangeFileError
-from planner.files.importers.labels import Labels, figure_for, figure_names, labels_in, word_for
+from planner.files.importers.labels import Labels, labels_in
+from planner.files.importers.vocabulary import figure_for, figure_names, word_for
 from planner.words import squashed
 
 # On the sheet that Progeny fills in, these are not the start of one trait's name alone.

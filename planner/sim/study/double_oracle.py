@@ -9,6 +9,7 @@ from math import sqrt
 from planner.core.dice import splitmix
 from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
+from planner.sim.study.audit import Audit
 from planner.sim.study.findings import Budget, PlanMix
 from planner.sim.study.neighbours import candidates, changes_from, promising_plans
 from planner.sim.study.population import Population, Shares, blended
@@ -61,6 +62,9 @@ class DoubleOracle(Population):
         self._trade_replies(budget)
         for side, shares in self.average.items():
             self.take(side, shares)
+        if not self._is_decided():
+            fights = self._unit_for(budget.audit - self.self_play.work)
+            self.mixes = Audit(self.self_play, self.mixes, self.searching).run(self.settings, fights, budget.audit)
         return [self.scored(side) if side in self.settings else each for side, each in enumerate(self.mixes)]
 
     def _trade_replies(self, budget: Budget) -> None:

@@ -19,6 +19,8 @@ class Budget(NamedTuple):
     rounds: int
     enough: float | None = None
     """A search for one side stops at this score."""
+    audit: float = 0.0
+    """The mixes are then audited, until the work comes to this much in all."""
 
 
 @dataclass(frozen=True)

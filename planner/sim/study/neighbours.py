@@ -15,6 +15,7 @@ _STYLES = (
     Setting("pressing", "on"),
     Setting("reserve", "all"),
 )
+_ALSO_DIRECTED = ("first", "ward", "loyalty", "spread")
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
 # In standard errors: how far ahead a change must look to join others.
 _PROMISING = 0.8
@@ -32,6 +33,15 @@ def _styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> li
     return sorted(styles, key=lambda each: (each != _STYLES[0], each.knob != "first", -gains.get(Change(each), 0.0)))
 
 
+def directed_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
+    """Whatever one order or temperament would make of a mix. Any player can try those."""
+    return _in_styles(mix, [each for each in settings if each in _STYLES or each.knob in _ALSO_DIRECTED])
+
+
+def _in_styles(mix: PlanMix, styles: Sequence[Setting]) -> Iterator[GamePlan]:
+    return starmap(as_if_directed, product((*mix.played, ()), styles))
+
+
 def candidates(
     mix: PlanMix,
     settings: Sequence[Setting],
@@ -41,7 +51,6 @@ def candidates(
 ) -> Iterator[GamePlan]:
     """Plans to race against a mix, from the likeliest to gain. `gains` are those that screening has found.
 
-    First comes whatever one order or temperament would make of the mix, since any player can try that.
     Some settings gain only together, most often because they change who meets whom in the first turn. Few of the many
     pairs do that, and no fight is needed to find them, so it looks at the openings of up to `most` plans.
     """
@@ -51,7 +60,7 @@ def candidates(
     def with_more(*stages: Iterable[Iterable[Setting]]) -> Iterator[GamePlan]:
         return (with_settings(plan, more) for stage in stages for more in stage for plan in (mix.likeliest, ()))
 
-    yield from starmap(as_if_directed, product((*mix.played, ()), styles))
+    yield from _in_styles(mix, styles)
     for plan in islice(with_more(zip(broad), combinations(broad, 2), zip(settings)), 0 if None in seen else most):
         if opening(plan) not in seen:
             seen.add(opening(plan))

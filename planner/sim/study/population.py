@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import product
+from itertools import islice, product
 from math import ceil, prod, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from planner.core.state import SideId
-from planner.direction.game_plans import GamePlan
-from planner.sim.matrix_games import Floats, equilibrium
+from planner.direction.game_plans import GamePlan, Setting
+from planner.sim.matrix_games import Floats, equilibrium, near_equilibrium
 from planner.sim.study.findings import PlanMix, pooled
 from planner.sim.study.self_play import Profile, SelfPlay
 
@@ -21,7 +21,7 @@ _LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05
 # In units of fights: each stage of a race of new plans.
 _RACING = 3
 _FEWEST_IN_A_RACE = 16
-_MOST_PASSES, _MOST_AVERAGED = 4, 12
+_MOST_PASSES = 4
 
 Shares = Mapping[GamePlan, float]
 
@@ -55,14 +55,8 @@ class Population:
     def take_the_best(self, side: SideId, plans: Iterable[GamePlan]) -> Lead:
         """Race as many plans as there is room for, and mix the winner in if it beats the side's mix."""
         mix, room = self.mixes[side], _RACING * self.unit // _FEWEST_IN_A_RACE
-        # The order of a plan's settings changes only how it is told.
-        known, entrants = {frozenset(each): each for each in mix.plans}, dict[GamePlan, None]()
-        for plan in plans:
-            if (plan := known.setdefault(frozenset(plan), plan)) not in mix.played:
-                entrants[plan] = None
-            if len(entrants) == room:
-                break
-        lead = self._race(side, list(entrants), _RACING)
+        entrants = (each for each in distinct(plans, mix.plans) if each not in mix.played)
+        lead = self._race(side, list(islice(entrants, room)), _RACING)
         if lead.is_convincing:
             self.mixes[side] = pooled(self.mixes[side], PlanMix((lead.plan,)))
             self._settle()
@@ -70,7 +64,7 @@ class Population:
 
     def remix(self) -> None:
         """For mixes that were made on fewer fights, or for another fight."""
-        if self._is_zero_sum and len(self.profiles({})) > 1:
+        if len(self.searching) > 1 and len(self.profiles({})) > 1:
             self._take_the_equilibrium({side: list(self.mixes[side].played) for side in self.searching})
         self._settle()
 
@@ -94,13 +88,7 @@ class Population:
         }
 
     def _settle(self) -> None:
-        if self._is_zero_sum:
-            self._grow_the_matrix_game()
-        else:
-            self._average_best_replies()
-
-    def _grow_the_matrix_game(self) -> None:
-        """A plan meets all the other side's only once it has beaten its own side's mix."""
+        """A plan meets all the other sides' only once it has beaten its own side's mix."""
         contending = {side: list(self.mixes[side].played) for side in self.searching}
         for _ in range(_MOST_PASSES):
             replies = {
@@ -113,26 +101,23 @@ class Population:
             self._take_the_equilibrium(contending)
 
     def _take_the_equilibrium(self, contending: Mapping[int, Sequence[GamePlan]]) -> None:
-        (first, rows), (second, columns) = contending.items()
-        cells = [each for row in rows for column in columns for each in self.profiles({first: row, second: column})]
-        # The more plans there are, the less hangs on any one pair.
-        fights = min(round(2 * self.unit / sqrt(len(cells))), self.unit)
-        scores = self.self_play.scores(dict.fromkeys(cells, fights))
-        payoffs = [scores[each][:, first].mean() for each in cells]
-        found = equilibrium(np.reshape(payoffs, (len(rows), len(columns))).round(6))
-        self.take(first, dict(zip(rows, found.rows.tolist(), strict=True)))
-        self.take(second, dict(zip(columns, found.columns.tolist(), strict=True)))
+        cells = [self.profiles(dict(zip(contending, each, strict=True))) for each in product(*contending.values())]
+        # The more plans there are, the less hangs on any one cell.
+        fights = min(ceil(2 * self.unit * len(cells) ** (1 / len(contending) - 1)), self.unit)
+        wanted = {each: ceil(chance * fights) for cell in cells for each, chance in cell.items()}
+        scores = self._mean_scores(wanted)
+        means = [sum(chance * scores[each] for each, chance in cell.items()) for cell in cells]
+        payoffs = np.reshape(means, (*map(len, contending.values()), -1))[..., list(contending)].round(6)
+        found = equilibrium(payoffs[..., 0])[1:] if self._is_zero_sum else near_equilibrium(payoffs)
+        for (side, plans), shares in zip(contending.items(), found, strict=True):
+            self.take(side, dict(zip(plans, shares.tolist(), strict=True)))
 
-    def _average_best_replies(self) -> None:
-        """Fictitious play, since among several sides best replies can go round in a circle. One side takes its best."""
-        for number in range(2, _MOST_AVERAGED):
-            before, step = list(self.mixes), 1 / number if len(self.searching) > 1 else 1.0
-            for side in self.searching:
-                mix = self.mixes[side]
-                for best in self._better_of(side, [plan for plan in mix.plans if mix.played.get(plan) != 1]):
-                    self.take(side, blended({best: 1.0}, step, mix.played))
-            if self.mixes == before:
-                return
+    def _mean_scores(self, wanted: Mapping[Profile, int]) -> dict[Profile, Floats]:
+        return {each: scores.mean(axis=0) for each, scores in self.self_play.scores(wanted).items()}
+
+    def _audited(self, side: SideId) -> SideId | None:
+        """Which says on what dice a side's plans are played."""
+        return None
 
     def _better_of(self, side: SideId, plans: Sequence[GamePlan]) -> list[GamePlan]:
         """The best of these plans if it beats the side's mix, and otherwise none."""
@@ -160,7 +145,7 @@ class Population:
         longer = scores_of_the_mix(max(fights, self.unit // 2))
         for plan in plans:
             profiles = self.profiles({side: plan}).items()
-            had = min(self.self_play.count(profile) / chance for profile, chance in profiles)
+            had = min(self.self_play.count(profile, self._audited(side)) / chance for profile, chance in profiles)
             count = min(max(int(had), fights), self.unit)
             usual = scores_of_the_mix(count)
             yield _lead(plan, self._scores(side, [plan], count)[plan], usual, max(usual, longer, key=len))
@@ -177,8 +162,18 @@ class Population:
             plan: {profile: ceil(chance * fights) for profile, chance in self.profiles({side: plan}).items()}
             for plan in plans
         }
-        scores = self.self_play.scores({profile: n for each in counts.values() for profile, n in each.items()})
+        wanted = {profile: n for each in counts.values() for profile, n in each.items()}
+        scores = self.self_play.scores(wanted, self._audited(side))
         return {plan: np.concatenate([scores[profile][:, side] for profile in each]) for plan, each in counts.items()}
+
+
+def distinct(plans: Iterable[GamePlan], known: Iterable[GamePlan]) -> Iterator[GamePlan]:
+    """Each plan once, as it is `known`. The order of its settings changes only how it is told."""
+    told, seen = {frozenset(each): each for each in known}, set[frozenset[Setting]]()
+    for plan in plans:
+        if (settings := frozenset(plan)) not in seen:
+            seen.add(settings)
+            yield told.get(settings, plan)
 
 
 def _lead(plan: GamePlan, own: Floats, usual: Floats, longer: Floats) -> Lead:

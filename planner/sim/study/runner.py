@@ -14,7 +14,7 @@ from planner.core.machine import Machine, are_enemies, is_in_the_fight
 from planner.core.policy import Kernel, StudyModel
 from planner.core.records import copied, to_document
 from planner.core.state import GOING_ON, BaseScene, Log, Names, SideId
-from planner.direction import game_plans, knobs
+from planner.direction import game_plans
 from planner.direction.game_plans import GamePlan, Setting, as_known_to, members_under
 from planner.direction.knobs import KNOBS, About
 from planner.errors import CompileError
@@ -70,17 +70,21 @@ class Depth(NamedTuple):
     """As a share of a full study's."""
     rounds: int
     """The most searches for a reply. With none, it only mixes the plans that it starts from."""
+    is_audited: bool = False
 
 
-FULL, SHORT, GLANCE, REMIX = Depth(1, 16), Depth(0.14, 2), Depth(0.045, 1), Depth(0.2, 0)
+FULL, SHORT, GLANCE, REMIX = Depth(1, 16, is_audited=True), Depth(0.14, 2), Depth(0.045, 1), Depth(0.2, 0)
 SECOND_LOOK = Depth(0.35, 4)
 
 # A directed side starts from what it found undirected, so it needs less.
 _DIRECTED = Depth(0.1, 1)
 # A smaller fight gets the work of one of this size. Work may be stretched, but never past that of the largest.
 _SMALL, _STRETCH = 8, 2
+# In a fight of up to this size, the search takes this share of the work, and its audit may bring that to so many times
+# a small fight's.
+_LARGEST_AUDITED, _BEFORE_AN_AUDIT, _WITH_AN_AUDIT = 16, 0.65, 3.5
 _AS_GOOD = 0.05
-# The progress bar slows down from here, to leave room for a stretch.
+# The progress bar slows down from here, to leave room for a stretch and an audit.
 _NEARLY_DONE = 0.8
 _MOST_KEPT = 3000
 
@@ -140,9 +144,7 @@ class _Study:
             for side, each in enumerate(policies)
         ]
         further = Depth(self.depth.work * _DIRECTED.work, min(self.depth.rounds, _DIRECTED.rounds))
-        size = max(self.size, _SMALL)
-        work, most = (study_model.work * min(each, study_model.largest) / _SMALL for each in (size, _STRETCH * size))
-        self.planned = work * (self.depth.work + len(directed) * further.work)
+        self.planned = sum(self._budget(study_model, each).work for each in (self.depth, *[further] * len(directed)))
 
         def search(knowing: list[int], seats: list[int], mixes: Mapping[str, PlanMix], depth: Depth) -> Study | None:
             scene = as_known_to(self.scene, knowing)
@@ -152,8 +154,7 @@ class _Study:
             ]
             # Direction only narrows a side's play, so one that is back at its undirected score has no more to find.
             score = mixes[sides[knowing[0]]].score if knowing else None
-            enough = None if score is None else score - _AS_GOOD
-            budget = Budget(work * depth.work, most * depth.work, depth.rounds, enough)
+            budget = self._budget(study_model, depth)._replace(enough=None if score is None else score - _AS_GOOD)
             settings = {side: settings_open_to(scene, self.fight.names, side, study_model) for side in seats}
             path = self._path(scene, kernels, (settings, starts, budget))
             if (found := _read(path)) or not may_work:
@@ -173,6 +174,12 @@ class _Study:
             shared.mixes,
             fights,
         )
+
+    def _budget(self, study_model: StudyModel, depth: Depth) -> Budget:
+        size, is_audited = max(self.size, _SMALL), depth.is_audited and self.size <= _LARGEST_AUDITED
+        each_member = study_model.work / _SMALL * depth.work * (_BEFORE_AN_AUDIT if is_audited else 1)
+        work, most = (each_member * min(each, study_model.largest) for each in (size, _STRETCH * size))
+        return Budget(work, most, depth.rounds, audit=is_audited * _WITH_AN_AUDIT * study_model.work)
 
     def _search(
         self,
@@ -197,8 +204,8 @@ class _Study:
     def _note_work(self, work: float) -> None:
         self.spent += work
         share = self.spent / max(self.planned, 1)
-        stretched = _NEARLY_DONE + (1 - _NEARLY_DONE) * (share - _NEARLY_DONE) / (_STRETCH - _NEARLY_DONE)
-        self.study_runner.progress(min(share, stretched, 1.0))
+        slowed = 1 - (1 - _NEARLY_DONE) * _NEARLY_DONE / max(share, _NEARLY_DONE)
+        self.study_runner.progress(min(share, slowed))
 
     def _fitted(self, mix: PlanMix, scene: BaseScene, side: SideId) -> PlanMix:
         """Without the settings that mean nothing in this fight, or that the side's direction rules out."""
@@ -217,9 +224,10 @@ class _Study:
 @cache
 def _fingerprint_of(machine: Machine, kernel: Kernel) -> str:
     """Of all the code that a study's result hangs on."""
-    sources = [*sorted(Path(__file__).parent.glob("*.py")), *(Path(str(each.__file__)) for each in (game_plans, knobs))]
+    here = Path(__file__).parent
+    sources = [*sorted(here.glob("*.py")), here.with_name("matrix_games.py"), Path(game_plans.__file__)]
     rules = (machine.begin, machine.throw, machine.advance, kernel.choose, kernel.workspace())
-    return fingerprint(*rules, *(path.read_bytes() for path in sources))
+    return fingerprint(*rules, KNOBS, *(path.read_bytes() for path in sources))
 
 
 def _read(path: Path) -> Study | None:

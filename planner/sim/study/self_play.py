@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from planner.core.dice import splitmix
+from planner.core.dice import roller_key, splitmix
 from planner.core.policy import Kernel
 from planner.core.state import FIGHTING, WIN, BaseScene, SideId
 from planner.direction.game_plans import GamePlan
@@ -48,6 +48,13 @@ def values_of(endings: Words, teams: ArrayLike) -> Floats:
     return np.where(endings[:, [tally.OUTCOME]] == WIN, endings[:, [tally.WINNER]] == teams, 0.5)
 
 
+def _dice_for(profile: Profile, audited: SideId | None) -> int:
+    if audited is None:
+        return DICE
+    others = sorted(repr(plan) for side, plan in enumerate(profile) if side != audited)
+    return splitmix(DICE, roller_key(repr(others)))
+
+
 class SelfPlay:
     """Scores have a row for each fight and a column for each side. A win is about 1, and a loss about 0."""
 
@@ -68,7 +75,7 @@ class SelfPlay:
         self._teams = np.array([side.team for side in scene.sides])
         own = np.equal.outer([scene.sides[member.side].team for member in scene.members], self._teams)
         self._margins = own / np.maximum(own.sum(axis=0), 1) - ~own / np.maximum((~own).sum(axis=0), 1)
-        self._known: dict[Profile, Floats] = {}
+        self._known: dict[tuple[Profile, SideId | None], Floats] = {}
         self._openings: dict[tuple[int, GamePlan], int] = {}
         self._is_declaring = fight.STEP_NAMES[scene.ask.step] == "declare"
 
@@ -86,20 +93,23 @@ class SelfPlay:
             for each, chunks in running
         ]
 
-    def scores(self, wanted: Mapping[Profile, int]) -> dict[Profile, Floats]:
-        """Of each profile's first so many fights on the study's dice. No fight is played twice."""
+    def scores(self, wanted: Mapping[Profile, int], audited: SideId | None = None) -> dict[Profile, Floats]:
+        """Of each profile's first so many fights on the study's dice. No fight is played twice.
+
+        The plans of an `audited` side meet new dice for each way that the others play, so that no luck counts twice.
+        """
         lacking = {
-            each: Batch(DICE, had, count - had, self._briefing(each))
+            each: Batch(_dice_for(each, audited), had, count - had, self._briefing(each))
             for each, count in wanted.items()
-            if count > (had := self.count(each))
+            if count > (had := self.count(each, audited))
         }
         for each, more in zip(lacking, self.play(lacking.values()), strict=True):
-            self._known[each] = np.concatenate((self._known.get(each, more[:0]), more))
-        return {each: self._known[each][:count] for each, count in wanted.items()}
+            self._known[each, audited] = np.concatenate((self._known.get((each, audited), more[:0]), more))
+        return {each: self._known[each, audited][:count] for each, count in wanted.items()}
 
-    def count(self, profile: Profile) -> int:
+    def count(self, profile: Profile, audited: SideId | None = None) -> int:
         """The fights that a profile has had."""
-        return len(self._known.get(profile, ()))
+        return len(self._known.get((profile, audited), ()))
 
     def opening(self, side: SideId, plan: GamePlan) -> int | None:
         """Equal for plans under which a side first declares the same. None if it is not about to declare."""

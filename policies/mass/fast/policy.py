@@ -7,7 +7,7 @@ from planner.core.records import part, record, rule
 from planner.core.state import MemberId
 from planner.rules.mass import state
 from planner.rules.mass.state import Choice, Scene
-from policies.common.stakes import common_knobs
+from policies.common.stakes import common_knobs, has_allies
 from policies.mass.basic_moves import pass_on_everything
 from policies.mass.explain import Reasons
 from policies.mass.fast import attacks, blood, next_deed, reactions
@@ -62,14 +62,11 @@ def decide(decision: Decision[Scene], workspace: Workspace) -> Advice:
 def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from common_knobs(scene, who)
     member = scene.members[who]
-    has_allies = sum(each.side == member.side for each in scene.members) > 1
     applies = {
         "spread": True,
         "distance": scene.mapped,
-        "assisting": has_allies,
-        "ward": has_allies,
-        "loyalty": has_allies,
-        "shielding": has_allies and not member.stock,
+        **dict.fromkeys(("assisting", "ward", "loyalty"), has_allies(scene, who)),
+        "shielding": has_allies(scene, who) and not member.stock,
         "maneuvers": not member.stock,
         "healing": member.purse[state.BLOOD],
         "raising": member.purse[state.BLOOD],

@@ -7,7 +7,7 @@ from planner.core.records import part, record, rule
 from planner.core.state import NOBODY, MemberId
 from planner.rules.opposed.state import DECLARE, REACT, Choice, Scene
 from policies.common.camps import MemberList
-from policies.common.stakes import common_knobs
+from policies.common.stakes import common_knobs, has_allies
 from policies.common.transpositions import TranspositionTable, is_cached
 from policies.opposed.explain import Reasons
 from policies.opposed.fast import declare, reactions
@@ -69,7 +69,7 @@ def decide(decision: Decision[Scene], workspace: Workspace) -> Advice:
 def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from common_knobs(scene, who)
     yield from ("spread", "patience")
-    if sum(each.side == scene.members[who].side for each in scene.members) > 1:
+    if has_allies(scene, who):
         yield from ("ward", "loyalty")
     if scene.mapped:
         yield "distance"

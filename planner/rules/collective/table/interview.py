@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from planner import words
-from planner.core.questions import Option, first_likely
+from planner.core.questions import NO, YES, Option, first_likely
 from planner.core.records import copied
 from planner.core.state import NOBODY, MemberId
 from planner.rules.collective import declaring, legality, state, stats
@@ -81,7 +81,7 @@ class CollectiveInterview(Interview[CollectiveSheet]):
         member, sheet = self.scene.members[who], self.sheets[who]
         declared = Declaration(state.IDLE if has_no_choice(member.body) else state.DODGE)
         for index, boost in enumerate(sheet.paid_boosts):
-            options = {Option("No"): declared, Option("Yes"): replace(declared, boosts=declared.boosts | 1 << index)}
+            options = {NO: declared, YES: replace(declared, boosts=declared.boosts | 1 << index)}
             declared = self._pick_legal("boost", who, f"switch on {boost.name} ({boost.described})?", options)
         if not has_no_choice(member.body):
             declared = self._pick_legal("action", who, "cap", self._caps(member, sheet, declared))
@@ -90,7 +90,7 @@ class CollectiveInterview(Interview[CollectiveSheet]):
             ("vitae", state.VITAE_USES, vitae_words),
         ):
             options = {Option(describe_use(state.USE_NAMES[use])): replace(declared, **{resource: use}) for use in uses}
-            declared = self._pick_legal(resource, who, f"spend {resource.title()}?", {Option("No"): declared} | options)
+            declared = self._pick_legal(resource, who, f"spend {resource.title()}?", {NO: declared} | options)
         while declared.vitae:
             options = {
                 Option(vitae_words(state.USE_NAMES[use])): replace(
@@ -98,9 +98,7 @@ class CollectiveInterview(Interview[CollectiveSheet]):
                 )
                 for use in state.VITAE_USES
             }
-            if (
-                more := self._pick_legal("vitae", who, "spend more Vitae?", {Option("No"): declared} | options)
-            ) is declared:
+            if (more := self._pick_legal("vitae", who, "spend more Vitae?", {NO: declared} | options)) is declared:
                 break
             declared = more
         return declared

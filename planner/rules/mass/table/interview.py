@@ -6,7 +6,7 @@ from itertools import product
 from typing import ClassVar
 
 from planner import words
-from planner.core.questions import Option, first_likely
+from planner.core.questions import NO, Option, first_likely
 from planner.core.state import NOBODY, ActionId, MemberId
 from planner.rules.common.table.interview import Interview, Standing
 from planner.rules.mass import acting, attacking, challenges, ground, legality, rolls, state, stats, wounds
@@ -133,7 +133,7 @@ class MassInterview(Interview[MassSheet]):
                 for target in self.others(who)
             }
             legal = {option: each for option, each in wider.items() if not legality.bar_on_deed(self.scene, who, each)}
-            if (picked := self.pick("also", who, "Another target?", {Option("No"): deed} | legal)) is deed:
+            if (picked := self.pick("also", who, "Another target?", {NO: deed} | legal)) is deed:
                 break
             deed = picked
         return deed
@@ -247,7 +247,7 @@ class MassInterview(Interview[MassSheet]):
         for blood in range(challenges.most_blood(self.scene, who) + 1):
             challenges.weigh_raised(self.scene, strike, blood * is_attacker, blood * (not is_attacker))
             own, theirs = (strike.attack, strike.defense)[:: 1 if is_attacker else -1]
-            name = f"{blood} Blood" if blood else "No"
+            name = f"{blood} Blood" if blood else NO.name
             options[Option(name, f"({own} against {theirs})", for_players=f"(pool {own})")] = blood
         other = self.names[challenge.defender if is_attacker else challenge.attacker]
         text = f"{self.names[who]}: raise Physical for this challenge with {other}?"
@@ -258,7 +258,7 @@ class MassInterview(Interview[MassSheet]):
         price = "(paid already)" if attacking.is_retest_paid(self.scene, who) else f"({willpower} left)"
         calls = {
             Option("Overbid", "(free)"): state.OVERBID,
-            Option("No"): state.NO_RETEST,
+            NO: state.NO_RETEST,
             Option("Willpower", price): state.BY_WILLPOWER,
         }
         legal = {

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from planner import words
-from planner.core.questions import Option
+from planner.core.questions import NO, YES, Option
 from planner.core.records import copied
 from planner.core.state import FIGHTING, NOBODY, WILLPOWER, MemberId
 from planner.rules.common.table.interview import Interview, Standing
@@ -136,7 +136,7 @@ class OpposedInterview(Interview[OpposedSheet]):
     def _willpower(self, who: MemberId) -> int:
         own, other = self._rolls()
         left, dice = self.scene.members[who].purse[WILLPOWER], rolls.dice_to_reroll(own.throw)
-        options = {Option("No"): 0, Option("Willpower", f"({left} left)"): 1}
+        options = {NO: 0, Option("Willpower", f"({left} left)"): 1}
         could_matter = other.member == NOBODY or self._result(own, other, 0) != self._result(own, other, dice)
         text = f"{self.names[who]}: roll {words.dice(dice)} again?"
         return self.pick("willpower", who, text, options, free=0, eager=1, could_matter=could_matter)
@@ -159,7 +159,7 @@ class OpposedInterview(Interview[OpposedSheet]):
             has_nothing_to_mend = set(boost.adds) == {"mending"} and member.body.superficial == member.body.aggravated
             if legality.may_boost(member, more := declared.boosts | 1 << index) and not has_nothing_to_mend:
                 text = f"{name}: switch on {boost.name} ({boost.described})?"
-                declared.boosts = self.pick("boost", who, text, {"No": declared.boosts, "Yes": more}, free=0)
+                declared.boosts = self.pick("boost", who, text, {NO: declared.boosts, YES: more}, free=0)
 
         def is_legal_first(deed: Deed) -> bool:
             return not legality.bar_on_deed(self.scene, who, replace(declared, first=deed), state.FIRST)
@@ -225,7 +225,7 @@ class OpposedInterview(Interview[OpposedSheet]):
         while intents.target_count(deed) < intents.MOST_TARGETS:
             wider = {self._target(who, each): _with_target(deed, each) for each in self.enemies(who)}
             legal = {option: each for option, each in wider.items() if is_legal(each)}
-            enough = {Option("No"): deed} if deed.also else {}
+            enough = {NO: deed} if deed.also else {}
             if (picked := self.pick("also", who, "Another target?", enough | legal)) is deed:
                 break
             deed = picked

@@ -1,0 +1,81 @@
+"""Auditing a study's mixes, to which nobody has yet replied. They are mended until no direction gains on them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import ceil, sqrt
+
+from planner.core.state import SideId
+from planner.direction.game_plans import GamePlan, Setting
+from planner.sim.matrix_games import Floats
+from planner.sim.study.findings import PlanMix, pooled
+from planner.sim.study.neighbours import directed_plans
+from planner.sim.study.population import Lead, Population, blended, distinct
+from planner.sim.study.self_play import Profile
+
+_TOLERATED = 0.03
+# A plan that can hardly beat one of the mix's own by this much is left for that one to stand for.
+_NO_BETTER = 0.01
+_MOST_ROUNDS = 8
+# The fights that a plan has at first, how they grow, and the fewest and the most that it may come to.
+_FIRST_FIGHTS, _GROWTH, _FEWEST_FIGHTS, _MOST_FIGHTS = 40, 1.7, 300, 1200
+# In standard errors: a plan that is this far from either bar needs no more fights.
+_CERTAIN = 2
+# The share of the mixes that a mend leaves alone, since the new equilibrium has weaknesses of its own.
+_KEPT = 0.5
+
+
+class Audit(Population):
+    def run(self, settings: Mapping[int, Sequence[Setting]], fights: float, most_work: float) -> list[PlanMix]:
+        """A plan may have up to so many `fights`. With too few to tell anything, the mixes are left as they are."""
+        if fights < _FEWEST_FIGHTS:
+            return self.mixes
+        self.unit = min(int(fights), _MOST_FIGHTS)
+        contending = {side: list(self.mixes[side].played) for side in self.searching}
+        passed, unmended = 0, dict[SideId, float]()
+        for side in list(self.searching) * _MOST_ROUNDS:
+            lead = self._best_directed(side, settings[side])
+            unmended[side] = lead.gain * (lead.gain > _TOLERATED)
+            passed = 0 if unmended[side] else passed + 1
+            if not passed:
+                self.mixes[side] = pooled(self.mixes[side], PlanMix((lead.plan,)))
+                contending[side] += [lead.plan] * (lead.plan not in contending[side])
+                before = list(self.mixes)
+                self._take_the_equilibrium(contending)
+                for each in self.searching:
+                    self.take(each, blended(before[each].played, _KEPT, self.mixes[each].played))
+            if passed == len(self.searching) or self.self_play.work > most_work:
+                break
+        for side, gain in unmended.items():
+            self.mixes[side] = replace(self.mixes[side], gain=max(self.mixes[side].gain or 0.0, gain))
+        return self.mixes
+
+    def _best_directed(self, side: SideId, settings: Sequence[Setting]) -> Lead:
+        """Unlike a race, this keeps every plan that may yet gain too much."""
+        mix, fights = self.mixes[side], _FIRST_FIGHTS
+        plans = list(distinct((*mix.plans, *directed_plans(mix, settings)), mix.plans))
+        while True:
+            best = max(leads := list(self._leads(side, plans, fights)), key=lambda each: each.gain)
+            plans = self._unlike_the_mix(side, [each.plan for each in leads if each.at_best >= _TOLERATED], fights)
+            if not plans or fights == self.unit or best.gain - _CERTAIN * best.error > _TOLERATED:
+                return best
+            fights = self.unit if 2 * fights > self.unit else round(_GROWTH * fights)
+
+    def _unlike_the_mix(self, side: SideId, plans: Sequence[GamePlan], fights: int) -> list[GamePlan]:
+        """Many directions change next to nothing, which shows far sooner beside one plan than beside a mix."""
+        played = self.mixes[side].played
+        scores = self._scores(side, [*played, *plans], fights)
+
+        def may_beat(plan: GamePlan, own: GamePlan) -> bool:
+            gains = scores[plan] - scores[own]
+            return bool(gains.mean() + _CERTAIN * gains.std() / sqrt(len(gains)) > _NO_BETTER)
+
+        return [plan for plan in plans if plan in played or all(may_beat(plan, own) for own in played)]
+
+    def _mean_scores(self, wanted: Mapping[Profile, int]) -> dict[Profile, Floats]:
+        """From every side's fights alike."""
+        shared = {each: ceil(count / len(self.searching)) for each, count in wanted.items()}
+        found = [self.self_play.scores(shared, side) for side in self.searching]
+        return {each: sum(scores[each].mean(axis=0) for scores in found) / len(found) for each in wanted}
+
+    def _audited(self, side: SideId) -> SideId | None:
+        return side
