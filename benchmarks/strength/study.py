@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from statistics import mean
 from tempfile import mkdtemp
+from typing import NamedTuple
 
 import planner
 from benchmarks.strength import probe
@@ -28,7 +29,7 @@ SETTINGS = {
     "mass, fight": ("mass", {"blood_boost": "fight"}),
     "opposed": ("opposed", {}),
 }
-FRESH, FIRST_FRESH = 20, 4 * HELD_OUT
+FRESH, FIRST_FRESH = 20, 5 * HELD_OUT
 # The fights for each reply in each stage, and how many replies go on from it.
 STAGES = ((100, 6), (400, 1))
 CONFIRM = 3000
@@ -93,11 +94,20 @@ def report_gain():
         )
 
 
+class Reply(NamedTuple):
+    name: str
+    loaded: planner.Scenario
+    policy: object
+
+
 @cache
-def _other_weights(rules):
+def _other_policies(rules):
     usual = import_module(f"policies.{rules}.objective.appraisal").Weights()
-    changes = ({name: value * factor} for name, value in asdict(usual).items() for factor in (0.4, 1.8))
-    return [Weighted(rules, replace(usual, **each)) for each in changes]
+    return {"weakest": "weakest"} | {
+        f"{name} times {factor}": Weighted(rules, replace(usual, **{name: value * factor}))
+        for name, value in asdict(usual).items()
+        for factor in (0.4, 1.8)
+    }
 
 
 def _replies(loaded, side):
@@ -107,18 +117,22 @@ def _replies(loaded, side):
     directions += [{"orders": [f"protect {each.name}"]} for each in own[: len(own) * (len(own) > 1)]]
     directions += [{"orders": [{"member": each.name, "must": "defend"}]} for each in own[: len(own) * (len(own) > 1)]]
     return [
-        *((loaded, policy) for policy in (*_other_weights(loaded.rules), "weakest")),
-        *((planner.direct(loaded, side, **keys), "fast") for keys in directions),
+        *(Reply(name, loaded, policy) for name, policy in _other_policies(loaded.rules).items()),
+        *(Reply(str(keys), planner.direct(loaded, side, **keys), "fast") for keys in directions),
     ]
 
 
 def _best_reply(loaded, side, study):
     """It is chosen on some dice, and measured on others."""
+
+    def value(reply, fights, seed):
+        return _value(reply.loaded, side, study, fights, seed, reply.policy)
+
     replies = _replies(loaded, side)
     for fights, kept in STAGES:
-        replies = sorted(replies, key=lambda each: -_value(each[0], side, study, fights, fights, each[1]))[:kept]
-    ((directed, policy),) = replies
-    return 100 * max(_value(directed, side, study, CONFIRM, 2, policy) - _value(loaded, side, study, CONFIRM, 2), 0)
+        replies = sorted(replies, key=lambda each: -value(each, fights, fights))[:kept]
+    (best,) = replies
+    return 100 * max(value(best, CONFIRM, 2) - _value(loaded, side, study, CONFIRM, 2), 0), best.name
 
 
 def report_replies():
@@ -126,6 +140,7 @@ def report_replies():
     for setting in SETTINGS:
         asked = [(loaded, side.name, _study_of(loaded)) for loaded in fresh(setting) for side in loaded.sides]
         with ThreadPoolExecutor(all_cores()) as pool:
-            gains = list(pool.map(lambda each: _best_reply(*each), asked))
-        cells = (setting, len(gains), f"{mean(gains):.1f}", sum(each > 5 for each in gains), f"{max(gains):.1f}")
+            found = list(pool.map(lambda each: _best_reply(*each), asked))
+        gains, worst = [gain for gain, _ in found], "{:.1f} ({})".format(*max(found))
+        cells = (setting, len(gains), f"{mean(gains):.1f}", sum(each > 5 for each in gains), worst)
         print(f"| {' | '.join(map(str, cells))} |", flush=True)

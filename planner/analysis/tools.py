@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from planner.analysis.planning.balance import balance_encounter
-from planner.analysis.planning.compare import compare_builds, name_builds
+from planner.analysis.planning.compare import compare_builds
 from planner.analysis.planning.night import NightRequest, plan_night
 from planner.analysis.planning.plays import EXPERT, TYPICAL, USUAL_POLICY
 from planner.analysis.planning.ratings import left_out, not_modelled
@@ -15,6 +15,7 @@ from planner.analysis.planning.rosters import BalanceRequest
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.stress import StressRequest, stress_party
 from planner.analysis.planning.trials import MOST_ENDINGS, Trials
+from planner.analysis.planning.variants import name_builds
 from planner.analysis.reports.calls import Call, Source
 from planner.analysis.reports.fights import odds_report
 from planner.analysis.reports.findings import balance_report, compare_report

@@ -16,25 +16,25 @@ _TOLERATED = 0.03
 # A plan that can hardly beat one of the mix's own by this much is left for that one to stand for.
 _NO_BETTER = 0.01
 _MOST_ROUNDS = 8
-# The fights that a plan has at first, how they grow, and the fewest and the most that it may come to.
-_FIRST_FIGHTS, _GROWTH, _FEWEST_FIGHTS, _MOST_FIGHTS = 40, 1.7, 300, 1200
-# In standard errors: a plan that is this far from either bar needs no more fights.
-_CERTAIN = 2
+# The fights that a plan has at first, how they grow, and the most that it may come to.
+_FIRST_FIGHTS, _GROWTH, _MOST_FIGHTS = 40, 1.7, 1200
+# In standard errors: the least gain that is mended, and how far from either bar a plan needs no more fights.
+_CLEAR, _CERTAIN = 1.5, 2
 # The share of the mixes that a mend leaves alone, since the new equilibrium has weaknesses of its own.
 _KEPT = 0.5
 
 
 class Audit(Population):
     def run(self, settings: Mapping[int, Sequence[Setting]], fights: float, most_work: float) -> list[PlanMix]:
-        """A plan may have up to so many `fights`. With too few to tell anything, the mixes are left as they are."""
-        if fights < _FEWEST_FIGHTS:
+        """Each side tries its known plans, and the directions among its `settings`, in up to so many `fights`."""
+        if fights < _FIRST_FIGHTS:
             return self.mixes
         self.unit = min(int(fights), _MOST_FIGHTS)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
         passed, unmended = 0, dict[SideId, float]()
         for side in list(self.searching) * _MOST_ROUNDS:
-            lead = self._best_directed(side, settings[side])
-            unmended[side] = lead.gain * (lead.gain > _TOLERATED)
+            lead = self._best_directed(side, settings.get(side, ()))
+            unmended[side] = lead.gain * (lead.gain > max(_TOLERATED, _CLEAR * lead.error))
             passed = 0 if unmended[side] else passed + 1
             if not passed:
                 self.mixes[side] = pooled(self.mixes[side], PlanMix((lead.plan,)))
@@ -43,7 +43,7 @@ class Audit(Population):
                 self._take_the_equilibrium(contending)
                 for each in self.searching:
                     self.take(each, blended(before[each].played, _KEPT, self.mixes[each].played))
-            if passed == len(self.searching) or self.self_play.work > most_work:
+            if passed == len(self.searching) or (side == self.searching[-1] and self.self_play.work > most_work):
                 break
         for side, gain in unmended.items():
             self.mixes[side] = replace(self.mixes[side], gain=max(self.mixes[side].gain or 0.0, gain))

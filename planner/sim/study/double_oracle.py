@@ -58,20 +58,24 @@ class DoubleOracle(Population):
             self._set_unit(self._unit_for(budget.work / rounds))
             if self._unit_for(budget.work / min(rounds, 2)) < _FEWEST_FIGHTS:
                 return self.mixes
+        if not budget.rounds:
+            return self._audited_mixes({}, budget.work)
         self._remix(0)
         self._trade_replies(budget)
         for side, shares in self.average.items():
             self.take(side, shares)
-        if not self._is_decided():
-            fights = self._unit_for(budget.audit - self.self_play.work)
-            self.mixes = Audit(self.self_play, self.mixes, self.searching).run(self.settings, fights, budget.audit)
+        self.mixes = self._audited_mixes(self.settings, budget.audit)
         return [self.scored(side) if side in self.settings else each for side, each in enumerate(self.mixes)]
+
+    def _audited_mixes(self, settings: Mapping[int, Sequence[Setting]], most_work: float) -> list[PlanMix]:
+        fights = self._unit_for(most_work - self.self_play.work)
+        return Audit(self.self_play, self.mixes, self.searching).run(settings, fights, most_work)
 
     def _trade_replies(self, budget: Budget) -> None:
         """Large gains show in few fights, so the rounds start small, and grow as the gains shrink."""
         quiet, sides = 0, len(self.searching)
         for number in range(budget.rounds):
-            if budget.enough is not None and self._first_score() >= budget.enough:
+            if budget.enough is not None and self._score(self.searching[0]) >= budget.enough:
                 return
             for side in self.searching:
                 if number and sides * self._unit_left(budget) < _LAST_SEARCH * self.unit:
@@ -135,8 +139,8 @@ class DoubleOracle(Population):
     def _set_unit(self, fights: float) -> None:
         self.unit = min(max(int(fights), _FEWEST_FIGHTS), _MOST_FIGHTS)
 
-    def _first_score(self) -> float:
-        return self.scored(self.searching[0]).score or 0.0
+    def _score(self, side: SideId) -> float:
+        return self.scored(side).score or 0.0
 
     def _is_decided(self) -> bool:
-        return abs(self._first_score() - 0.5) > 0.5 - _DECIDED
+        return all(abs(self._score(side) - 0.5) > 0.5 - _DECIDED for side in self.searching)

@@ -1,7 +1,7 @@
 """The plans that a search for a best reply looks at: which changes it screens, and which plans it races."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, islice, product, starmap
+from itertools import chain, combinations, islice, product, starmap
 
 from planner.direction.game_plans import GamePlan, Setting, as_if_directed, with_settings
 from planner.sim.study.findings import PlanMix
@@ -15,7 +15,8 @@ _STYLES = (
     Setting("pressing", "on"),
     Setting("reserve", "all"),
 )
-_ALSO_DIRECTED = ("first", "ward", "loyalty", "spread")
+# The other knobs, each with its level, that an order or a temperament can set.
+_ALSO_DIRECTED = {"priority": "last", "ward": "safe", "loyalty": "high", "spread": "wide"}.items()
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
 # In standard errors: how far ahead a change must look to join others.
 _PROMISING = 0.8
@@ -35,7 +36,8 @@ def _styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> li
 
 def directed_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
     """Whatever one order or temperament would make of a mix. Any player can try those."""
-    return _in_styles(mix, [each for each in settings if each in _STYLES or each.knob in _ALSO_DIRECTED])
+    others = (as_if_directed(mix.likeliest, each) for each in settings if each[:2] in _ALSO_DIRECTED)
+    return chain(_in_styles(mix, _styles_of(settings, {})), others)
 
 
 def _in_styles(mix: PlanMix, styles: Sequence[Setting]) -> Iterator[GamePlan]:

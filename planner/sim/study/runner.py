@@ -69,12 +69,13 @@ class Depth(NamedTuple):
     work: float
     """As a share of a full study's."""
     rounds: int
-    """The most searches for a reply. With none, it only mixes the plans that it starts from."""
+    """The most searches for a reply. With none, it only audits the mixes that it starts from."""
     is_audited: bool = False
 
 
-FULL, SHORT, GLANCE, REMIX = Depth(1, 16, is_audited=True), Depth(0.14, 2), Depth(0.045, 1), Depth(0.2, 0)
-SECOND_LOOK = Depth(0.35, 4)
+FULL, SECOND_LOOK = Depth(1, 16, is_audited=True), Depth(0.35, 4, is_audited=True)
+SHORT, GLANCE = Depth(0.14, 2), Depth(0.045, 1)
+REMIX, CLOSE_REMIX = Depth(0.3, 0), Depth(1, 0)
 
 # A directed side starts from what it found undirected, so it needs less.
 _DIRECTED = Depth(0.1, 1)
@@ -82,7 +83,7 @@ _DIRECTED = Depth(0.1, 1)
 _SMALL, _STRETCH = 8, 2
 # In a fight of up to this size, the search takes this share of the work, and its audit may bring that to so many times
 # a small fight's.
-_LARGEST_AUDITED, _BEFORE_AN_AUDIT, _WITH_AN_AUDIT = 16, 0.65, 3.5
+_LARGEST_AUDITED, _BEFORE_AN_AUDIT, _WITH_AN_AUDIT = 16, 0.65, 3.25
 _AS_GOOD = 0.05
 # The progress bar slows down from here, to leave room for a stretch and an audit.
 _NEARLY_DONE = 0.8
@@ -179,7 +180,7 @@ class _Study:
         size, is_audited = max(self.size, _SMALL), depth.is_audited and self.size <= _LARGEST_AUDITED
         each_member = study_model.work / _SMALL * depth.work * (_BEFORE_AN_AUDIT if is_audited else 1)
         work, most = (each_member * min(each, study_model.largest) for each in (size, _STRETCH * size))
-        return Budget(work, most, depth.rounds, audit=is_audited * _WITH_AN_AUDIT * study_model.work)
+        return Budget(work, most, depth.rounds, audit=is_audited * _WITH_AN_AUDIT * depth.work * study_model.work)
 
     def _search(
         self,
@@ -213,7 +214,7 @@ class _Study:
         for plan, share in zip(mix.plans, mix.shares, strict=True):
             kept = tuple(each for each in plan if members_under(each, scene, self.fight.names, side))
             shares[kept] = shares.get(kept, 0.0) + share
-        return PlanMix(tuple(shares), tuple(shares.values()), mix.gain)
+        return replace(mix, plans=tuple(shares), shares=tuple(shares.values()))
 
     def _path(self, scene: BaseScene, kernels: list[Kernel], asked: object) -> Path:
         state = to_document(replace(self.fight.state, scene=scene, log=Log()))

@@ -6,8 +6,8 @@ import pytest
 import planner
 from benchmarks.strength.planning import coverage, false_alarms
 from planner.analysis.intervals import paired
-from planner.analysis.planning.compare import varied
 from planner.analysis.planning.ratings import figures_of
+from planner.analysis.planning.variants import varied
 from tests.support.building import CASES, FIGHTS, antagonist
 from tests.support.planning import QUICK, party_and_gang, stopping_at
 
