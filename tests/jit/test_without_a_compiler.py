@@ -108,3 +108,13 @@ def test_the_process_that_must_answer_ctrl_c_leaves_compiling_to_another(monkeyp
     kernel = Agents(duel(), "random", "").policies[0].kernel
     (code,) = kernels.load([kernels.Wanted(_policy, (lay_out(duel()).MACHINE, kernel))], lambda: None)
     assert code.address
+
+
+def test_no_other_process_compiles_for_a_cache_that_cannot_be_written(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: started.append(os.environ["ANTAGONIST_CACHE"]))
+    started = []
+    for folder in (tmp_path / "file" / "cache", tmp_path / "cache"):
+        monkeypatch.setenv("ANTAGONIST_CACHE", str(folder))
+        kernels._helper_for.__wrapped__(()).join()
+    assert started == [str(tmp_path / "cache")]

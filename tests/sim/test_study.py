@@ -8,6 +8,7 @@ from unittest.mock import patch
 import pytest
 
 import planner
+from planner.analysis.planning.trials import Trials
 from planner.cli.progress import ProgressBar
 from planner.core.events import StudySummary, how_settled
 from planner.direction.game_plans import Setting, as_if_directed, in_words, planned_briefs
@@ -18,7 +19,7 @@ from planner.sim.one_fight import Agents, play_out
 from planner.sim.pools import Threads
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import Budget, PlanMix, Study
-from planner.sim.study.runner import Depth, StudyRunner, settings_open_to
+from planner.sim.study.runner import SECOND_LOOK, Depth, StudyRunner, settings_open_to
 from planner.sim.study.self_play import SelfPlay, values_of
 from planner.sim.tally import OUTCOME, TURNS
 from tests.support.building import CASES, antagonist, attack, member, scenario
@@ -245,6 +246,34 @@ def test_it_shows_progress_and_stops_for_ctrl_c_with_nothing_kept(tmp_path):
 def test_a_better_sheet_does_no_worse():
     found = planner.compare("celerity-duel", vary=["Ysolde.dodge+1"], fights=2000)
     assert min(gap.change for gap in found.differences if gap.against == "As written") > -0.03
+
+
+@on_collective
+def test_only_a_build_that_is_worse_with_no_lower_figure_gets_a_second_look():
+    def build(name, own):
+        return replace(scenario([own], [member("b", attack(7))]), name=name)
+
+    builds = {"first": member("a", attack(7)), "frail": member("a", attack(7), health=4)}
+    builds["blunt"] = member("a", attack(7, "bashing"))
+    with patch.object(Trials, "study", autospec=True, side_effect=Trials.study) as study:
+        found = planner.compare([build(*each) for each in builds.items()], fights=2000)
+    assert found.builds[0].name == "first"
+    assert [call.args[1].name for call in study.call_args_list if call.args[2] == SECOND_LOOK] == ["blunt"]
+
+
+@on_collective
+def test_an_audited_sides_plans_share_their_dice_and_each_plan_of_the_enemys_has_its_own():
+    (fight := lay_out(loaded := duel())).begin()
+    idle = (Setting("aim", "more"),)
+    profiles = [((), ()), (idle, ()), ((), idle)]
+    with Threads(1) as pool:
+        kernels = [policy.kernel for policy in Agents(loaded, "fast", "").policies]
+        self_play = SelfPlay(fight, fight.state.scene, kernels, pool, lambda _: None, lambda: None)
+        usual, audited = (
+            [each.tolist() for each in self_play.scores(dict.fromkeys(profiles, 30), side).values()]
+            for side in (None, 0)
+        )
+    assert usual[0] == usual[1] == usual[2] != audited[0] == audited[1] != audited[2]
 
 
 @pytest.mark.xdist_group("opposed")

@@ -1,0 +1,69 @@
+"""Auditing a study's mixes, in small games whose payoffs are known."""
+
+import numpy as np
+import pytest
+
+from planner.direction.game_plans import Setting
+from planner.sim.study.audit import Audit
+from planner.sim.study.double_oracle import DoubleOracle
+from planner.sim.study.findings import Budget, PlanMix
+from planner.sim.study.neighbours import directed_plans
+from tests.support.pennies import HEADS, TAILS, TARGETS, Pennies, tails_in
+
+
+def tossing(tails):
+    return PlanMix(((HEADS,), (TAILS,)), (1 - tails, tails), gain=0.0)
+
+
+def audited(game, mixes, sides=None, fights=1000, most_work=1):
+    sides = sides or range(len(mixes))
+    return Audit(game, mixes, sides).run(dict.fromkeys(sides, TARGETS), fights, most_work)
+
+
+@pytest.mark.parametrize("sides", [2, 3])
+def test_mixes_that_an_order_would_beat_are_mended(sides):
+    assert tails_in(audited(Pennies(sides), [PlanMix()] * sides)) == pytest.approx([0.5] * sides, abs=0.06)
+
+
+def test_a_slight_gain_leaves_the_mixes_alone():
+    mixes = [tossing(0.52), tossing(0.5)]
+    assert audited(Pennies(2), mixes) == mixes
+
+
+def test_a_gain_that_is_left_when_the_work_runs_out_is_reported():
+    found = audited(Pennies(2), [tossing(0.0), tossing(0.0)], most_work=-1)
+    assert [mix.gain for mix in found] == pytest.approx([0, 0.6])
+
+
+def test_with_too_few_fights_to_tell_nothing_is_changed():
+    assert audited(Pennies(2), [tossing(0.0)] * 2, fights=10) == [tossing(0.0)] * 2
+
+
+def test_a_plans_early_luck_does_not_hide_one_that_truly_gains():
+    class LuckyHeads(Pennies):
+        def scores(self, wanted, audited=None):
+            def own(plan, fights):
+                early, late, shift = {(): (5, 5, 0), (HEADS,): (6, 3, 4), (TAILS,): (5, 7, 1)}[plan]
+                numbers = np.arange(fights)
+                return (numbers + shift) % 10 < np.where(numbers < 40, early, late)
+
+            return {each: np.column_stack([own(each[0], fights) * 1.0] * 2) for each, fights in wanted.items()}
+
+    mix, _ = audited(LuckyHeads(2), [PlanMix()] * 2, sides=[0])
+    assert mix.likeliest == (TAILS,)
+
+
+def test_with_no_rounds_a_study_tries_only_the_plans_that_it_was_given():
+    def tails(start):
+        return tails_in(
+            DoubleOracle(Pennies(2), [start] * 2, dict.fromkeys(range(2), TARGETS)).run(Budget(1e4, 1e4, 0))
+        )
+
+    assert tails(PlanMix()) == [0, 0]
+    assert tails(tossing(0.0)) == pytest.approx([0.5] * 2, abs=0.06)
+
+
+def test_it_tries_what_orders_can_say_and_nothing_else():
+    ordered = [Setting("pressing", "on"), Setting("ward", "safe", (), "Ann"), Setting("priority", "last", (), "Bo")]
+    others = [Setting("patience", "more"), Setting("priority", "early", (), "Bo")]
+    assert set(directed_plans(PlanMix(), ordered + others)) == set(zip(ordered))
