@@ -15,7 +15,8 @@ class Pennies:
     work_a_fight = 1
 
     def __init__(self, sides):
-        self.scene, self.work = SimpleNamespace(sides=[SimpleNamespace(key=n, team=n) for n in range(sides)]), 0
+        self.scene = SimpleNamespace(sides=[SimpleNamespace(key=n, team=n) for n in range(sides)], directed=0)
+        self.work = 0
 
     def scores(self, wanted, audited=None):
         return {profile: np.tile(self._wins(profile), (fights, 1)) for profile, fights in wanted.items()}

@@ -43,8 +43,10 @@ class DoubleOracle(Population):
     def __init__(
         self, self_play: SelfPlay, mixes: Sequence[PlanMix], settings: Mapping[int, Sequence[Setting]]
     ) -> None:
-        # Sides go by their names, so that the order in which they are listed changes nothing.
-        super().__init__(self_play, mixes, sorted(settings, key=lambda side: self_play.scene.sides[side].key))
+        # A directed side goes first. The rest go by their names, so the order in which they are listed changes nothing.
+        scene = self_play.scene
+        searching = sorted(settings, key=lambda side: (not scene.directed >> side & 1, scene.sides[side].key))
+        super().__init__(self_play, mixes, searching)
         self.settings, self.effects = settings, {side: dict[Change, float]() for side in settings}
         self.average: Mapping[SideId, Shares] = {}
         self.gains = dict.fromkeys(settings, 0.0)

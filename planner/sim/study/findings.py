@@ -18,7 +18,7 @@ class Budget(NamedTuple):
     """For as long as replies plainly gain, since odds that they could move are worth a longer wait."""
     rounds: int
     enough: float | None = None
-    """A search for one side stops at this score."""
+    """A directed side's search stops at this score."""
     audit: float = 0.0
     """The mixes are then audited, until the work comes to this much in all."""
 

@@ -78,7 +78,7 @@ SHORT, GLANCE = Depth(0.14, 2), Depth(0.045, 1)
 REMIX, CLOSE_REMIX = Depth(0.3, 0), Depth(1, 0)
 
 # A directed side starts from what it found undirected, so it needs less.
-_DIRECTED = Depth(0.1, 1)
+_DIRECTED = Depth(0.16, 1)
 # A smaller fight gets the work of one of this size. Work may be stretched, but never past that of the largest.
 _SMALL, _STRETCH = 8, 2
 # In a fight of up to this size, the search takes this share of the work, and its audit may bring that to so many times
@@ -132,7 +132,10 @@ class _Study:
         self.spent = self.planned = 0.0
 
     def run(self, may_work: bool) -> Study | None:
-        """No side knows how another is directed. So all study the fight undirected, and each directed one goes on."""
+        """No side knows how another is directed. So all study the fight undirected, and each directed one goes on.
+
+        In its own practice fights the others adapt to it, as people would. It would be easy to beat if they did not.
+        """
         policies, sides = self.agents.policies, self.fight.names.sides
         study_model = next((policy.study_model for policy in policies if policy.study_model), None)
         if study_model is None or self.scene.outcome != GOING_ON:
@@ -147,7 +150,7 @@ class _Study:
         further = Depth(self.depth.work * _DIRECTED.work, min(self.depth.rounds, _DIRECTED.rounds))
         self.planned = sum(self._budget(study_model, each).work for each in (self.depth, *[further] * len(directed)))
 
-        def search(knowing: list[int], seats: list[int], mixes: Mapping[str, PlanMix], depth: Depth) -> Study | None:
+        def search(knowing: list[int], mixes: Mapping[str, PlanMix], depth: Depth) -> Study | None:
             scene = as_known_to(self.scene, knowing)
             starts = [
                 self._fitted(mixes.get(name, PlanMix()), scene, n) if n in experts else PlanMix()
@@ -156,18 +159,18 @@ class _Study:
             # Direction only narrows a side's play, so one that is back at its undirected score has no more to find.
             score = mixes[sides[knowing[0]]].score if knowing else None
             budget = self._budget(study_model, depth)._replace(enough=None if score is None else score - _AS_GOOD)
-            settings = {side: settings_open_to(scene, self.fight.names, side, study_model) for side in seats}
+            settings = {side: settings_open_to(scene, self.fight.names, side, study_model) for side in experts}
             path = self._path(scene, kernels, (settings, starts, budget))
             if (found := _read(path)) or not may_work:
                 return found
             return _write(path, self._search(scene, kernels, settings, starts, budget))
 
-        if not (shared := search([], experts, self.start.expected, self.depth)):
+        if not (shared := search([], self.start.expected, self.depth)):
             return None
         mixes, fights = dict(shared.mixes), shared.fights + self.start.fights * (self.depth.rounds == 0)
         for side, name in ((side, sides[side]) for side in directed):
             start = replace(pooled(self.start.mixes.get(name, mixes[name]), mixes[name]), score=mixes[name].score)
-            if not (own := search([side], [side], {**shared.mixes, name: start}, further)):
+            if not (own := search([side], {**shared.mixes, name: start}, further)):
                 return None
             mixes[name], fights = own.mixes[name], fights + own.fights
         return Study(
