@@ -62,6 +62,8 @@ class DoubleOracle(Population):
                 return self.mixes
         if not budget.rounds:
             return self._audited_mixes({}, budget.work)
+        if self._has_enough(budget):
+            return self.mixes
         self._remix(0)
         self._trade_replies(budget)
         for side, shares in self.average.items():
@@ -77,7 +79,7 @@ class DoubleOracle(Population):
         """Large gains show in few fights, so the rounds start small, and grow as the gains shrink."""
         quiet, sides = 0, len(self.searching)
         for number in range(budget.rounds):
-            if budget.enough is not None and self._score(self.searching[0]) >= budget.enough:
+            if self._has_enough(budget):
                 return
             for side in self.searching:
                 if number and sides * self._unit_left(budget) < _LAST_SEARCH * self.unit:
@@ -143,6 +145,9 @@ class DoubleOracle(Population):
 
     def _score(self, side: SideId) -> float:
         return self.scored(side).score or 0.0
+
+    def _has_enough(self, budget: Budget) -> bool:
+        return budget.enough is not None and self._score(self.searching[0]) >= budget.enough
 
     def _is_decided(self) -> bool:
         return all(abs(self._score(side) - 0.5) > 0.5 - _DECIDED for side in self.searching)

@@ -78,7 +78,7 @@ SHORT, GLANCE = Depth(0.14, 2), Depth(0.045, 1)
 REMIX, CLOSE_REMIX = Depth(0.3, 0), Depth(1, 0)
 
 # A directed side starts from what it found undirected, so it needs less.
-_DIRECTED = Depth(0.16, 1)
+_DIRECTED = Depth(0.15, 1)
 # A smaller fight gets the work of one of this size. Work may be stretched, but never past that of the largest.
 _SMALL, _STRETCH = 8, 2
 # In a fight of up to this size, the search takes this share of the work, and its audit may bring that to so many times
