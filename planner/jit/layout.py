@@ -1,4 +1,4 @@
-"""The memory layout of a record, and packing one into it."""
+"""The memory layout of a record, and packing and unpacking one."""
 
 from collections.abc import Iterable
 from dataclasses import fields
@@ -90,3 +90,17 @@ def _write(record: Any, offset: int, views: dict[type, Any], spans: list[list[in
             spans[-1][1] = end
         else:
             spans.append([start, end])
+
+
+def unpack(cls: type, packed: np.void, least_rows: int) -> Any:
+    """The record that was packed. A list of records ends at the last that is not all zeros, or has `least_rows`."""
+    values = {}
+    for name, each in fields_of(cls).items():
+        if each.cls in (int, float):
+            values[name] = packed[name].tolist()
+        elif each.capacity:
+            used = np.flatnonzero(packed[name].view(np.int64)) // words_in(each.cls) + 1
+            values[name] = [unpack(each.cls, row, least_rows) for row in packed[name][: used.max(initial=least_rows)]]
+        else:
+            values[name] = unpack(each.cls, packed[name], least_rows)
+    return cls(**values)

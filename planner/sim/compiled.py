@@ -13,7 +13,7 @@ from planner.core.machine import Machine, random_key_for
 from planner.core.policy import Kernel
 from planner.core.records import call_kernel, copy_words, numbers, record
 from planner.core.state import CLAWS, GOING_ON, POOLS, BaseScene, BaseState, Flag, SideId
-from planner.jit.layout import Words, dtype_of, fields_of, offset_of, pack
+from planner.jit.layout import Words, dtype_of, fields_of, offset_of, pack, unpack
 from planner.limits import MAX_SIDES
 from planner.sim.kernels import Announce, Wanted, load
 from planner.sim.pools import stop_flag
@@ -210,6 +210,14 @@ def _new(record: Callable[[], Any]) -> Words:
 def kernels_of(machine: Machine, policies: Sequence[Kernel], announce: Announce) -> "list[MachineCode]":
     """That of each policy, and then that of the fights. Raises CompileError."""
     return load([*(Wanted(_policy, (machine, each)) for each in policies), Wanted(_fight_loop, machine)], announce)
+
+
+def compiled_choice(machine: Machine, kernel: Kernel, scene: BaseScene, random_key: int, announce: Announce) -> Any:
+    """What a kernel chooses for the pending ask, with a new workspace. Raises CompileError."""
+    cls = fields_of(machine.state)["sealed"].cls
+    choice = _new(cls)
+    kernels_of(machine, [kernel], announce)[0](pack(scene)[0], choice, _new(kernel.workspace), random_key)
+    return unpack(cls, choice.view(dtype_of(cls))[0], scene.sides[scene.ask.side].count)
 
 
 def _policy(source: tuple[Machine, Kernel]) -> tuple[Callable[..., None], tuple[Any, ...]]:

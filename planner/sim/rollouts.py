@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from itertools import chain, product
+from math import log2
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.pools import Threads, result_of
 from planner.sim.tally import Tally
 
-_STAGES = 3
+_FEWEST_STAGES = 3
 _FIRST_FIGHTS = 2
 _MOST_FIGHTS = 200_000
 # Before any fight, another choice is taken to be this much worse than the first, give or take this much. So the fewer
@@ -67,13 +68,14 @@ class Rollouts:
     def results(self, turns: float) -> list[RolloutResult]:
         """It plays about this many turns in all. The first choice is kept unless another shows itself better."""
         rows, columns = list(range(len(self._rows))), list(range(len(self._columns)))
+        stages = max(round(log2(len(rows))), _FEWEST_STAGES)
         # At first each choice meets only the other side's first.
         cross = sorted({*product(rows, [0]), *product([0], columns)})
         self._play(cross, _FIRST_FIGHTS)
-        self._share_out(cross, turns / _STAGES)
+        self._share_out(cross, turns / stages)
         found, rows, _ = self._judge(rows, [0])
         columns = self._judge([0], columns)[2]
-        for stages_left in range(_STAGES - 1, 0, -1):
+        for stages_left in range(stages - 1, 0, -1):
             self._share_out(list(product(rows, columns)), (turns - self._turns) / stages_left)
             latest, rows, columns = self._judge(rows, columns)
             found = {row: each._replace(share=0.0) for row, each in found.items()} | latest

@@ -18,12 +18,22 @@ _STANCES = {state.DODGE: "dodges", state.WITHDRAW: "withdraws", state.IDLE: "can
 
 def _trials(scene: Scene) -> Sequence[trial_orders.TrialOrder]:
     if scene.ask.step == state.SPEND:
-        return trial_orders.each_target, trial_orders.spreading, trial_orders.spending_and_saving
+        return (
+            trial_orders.each_target,
+            trial_orders.spreading,
+            trial_orders.spending_and_saving,
+            trial_orders.each_left_alone,
+            trial_orders.each_action_unused,
+        )
     return (
         trial_orders.all_attacking,
         trial_orders.each_defending,
         trial_orders.spending_and_saving,
+        trial_orders.warier_and_bolder,
         trial_orders.each_attacking_alone,
+        trial_orders.each_target,
+        trial_orders.each_boost,
+        trial_orders.each_action,
     )
 
 
@@ -53,4 +63,5 @@ def _describe(decision: Decision[Scene], choice: Choice) -> str:
 
 def policy() -> Policy:
     """The `master` policy."""
-    return Master(RuleSetHooks(_trials, state.DECLARE, _describe, 300_000), solver.policy(), fast.policy()).policy
+    hooks = RuleSetHooks(_trials, state.DECLARE, _describe, work=300_000, breadth=4)
+    return Master(hooks, solver.policy(), fast.policy()).policy

@@ -10,9 +10,10 @@ from planner.core.machine import Machine, are_enemies
 from planner.core.policy import PLAYED_OUT, Advice, Alternative, Decide, Decision, Policy
 from planner.core.records import copied
 from planner.core.state import GOING_ON, AnyScene, BaseScene, BaseState
+from planner.diagnostics import announce_compiling
 from planner.errors import CompileError
 from planner.rules.common.table.refusals import by_member
-from planner.sim.compiled import heft_of, work_of_a_turn
+from planner.sim.compiled import compiled_choice, heft_of, work_of_a_turn
 from planner.sim.rollouts import Contender, RolloutResult, Rollouts
 from policies.common.matrix_games import drawn
 from policies.common.trial_orders import TrialOrder, in_turn
@@ -21,7 +22,7 @@ from policies.common.trial_orders import TrialOrder, in_turn
 _SMALL_FIGHT = 6
 # The trials, times the members in the fight, that one decision may take at the usual effort.
 _TRIAL_WORK, _TRIAL_WORK_IF_LARGE = 48, 72
-_FEWEST_TRIALS, _MOST_TRIALS = 4, 24
+_FEWEST_TRIALS, _MOST_TRIALS = 4, 40
 _ENEMY_TRIALS_IF_LARGE = 1
 _KEYS_TRIED = 100
 
@@ -38,6 +39,8 @@ class RuleSetHooks:
     """Choices that read the same are the same."""
     work: int
     """The members' turns that a decision plays out at the usual effort."""
+    breadth: int = 1
+    """It tries this many times the usual trial orders. Past 1, `fast` searches its share of them compiled."""
 
 
 class Candidate(NamedTuple):
@@ -68,10 +71,10 @@ class Master:
 
     def decide(self, decision: Decision[BaseScene]) -> Advice:
         """Draw a candidate from the equilibrium of the rollouts. With only one, or no compiler, the solver decides."""
-        own = self._candidates(decision, self.solver.decide) if self.hooks.trials(decision.scene) else {}
-        if len(own) < 2:
-            return self.solver.decide(decision)
         try:
+            own = self._candidates(decision, self.solver.decide) if self.hooks.trials(decision.scene) else {}
+            if len(own) < 2:
+                return self.solver.decide(decision)
             results = self._play_out(decision, [each.choice for each in own.values()])
         except CompileError:
             return self.solver.decide(decision)
@@ -88,17 +91,28 @@ class Master:
         scene, quiet = decision.scene, replace(decision, explain=False, wants_orders=False)
         size, first = _size(scene), decide(quiet)
         found = [Candidate(decide, *each) for each in ((quiet, first.choice), *_rest_of_the_mix(quiet, first))]
-        work, on_trial = (_TRIAL_WORK, decide) if size <= _SMALL_FIGHT else (_TRIAL_WORK_IF_LARGE, self.fast.decide)
-        most = round(
-            min(max(work * scene.sides[scene.ask.side].effort / size / heft_of(scene), _FEWEST_TRIALS), _MOST_TRIALS)
-        )
-        most = _ENEMY_TRIALS_IF_LARGE if is_enemy and size > _SMALL_FIGHT else most
-        for asked in (replace(quiet, scene=each) for each in islice(in_turn(decision, self.hooks.trials(scene)), most)):
-            found.append(Candidate(on_trial, asked, on_trial(asked).choice))
+        is_small, quick_search = size <= _SMALL_FIGHT, self._quick_search(decision)
+        usual = (_TRIAL_WORK if is_small else _TRIAL_WORK_IF_LARGE) * scene.sides[scene.ask.side].effort
+        usual /= size * heft_of(scene)
+        most = round(min(max(usual * (1 if is_enemy else self.hooks.breadth), _FEWEST_TRIALS), _MOST_TRIALS))
+        most = _ENEMY_TRIALS_IF_LARGE if is_enemy and not is_small else most
+        for number, trial in enumerate(islice(in_turn(decision, self.hooks.trials(scene)), most)):
+            asked = replace(quiet, scene=trial)
+            if is_small and not is_enemy and number < max(round(usual), _FEWEST_TRIALS):
+                found.append(Candidate(decide, asked, decide(asked).choice))
+            else:
+                found.append(Candidate(self.fast.decide, asked, quick_search(asked)))
         distinct: dict[str, Candidate] = {}
         for each in found:
             distinct.setdefault(self.hooks.describe(decision, each.choice), each)
         return distinct
+
+    def _quick_search(self, decision: Decision[BaseScene]) -> Callable[[Decision[BaseScene]], Any]:
+        """What gives the choice of `fast` under a trial order."""
+        if self.hooks.breadth == 1 or not (kernel := self.fast.kernel):
+            return lambda asked: self.fast.decide(asked).choice
+        machine, _ = decision.imagine(decision.scene)
+        return lambda asked: compiled_choice(machine, kernel, asked.scene, asked.random_key, announce_compiling)
 
     def _play_out(self, decision: Decision[BaseScene], choices: Sequence[Any]) -> list[RolloutResult]:
         scene, (machine, state) = decision.scene, decision.imagine(decision.scene)

@@ -10,7 +10,7 @@ from typing import Any
 
 from planner.core.machine import are_enemies
 from planner.core.policy import Decision
-from planner.core.state import ATTACKING, DEFENDING, FIGHTING, FREE, NOBODY, BaseScene, Brief, add_to
+from planner.core.state import ATTACKING, DEFENDING, FIGHTING, FREE, NOBODY, BaseScene, Bits, Brief, add_to
 from planner.direction.briefs import brief_of, may_harm, rebriefed
 from planner.direction.game_plans import is_free
 from planner.limits import MAX_POOL
@@ -53,19 +53,29 @@ def _briefed(scene: BaseScene, changes: BriefChanges) -> BaseScene:
     return scene
 
 
-def each_target(scene: BaseScene) -> Iterator[BriefChanges]:
-    """The side focuses on one enemy."""
-    if not _are_free(scene, "spread", "mercy", "wanted"):
-        return
-    enemies = [
+def _targets(scene: BaseScene) -> list[int]:
+    """The enemies, if the side is free to choose among them."""
+    return [
         who
-        for who, member in enumerate(scene.members)
+        for who, member in enumerate(scene.members if _are_free(scene, "spread", "mercy", "wanted") else ())
         if member.body.status == FIGHTING and are_enemies(scene, scene.ask.side, member.side)
     ]
-    for target in _unlike(scene, enemies) if len(enemies) > 1 else ():
+
+
+def each_target(scene: BaseScene) -> Iterator[BriefChanges]:
+    """The side focuses on one enemy."""
+    for target in _unlike(scene, enemies) if len(enemies := _targets(scene)) > 1 else ():
         if members := [who for who in _own(scene) if may_harm(scene, who, target)]:
             add_to(focus := Brief().focus, target)
             yield [(members, {"focus": focus, "wanted": focus})]
+
+
+def each_left_alone(scene: BaseScene) -> Iterator[BriefChanges]:
+    """The side harms any enemy but one."""
+    enemies, nobody = _targets(scene) if _are_free(scene, "shunned") else [], Brief().focus
+    for target in _unlike(scene, enemies) if len(enemies) > 2 else ():
+        add_to(shunned := Brief().shunned, target)
+        yield [(_own(scene), {"shunned": shunned, "focus": nobody, "wanted": nobody})]
 
 
 def each_target_in_person(scene: BaseScene) -> Iterator[BriefChanges]:
@@ -90,6 +100,33 @@ def each_attacking_alone(scene: BaseScene) -> Iterator[BriefChanges]:
     free = _without_duty(scene)
     for who in _unlike(scene, free) if len(free) > 2 else ():
         yield [([other for other in free if other != who], {"duty": DEFENDING})]
+
+
+def _actions(scene: BaseScene, members: Sequence[int]) -> Iterator[tuple[int, Bits]]:
+    """Each action of each member who has a choice of them."""
+    for who in _unlike(scene, members) if _are_free(scene, "banned", "duty", "spared", "mercy", "wanted") else ():
+        count = scene.members[who].action_count
+        yield from ((who, 1 << action) for action in range(count) if count > 1)
+
+
+def each_action(scene: BaseScene) -> Iterator[BriefChanges]:
+    """One member uses one of its actions."""
+    for who, action in _actions(scene, _without_duty(scene)):
+        yield [([who], {"duty": ATTACKING, "banned": ~action})]
+
+
+def each_action_unused(scene: BaseScene) -> Iterator[BriefChanges]:
+    """One member leaves one of its actions unused."""
+    for who, action in _actions(scene, _choosers(scene)):
+        yield [([who], {"banned": action})]
+
+
+def each_boost(scene: BaseScene) -> Iterator[BriefChanges]:
+    """One member takes on a boost, and then goes without it."""
+    for who in _unlike(scene, _choosers(scene)) if _are_free(scene, "thrift", "eager_boosts", "kept_boosts") else ():
+        for boost in (1 << index for index in range(scene.members[who].boost_count)):
+            yield [([who], {"eager_boosts": boost, "kept_boosts": 0})]
+            yield [([who], {"eager_boosts": 0, "kept_boosts": boost})]
 
 
 def all_attacking(scene: BaseScene) -> Iterator[BriefChanges]:

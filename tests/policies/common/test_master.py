@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -11,14 +12,17 @@ from planner.analysis.solving import exact_game
 from planner.core.state import ATTACKING, FREE
 from planner.direction.briefs import brief_of
 from planner.rules.registry import lay_out
+from planner.sim.compiled import compiled_choice
 from planner.sim.exact.solution import ExactSolution
 from planner.sim.one_fight import Agents
 from planner.sim.rollouts import Contender, Rollouts
+from policies.collective.master import _describe, _trials
+from policies.common import trial_orders
 from policies.common.trial_orders import each_target_in_person, in_turn
 from tests.conformance import checks
 from tests.conformance.cases import CASES
 from tests.support import obedience
-from tests.support.building import antagonist
+from tests.support.building import antagonist, attack, member, scenario
 from tests.support.compiling import every_compiled_rule_set
 from tests.support.encounters import any_encounter
 
@@ -113,3 +117,45 @@ def test_a_trial_does_not_make_a_cautious_member_attack(temperament, duty):
     scene = fight.state.scene
     scene.ask.side = scene.ask.member = 0
     assert {brief_of(each, 0).duty for each in in_turn(fight.decision(), [each_target_in_person])} == {duty}
+
+
+@pytest.mark.parametrize(
+    ("trial", "count", "order"),
+    [
+        (trial_orders.each_left_alone, 3, "focus on b1"),
+        (trial_orders.each_left_alone, 3, {"never_target": "b1"}),
+        (trial_orders.each_action, 2, {"must_not": "Club"}),
+        (trial_orders.each_action_unused, 2, {"must": "Club"}),
+        (trial_orders.each_boost, 2, {"must_not": "Rage"}),
+    ],
+)
+def test_a_kind_of_trial_is_left_out_once_an_order_has_decided_the_matter(trial, count, order):
+    def trials(loaded):
+        (fight := lay_out(loaded)).begin()
+        fight.state.scene.ask.side = 0
+        return len(list(in_turn(fight.decision(), [trial])))
+
+    rage = {"name": "Rage", "adds": {"pool": 2}, "cost": {"willpower": 1}}
+    own = member("a", attack(7), attack(6, "bashing", "Club"), willpower=2, boosts=[rage])
+    loaded = scenario([own], [member(f"b{n}", health=4 + n) for n in range(3)])
+    assert (trials(loaded), trials(planner.direct(loaded, "A", orders=[order]))) == (count, 0)
+
+
+@collective
+@pytest.mark.parametrize("seed", range(3))
+def test_the_compiled_search_of_a_trial_chooses_as_the_plain_one_that_explains_it(seed):
+    fight, fast = lay_out(loaded := any_encounter("collective", (3, 3), seed)), Agents(loaded, "fast", "").policies[0]
+    fight.begin()
+    steps = set()
+    while fight.pending and fight.state.scene.turn < 2:
+        if fight.pending.by_dice:
+            fight.roll()
+            continue
+        decision = fight.decision(explain=False)
+        for scene in in_turn(decision, _trials(decision.scene)):
+            plain = fast.decide(replace(decision, scene=scene)).choice
+            compiled = compiled_choice(fight.MACHINE, fast.kernel, scene, decision.random_key, lambda: None)
+            assert _describe(decision, compiled) == _describe(decision, plain)
+            steps.add(scene.ask.step)
+        fight.apply(fast.decide(decision))
+    assert len(steps) == 2
