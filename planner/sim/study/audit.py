@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import ceil, sqrt
 
+import numpy as np
+
 from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats
@@ -75,7 +77,7 @@ class Audit(Population):
         """From every side's fights alike."""
         shared = {each: ceil(count / len(self.searching)) for each, count in wanted.items()}
         found = [self.self_play.scores(shared, side) for side in self.searching]
-        return {each: sum(scores[each].mean(axis=0) for scores in found) / len(found) for each in wanted}
+        return {each: np.mean([scores[each].mean(axis=0) for scores in found], axis=0) for each in wanted}
 
     def _audited(self, side: SideId) -> SideId | None:
         return side

@@ -106,8 +106,8 @@ class Population:
         fights = min(ceil(2 * self.unit * len(cells) ** (1 / len(contending) - 1)), self.unit)
         wanted = {each: ceil(chance * fights) for cell in cells for each, chance in cell.items()}
         scores = self._mean_scores(wanted)
-        means = [sum(chance * scores[each] for each, chance in cell.items()) for cell in cells]
-        payoffs = np.reshape(means, (*map(len, contending.values()), -1))[..., list(contending)].round(6)
+        means = np.array([sum(chance * scores[each] for each, chance in cell.items()) for cell in cells])
+        payoffs = means.reshape(*map(len, contending.values()), -1)[..., list(contending)].round(6)
         found = equilibrium(payoffs[..., 0])[1:] if self._is_zero_sum else near_equilibrium(payoffs)
         for (side, plans), shares in zip(contending.items(), found, strict=True):
             self.take(side, dict(zip(plans, shares.tolist(), strict=True)))
@@ -116,7 +116,7 @@ class Population:
         return {each: scores.mean(axis=0) for each, scores in self.self_play.scores(wanted).items()}
 
     def _audited(self, side: SideId) -> SideId | None:
-        """Which says on what dice a side's plans are played."""
+        """The side, if its plans are played on an audit's dice."""
         return None
 
     def _better_of(self, side: SideId, plans: Sequence[GamePlan]) -> list[GamePlan]:
