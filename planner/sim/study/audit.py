@@ -45,7 +45,9 @@ class Audit(Population):
                 self._take_the_equilibrium(contending)
                 for each in self.searching:
                     self.take(each, blended(before[each].played, _KEPT, self.mixes[each].played))
-            if passed == len(self.searching) or (side == self.searching[-1] and self.self_play.work > most_work):
+            # Of two sides, the second always has its turn. Among more, a round can take too long to finish.
+            may_stop = side == self.searching[-1] or len(self.searching) > 2
+            if passed == len(self.searching) or (may_stop and self.self_play.work > most_work):
                 break
         for side, gain in unmended.items():
             self.mixes[side] = replace(self.mixes[side], gain=max(self.mixes[side].gain or 0.0, gain))

@@ -58,7 +58,7 @@ class DoubleOracle(Population):
         for pilot in (2, _PILOT):
             self.self_play.scores({start: pilot})
             self._set_unit(self._unit_for(budget.work / rounds))
-            if self._unit_for(budget.work / min(rounds, 2)) < _FEWEST_FIGHTS:
+            if self._unit_for((budget.most_work if budget.audit else budget.work) / min(rounds, 2)) < _FEWEST_FIGHTS:
                 return self.mixes
         if not budget.rounds:
             return self._audited_mixes({}, budget.work)
