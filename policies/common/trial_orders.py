@@ -13,6 +13,7 @@ from planner.core.policy import Decision
 from planner.core.state import ATTACKING, DEFENDING, FIGHTING, FREE, NOBODY, BaseScene, Bits, Brief, add_to
 from planner.direction.briefs import brief_of, may_harm, rebriefed
 from planner.direction.game_plans import is_free
+from planner.direction.knobs import KNOBS
 from planner.limits import MAX_POOL
 
 BriefChanges = list[tuple[Sequence[int], dict[str, Any]]]
@@ -41,6 +42,11 @@ def _are_free(scene: BaseScene, *keys: str) -> bool:
     return all(is_free(brief_of(scene, who), *keys) for who in _own(scene))
 
 
+def _is_open(scene: BaseScene, knob: str) -> bool:
+    """A trial may set whatever the side's direction leaves to a game plan."""
+    return _are_free(scene, *KNOBS[knob].fixed_by)
+
+
 def _unlike(scene: BaseScene, members: Sequence[int]) -> list[int]:
     """One of each set of members that differ only in name."""
     kinds = [replace(scene.members[who], key=0) for who in members]
@@ -57,7 +63,7 @@ def _targets(scene: BaseScene) -> list[int]:
     """The enemies, if the side is free to choose among them."""
     return [
         who
-        for who, member in enumerate(scene.members if _are_free(scene, "spread", "mercy", "wanted") else ())
+        for who, member in enumerate(scene.members if _is_open(scene, "first") else ())
         if member.body.status == FIGHTING and are_enemies(scene, scene.ask.side, member.side)
     ]
 
@@ -104,7 +110,7 @@ def each_attacking_alone(scene: BaseScene) -> Iterator[BriefChanges]:
 
 def _actions(scene: BaseScene, members: Sequence[int]) -> Iterator[tuple[int, Bits]]:
     """Each action of each member who has a choice of them."""
-    for who in _unlike(scene, members) if _are_free(scene, "banned", "duty", "spared", "mercy", "wanted") else ():
+    for who in _unlike(scene, members) if _is_open(scene, "action") else ():
         count = scene.members[who].action_count
         yield from ((who, 1 << action) for action in range(count) if count > 1)
 
@@ -123,7 +129,7 @@ def each_action_unused(scene: BaseScene) -> Iterator[BriefChanges]:
 
 def each_boost(scene: BaseScene) -> Iterator[BriefChanges]:
     """One member takes on a boost, and then goes without it."""
-    for who in _unlike(scene, _choosers(scene)) if _are_free(scene, "thrift", "eager_boosts", "kept_boosts") else ():
+    for who in _unlike(scene, _choosers(scene)) if _is_open(scene, "boost") else ():
         for boost in (1 << index for index in range(scene.members[who].boost_count)):
             yield [([who], {"eager_boosts": boost, "kept_boosts": 0})]
             yield [([who], {"eager_boosts": 0, "kept_boosts": boost})]
