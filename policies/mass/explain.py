@@ -17,6 +17,7 @@ from policies.mass.fast import reactions
 from policies.mass.fast.reactions import Reaction
 from policies.mass.objective import evaluation, options
 from policies.mass.objective.appraisal import Appraisal, TurnForm, intake_of, output_of, rounds_of
+from policies.mass.objective.conditions import FOR_GOOD
 from policies.mass.objective.odds import chances
 from policies.mass.objective.options import STOCK_HELP, Option, Scratch
 
@@ -155,6 +156,8 @@ class Reasons:
             return f"{odds}, and a hit puts {name} out."
         if blow.damage:
             return f"{odds}, for {blow.damage} of the {self._boxes(option.target)} that {name} has left."
+        if blow.lost_turns >= FOR_GOOD:
+            return f"{odds}, and a hit leaves {name} with nobody that it dares to attack."
         if blow.lost_turns:
             turns = min(blow.lost_turns, self.appraisal.rated[option.target].life)
             return f"{odds}, and a hit costs {name} about {turns:.1f} turns."

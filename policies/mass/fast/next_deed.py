@@ -10,14 +10,10 @@ from policies.common.stakes import duty_of, stake_in
 from policies.mass import orders
 from policies.mass.basic_moves import closes_in, goes_there, main_action, recovers, tries
 from policies.mass.fast.reactions import harm_to
-from policies.mass.objective import options
+from policies.mass.objective import evaluation, options
 from policies.mass.objective.appraisal import Appraisal, rounds_of
 from policies.mass.objective.options import Option, Scratch
 
-# An attack that is put off by a round still counts this much.
-_NEXT_ROUND = 0.3
-# In boxes, what it gives up by leaving its allies with one helper fewer.
-_HELPING = 0.1
 # An enemy that reaches as far as this cannot be outrun.
 _LONG_RANGE = 10
 
@@ -38,7 +34,7 @@ def _exposure(scene: Scene, appraisal: Appraisal, x: int, y: int) -> float:
         foe, rated = scene.members[enemy], appraisal.rated[enemy]
         if rated.reach < _LONG_RANGE and legality.is_able(scene, foe):
             rounds = _rounds_away(scene, foe, rated.reach, x, y)
-            total += rated.output * (1.0 if rounds == 0 else _NEXT_ROUND / rounds)
+            total += rated.output * (1.0 if rounds == 0 else appraisal.weights.next_round / rounds)
     return total
 
 
@@ -65,19 +61,14 @@ def _worth_of_retreat(scene: Scene, appraisal: Appraisal, who: MemberId, deed: D
             deed.x, deed.y = ground.heading(scene, member, way, stride)
     # An enemy who cannot reach it will often go for an ally instead.
     saving = (here - least) * brief_of(scene, who).distance * stake_in(appraisal.stakes, who) / us.members.count
-    return (saving - _HELPING * (us.members.count > 1)) * us.box_worth
+    return (saving - appraisal.weights.helping * (us.members.count > 1)) * us.box_worth
 
 
 @rule
 def _backs_off(scene: Scene, appraisal: Appraisal, who: MemberId, deed: Deed) -> bool:
-    """With a simple action that it has no other use for."""
+    """With a simple action that it has no other use for. Even a step can lose a wounded enemy its attack."""
     member = scene.members[who]
-    outranges = appraisal.rated[who].reach > appraisal.camps[THEM].least_reach or appraisal.offense < 1
-    if (
-        not (scene.mapped and outranges and stats.has_simple(member))
-        or member.holding != NOBODY
-        or has_wards(scene, who)
-    ):
+    if not (scene.mapped and stats.has_simple(member)) or member.holding != NOBODY or has_wards(scene, who):
         return False
     return _worth_of_retreat(scene, appraisal, who, deed, 1) > 0 and tries(scene, who, deed, state.MOVE, 0, NOBODY)
 
@@ -149,14 +140,22 @@ def _act_with_no_option(scene: Scene, appraisal: Appraisal, who: MemberId, deed:
 
 
 @rule
-def _should_rearm(scene: Scene, appraisal: Appraisal, who: MemberId, worth: int) -> bool:
-    """Whether a dropped weapon, over the turns to come, is worth more than this round's poorer option."""
-    member, rated = scene.members[who], appraisal.rated[who]
+def _should_rearm(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Option) -> bool:
+    """Whether a dropped weapon would do more in the rounds after this one than the option would in all of them."""
+    who, member, target = option.member, scene.members[option.member], option.target
     action = main_action(scene, who) if legality.is_disarmed(member) else NOBODY
     if action == NOBODY or member.actions[action].readiness != state.DROPPED or member.held_by != NOBODY:
         return False
-    armed = rated.output * appraisal.camps[THEM].box_worth
-    return (armed - worth) * appraisal.weights.rearming * rated.life * rounds_of(member) > worth
+    if not stats.is_hostile(member.actions[option.action]):
+        return False
+    options.weigh_blow(scene, appraisal, scratch, option, target)
+    if evaluation.boxes_after(scratch.blow, 1, wounds.boxes_left(scene.members[target])) <= 0:
+        return False
+    options.aim(scratch.threat, who, action, target)
+    options.weigh_blow(scene, appraisal, scratch, scratch.threat, target)
+    armed = appraisal.weights.rearming * evaluation.worth_of_blow(scene, appraisal, target, scratch.blow)
+    rounds = appraisal.rated[who].life * rounds_of(member)
+    return armed * rounds > option.worth * (rounds + 1)
 
 
 @rule
@@ -203,7 +202,7 @@ def carry_out(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Opti
         tries(scene, who, deed, state.DEFEND, 0, NOBODY)
     elif option.action == NOBODY:
         _act_with_no_option(scene, appraisal, who, deed, may_hold)
-    elif _should_rearm(scene, appraisal, who, option.worth):
+    elif _should_rearm(scene, appraisal, scratch, option):
         tries(scene, who, deed, state.PICK_UP, main_action(scene, who), NOBODY)
     else:
         options.take_next_step(scene, option, deed)

@@ -5,7 +5,7 @@ from planner.core.dice import digest, splitmix
 from planner.core.records import assign, numbers, part, record, reserve, rows, rule
 from planner.core.state import WILLPOWER, MemberId
 from planner.direction.briefs import side_brief
-from planner.limits import MAX_MEMBERS, MAX_POSITION, MAX_TURNS
+from planner.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.mass import challenges, legality, stats, wounds
 from planner.rules.mass.state import (
     AGGRAVATED,
@@ -59,7 +59,9 @@ class Weights:
     grappling: float = 0.19
     disarming: float = 0.33  # The turns that each takes from an enemy who has no answer to it.
     hindering: float = 2.5  # How much more a power that blinds or holds counts. Its user gives up a weaker blow.
-    rearming: float = 3.0  # How much the rounds in which it could use a dropped weapon count, beside this one.
+    rearming: float = 1.8  # How much more a weapon counts than its blow does now. It may yet cross a threshold.
+    next_round: float = 0.4  # What an attack still counts for, if it is put off by a round.
+    helping: float = 0.3  # In boxes, what a member gives up by backing off, and leaving its allies a helper fewer.
     weakening: float = 0.45  # For the share of its damage that the victim loses.
     stunning: float = 0.6
     turning: float = 1.2
@@ -112,7 +114,6 @@ class Camp:
     scale: float = 0.0  # What each point is worth, of the damage that it will deal before all of it falls.
     length: float = 0.0
     box_worth: float = 0.0  # Of an average box.
-    least_reach: int = 0
     has_willpower_powers: int = 0
     can_weaken: int = 0
     is_undodged: int = 0  # Whether Willpower adds to the defence against any of its actions.
@@ -245,11 +246,10 @@ def _list_camps(scene: Scene, appraisal: Appraisal) -> None:
     for index in range(2):
         camp = appraisal.camps[index]
         drop_the_fallen(scene, camp.members)
-        camp.has_willpower_powers, camp.can_weaken, camp.is_undodged, camp.least_reach = 0, 0, 0, MAX_POSITION
+        camp.has_willpower_powers, camp.can_weaken, camp.is_undodged = 0, 0, 0
         for who in camp.members.members[: camp.members.count]:
             member, appraisal.rated[who].camp = scene.members[who], index
             appraisal.rated[who].reach = member.actions[max(main_action(scene, who), 0)].reach if scene.mapped else 0
-            camp.least_reach = min(camp.least_reach, appraisal.rated[who].reach)
             for each in member.actions[: stats.weapon_count(member)]:
                 camp.has_willpower_powers |= each.resists_with_willpower
                 camp.can_weaken |= each.effect == WEAKEN

@@ -3,9 +3,13 @@
 from planner.core.boosts import stat
 from planner.core.records import rare_rule, rule
 from planner.core.state import NOBODY, SENSES, Bits, MemberId
+from planner.limits import MAX_TURNS
 from planner.rules.mass import challenges, ground, legality, state, stats, wounds
 from planner.rules.mass.state import Action, Member, Scene
 from policies.mass.objective.appraisal import Appraisal, Weights
+
+FOR_GOOD = 1.0 * MAX_TURNS
+"""The turns lost by one who can do no more harm in this fight."""
 
 # The turns that a member loses by being set alight.
 _SET_ALIGHT = 1.0
@@ -59,6 +63,8 @@ def turns_lost_to_power(scene: Scene, appraisal: Appraisal, user: MemberId, acti
     if action.effect == state.CHARM:
         # It ends when its user attacks, and the charmed can step in front of any blow. So it only serves to last.
         return appraisal.weights.charming * turns * (others == 1 and appraisal.offense < 1)
+    if others == 1 and not action.lasts:
+        return FOR_GOOD
     is_near = scene.mapped > 0 and ground.distance(target, scene.members[user]) < ground.FEAR_KEEPS_AWAY
     return appraisal.weights.fearing * turns / max(others * others, 1) + appraisal.weights.driving_off * is_near
 

@@ -27,7 +27,12 @@ from policies.mass.objective.appraisal import (
     delay_with,
     rounds_of,
 )
-from policies.mass.objective.conditions import turns_lost_to_effects, turns_lost_to_maneuvers, turns_lost_to_power
+from policies.mass.objective.conditions import (
+    FOR_GOOD,
+    turns_lost_to_effects,
+    turns_lost_to_maneuvers,
+    turns_lost_to_power,
+)
 from policies.mass.objective.odds import chances, chances_with_blood, raises_open
 
 DISOBEYING = 1000 * WHOLE_CAMP
@@ -66,7 +71,7 @@ def _harm_in_turns(appraisal: Appraisal, who: MemberId, turns: float) -> float:
 def threat(appraisal: Appraisal, who: MemberId, boxes: int, lost_turns: float) -> float:
     """What a member is worth to its camp with this many boxes left, if it is to lose some turns."""
     rated = appraisal.rated[who]
-    if boxes <= 0:
+    if boxes <= 0 or lost_turns >= FOR_GOOD:
         return 0.0
     whole = delay_with(appraisal, who, boxes) + appraisal.weights.felling * rated.weight
     turns, stakes = min(lost_turns, rated.life), appraisal.stakes

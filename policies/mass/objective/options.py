@@ -32,7 +32,7 @@ class Option:
 class Scratch:
     strike: Strike = part(Strike)
     blow: Blow = part(Blow)
-    threat: Option = part(Option)  # An enemy's, against the member being weighed.
+    threat: Option = part(Option)  # One that is only imagined, such as an enemy's against the member being weighed.
     willpower_price: int = 0  # That of the member being weighed.
 
 
