@@ -23,7 +23,9 @@ ENCOUNTERS, STEPS, FIGHTS, FIGHTS_TO_JUDGE = 200, 150, 4, 50
 # As shares of a weight: how far a duel moves it, and how far a step does for each standard error of its lead.
 SPREAD, RATE = 0.35, 0.02
 # Weights that are shares.
-CEILINGS = {"edge": 1.0, "finality": 0.9, "fading": 1.0, "guessing": 1.0, "retreating": 1.0}
+CEILINGS = dict.fromkeys(("edge", "fading", "guessing", "retreating", "advancing", "next_round"), 1.0) | {
+    "finality": 0.9
+}
 
 
 class Weighted(OwnPolicy):

@@ -13,7 +13,7 @@ from policies.opposed.objective import evaluation, volleys
 from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.bundles import BundleValues
 from policies.opposed.objective.evaluation import Option
-from policies.opposed.objective.forecast import BOTH_SLOTS, retreats_of
+from policies.opposed.objective.forecast import BOTH_SLOTS, is_backing_away, retreats_of
 from policies.opposed.objective.harm import attack_dice, chance_to_work, dodge_dice, resisting_dice
 from policies.opposed.objective.later_turns import quarry_of
 from policies.opposed.objective.volleys import Blow
@@ -100,7 +100,7 @@ class Reasons:
             pools = f"{words.dice(blows[0].dice)} against Dodge {dodge}"
             return f"{pools} could cost {self.names[deed.target]} an action, which does more than its own attacks."
         if blows:
-            return ("It keeps out of reach. " if deed.way == state.AWAY else "") + self._blow(blows[0])
+            return self._footwork(option.member, deed) + self._blow(blows[0])
         if deed.do == state.MOVE:
             return self._move(option, deed)
         if deed.do == state.GUARD:
@@ -129,6 +129,15 @@ class Reasons:
 
     def _gap(self, who: MemberId, other: int) -> str:
         return f"{ground.distance(self.scene.members[who], self.scene.members[other]) / state.METRE:.0f} m"
+
+    def _footwork(self, who: MemberId, deed: Deed) -> str:
+        if deed.way == state.AWAY:
+            return "It keeps out of reach. "
+        rated, weapon = self.appraisal.rated[deed.target], self.scene.members[who].actions[deed.action].weapon
+        if not rated.moves or weapon > state.MELEE:
+            return ""
+        where = "back away" if is_backing_away(rated) else f"close on {self.names[rated.quarry]}"
+        return f"It expects {self.names[deed.target]} to {where}. "
 
     def _move(self, option: Option, deed: Deed) -> str:
         where = f"{self.names[deed.target]} is {self._gap(option.member, deed.target)} from {self.names[option.member]}"

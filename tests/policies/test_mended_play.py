@@ -8,10 +8,11 @@ import pytest
 import planner
 from planner.core.policy import find_policy
 from planner.rules.mass import state
+from planner.rules.opposed.state import INTENT_NAMES
 from tests.support.building import CASES, attack, document, member, read, scenario
 from tests.support.encounters import any_encounter
-from tests.support.mass import Stage, mass, sheet, weapon
-from tests.support.opposed import fighter, gun, opposed
+from tests.support.mass import Stage, gift, mass, sheet, weapon
+from tests.support.opposed import Bout, fighter, gun, opposed
 
 searches = pytest.mark.parametrize("policy", ["solver", "fast"])
 
@@ -108,6 +109,73 @@ def test_a_gunman_steps_back_from_a_brawler(policy):
     gunman, brawler = sheet("a", weapon("firearm"), at=[0, 0], initiative=9), sheet("b", at=[4, 0], initiative=1)
     events = planner.run(mass([gunman], [brawler], max_turns=1), seed=1, policies=policy)
     assert events[-1].members[0].at[0] < 0
+
+
+def next_deed(policy, stage, name):
+    return find_policy(policy, "mass").decide(stage.until(name).fight.decision()).choice.deed
+
+
+@searches
+def test_a_brawler_steps_back_from_one_who_is_too_hurt_to_follow_and_strike(policy):
+    def deed(wounds):
+        foe = sheet("b", at=[1, 0], initiative=1, kind="mortal", wounds={"normal": wounds})
+        stage = Stage([sheet("a", at=[0, 0], initiative=9)], [foe]).until("a")
+        stage["a"].now.standard = 0
+        return next_deed(policy, stage, "a").do
+
+    assert (deed(7), deed(0)) == (state.MOVE, state.HOLD)
+
+
+@searches
+def test_a_dropped_weapon_is_picked_up_unless_a_punch_could_end_the_fight(policy):
+    """The blade and the fist both lose ties, but only the blade is a point of Blood from winning them."""
+
+    def deed(wounds):
+        foe = sheet("b", traits={"dodge": 3}, initiative=1, wounds={"normal": wounds})
+        stage = Stage([sheet("a", initiative=9)], [foe])
+        stage["a"].actions[0].readiness = state.DROPPED
+        return next_deed(policy, stage, "a").do
+
+    assert (deed(0), deed(8)) == (state.PICK_UP, state.USE)
+
+
+@searches
+def test_one_who_is_alone_and_outnumbered_frightens_for_good_and_does_not_shoot(policy):
+    alone = sheet("a", weapon("firearm", pool=12), gift("fear"), initiative=9)
+    pack = [sheet(f"b{n}", weapon(amount=3), initiative=1, health=4) for n in range(4)]
+    advice = find_policy(policy, "mass").decide(Stage([alone], pack).until("a").fight.decision())
+    assert advice.choice.deed.action == 1
+    assert "with nobody that it dares to attack" in advice.reason("act", 0)
+
+
+def declared(policy, own, foes):
+    """The first member's second action, and the reason for it."""
+    advice = find_policy(policy, "opposed").decide(Bout(own, foes).fight.decision())
+    return INTENT_NAMES[advice.choice.declarations[0].second.do], advice.reason("second", 0)
+
+
+@searches
+def test_a_brawler_meets_a_charge_with_a_blow(policy):
+    intent, reason = declared(policy, [fighter("a", at=[0, 0], initiative=1)], [fighter("b", at=[20, 0], initiative=9)])
+    assert intent == "attack"
+    assert reason.startswith("It expects b to close on a.")
+
+
+@searches
+def test_a_brawler_follows_a_gunman_who_has_yet_to_back_away(policy):
+    intent, reason = declared(policy, [fighter("a", at=[0, 0])], [fighter("b", gun(), at=[1, 0], initiative=9)])
+    assert intent == "move_and_strike"
+    assert reason.startswith("It expects b to back away.")
+
+
+def test_one_who_will_be_out_at_the_end_of_the_turn_saves_no_willpower():
+    def rolls_again(suffered):
+        own, foe = fighter("a", willpower=1, initiative=1), fighter("b", health=20)
+        bout = Bout([own], [foe]).declare(a="attack b")
+        bout["a"].fate.superficial = suffered
+        return find_policy("fast", "opposed").decide(bout.roll(a=1).fight.decision()).choice.willpower
+
+    assert (rolls_again(6), rolls_again(0)) == (1, 0)
 
 
 def stepping_in(policy, foes):

@@ -1,6 +1,7 @@
 """A greedy search for a side's declarations: each member in turn takes what adds most to the plan so far."""
 
 from planner.core.boosts import actions_for
+from planner.core.machine import insert_by_rank
 from planner.core.records import assign, numbers, part, record, reserve, rows, rule
 from planner.core.state import ATTACKING, CLAWS, NOBODY, POOLS, WITHDRAWING, BoostRecord, MemberId
 from planner.limits import MAX_MEMBERS
@@ -8,13 +9,14 @@ from planner.rules.opposed import intents, legality, state, stats
 from planner.rules.opposed.state import Choice, Declaration, Deed, Member, Scene
 from policies.common.stakes import duty_of
 from policies.opposed.objective import evaluation, volleys
-from policies.opposed.objective.appraisal import Appraisal, appraise, new_boosts
+from policies.opposed.objective.appraisal import Appraisal, appraise, new_boosts, output_of
 from policies.opposed.objective.evaluation import Movement, Option
 from policies.opposed.objective.forecast import BOTH_SLOTS, expect_attacks, slots_against
 from policies.opposed.objective.options import Menu
 from policies.opposed.objective.volleys import HarmSteps, Volley
 
 _NEXT_TO_NOTHING = 1e-7
+_GRAIN = 1e6
 
 
 @record
@@ -22,6 +24,8 @@ class Search:
     course_count: int = 0
     picked: list[int] = numbers(2)  # The places in the menu of the latest member's options, or NOBODY.
     steps: HarmSteps = part(HarmSteps)
+    ranks: list[int] = numbers(MAX_MEMBERS)
+    order: list[int] = numbers(MAX_MEMBERS)  # The places in the roster, in the order in which they choose.
     courses: list[Movement] = rows(Movement, 2 * MAX_MEMBERS)
     volleys: list[Volley] = rows(Volley, MAX_MEMBERS)
     menu: Menu = part(Menu)
@@ -36,6 +40,16 @@ def start_search(scene: Scene, appraisal: Appraisal, search: Search, random_key:
     search.course_count = 0
     for foe in appraisal.them.members[: appraisal.them.count]:
         volleys.clear_volley(appraisal, search.volleys[foe], foe)
+
+
+@rule
+def order_the_side(scene: Scene, appraisal: Appraisal, search: Search) -> None:
+    """The others plan around those who are pinned. The weak choose next, so that the strong can finish the job."""
+    side = scene.sides[scene.ask.side]
+    for place in range(side.count):
+        who = side.roster[place]
+        search.ranks[place] = 1 if scene.members[who].pinned else -int(_GRAIN * output_of(appraisal.rated[who]))
+        insert_by_rank(search.order, place, search.ranks, place)
 
 
 @rule

@@ -30,17 +30,15 @@ class Workspace:
 @rule
 def _declare(scene: Scene, choice: Choice, appraisal: Appraisal, search: Search) -> None:
     side = scene.sides[scene.ask.side]
-    # The others plan around those who are pinned.
-    for step in range(2 * side.count):
-        place = step % side.count
-        if scene.members[side.roster[place]].pinned == (step < side.count):
-            declaration = declare.start_declaration(scene, appraisal, choice, place)
-            list_options(scene, appraisal, search.menu, search.volleys, side.roster[place], _BREADTH)
-            declare.pick(scene, appraisal, search)
-            for slot in range(2):
-                if search.picked[slot] != NOBODY:
-                    declare.declare(declaration, search.menu.options[search.picked[slot]])
-            declare.drop_idle_boosts(scene, appraisal, side.roster[place], declaration)
+    declare.order_the_side(scene, appraisal, search)
+    for place in search.order[: side.count]:
+        declaration = declare.start_declaration(scene, appraisal, choice, place)
+        list_options(scene, appraisal, search.menu, search.volleys, side.roster[place], _BREADTH)
+        declare.pick(scene, appraisal, search)
+        for slot in range(2):
+            if search.picked[slot] != NOBODY:
+                declare.declare(declaration, search.menu.options[search.picked[slot]])
+        declare.drop_idle_boosts(scene, appraisal, side.roster[place], declaration)
 
 
 @rule

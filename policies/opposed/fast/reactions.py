@@ -1,9 +1,9 @@
 """Choices in the middle of a turn, made by comparing the odds: a reaction, and whether to roll again."""
 
 from planner.core.records import assign, reserve, rule
-from planner.core.state import DEFENDING, NOBODY, WILLPOWER, MemberId, has
+from planner.core.state import DEFENDING, FIGHTING, NOBODY, WILLPOWER, MemberId, has
 from planner.direction.briefs import brief_of, keeps_reserve, thrift_of
-from planner.rules.opposed import attacking, intents, legality, rolls, stats
+from planner.rules.opposed import attacking, intents, legality, rolls, stats, wounds
 from planner.rules.opposed.state import ATTACK, AWAY, DODGING, DONE, GUARD, MOVE, ROLLED, TOWARD, Deed, Roll, Scene
 from policies.common.stakes import duty_of, own_stake
 from policies.opposed import orders
@@ -139,5 +139,7 @@ def spends_willpower(scene: Scene, appraisal: Appraisal) -> bool:
         )
     if brief_of(scene, who).reserve and not keeps_reserve(scene, who, due):
         return False
-    price = appraisal.weights.last_willpower * thrift_of(scene, who, WILLPOWER)
+    # One whom this turn's damage will put out has nothing to save it for.
+    stays_up = wounds.status_of(member, member.fate) == FIGHTING
+    price = appraisal.weights.last_willpower * thrift_of(scene, who, WILLPOWER) * stays_up
     return _gain_from_willpower(scene, appraisal) * member.purse[WILLPOWER] > price

@@ -38,7 +38,9 @@ class Weights:
 
     later: float = 0.8
     guessing: float = 0.55  # The chance that an enemy attacks one of the two whom it is expected to.
-    retreating: float = 0.35  # The chance that one who backed away last turn does so again.
+    retreating: float = 0.6  # The chance that an enemy backs away, if it is expected to.
+    advancing: float = 0.8  # And that it closes in.
+    doom: float = 2.0  # For each share of it that a member expects to lose in this turn, the share of its later turns.
     caution: float = 0.48
     """The enemy's attacks are only guessed at, so the risk from them counts for less than its own blows."""
     evading: float = 2.5
@@ -251,8 +253,9 @@ def _rank_targets(scene: Scene, appraisal: Appraisal) -> None:
 def _rate_camp(scene: Scene, appraisal: Appraisal, camp: MemberList) -> None:
     for who in camp.members[: camp.count]:
         size_up(scene, appraisal, who, scene.members[who].boosted | _likely_boosts(scene, scene.members[who]))
-        appraisal.rated[who].load, appraisal.rated[who].first_guess = 0.0, NOBODY
-        appraisal.rated[who].die_worth, appraisal.rated[who].alarm = -1.0, 1.0
+        rated = appraisal.rated[who]
+        rated.load, rated.first_guess, rated.die_worth, rated.alarm = 0.0, NOBODY, -1.0, 1.0
+        rated.moves, rated.quarry, rated.survival = 0, NOBODY, 1.0
     drop_the_fallen(scene, camp)
 
 

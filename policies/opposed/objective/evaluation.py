@@ -3,14 +3,17 @@
 An option is worth something by itself, and its blows add to the volley on each target.
 """
 
+from math import sqrt
+
 from planner.core.records import assign, part, record, reserve, rows, rule
 from planner.core.state import NOBODY, MemberId
+from planner.direction.briefs import brief_of
 from planner.rules.opposed import attacking, ground, intents, legality, state, stats
-from planner.rules.opposed.state import Declaration, Deed, Member, Scene
+from planner.rules.opposed.state import Declaration, Deed, Scene
 from policies.common.stakes import stake_as_a_ward, stake_in
 from policies.opposed.objective import later_turns
 from policies.opposed.objective.appraisal import Appraisal, Guess, new_boosts
-from policies.opposed.objective.forecast import after_retreating, guess_on, retreats_of
+from policies.opposed.objective.forecast import after_moving, guess_on, is_backing_away
 from policies.opposed.objective.harm import attack_dice, dodge_dice, harm
 from policies.opposed.objective.odds import margins_of
 from policies.opposed.objective.powers import worth_of_power
@@ -70,15 +73,26 @@ def _add_blow(option: Option, slot: int, deed: Deed, target: MemberId, dice: int
 
 
 @rule
-def _chance_to_catch(scene: Scene, appraisal: Appraisal, option: Option, foe: Member, slot: int, reach: int) -> float:
-    """That an enemy who has been backing away is in reach for an attack in this slot."""
-    member = scene.members[option.member]
-    x, y = after_retreating(scene, foe, member, slot + (foe.initiative > member.initiative))
-    if_it_goes, if_it_stays = (
-        ground.length(x - option.x, y - option.y) <= reach,
-        ground.is_within(foe, option.x, option.y, reach),
-    )
-    return appraisal.weights.retreating * if_it_goes + (1 - appraisal.weights.retreating) * if_it_stays
+def _where_it_will_be(scene: Scene, appraisal: Appraisal, who: MemberId, enemy: MemberId, slot: int) -> tuple[int, int]:
+    """When a member's action in this slot comes."""
+    member = scene.members[who]
+    return after_moving(scene, appraisal, enemy, member, slot + (scene.members[enemy].initiative > member.initiative))
+
+
+@rule
+def _chance_to_catch(
+    scene: Scene, appraisal: Appraisal, option: Option, enemy: MemberId, slot: int, reach: int
+) -> float:
+    """That an enemy who is expected to move is in reach for an attack in this slot. A move toward it follows it."""
+    member, foe, first = scene.members[option.member], scene.members[enemy], option.declared.first
+    x, y = _where_it_will_be(scene, appraisal, option.member, enemy, slot)
+    if_it_goes = ground.length(x - option.x, y - option.y) <= reach
+    if first.way == state.TOWARD and intents.moves_now(first.do, state.FIRST):
+        if_it_stays = ground.is_within(foe, member.x, member.y, reach + member.speed)
+    else:
+        if_it_stays = ground.is_within(foe, option.x, option.y, reach)
+    goes = appraisal.weights.retreating if is_backing_away(appraisal.rated[enemy]) else appraisal.weights.advancing
+    return goes * if_it_goes + (1 - goes) * if_it_stays
 
 
 @rule
@@ -92,8 +106,8 @@ def _add_attack(scene: Scene, appraisal: Appraisal, option: Option, slot: int, d
         blow = _add_blow(option, slot, deed, target, attacking.share_of(pool, count, place))
         guess = appraisal.guesses[max(index, 0)]
         expected = 0.0 if index == NOBODY else guess.chance
-        if scene.ask.step == state.DECLARE and retreats_of(foe):
-            blow.chance = _chance_to_catch(scene, appraisal, option, foe, slot, reach)
+        if appraisal.rated[target].moves:
+            blow.chance = _chance_to_catch(scene, appraisal, option, target, slot, reach)
         elif not ground.is_within(foe, option.x, option.y, reach):
             is_coming = slot == state.SECOND and expected > 0 and foe.actions[guess.action].reach <= reach
             blow.chance = expected * (is_coming and ground.is_within(foe, option.x, option.y, reach + foe.speed))
@@ -161,9 +175,8 @@ def _weigh_deed(scene: Scene, appraisal: Appraisal, option: Option, slot: int, d
     who = option.member
     if intents.moves_now(deed.do, slot) and scene.mapped:
         stride = ground.stride(scene, scene.members[who], _reacting(scene))
-        if deed.way == state.TOWARD and scene.ask.step == state.DECLARE and retreats_of(scene.members[deed.target]):
-            member, foe = scene.members[who], scene.members[deed.target]
-            x, y = after_retreating(scene, foe, member, slot + (foe.initiative > member.initiative))
+        if deed.way == state.TOWARD and appraisal.rated[deed.target].moves:
+            x, y = _where_it_will_be(scene, appraisal, who, deed.target, slot)
             option.x, option.y = ground.step(option.x, option.y, x, y, state.TOWARD, stride)
         else:
             option.x, option.y = ground.move_end(scene, option.x, option.y, deed, stride)
@@ -207,7 +220,8 @@ def weigh(scene: Scene, appraisal: Appraisal, option: Option, idle_risk: float) 
     for blow in option.blows[: option.blow_count]:
         defends |= blow.answered > 0
     if idle_risk > 0 and (defends or has_moved):
-        counts = appraisal.weights.evading if has_moved else 1.0 if option.blow_count else appraisal.weights.guarding
+        evading = appraisal.weights.evading * sqrt(brief_of(scene, who).distance)
+        counts = evading if has_moved else 1.0 if option.blow_count else appraisal.weights.guarding
         spared += counts * (idle_risk - risk(scene, appraisal, option))
     if spared:
         stake = stake_in(appraisal.stakes, who)

@@ -1,14 +1,28 @@
-"""What a side expects of its enemies: whom they can reach, whom they will attack, and where they will back away to."""
+"""What a side expects of its enemies: whom they can reach, whom they will attack, and where they will move to."""
 
 from planner.core.bounds import kept_in
 from planner.core.records import reserve, rule
 from planner.core.state import NOBODY, MemberId
 from planner.limits import MAX_MEMBERS
 from planner.rules.opposed import attacking, ground, intents, legality, stats, wounds
-from planner.rules.opposed.state import AWAY, DECLARE, DONE, FIRST, MOVE, MOVE_AND_SHOOT, SECOND, Deed, Member, Scene
+from planner.rules.opposed.state import (
+    AWAY,
+    DECLARE,
+    DONE,
+    FIREARM,
+    FIRST,
+    MELEE,
+    MOVE,
+    MOVE_AND_SHOOT,
+    SECOND,
+    TOWARD,
+    Deed,
+    Member,
+    Scene,
+)
 from policies.common.stakes import stake_as_a_ward, stake_in
 from policies.opposed.objective.appraisal import Appraisal
-from policies.opposed.objective.harm import attack_dice
+from policies.opposed.objective.harm import RatedMember, attack_dice
 
 BOTH_SLOTS = 1 << FIRST | 1 << SECOND
 # A side takes no chances with a ward, so any enemy who could attack it is given this chance of doing so.
@@ -52,12 +66,22 @@ def retreats_of(member: Member) -> int:
 
 
 @rule
-def after_retreating(scene: Scene, foe: Member, pursuer: Member, moves: int) -> tuple[int, int]:
+def after_moving(scene: Scene, appraisal: Appraisal, enemy: MemberId, pursuer: Member, actions: int) -> tuple[int, int]:
     """Where an enemy is expected to be after this many of its actions."""
-    if not (moves and retreats_of(foe)):
+    foe, rated = scene.members[enemy], appraisal.rated[enemy]
+    most = min(actions, rated.moves) * foe.speed
+    if not most:
         return foe.x, foe.y
-    x, y = ground.step(foe.x, foe.y, pursuer.x, pursuer.y, AWAY, min(moves, retreats_of(foe)) * foe.speed)
+    if rated.quarry != NOBODY:
+        return ground.step(foe.x, foe.y, scene.members[rated.quarry].x, scene.members[rated.quarry].y, TOWARD, most)
+    x, y = ground.step(foe.x, foe.y, pursuer.x, pursuer.y, AWAY, most)
     return kept_in(scene.bounds, x, y)
+
+
+@rule
+def is_backing_away(rated: RatedMember) -> bool:
+    """Whether an enemy is expected to."""
+    return rated.moves > 0 and rated.quarry == NOBODY
 
 
 @rule
@@ -81,8 +105,8 @@ def _expect(
 
 
 @rule
-def _guess_with(scene: Scene, appraisal: Appraisal, enemy: MemberId, index: int) -> bool:
-    """It is as likely to go for the most wounded as for whoever is best for it."""
+def _guess_with(scene: Scene, appraisal: Appraisal, enemy: MemberId, index: int) -> int:
+    """It is as likely to go for the most wounded as for whoever is best for it. Returns that one, or NOBODY."""
     foe, wounded, best, fewest, most = scene.members[enemy], NOBODY, NOBODY, 0, 0.0
     for who in appraisal.us.members[: appraisal.us.count]:
         member, rated = scene.members[who], appraisal.rated[who]
@@ -95,7 +119,7 @@ def _guess_with(scene: Scene, appraisal: Appraisal, enemy: MemberId, index: int)
             if best == NOBODY or gain > most:
                 best, most = who, gain
     if best == NOBODY:
-        return False
+        return NOBODY
     dice, rated = attack_dice(scene, appraisal, enemy, index, 0), appraisal.rated[best]
     rated.load += (1 - rated.load) * min(1.5 * rated.intake, 1.0)
     chance = appraisal.weights.guessing / (1 + (best != wounded))
@@ -107,24 +131,54 @@ def _guess_with(scene: Scene, appraisal: Appraisal, enemy: MemberId, index: int)
         has_room = appraisal.guess_count < 2 * MAX_MEMBERS
         if is_a_ward and has_room and who != best and who != wounded and slots_against(foe, index, scene.members[who]):
             _expect(appraisal, enemy, index, dice, who, slots_against(foe, index, scene.members[who]), _FOR_A_WARD)
-    return True
+    return best
 
 
 @rule
-def _guess(scene: Scene, appraisal: Appraisal, enemy: MemberId) -> None:
+def _guess(scene: Scene, appraisal: Appraisal, enemy: MemberId) -> int:
+    """With the best weapon that can reach anyone. Returns the likeliest target, or NOBODY."""
     foe, rates, tried = scene.members[enemy], appraisal.rated[enemy].rates, 0
-    for _ in range(
-        0
-        if legality.is_caught_unawares(scene, foe) or foe.stunned + foe.afraid + foe.compelled + foe.fleeing
-        else stats.weapon_count(foe)
-    ):
+    for _ in range(stats.weapon_count(foe)):
         best = NOBODY
         for index in range(stats.weapon_count(foe)):
             if not tried >> index & 1 and (best == NOBODY or rates[index] > rates[best]):
                 best = index
         tried |= 1 << best
-        if rates[best] > 0 and not foe.actions[best].radius and _guess_with(scene, appraisal, enemy, best):
+        if rates[best] > 0 and not foe.actions[best].radius:
+            target = _guess_with(scene, appraisal, enemy, best)
+            if target != NOBODY:
+                return target
+    return NOBODY
+
+
+@rule
+def _guess_its_moves(scene: Scene, appraisal: Appraisal, enemy: MemberId, target: MemberId) -> None:
+    """One who shoots backs away from a blow that could reach it. Otherwise it closes on its target, or the nearest."""
+    foe, rated, nearest, least = scene.members[enemy], appraisal.rated[enemy], NOBODY, 0.0
+    weapon = foe.actions[rated.weapon]
+    shoots = weapon.weapon == FIREARM and legality.can_fire(foe, rated.weapon)
+    for who in appraisal.us.members[: appraisal.us.count]:
+        member, gap = scene.members[who], ground.distance(foe, scene.members[who])
+        own = member.actions[appraisal.rated[who].weapon]
+        if shoots and own.weapon <= MELEE and gap <= own.reach + member.speed:
+            rated.moves = 1
             return
+        if nearest == NOBODY or gap < least:
+            nearest, least = who, gap
+    if target != NOBODY:
+        rated.moves, rated.quarry = int(ground.distance(foe, scene.members[target]) > weapon.reach), target
+    elif weapon.weapon <= MELEE and rated.rates[rated.weapon] > rated.by_power and least > weapon.reach:
+        rated.moves, rated.quarry = DONE, nearest
+
+
+@rule
+def _guess_its_turn(scene: Scene, appraisal: Appraisal, enemy: MemberId) -> None:
+    foe = scene.members[enemy]
+    appraisal.rated[enemy].moves = retreats_of(foe)
+    if not (legality.is_caught_unawares(scene, foe) or foe.stunned + foe.afraid + foe.compelled + foe.fleeing):
+        target = _guess(scene, appraisal, enemy)
+        if scene.mapped and not retreats_of(foe):
+            _guess_its_moves(scene, appraisal, enemy, target)
 
 
 @rule
@@ -146,7 +200,7 @@ def expect_attacks(scene: Scene, appraisal: Appraisal) -> None:
     appraisal.guess_count = 0
     for foe in appraisal.them.members[: appraisal.them.count]:
         if scene.ask.step == DECLARE:
-            _guess(scene, appraisal, foe)
+            _guess_its_turn(scene, appraisal, foe)
         else:
             _read(scene, appraisal, foe)
 

@@ -37,6 +37,9 @@ class RatedMember:
     load: float = 0.0
     alarm: float = 1.0  # Above 1 for an enemy that is expected to attack someone whom the side holds dear.
     first_guess: int = NOBODY  # The head of the list of attacks that are expected on it.
+    moves: int = 0  # Those that an enemy is expected to make in this turn.
+    quarry: MemberId = NOBODY  # Whom they are toward. With nobody, they are away from whoever goes for it.
+    survival: float = 1.0  # How much its later turns count, for the risk that it falls in this one.
 
 
 @record

@@ -4,9 +4,9 @@ from planner.core.records import rule
 from planner.core.state import NOBODY, MemberId, has
 from planner.direction.briefs import brief_of, has_wards, may_harm
 from planner.rules.opposed import ground, legality, stats, wounds
-from planner.rules.opposed.state import DECLARE, DONE, MELEE, Deed, Member, Scene
+from planner.rules.opposed.state import DONE, MELEE, Deed, Member, Scene
 from policies.opposed.objective.appraisal import Appraisal, mean_harm, output_of
-from policies.opposed.objective.forecast import actions_to_prepare, after_retreating, is_a_standoff
+from policies.opposed.objective.forecast import actions_to_prepare, after_moving, is_a_standoff, is_backing_away
 from policies.opposed.objective.harm import usual_harm
 from policies.opposed.objective.volleys import stake_on
 
@@ -45,13 +45,13 @@ def _lag(scene: Scene, appraisal: Appraisal, who: MemberId, gap: float, prepared
 
 @rule
 def _later(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
-    return appraisal.later * brief_of(scene, who).patience
+    return appraisal.later * brief_of(scene, who).patience * appraisal.rated[who].survival
 
 
 @rule
-def _gap(scene: Scene, member: Member, foe: Member, x: int, y: int) -> float:
-    """From a point to where an enemy is expected to end the turn."""
-    there_x, there_y = after_retreating(scene, foe, member, DONE * (scene.ask.step == DECLARE))
+def _gap(scene: Scene, appraisal: Appraisal, member: Member, enemy: MemberId, x: int, y: int) -> float:
+    """From a point to where an enemy is expected to end the turn. Counting on it to come nearer does worse in play."""
+    there_x, there_y = after_moving(scene, appraisal, enemy, member, DONE * is_backing_away(appraisal.rated[enemy]))
     return ground.length(x - there_x, y - there_y)
 
 
@@ -61,14 +61,13 @@ def worth_of_getting_set(scene: Scene, appraisal: Appraisal, who: MemberId, x: i
     member, quarry = scene.members[who], quarry_of(scene, appraisal, who)
     gained = 0.0
     if quarry != NOBODY:
-        foe = scene.members[quarry]
-        gained = _lag(scene, appraisal, who, _gap(scene, member, foe, member.x, member.y), NOBODY)
-        nearest = _gap(scene, member, foe, x, y)
+        gained = _lag(scene, appraisal, who, _gap(scene, appraisal, member, quarry, member.x, member.y), NOBODY)
+        nearest = _gap(scene, appraisal, member, quarry, x, y)
         for enemy in appraisal.them.members[: appraisal.them.count if x != member.x or y != member.y else 0]:
             other = scene.members[enemy]
             is_fair = may_harm(scene, who, enemy)
             if is_fair and wounds.severity_on(member.actions[appraisal.rated[who].weapon], other):
-                nearest = min(nearest, _gap(scene, member, other, x, y))
+                nearest = min(nearest, _gap(scene, appraisal, member, enemy, x, y))
         gained -= _lag(scene, appraisal, who, nearest, prepared)
     worth = appraisal.weights.getting_set * _later(scene, appraisal, who) * appraisal.rated[who].action_worth
     return (gained + _FULL_MAGAZINE * (prepared != NOBODY)) * worth

@@ -12,7 +12,7 @@ from policies.opposed import orders
 from policies.opposed.objective import evaluation, later_turns
 from policies.opposed.objective.appraisal import Appraisal, new_boosts
 from policies.opposed.objective.evaluation import Option
-from policies.opposed.objective.forecast import BOTH_SLOTS, guess_on, is_a_standoff, retreats_of
+from policies.opposed.objective.forecast import BOTH_SLOTS, guess_on, is_a_standoff, is_backing_away, retreats_of
 from policies.opposed.objective.volleys import Volley, stake_on
 
 MOST_OPTIONS = 1024
@@ -21,6 +21,7 @@ _MOST_POWER_TARGETS = 24
 # Nobody backs away from an enemy who is further off.
 _TURNS_AWAY = 2
 _WARY = 2.0
+_LEAST_SURVIVAL = 0.05
 
 
 @record
@@ -60,6 +61,7 @@ def start_menu(scene: Scene, appraisal: Appraisal, menu: Menu, who: MemberId) ->
     """Empty the menu for a member, and work out its risk if it does nothing."""
     menu.member, menu.count = who, 0
     menu.idle_risk = evaluation.risk(scene, appraisal, start_option(scene, menu, 0))
+    appraisal.rated[who].survival = max(1 - appraisal.weights.doom * menu.idle_risk, _LEAST_SURVIVAL)
 
 
 @rule
@@ -146,7 +148,8 @@ def _offer_attacks(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, p
         scene.members[target],
         guess_on(appraisal, menu.member, target, BOTH_SLOTS),
     )
-    gap, its_run = ground.distance(member, foe) - action.reach, foe.speed * (guess != NOBODY)
+    rated, gap = appraisal.rated[target], ground.distance(member, foe) - action.reach
+    its_run = foe.speed * max(int(guess != NOBODY), rated.moves * (not is_backing_away(rated)))
     if gap <= its_run:
         _offer_one(
             scene,
@@ -161,7 +164,7 @@ def _offer_attacks(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, p
         return
     if gap <= 0:
         _offer_one(scene, appraisal, menu, state.ATTACK, index, target, 1 << state.FIRST)
-        if action.weapon <= state.MELEE and retreats_of(foe):
+        if action.weapon <= state.MELEE and rated.moves:
             _offer_one(scene, appraisal, menu, state.MOVE_AND_STRIKE, index, target, BOTH_SLOTS)
         if guess != NOBODY:
             # Answering both of an enemy's attacks can be worth more than the sum of answering each.

@@ -87,7 +87,8 @@ class Solver:
         appraisal, search, side = self.workspace.appraisal, self.workspace.search, scene.sides[scene.ask.side]
         declare.start_search(scene, appraisal, search, random_key)
         options, quick, breadth = [], [], max(self.budget.pairs // side.count, 3)
-        for who in sorted(side.roster[: side.count], key=lambda who: not scene.members[who].pinned):
+        declare.order_the_side(scene, appraisal, search)
+        for who in (side.roster[place] for place in search.order[: side.count]):
             search.menu.options = [Option()]
             list_options(scene, appraisal, search.menu, search.volleys, who, breadth)
             declare.pick(scene, appraisal, search)
