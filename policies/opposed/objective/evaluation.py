@@ -73,10 +73,12 @@ def _add_blow(option: Option, slot: int, deed: Deed, target: MemberId, dice: int
 
 
 @rule
-def _where_it_will_be(scene: Scene, appraisal: Appraisal, who: MemberId, enemy: MemberId, slot: int) -> tuple[int, int]:
+def _where_it_will_be(
+    scene: Scene, appraisal: Appraisal, course: Movement, enemy: MemberId, slot: int
+) -> tuple[int, int]:
     """When a member's action in this slot comes."""
-    member = scene.members[who]
-    return after_moving(scene, appraisal, enemy, member, slot + (scene.members[enemy].initiative > member.initiative))
+    actions = slot + (scene.members[enemy].initiative > scene.members[course.member].initiative)
+    return after_moving(scene, appraisal, enemy, course.member, course.x, course.y, actions)
 
 
 @rule
@@ -85,7 +87,7 @@ def _chance_to_catch(
 ) -> float:
     """That an enemy who is expected to move is in reach for an attack in this slot. A move toward it follows it."""
     member, foe, first = scene.members[option.member], scene.members[enemy], option.declared.first
-    x, y = _where_it_will_be(scene, appraisal, option.member, enemy, slot)
+    x, y = _where_it_will_be(scene, appraisal, option, enemy, slot)
     if_it_goes = ground.length(x - option.x, y - option.y) <= reach
     if first.way == state.TOWARD and intents.moves_now(first.do, state.FIRST):
         if_it_stays = ground.is_within(foe, member.x, member.y, reach + member.speed)
@@ -176,7 +178,7 @@ def _weigh_deed(scene: Scene, appraisal: Appraisal, option: Option, slot: int, d
     if intents.moves_now(deed.do, slot) and scene.mapped:
         stride = ground.stride(scene, scene.members[who], _reacting(scene))
         if deed.way == state.TOWARD and appraisal.rated[deed.target].moves:
-            x, y = _where_it_will_be(scene, appraisal, who, deed.target, slot)
+            x, y = _where_it_will_be(scene, appraisal, option, deed.target, slot)
             option.x, option.y = ground.step(option.x, option.y, x, y, state.TOWARD, stride)
         else:
             option.x, option.y = ground.move_end(scene, option.x, option.y, deed, stride)

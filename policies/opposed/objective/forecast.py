@@ -66,15 +66,19 @@ def retreats_of(member: Member) -> int:
 
 
 @rule
-def after_moving(scene: Scene, appraisal: Appraisal, enemy: MemberId, pursuer: Member, actions: int) -> tuple[int, int]:
-    """Where an enemy is expected to be after this many of its actions."""
+def after_moving(
+    scene: Scene, appraisal: Appraisal, enemy: MemberId, who: MemberId, x: int, y: int, actions: int
+) -> tuple[int, int]:
+    """Where an enemy is expected to be after this many of its actions, if a member goes to this point."""
     foe, rated = scene.members[enemy], appraisal.rated[enemy]
     most = min(actions, rated.moves) * foe.speed
     if not most:
         return foe.x, foe.y
+    if rated.quarry == who:
+        return ground.step(foe.x, foe.y, x, y, TOWARD, most)
     if rated.quarry != NOBODY:
         return ground.step(foe.x, foe.y, scene.members[rated.quarry].x, scene.members[rated.quarry].y, TOWARD, most)
-    x, y = ground.step(foe.x, foe.y, pursuer.x, pursuer.y, AWAY, most)
+    x, y = ground.step(foe.x, foe.y, scene.members[who].x, scene.members[who].y, AWAY, most)
     return kept_in(scene.bounds, x, y)
 
 
@@ -153,7 +157,10 @@ def _guess(scene: Scene, appraisal: Appraisal, enemy: MemberId) -> int:
 
 @rule
 def _guess_its_moves(scene: Scene, appraisal: Appraisal, enemy: MemberId, target: MemberId) -> None:
-    """One who shoots backs away from a blow that could reach it. Otherwise it closes on its target, or the nearest."""
+    """One who shoots backs away from a blow that could reach it. Otherwise it closes on its target, or the nearest.
+
+    That is not expected in a standoff, or each side would go on waiting for the other.
+    """
     foe, rated, nearest, least = scene.members[enemy], appraisal.rated[enemy], NOBODY, 0.0
     weapon = foe.actions[rated.weapon]
     shoots = weapon.weapon == FIREARM and legality.can_fire(foe, rated.weapon)
@@ -165,6 +172,8 @@ def _guess_its_moves(scene: Scene, appraisal: Appraisal, enemy: MemberId, target
             return
         if nearest == NOBODY or gap < least:
             nearest, least = who, gap
+    if is_a_standoff(scene):
+        return
     if target != NOBODY:
         rated.moves, rated.quarry = int(ground.distance(foe, scene.members[target]) > weapon.reach), target
     elif weapon.weapon <= MELEE and rated.rates[rated.weapon] > rated.by_power and least > weapon.reach:

@@ -4,7 +4,7 @@ from planner.core.records import rule
 from planner.core.state import NOBODY, MemberId, has
 from planner.direction.briefs import brief_of, has_wards, may_harm
 from planner.rules.opposed import ground, legality, stats, wounds
-from planner.rules.opposed.state import DONE, MELEE, Deed, Member, Scene
+from planner.rules.opposed.state import DONE, MELEE, Deed, Scene
 from policies.opposed.objective.appraisal import Appraisal, mean_harm, output_of
 from policies.opposed.objective.forecast import actions_to_prepare, after_moving, is_a_standoff, is_backing_away
 from policies.opposed.objective.harm import usual_harm
@@ -49,9 +49,9 @@ def _later(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
 
 
 @rule
-def _gap(scene: Scene, appraisal: Appraisal, member: Member, enemy: MemberId, x: int, y: int) -> float:
+def _gap(scene: Scene, appraisal: Appraisal, who: MemberId, enemy: MemberId, x: int, y: int) -> float:
     """From a point to where an enemy is expected to end the turn. Counting on it to come nearer does worse in play."""
-    there_x, there_y = after_moving(scene, appraisal, enemy, member, DONE * is_backing_away(appraisal.rated[enemy]))
+    there_x, there_y = after_moving(scene, appraisal, enemy, who, x, y, DONE * is_backing_away(appraisal.rated[enemy]))
     return ground.length(x - there_x, y - there_y)
 
 
@@ -61,13 +61,13 @@ def worth_of_getting_set(scene: Scene, appraisal: Appraisal, who: MemberId, x: i
     member, quarry = scene.members[who], quarry_of(scene, appraisal, who)
     gained = 0.0
     if quarry != NOBODY:
-        gained = _lag(scene, appraisal, who, _gap(scene, appraisal, member, quarry, member.x, member.y), NOBODY)
-        nearest = _gap(scene, appraisal, member, quarry, x, y)
+        gained = _lag(scene, appraisal, who, _gap(scene, appraisal, who, quarry, member.x, member.y), NOBODY)
+        nearest = _gap(scene, appraisal, who, quarry, x, y)
         for enemy in appraisal.them.members[: appraisal.them.count if x != member.x or y != member.y else 0]:
             other = scene.members[enemy]
             is_fair = may_harm(scene, who, enemy)
             if is_fair and wounds.severity_on(member.actions[appraisal.rated[who].weapon], other):
-                nearest = min(nearest, _gap(scene, appraisal, member, enemy, x, y))
+                nearest = min(nearest, _gap(scene, appraisal, who, enemy, x, y))
         gained -= _lag(scene, appraisal, who, nearest, prepared)
     worth = appraisal.weights.getting_set * _later(scene, appraisal, who) * appraisal.rated[who].action_worth
     return (gained + _FULL_MAGAZINE * (prepared != NOBODY)) * worth

@@ -52,7 +52,11 @@ def start_option(scene: Scene, menu: Menu, slots: int) -> Option:
 
 @rule
 def _keep(scene: Scene, appraisal: Appraisal, menu: Menu, option: Option) -> None:
+    """A shot on the move that would end out of range is cut short before the move, so it is no way to retreat."""
     evaluation.weigh(scene, appraisal, option, menu.idle_risk)
+    for blow in option.blows[: option.blow_count * (not scene.members[menu.member].pinned)]:
+        if not blow.chance and intents.deed_in(option.declared, blow.slot).way == state.AWAY:
+            return
     menu.count += menu.count < MOST_OPTIONS - 1
 
 
