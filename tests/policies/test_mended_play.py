@@ -148,6 +148,17 @@ def test_one_who_is_alone_and_outnumbered_frightens_for_good_and_does_not_shoot(
     assert "with nobody that it dares to attack" in advice.reason("act", 0)
 
 
+@searches
+def test_no_turn_is_wasted_on_stunning_an_enemy_who_dares_not_attack(policy):
+    def action(fears_until):
+        own = sheet("a", weapon(pool=4), gift("stun", lasts=3), initiative=9)
+        stage = Stage([own], [sheet("b", weapon(amount=3), initiative=1)])
+        stage["b"].bonds[0].fears_until = fears_until
+        return next_deed(policy, stage, "a").action
+
+    assert (action(0), action(99)) == (1, 0)
+
+
 def declared(policy, own, foes):
     """The first member's second action, and the reason for it."""
     advice = find_policy(policy, "opposed").decide(Bout(own, foes).fight.decision())

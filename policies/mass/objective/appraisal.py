@@ -116,6 +116,7 @@ class Camp:
     box_worth: float = 0.0  # Of an average box.
     has_willpower_powers: int = 0
     can_weaken: int = 0
+    can_harm: int = 0  # Whether fear and awe leave any of it an enemy to attack.
     is_undodged: int = 0  # Whether Willpower adds to the defence against any of its actions.
     sample_size: int = 0
     sample: list[MemberId] = numbers(_SAMPLE)  # A large camp is judged by a few members, evenly spaced.
@@ -288,10 +289,11 @@ def _loss_if_weakened(scene: Scene, appraisal: Appraisal, who: MemberId) -> floa
 @rule
 def _time_camp(scene: Scene, appraisal: Appraisal, camp: Camp) -> None:
     camp.length = cost = boxes = 0.0
-    weights = appraisal.weights
+    weights, camp.can_harm = appraisal.weights, 0
     for who in camp.members.members[: camp.members.count]:
         member, rated = scene.members[who], appraisal.rated[who]
         rated.output = output_of(scene, appraisal, who, rated.shape)
+        camp.can_harm |= rated.output > 0
         rated.loss_if_weakened = _loss_if_weakened(scene, appraisal, who)
         rated.weight = (rated.output + weights.presence) * (1 + weights.extra_rounds * (rounds_of(member) - 1))
         rated.box_time = 1 / intake_of(scene, appraisal, who, rated.shape)

@@ -71,6 +71,7 @@ def _harm_in_turns(appraisal: Appraisal, who: MemberId, turns: float) -> float:
 def threat(appraisal: Appraisal, who: MemberId, boxes: int, lost_turns: float) -> float:
     """What a member is worth to its camp with this many boxes left, if it is to lose some turns."""
     rated = appraisal.rated[who]
+    lost_turns *= appraisal.camps[rated.camp].can_harm
     if boxes <= 0 or lost_turns >= FOR_GOOD:
         return 0.0
     whole = delay_with(appraisal, who, boxes) + appraisal.weights.felling * rated.weight
