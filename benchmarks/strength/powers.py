@@ -11,7 +11,7 @@ from planner.rules.registry import rule_set_names
 from tests.support.encounters import HELD_OUT
 from tests.support.powers import WEAPONS, catalogue, fight_of, rounded
 
-ENCOUNTERS, FIGHTS, NOISE = 12, 1500, 3
+ENCOUNTERS, FIGHTS, FIGHTS_WITH_A_STUDY, NOISE = 12, 1500, 6000, 3
 
 
 def encounter(rules, kind, seed, power=None):
@@ -48,10 +48,18 @@ def gains_of(rules, power, first_seed=HELD_OUT):
     return {seed: value(encounter(rules, kind, seed, power)) - without for seed, without in found}
 
 
+def studied_gain(rules, power, seed):
+    """As the product plays by default. It takes too long for every power in every encounter."""
+    own, without = (encounter(rules, power.kind or "vampire", seed, each) for each in (power, None))
+    return value(own, FIGHTS_WITH_A_STUDY, study=True) - value(without, FIGHTS_WITH_A_STUDY, study=True)
+
+
 def report():
-    print(f"| Rules | Power | Mean gain | Best | Worst | Losses over {NOISE} |\n|---|---|---|---|---|---|")
+    print(f"| Rules | Power | Mean gain | Best | Worst | Losses over {NOISE} | Those, with a study |\n{'|---' * 7}|")
     for rules in rule_set_names():
         for power in catalogue(rules):
-            gains = gains_of(rules, power).values()
-            figures = f"{mean(gains):.1f} | {max(gains):.1f} | {min(gains):.1f} | {sum(g < -NOISE for g in gains)}"
+            gains = gains_of(rules, power)
+            again = [f"{studied_gain(rules, power, seed):+.1f}" for seed, gain in gains.items() if gain < -NOISE]
+            spread = " | ".join(f"{figure(gains.values()):.1f}" for figure in (mean, max, min))
+            figures = f"{spread} | {len(again)} | {', '.join(again)}"
             print(f"| {rules} | {power.name} | {figures} |", flush=True)

@@ -85,7 +85,7 @@ def _where_it_will_be(
 def _chance_to_catch(
     scene: Scene, appraisal: Appraisal, option: Option, enemy: MemberId, slot: int, reach: int
 ) -> float:
-    """That an enemy who is expected to move is in reach for an attack in this slot. A move toward it follows it."""
+    """That an enemy who is expected to move is in reach in this slot. A move toward it follows it."""
     member, foe, first = scene.members[option.member], scene.members[enemy], option.declared.first
     x, y = _where_it_will_be(scene, appraisal, option, enemy, slot)
     if_it_goes = ground.length(x - option.x, y - option.y) <= reach
@@ -189,7 +189,9 @@ def _weigh_deed(scene: Scene, appraisal: Appraisal, option: Option, slot: int, d
     elif intents.is_aimed_now(deed.do, slot):
         _add_attack(scene, appraisal, option, slot, deed)
     elif intents.is_power_now(deed.do, slot):
-        option.own_worth += worth_of_power(scene, appraisal, who, deed)
+        reach, moves = scene.members[who].actions[deed.action].reach, appraisal.rated[deed.target].moves
+        lands = _chance_to_catch(scene, appraisal, option, deed.target, slot, reach) if moves else 1.0
+        option.own_worth += lands * worth_of_power(scene, appraisal, who, deed)
     elif deed.do == state.COMMAND:
         option.own_worth += later_turns.worth_of_command(scene, appraisal, who, deed.target)
     elif deed.do == state.COMPLEX_COMMAND and slot == state.SECOND:
