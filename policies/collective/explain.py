@@ -109,7 +109,7 @@ class DeclareReasons:
         own, theirs = self._own_successes_with(0), self._enemy_successes(0)
         gained = own - self._own_successes_with(-stance.dice)
         saved = theirs - self._enemy_successes(self._dodge_adds(who, stance))
-        said = f"Its dice are about {gained:.1f} of the side's {own:.1f} successes"
+        said = f"Its dice take the side from about {own - gained:.1f} successes to {own:.1f}"
         said += f", and a dodge would stop {saved:.1f} of the enemy's {theirs:.1f}."
         if duty_of(self.scene, self.appraisal.stakes, who) == ATTACKING:
             return f"{said} It is not to defend."

@@ -219,10 +219,13 @@ class Reasons:
         nearest = min(gaps, key=lambda who: gaps[who])
         if intent.action != NOBODY and intent.target != NOBODY and gaps[intent.target][1] < gaps[intent.target][0]:
             return f"That brings {self.names[intent.target]} into {name}'s reach."
-        if gaps[nearest][1] > gaps[nearest][0]:
-            return f"That puts {words.counted(gaps[nearest][1], 'step')} between {name} and {self.names[nearest]}."
+        left = [who for who, (before, after) in gaps.items() if after > before]
+        if nearest in left or (left and gaps[nearest][0] <= self.appraisal.rated[intent.member].reach):
+            other = min(left, key=lambda who: gaps[who])
+            lame = ", who is too hurt to both follow and strike" * wounds.has_wound_penalty(scene.members[other])
+            return f"That puts {words.counted(gaps[other][1], 'step')} between {name} and {self.names[other]}{lame}."
         quarry = min(gaps, key=lambda who: (gaps[who][1] >= gaps[who][0], gaps[who][1]))
-        return f"{name} has nobody to attack from there, and {self.names[quarry]} is {gaps[quarry][0]} steps off."
+        return f"{name} has no attack to make where it stands, and {self.names[quarry]} is {gaps[quarry][0]} steps off."
 
     def _abandoning(self, option: Option) -> str:
         if attacking.maneuvers_lacking(self.scene):
@@ -239,8 +242,10 @@ class Reasons:
             (dealt, taken), (deals, takes) = (
                 self._exchange(who, TurnForm(each, now.spare)) for each in (now.form, form)
             )
-            changes = [f"deals about {deals:.1f} damage a turn, not {dealt:.1f}"] * (deals > dealt + 0.05)
-            changes += [f"takes about {takes:.1f} from each enemy, not {taken:.1f}"] * (takes < taken - 0.05)
+            changes = [f"deals about {deals:.1f} damage a turn, not {dealt:.1f}"] * (round(deals, 1) > round(dealt, 1))
+            changes += [f"takes about {takes:.1f} from each enemy, not {taken:.1f}"] * (
+                round(takes, 1) < round(taken, 1)
+            )
             if changes:
                 blood = member.purse[state.BLOOD]
                 yield f"{name} then {', and '.join(changes)}." + f" It has {blood} Blood to spend." * (blood > 0)

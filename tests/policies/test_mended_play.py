@@ -72,6 +72,21 @@ def test_no_reason_is_repeated_again_and_again(rules):
         assert max(Counter(filter(None, (getattr(event, "reason", "") for event in events))).values()) <= 10
 
 
+def test_a_change_is_never_explained_by_two_equal_figures():
+    events = (
+        each
+        for n in range(6)
+        for each in planner.run(any_encounter("mass", (3, 3), n, max_turns=3), seed=n, policies="fast")
+    )
+    pairs = [
+        pair
+        for each in events
+        for pair in re.findall(r"about ([\d.]+) [a-z ]+, not (\d+\.\d)", getattr(each, "reason", ""))
+    ]
+    assert pairs
+    assert all(after != before for after, before in pairs)
+
+
 def test_a_dodge_is_explained_by_shares_that_bear_it_out():
     dodges = [
         re.match(r"Dodging stops (\d+)% of .*? and gives up (\d+)% of the side's [\d.]+\.( .*)?", event.reason)
