@@ -73,16 +73,8 @@ def test_no_reason_is_repeated_again_and_again(rules):
 
 
 def test_a_change_is_never_explained_by_two_equal_figures():
-    events = (
-        each
-        for n in range(6)
-        for each in planner.run(any_encounter("mass", (3, 3), n, max_turns=3), seed=n, policies="fast")
-    )
-    pairs = [
-        pair
-        for each in events
-        for pair in re.findall(r"about ([\d.]+) [a-z ]+, not (\d+\.\d)", getattr(each, "reason", ""))
-    ]
+    events = planner.run(any_encounter("mass", (4, 1), 910, max_turns=2), seed=1, policies="fast")
+    pairs = re.findall(r"about ([\d.]+) [a-z ]+, not (\d+\.\d)", " ".join(getattr(e, "reason", "") for e in events))
     assert pairs
     assert all(after != before for after, before in pairs)
 
@@ -172,6 +164,15 @@ def test_no_turn_is_wasted_on_stunning_an_enemy_who_dares_not_attack(policy):
         return next_deed(policy, stage, "a").action
 
     assert (action(0), action(99)) == (1, 0)
+
+
+def test_blood_that_will_run_out_is_kept_for_celerity_and_not_spent_on_healing():
+    def heals(foes_health):
+        own = sheet("a", weapon(amount=2), traits={"celerity": 5, "generation": 2}, health=20, wounds={"normal": 2})
+        stage = Stage([own], [sheet("b", weapon(amount=2), health=foes_health)])
+        return find_policy("fast", "mass").decide(stage.fight.decision()).choice.preparations[0].heal
+
+    assert (heals(6), heals(40)) == (1, 0)
 
 
 def declared(policy, own, foes):

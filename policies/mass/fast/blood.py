@@ -109,6 +109,14 @@ def _worth_of_physical(scene: Scene, appraisal: Appraisal, who: MemberId, shapes
 
 
 @rule
+def _worth_of_later_rounds(scene: Scene, appraisal: Appraisal, who: MemberId, left: int) -> float:
+    """Of one more turn of Celerity, for the chance that the enemy outlasts the Blood that is `left`."""
+    foes, rounds = appraisal.camps[THEM], stats.extra_rounds(scene.members[who].celerity)
+    scarcity = min(foes.length / left, 1.0)
+    return appraisal.weights.later_rounds * scarcity * scarcity * rounds * appraisal.rated[who].output * foes.box_worth
+
+
+@rule
 def _set_aside(scene: Scene, appraisal: Appraisal, who: MemberId, shapes: FormTrial, blood: int) -> float:
     """Take Blood from what is left for the turn's powers and challenges, and return what it would have done there."""
     shapes.trial.spare -= blood
@@ -132,7 +140,7 @@ def _spend_a_point(
             evaluation.worth_of_boxes(scene, appraisal, who, preparation.heal, 1)
             * brief.healing
             * appraisal.weights.healing
-        )
+        ) - _worth_of_later_rounds(scene, appraisal, who, left)
     if member.celerity > shapes.now.form.celerity:
         shapes.trial.form.celerity = member.celerity
         celerity = _gain_of_trial(scene, appraisal, who, shapes, True) * brief.celerity

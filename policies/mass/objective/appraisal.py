@@ -73,6 +73,7 @@ class Weights:
     """In boxes a turn, what Physical for the fight is worth short of a threshold: the enemy will add its own."""
     lasting_physical: float = 1.4  # How much the thresholds that it does cross count.
     healing: float = 0.49  # How much healing now counts. The Blood could also heal later.
+    later_rounds: float = 0.7  # How much the Celerity rounds count that it could buy later, if the Blood will run out.
     aggravating: float = 0.16
     """How much more aggravated damage counts, for each Blood in a turn that its target can spare for healing."""
     switching: float = 0.46  # The share of a round's blow that is lost by giving a boost the simple action.
