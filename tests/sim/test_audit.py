@@ -8,7 +8,10 @@ from planner.sim.study.audit import Audit
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import Budget, PlanMix
 from planner.sim.study.neighbours import directed_plans
+from planner.sim.study.screening import Change, Effect
 from tests.support.pennies import HEADS, TAILS, TARGETS, Pennies, tails_in
+
+pytestmark = pytest.mark.usefixtures("screened")
 
 
 def tossing(tails):
@@ -23,6 +26,15 @@ def audited(game, mixes, sides=None, fights=1000, most_work=1):
 @pytest.mark.parametrize("sides", [2, 3])
 def test_mixes_that_an_order_would_beat_are_mended(sides):
     assert tails_in(audited(Pennies(sides), [PlanMix()] * sides)) == pytest.approx([0.5] * sides, abs=0.06)
+
+
+def test_a_screening_finds_a_gain_that_no_order_can_say(screened):
+    def tails():
+        return tails_in(Audit(Pennies(2), [PlanMix(), PlanMix(((TAILS,),))], [0]).run({0: []}, 1000, 1))[0]
+
+    assert tails() == 0
+    screened.append(Effect(Change(TAILS), 0.1, 0.03))
+    assert tails() > 0.9
 
 
 def test_a_slight_gain_leaves_the_mixes_alone():
@@ -63,7 +75,7 @@ def test_with_no_rounds_a_study_tries_only_the_plans_that_it_was_given():
     assert tails(tossing(0.0)) == pytest.approx([0.5] * 2, abs=0.06)
 
 
-def test_it_tries_what_orders_can_say_and_nothing_else():
+def test_the_directions_are_what_orders_can_say_and_nothing_else():
     ordered = [Setting("pressing", "on"), Setting("ward", "safe", (), "Ann"), Setting("priority", "last", (), "Bo")]
     others = [Setting("patience", "more"), Setting("priority", "early", (), "Bo")]
     assert set(directed_plans(PlanMix(), ordered + others)) == set(zip(ordered))

@@ -10,16 +10,16 @@ from planner.sim.study.neighbours import candidates
 from planner.sim.study.population import _lead
 from tests.support.pennies import HEADS, TARGETS, Pennies, tails_in
 
+pytestmark = pytest.mark.usefixtures("screened")
 
-def test_among_three_sides_replies_that_go_round_in_a_circle_end_in_the_equilibrium(monkeypatch):
-    monkeypatch.setattr(DoubleOracle, "_screened", lambda *_: [])
+
+def test_among_three_sides_replies_that_go_round_in_a_circle_end_in_the_equilibrium():
     budget = Budget(10_000, 10_000, 4, audit=10_000)
     mixes = DoubleOracle(Pennies(3), [PlanMix()] * 3, dict.fromkeys(range(3), TARGETS)).run(budget)
     assert tails_in(mixes) == pytest.approx([0.5] * 3, abs=0.06)
 
 
-def test_the_race_finds_the_plain_answers_that_screening_missed(monkeypatch):
-    monkeypatch.setattr(DoubleOracle, "_screened", lambda *_: [])
+def test_the_race_finds_the_plain_answers_that_screening_missed():
     mixes = DoubleOracle(Pennies(2), [PlanMix()] * 2, dict.fromkeys(range(2), TARGETS)).run(Budget(10_000, 10_000, 4))
     assert tails_in(mixes) == pytest.approx([0.5] * 2, abs=0.05)
 

@@ -1,4 +1,4 @@
-"""Auditing a study's mixes, to which nobody has yet replied. They are mended until no direction gains on them."""
+"""Auditing a study's mixes, to which nobody has yet replied. They are mended until no simple change gains on them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -6,13 +6,15 @@ from math import ceil, sqrt
 
 import numpy as np
 
+from planner.core.dice import splitmix
 from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats
 from planner.sim.study.findings import PlanMix, pooled
-from planner.sim.study.neighbours import directed_plans
+from planner.sim.study.neighbours import changes_from, directed_plans, promising_plans
 from planner.sim.study.population import Lead, Population, blended, distinct
-from planner.sim.study.self_play import Profile
+from planner.sim.study.screening import screen
+from planner.sim.study.self_play import DICE, Profile
 
 _TOLERATED = 0.03
 # A plan that can hardly beat one of the mix's own by this much is left for that one to stand for.
@@ -24,18 +26,20 @@ _FIRST_FIGHTS, _GROWTH, _MOST_FIGHTS = 40, 1.7, 1200
 _CLEAR, _CERTAIN = 1.5, 2
 # The share of the mixes that a mend leaves alone, since the new equilibrium has weaknesses of its own.
 _KEPT = 0.5
+# The plans that a screening puts forward.
+_SCREENED = 3
 
 
 class Audit(Population):
     def run(self, settings: Mapping[int, Sequence[Setting]], fights: float, most_work: float) -> list[PlanMix]:
-        """Each side tries its known plans, and the directions among its `settings`, in up to so many `fights`."""
+        """Each side tries its known plans, and simple changes among its `settings`, in up to so many `fights`."""
         if fights < _FIRST_FIGHTS:
             return self.mixes
         self.unit = min(int(fights), _MOST_FIGHTS)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
         passed, unmended = 0, dict[SideId, float]()
-        for side in list(self.searching) * _MOST_ROUNDS:
-            lead = self._best_directed(side, settings.get(side, ()))
+        for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
+            lead = self._best_of(side, self._changed(side, settings[side], number) if side in settings else [])
             unmended[side] = lead.gain * (lead.gain > max(_TOLERATED, _CLEAR * lead.error))
             passed = 0 if unmended[side] else passed + 1
             if not passed:
@@ -53,10 +57,17 @@ class Audit(Population):
             self.mixes[side] = replace(self.mixes[side], gain=max(self.mixes[side].gain or 0.0, gain))
         return self.mixes
 
-    def _best_directed(self, side: SideId, settings: Sequence[Setting]) -> Lead:
+    def _changed(self, side: SideId, settings: Sequence[Setting], number: int) -> list[GamePlan]:
+        """Every direction, and what a screening finds: the others' mixes have moved since the side last searched."""
+        mix, dice = self.mixes[side], splitmix(DICE, -number - 1)
+        priors = dict.fromkeys(changes_from(mix.likeliest, settings, is_broad=True), 0.0)
+        effects = screen(self.self_play, self.mixes, side, mix.likeliest, priors, dice, self.unit)
+        return [*promising_plans(mix.likeliest, effects)[:_SCREENED], *directed_plans(mix, settings)]
+
+    def _best_of(self, side: SideId, changed: Sequence[GamePlan]) -> Lead:
         """Unlike a race, this keeps every plan that may yet gain too much."""
         mix, fights = self.mixes[side], _FIRST_FIGHTS
-        plans = list(distinct((*mix.plans, *directed_plans(mix, settings)), mix.plans))
+        plans = list(distinct((*mix.plans, *changed), mix.plans))
         while True:
             best = max(leads := list(self._leads(side, plans, fights)), key=lambda each: each.gain)
             plans = self._unlike_the_mix(side, [each.plan for each in leads if each.at_best >= _TOLERATED], fights)
