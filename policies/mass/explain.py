@@ -222,7 +222,10 @@ class Reasons:
         left = [who for who, (before, after) in gaps.items() if after > before]
         if nearest in left or (left and gaps[nearest][0] <= self.appraisal.rated[intent.member].reach):
             other = min(left, key=lambda who: gaps[who])
-            lame = ", who is too hurt to both follow and strike" * wounds.has_wound_penalty(scene.members[other])
+            is_clear = gaps[other][1] > self.appraisal.rated[other].reach and wounds.has_wound_penalty(
+                scene.members[other]
+            )
+            lame = ", who is too hurt to both follow and strike" * is_clear
             return f"That puts {words.counted(gaps[other][1], 'step')} between {name} and {self.names[other]}{lame}."
         quarry = min(gaps, key=lambda who: (gaps[who][1] >= gaps[who][0], gaps[who][1]))
         return f"{name} has no attack to make where it stands, and {self.names[quarry]} is {gaps[quarry][0]} steps off."
@@ -242,10 +245,8 @@ class Reasons:
             (dealt, taken), (deals, takes) = (
                 self._exchange(who, TurnForm(each, now.spare)) for each in (now.form, form)
             )
-            changes = [f"deals about {deals:.1f} damage a turn, not {dealt:.1f}"] * (round(deals, 1) > round(dealt, 1))
-            changes += [f"takes about {takes:.1f} from each enemy, not {taken:.1f}"] * (
-                round(takes, 1) < round(taken, 1)
-            )
+            changes = [f"deals about {deals} damage a turn, not {dealt}"] * (deals > dealt)
+            changes += [f"takes about {takes} from each enemy, not {taken}"] * (takes < taken)
             if changes:
                 blood = member.purse[state.BLOOD]
                 yield f"{name} then {', and '.join(changes)}." + f" It has {blood} Blood to spend." * (blood > 0)
@@ -256,10 +257,10 @@ class Reasons:
                 yield f"That makes {name} a little harder to stop in this turn."
 
     def _exchange(self, who: MemberId, shape: TurnForm) -> tuple[float, float]:
-        """The damage in a turn that it deals, and that it takes from one enemy."""
+        """The damage in a turn that it deals, and that it takes from one enemy, as they are told."""
         dealt = output_of(self.scene, self.appraisal, who, shape) * (1 + stats.extra_rounds(shape.form.celerity))
         foes = max(self.appraisal.camps[THEM].members.count, 1)
-        return dealt, intake_of(self.scene, self.appraisal, who, shape) / foes
+        return round(dealt, 1), round(intake_of(self.scene, self.appraisal, who, shape) / foes, 1)
 
     def _raising(self, who: MemberId, blood: int) -> str:
         challenge, blows = self.scene.challenge, []
