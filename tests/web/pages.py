@@ -16,6 +16,18 @@ def go_to(page, path):
     page.goto(urljoin(page.url, path))
 
 
+def fall_behind(page):
+    """The page hears no more news. Its pulse is held and not refused, since that would put up a notice of its own."""
+    held = []
+    page.route("**/pulse", lambda route: held.append(route))
+    # A page has one pulse out at a time, so none is still on its way once one is held.
+    for _ in range(1000):
+        if held:
+            return
+        page.wait_for_timeout(30)
+    raise AssertionError("The page sent no pulse.")
+
+
 def act(page, action):
     """Do something that moves the fight on, and wait for the next question."""
     mark = page.get_attribute(SETTLED, "data-mark")

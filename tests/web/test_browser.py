@@ -12,7 +12,7 @@ from planner.table.shelf import Shelf
 from tests.support.building import document, member
 from tests.support.mass import mass, sheet
 from tests.support.table import Sat
-from tests.web.pages import DESK, PHONE, SETTLED, act, fits, go_to, press, saved
+from tests.web.pages import DESK, PHONE, SETTLED, act, fall_behind, fits, go_to, press, saved
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -164,11 +164,11 @@ def test_the_storytellers_tools_with_the_players_watching(open_page):
 def test_a_double_tap_or_a_stale_tab_applies_once_and_a_reload_resumes(open_page):
     sat = Sat(planner.load("street-brawl"), policy="fast")
     stale, page = (open_page(f"/fights/{sat.table.name}") for _ in range(2))
-    stale.route("**/pulse", lambda route: route.abort())
+    fall_behind(stale)
     act(page, lambda: page.dblclick("#usual", delay=60))
     stale.bring_to_front()
     stale.click("#usual")
-    expect(stale.locator("#notice")).to_be_visible()
+    expect(stale.locator("#notice")).to_contain_text("already moved on")
     page.reload()
     for tab in (page, stale):
         expect(tab.locator("#asked")).to_have_text("Spend the successes")

@@ -9,7 +9,7 @@ from planner.table.history import put_on_show
 from planner.table.shelf import Shelf
 from tests.support.mass import mass, sheet
 from tests.support.table import Sat
-from tests.web.pages import PHONE, act, fits, press
+from tests.web.pages import PHONE, act, fall_behind, fits, press
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -41,7 +41,7 @@ def double_tap(page, selector, underneath=None):
 
 def test_split_is_taken_once_and_never_from_a_stale_tab(open_page):
     sat, stale = at_the_table(open_page, "warehouse-brawl")
-    stale.route("**/pulse", lambda route: route.abort())
+    fall_behind(stale)
     stale.click("#arrange")
     page = open_page(f"/fights/{sat.table.name}")
     page.click("#arrange")
@@ -49,7 +49,7 @@ def test_split_is_taken_once_and_never_from_a_stale_tab(open_page):
     expect(page.locator(".tile")).to_have_count(4)
     stale.bring_to_front()
     stale.click("button:text-is('Split')")
-    expect(stale.locator("#notice")).to_be_visible()
+    expect(stale.locator("#notice")).to_contain_text("already moved on")
     expect(stale.locator(".tile")).to_have_count(4)
     assert (len(Shelf().names()), fits(stale)) == (5, True)
 

@@ -15,7 +15,7 @@ from planner.table.odds import LiveOdds
 from planner.web.access import Access, secret_links
 from planner.web.app import create_app
 from tests.support.table import Sat
-from tests.web.pages import PHONE, fits
+from tests.web.pages import PHONE, fall_behind, fits
 
 
 class Phone:
@@ -176,7 +176,7 @@ def test_three_phones_and_a_storyteller_finish_a_fight(open_page, name):
     expect(storyteller.locator("#awaited")).to_contain_text(players[2])
     # The first phone's answer arrives, but the reply never does. It taps again once it is back.
     with ExitStack() as offline:
-        phones[0].route("**/pulse", lambda route: route.abort())
+        fall_behind(phones[0])
         phones[0].route("**/do", lambda route: (route.fetch(), route.abort()))
         offline.callback(phones[0].unroute, "**/do")
         for page in (*phones, storyteller):
