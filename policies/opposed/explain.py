@@ -143,11 +143,11 @@ class Reasons:
         where = f"{self.names[deed.target]} is {self._gap(option.member, deed.target)} from {self.names[option.member]}"
         if deed.way == state.AWAY:
             return f"{where}, and must spend actions to close in."
-        return (
-            f"{where}, and has been backing away."
-            if retreats_of(self.scene.members[deed.target])
-            else f"{where}, too far to attack."
-        )
+        if retreats_of(self.scene.members[deed.target]):
+            return f"{where}, and has been backing away."
+        if is_backing_away(self.appraisal.rated[deed.target]):
+            return f"{where}, and is expected to back away."
+        return f"{where}, too far to attack."
 
     def _boosts(self, who: MemberId, boosts: Bits) -> str:
         member, weapon = self.scene.members[who], self.appraisal.rated[who].weapon

@@ -51,13 +51,12 @@ def start_option(scene: Scene, menu: Menu, slots: int) -> Option:
 
 
 @rule
-def _keep(scene: Scene, appraisal: Appraisal, menu: Menu, option: Option) -> None:
+def _is_cut_short(option: Option) -> bool:
     """A shot on the move that would end out of range is cut short before the move, so it is no way to retreat."""
-    evaluation.weigh(scene, appraisal, option, menu.idle_risk)
-    for blow in option.blows[: option.blow_count * (not scene.members[menu.member].pinned)]:
+    for blow in option.blows[: option.blow_count]:
         if not blow.chance and intents.deed_in(option.declared, blow.slot).way == state.AWAY:
-            return
-    menu.count += menu.count < MOST_OPTIONS - 1
+            return True
+    return False
 
 
 @rule
@@ -80,7 +79,8 @@ def _offer(scene: Scene, appraisal: Appraisal, menu: Menu, slots: int) -> None:
             or not orders.may_do(scene, appraisal, menu.member, intents.deed_in(option.declared, slot))
         ):
             return
-    _keep(scene, appraisal, menu, option)
+    evaluation.weigh(scene, appraisal, option, menu.idle_risk)
+    menu.count += menu.count < MOST_OPTIONS - 1 and not _is_cut_short(option)
 
 
 @rule
@@ -285,7 +285,8 @@ def list_options(
             menu.second,
             intents.deed_in(member.declared, state.FIRST if intents.takes_both(menu.first.do) else state.SECOND),
         )
-        _keep(scene, appraisal, menu, start_option(scene, menu, BOTH_SLOTS))
+        evaluation.weigh(scene, appraisal, start_option(scene, menu, BOTH_SLOTS), menu.idle_risk)
+        menu.count = 1
         return
     if legality.has_no_choice(scene, member) or duty_of(scene, appraisal.stakes, who) >= DEFENDING:
         return
