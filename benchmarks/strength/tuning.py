@@ -23,7 +23,7 @@ ENCOUNTERS, STEPS, FIGHTS, FIGHTS_TO_JUDGE = 200, 150, 4, 50
 # As shares of a weight: how far a duel moves it, and how far a step does for each standard error of its lead.
 SPREAD, RATE = 0.35, 0.02
 # Weights that are shares.
-CEILINGS = dict.fromkeys(("edge", "fading", "guessing", "retreating", "advancing", "next_round"), 1.0)
+CEILINGS = dict.fromkeys(("edge", "fading", "guessing", "retreating", "advancing", "next_round", "raises_now"), 1.0)
 CEILINGS["finality"] = 0.9
 
 

@@ -9,10 +9,11 @@ import planner
 from planner.core.policy import find_policy
 from planner.rules.mass import state
 from planner.rules.opposed.state import INTENT_NAMES
+from policies.opposed.fast.policy import Workspace, decide
 from tests.support.building import CASES, attack, document, member, read, scenario
 from tests.support.encounters import any_encounter
 from tests.support.mass import Stage, gift, mass, sheet, weapon
-from tests.support.opposed import Bout, fighter, gun, opposed
+from tests.support.opposed import Bout, arm, fighter, gun, opposed
 
 searches = pytest.mark.parametrize("policy", ["solver", "fast"])
 
@@ -175,6 +176,16 @@ def test_blood_that_will_run_out_is_kept_for_celerity_and_not_spent_on_healing()
     assert (heals(6), heals(40)) == (1, 0)
 
 
+@searches
+def test_a_lead_that_a_point_of_blood_would_close_is_not_counted_on(policy):
+    def chance(kind):
+        stage = Stage([sheet("a", weapon(pool=9), initiative=9, kind="mortal")], [sheet("b", dodge=8, kind=kind)])
+        reason = find_policy(policy, "mass").decide(stage.until("a").fight.decision()).reason("act", 0)
+        return int(re.search(r"9 against 8 is (\d+)%", reason)[1])
+
+    assert chance("vampire") < 50 < chance("mortal")
+
+
 def declared(policy, own, foes):
     """The first member's second action, and the reason for it."""
     advice = find_policy(policy, "opposed").decide(Bout(own, foes).fight.decision())
@@ -193,6 +204,40 @@ def test_a_brawler_follows_a_gunman_who_has_yet_to_back_away(policy):
     intent, reason = declared(policy, [fighter("a", at=[0, 0])], [fighter("b", gun(), at=[1, 0], initiative=9)])
     assert intent == "move_and_strike"
     assert reason.startswith("It expects b to back away.")
+
+
+def test_a_move_after_one_who_is_within_reach_does_not_call_it_too_far():
+    own, foe = fighter("a", at=[0, 0], initiative=9), fighter("b", gun(), at=[2, 0], initiative=1)
+    assert declared("fast", [own], [foe]) == ("move", "b is 2 m from a, and is expected to back away.")
+
+
+@searches
+def test_a_gunman_backs_away_only_as_far_as_its_shots_will_carry(policy):
+    def first(reach):
+        own = fighter("a", gun(range=reach), at=[0, 0], initiative=9)
+        bout = Bout([own], [fighter("b", arm(pool=12), at=[8, 0], initiative=1)])
+        return INTENT_NAMES[
+            find_policy(policy, "opposed").decide(bout.fight.decision()).choice.declarations[0].first.do
+        ]
+
+    assert (first(25), first(15)) == ("move_and_shoot", "attack")
+
+
+def test_the_weak_choose_their_targets_first():
+    own = [fighter("strong", gun(pool=12)), fighter("weak", gun(pool=3)), fighter("middling", gun(pool=7))]
+    workspace = Workspace()
+    decide(Bout(own, [fighter("b")]).fight.decision(), workspace)
+    assert workspace.search.order[:3] == [1, 2, 0]
+
+
+def test_one_who_expects_to_fall_in_this_turn_does_not_spend_it_reloading():
+    def second(foes_pool):
+        own = fighter("a", gun(pool=12, shots=6), arm(pool=4), health=3, kind="mortal")
+        bout = Bout([own], [fighter("b", arm(pool=foes_pool))])
+        bout["a"].actions[0].loaded = 0
+        return INTENT_NAMES[decide(bout.fight.decision(), Workspace()).choice.declarations[0].second.do]
+
+    assert (second(1), second(12)) == ("reload", "attack")
 
 
 def test_one_who_will_be_out_at_the_end_of_the_turn_saves_no_willpower():

@@ -51,7 +51,8 @@ class Weights:
     exposure: float = 1.0  # How much it counts that spending Willpower opens a member to powers.
     focus_price: float = 0.07  # What the maneuver that a focus pays for costs, as a share of a point of Willpower.
     store_boxes: float = 0.25
-    raises: float = 0.23  # How often Blood that could raise a pool is expected to.
+    raises: float = 0.23  # How often Blood that could raise a pool is expected to, over a fight.
+    raises_now: float = 0.7  # And in the next challenge, if the Blood is still there to spend.
     spare_blood: float = 0.39  # In boxes. Blood that is left for the turn may yet turn another challenge.
     mending: float = 0.18  # How many boxes each point of Blood counts as, since it could heal one later.
     blinding: float = 0.16

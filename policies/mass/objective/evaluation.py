@@ -104,7 +104,7 @@ def read_blow(
     spare = stats.blood_to_spend(attacker) - action.limited_blood * attacker.now.standard
     more, less = raises_open(scene, action, spare, stats.blood_to_spend(defender))
     # Once the challenge has begun, its strike has the Blood in it.
-    likelihood = appraisal.weights.raises * (scene.ask.step < state.TEST)
+    likelihood = appraisal.weights.raises_now * (scene.ask.step < state.TEST)
     blow.hit, blow.exceptional = chances_with_blood(
         strike, attacker.purse[WILLPOWER] - paid, defender.purse[WILLPOWER], more, less, likelihood
     )

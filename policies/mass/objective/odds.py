@@ -64,14 +64,18 @@ def chances_after_a_retest(strike: Strike, tests: Tests) -> tuple[float, float]:
 def chances_with_blood(
     strike: Strike, attacker_willpower: int, defender_willpower: int, attacking: int, defending: int, likelihood: float
 ) -> tuple[float, float]:
-    """The same, if it is this likely that Blood adds this much to each pool."""
-    hit, exceptional = chances(strike, attacker_willpower, defender_willpower)
-    if not (attacking or defending):
-        return hit, exceptional
-    strike.attack, strike.defense = strike.attack + attacking, strike.defense + defending
-    raised_hit, raised_exceptional = chances(strike, attacker_willpower, defender_willpower)
-    strike.attack, strike.defense = strike.attack - attacking, strike.defense - defending
-    return hit + likelihood * (raised_hit - hit), exceptional + likelihood * (raised_exceptional - exceptional)
+    """The same, if each by itself is this likely to add this much Blood to its pool."""
+    attack, defense, hit, exceptional = strike.attack, strike.defense, 0.0, 0.0
+    for raises in range(1 + (attacking > 0)):
+        for answers in range(1 + (defending > 0)):
+            share = (likelihood if raises else 1 - likelihood * (attacking > 0)) * (
+                likelihood if answers else 1 - likelihood * (defending > 0)
+            )
+            strike.attack, strike.defense = attack + raises * attacking, defense + answers * defending
+            hits, excels = chances(strike, attacker_willpower, defender_willpower)
+            hit, exceptional = hit + share * hits, exceptional + share * excels
+    strike.attack, strike.defense = attack, defense
+    return hit, exceptional
 
 
 @rule
