@@ -6,24 +6,19 @@ from itertools import combinations
 from typing import Any
 
 from planner.analysis.intervals import points
-from planner.analysis.planning.party import all_sheets, party_names
 from planner.analysis.planning.plays import PLAYS
-from planner.analysis.planning.ratings import figures_of
 from planner.analysis.planning.results import Build, Comparison, Gap
 from planner.analysis.planning.samples import Sample
+from planner.analysis.planning.shared_plans import SharedPlans, is_a_variant
 from planner.analysis.planning.trials import Trials, check_fights
 from planner.analysis.planning.verdicts import if_they_play
 from planner.model.scenario import Scenario
 from planner.rules.registry import lay_out
-from planner.sim.study.findings import pooled_studies
-from planner.sim.study.runner import CLOSE_REMIX, FULL, GLANCE, REMIX, SECOND_LOOK, SHORT, Depth
+from planner.sim.study.runner import FULL, GLANCE, SHORT
 from planner.words import listed, percent
 
 USUAL_FIGHTS = 4000
 _FOR_NOW = 200
-# A build that differs from the first in more members than this is studied afresh.
-_MOST_NEWCOMERS = 2
-_SEEMS_WORSE = 0.015
 
 
 def compare_builds(
@@ -39,14 +34,14 @@ def compare_builds(
         stages = len(builds) + 2
         for done, (name, each) in enumerate(trials.items()):
             each.stage(name, done, stages)
-            study = each.study(each.scenario, SHORT if _is_a_variant(each, first) else FULL, start=first.latest_for())
+            study = each.study(each.scenario, SHORT if is_a_variant(each, first) else FULL, start=first.latest_for())
             # While its plans may yet change, a build is fought only enough to have a figure if the run is stopped.
             own[name] = (
                 each.quick(each.scenario, each.afford(_FOR_NOW))
                 if study
                 else each.final(each.scenario, fights, USUAL_FIGHTS)
             )
-        _share_plans(trials, own, fights, stages)
+        SharedPlans(trials, own, fights, USUAL_FIGHTS, (stages - 2, stages)).share()
         for name, each in trials.items():
             each.stage(f"{name}, with other kinds of play", stages - 1, stages)
             each.latest = first.latest
@@ -78,56 +73,6 @@ def compare_builds(
 def _as_fought(scenario: Scenario) -> object:
     """Equal for builds that differ in nothing that a fight reads."""
     return lay_out(scenario).state.scene, [side.policy for side in scenario.sides]
-
-
-def _share_plans(trials: dict[str, Trials], own: dict[str, Sample], fights: int | None, stages: int) -> None:
-    """Fight each build that was studied again, with leave to copy any plan that another found.
-
-    A variant leaves the first one's mixes only for a clear gain, so that the luck of the search is not a difference.
-    """
-    found = {name: study for name, sample in own.items() if (study := sample.agents.study)}
-    first_name, first = next(iter(trials.items()))
-
-    def remix(name: str, depth: Depth) -> None:
-        (each := trials[name]).stage(f"{name}, with every build's plans", stages - 2, stages)
-        start = (_is_a_variant(each, first) and first.latest_for()) or found[name]
-        study = each.study(each.scenario, depth, start=pooled_studies(start, found.values()))
-        own[name] = each.final(each.scenario, fights, USUAL_FIGHTS, study)
-
-    for name in found:
-        remix(name, CLOSE_REMIX if name == first_name else REMIX)
-    # Plans that were made for another sheet can do badly, and the enemy may have a reply that only one build found.
-    doubtful = [name for name in found if _is_worse_for_no_reason(own[name], own[first_name])]
-    if not doubtful or not (before := first.latest_for()):
-        return
-    found[first_name] = before
-    for name in doubtful:
-        found[name] = trials[name].study(trials[name].scenario, SECOND_LOOK) or found[name]
-    remix(first_name, CLOSE_REMIX)
-    has_moved = (after := first.latest_for()) and after.played != before.played
-    for name in list(found)[1:] if has_moved else doubtful:
-        remix(name, CLOSE_REMIX if name in doubtful else REMIX)
-
-
-def _is_worse_for_no_reason(sample: Sample, first: Sample) -> bool:
-    """Whether it wins less, though it has the same members, with no lower figure and no stronger enemy."""
-    if sample.against(first).change > -_SEEMS_WORSE or _names(sample.scenario) != _names(first.scenario):
-        return False
-    party = party_names(first.scenario)
-    for new, old in zip(all_sheets(sample.scenario), all_sheets(first.scenario), strict=True):
-        now, before = figures_of(sample.scenario, new), figures_of(first.scenario, old)
-        more, less = (now, before) if new.name in party else (before, now)
-        if any(more.get(key, 0) < figure for key, figure in less.items()):
-            return False
-    return True
-
-
-def _is_a_variant(trials: Trials, first: Trials) -> bool:
-    return trials is not first and len(set(_names(trials.scenario)) ^ set(_names(first.scenario))) <= _MOST_NEWCOMERS
-
-
-def _names(scenario: Scenario) -> list[str]:
-    return [sheet.name for sheet in all_sheets(scenario)]
 
 
 def _verdict(ranked: Sequence[str], idle: Sequence[str], samples: dict[str, Sample]) -> str:

@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 from planner.core.dice import MAX_SEED, roller_key, splitmix
 from planner.direction.game_plans import GamePlan, Setting
 
+TOLERATED = 0.03
+"""The gain on its mixes that a study usually leaves alone."""
+
 
 class Budget(NamedTuple):
     """Work is in members' turns."""
@@ -21,6 +24,9 @@ class Budget(NamedTuple):
     """A directed side's search stops at this score."""
     audit: float = 0.0
     """The mixes are then audited, until the work comes to this much in all."""
+    tolerated: float = TOLERATED
+    is_close_look: bool = False
+    """All the work goes on one search for each side, so that a gain of a few points shows among all its settings."""
 
 
 @dataclass(frozen=True)

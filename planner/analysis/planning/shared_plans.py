@@ -1,0 +1,87 @@
+"""Letting builds copy each other's game plans, so that the luck of a search is not taken for a difference."""
+
+from planner.analysis.planning.party import all_sheets, party_names
+from planner.analysis.planning.ratings import figures_of
+from planner.analysis.planning.samples import Sample
+from planner.analysis.planning.trials import Trials
+from planner.model.scenario import Scenario
+from planner.sim.study.findings import pooled_studies
+from planner.sim.study.runner import CLOSE_REMIX, FINE_REMIX, REMIX, Depth, close_look_by
+
+# A build that differs from the first in more members than this is studied afresh.
+_MOST_NEWCOMERS = 2
+_SEEMS_WORSE = 0.02
+_MOST_CLOSE_LOOKS = 2
+
+
+class SharedPlans:
+    """`samples` has each build's latest fights, and is kept up to date. `stage` is the progress to show."""
+
+    def __init__(
+        self,
+        trials: dict[str, Trials],
+        samples: dict[str, Sample],
+        fights: int | None,
+        usual: int,
+        stage: tuple[int, int],
+    ) -> None:
+        self.trials, self.samples, self.fights, self.usual, self.stage = trials, samples, fights, usual, stage
+        self.first = next(iter(trials))
+        self.studies = {name: study for name, sample in samples.items() if (study := sample.agents.study)}
+        self.known = list(self.studies.values())
+
+    def share(self) -> None:
+        """Fight each build that was studied again, with leave to copy any plan that another found."""
+        for name in self.studies:
+            self._remix(name, CLOSE_REMIX if name == self.first else REMIX)
+        for _ in range(_MOST_CLOSE_LOOKS if self.first in self.studies else 0):
+            first, before = self.samples[self.first], self._played()
+            if doubtful := [name for name in self.studies if _is_worse_for_no_reason(self.samples[name], first)]:
+                self._look_closely(doubtful)
+            if self._played() == before:
+                return
+
+    def _played(self) -> list[object]:
+        return [study.played for study in self.studies.values()]
+
+    def _look_closely(self, doubtful: list[str]) -> None:
+        """The party may have missed a way to play the better sheet, or the enemy a way to beat the worse one."""
+        first, before = self.trials[self.first], self.studies[self.first]
+        enemies = [side.name for side in first.scenario.sides if side.name not in first.party]
+        for name, sides in {self.first: enemies, **dict.fromkeys(doubtful, first.party)}.items():
+            (each := self.trials[name]).stage(f"{name}, looking for a better plan", *self.stage)
+            self.known += filter(None, [each.study(each.scenario, close_look_by(sides), start=self.studies[name])])
+        self._remix(self.first, FINE_REMIX)
+        has_moved = self.studies[self.first].played != before.played
+        for name in list(self.studies)[1:] if has_moved else doubtful:
+            self._remix(name, FINE_REMIX if name in doubtful else REMIX)
+
+    def _remix(self, name: str, depth: Depth) -> None:
+        """A variant that is not in doubt starts from the first one's mixes, and leaves them only for a clear gain."""
+        (each := self.trials[name]).stage(f"{name}, with every build's plans", *self.stage)
+        follows = depth != FINE_REMIX and self.first in self.studies and is_a_variant(each, self.trials[self.first])
+        start = self.studies[self.first if follows else name]
+        self.studies[name] = each.study(each.scenario, depth, start=pooled_studies(start, self.known)) or start
+        self.samples[name] = each.final(each.scenario, self.fights, self.usual, self.studies[name])
+
+
+def is_a_variant(trials: Trials, first: Trials) -> bool:
+    """Whether a build is so like the first that the first's plans will suit it."""
+    return trials is not first and len(set(_names(trials.scenario)) ^ set(_names(first.scenario))) <= _MOST_NEWCOMERS
+
+
+def _is_worse_for_no_reason(sample: Sample, first: Sample) -> bool:
+    """Whether it wins less, though it has the same members, with no lower figure and no stronger enemy."""
+    if sample.against(first).change > -_SEEMS_WORSE or _names(sample.scenario) != _names(first.scenario):
+        return False
+    party = party_names(first.scenario)
+    for new, old in zip(all_sheets(sample.scenario), all_sheets(first.scenario), strict=True):
+        now, before = figures_of(sample.scenario, new), figures_of(first.scenario, old)
+        more, less = (now, before) if new.name in party else (before, now)
+        if any(more.get(key, 0) < figure for key, figure in less.items()):
+            return False
+    return True
+
+
+def _names(scenario: Scenario) -> list[str]:
+    return [sheet.name for sheet in all_sheets(scenario)]
