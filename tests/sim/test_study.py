@@ -249,17 +249,20 @@ def test_a_better_sheet_does_no_worse():
 
 
 @on_collective
-def test_only_a_build_that_is_worse_with_no_lower_figure_gets_a_close_look():
+def test_only_a_build_that_is_worse_with_a_higher_figure_and_no_lower_one_gets_a_close_look():
     def build(name, own):
         return replace(scenario([own], [member("b", attack(7))]), name=name)
 
     builds = {"first": member("a", attack(7)), "frail": member("a", attack(7), health=4)}
-    builds["blunt"] = member("a", attack(7, "bashing"))
+    builds |= {
+        "blunt": member("a", attack(7, "bashing")),
+        "blunt, but wise": member("a", attack(7, "bashing"), traits={"occult": 1}),
+    }
     with patch.object(Trials, "study", autospec=True, side_effect=Trials.study) as study:
         found = planner.compare([build(*each) for each in builds.items()], fights=2000)
     assert found.builds[0].name == "first"
     looks = {(call.args[1].name, *call.args[2].close_look_by) for call in study.call_args_list}
-    assert {each for each in looks if each[1:]} == {("first", "B"), ("blunt", "A")}
+    assert {each for each in looks if each[1:]} == {("first", "B"), ("blunt, but wise", "A")}
 
 
 @on_collective

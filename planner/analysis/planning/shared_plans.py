@@ -71,16 +71,15 @@ def is_a_variant(trials: Trials, first: Trials) -> bool:
 
 
 def _is_worse_for_no_reason(sample: Sample, first: Sample) -> bool:
-    """Whether it wins less, though it has the same members, with no lower figure and no stronger enemy."""
+    """Whether it wins less, though some figure or trait has moved the party's way and none against it."""
     if sample.against(first).change > -_SEEMS_WORSE or _names(sample.scenario) != _names(first.scenario):
         return False
-    party = party_names(first.scenario)
+    party, gains = party_names(first.scenario), list[int]()
     for new, old in zip(all_sheets(sample.scenario), all_sheets(first.scenario), strict=True):
-        now, before = figures_of(sample.scenario, new), figures_of(first.scenario, old)
-        more, less = (now, before) if new.name in party else (before, now)
-        if any(more.get(key, 0) < figure for key, figure in less.items()):
-            return False
-    return True
+        now, before = new.traits | figures_of(sample.scenario, new), old.traits | figures_of(first.scenario, old)
+        way = 1 if new.name in party else -1
+        gains += [way * (now.get(key, 0) - before.get(key, 0)) for key in now | before]
+    return min(gains) >= 0 < max(gains)
 
 
 def _names(scenario: Scenario) -> list[str]:
