@@ -29,6 +29,8 @@ class SharedPlans:
         self.first = next(iter(trials))
         self.studies = {name: study for name, sample in samples.items() if (study := sample.agents.study)}
         self.known = list(self.studies.values())
+        self.doubted: set[str] = set()
+        """The builds that have had a close look. They keep what it found."""
 
     def share(self) -> None:
         """Fight each build that was studied again, with leave to copy any plan that another found."""
@@ -51,15 +53,18 @@ class SharedPlans:
         for name, sides in {self.first: enemies, **dict.fromkeys(doubtful, first.party)}.items():
             (each := self.trials[name]).stage(f"{name}, looking for a better plan", *self.stage)
             self.known += filter(None, [each.study(each.scenario, close_look_by(sides), start=self.studies[name])])
+        self.doubted |= set(doubtful)
         self._remix(self.first, FINE_REMIX)
         has_moved = self.studies[self.first].played != before.played
         for name in list(self.studies)[1:] if has_moved else doubtful:
-            self._remix(name, FINE_REMIX if name in doubtful else REMIX)
+            self._remix(name, FINE_REMIX if name in self.doubted else REMIX)
 
     def _remix(self, name: str, depth: Depth) -> None:
-        """A variant that is not in doubt starts from the first one's mixes, and leaves them only for a clear gain."""
+        """A variant starts from the first one's mixes unless it was doubted, and leaves them only for a clear gain."""
         (each := self.trials[name]).stage(f"{name}, with every build's plans", *self.stage)
-        follows = depth != FINE_REMIX and self.first in self.studies and is_a_variant(each, self.trials[self.first])
+        follows = (
+            name not in self.doubted and self.first in self.studies and is_a_variant(each, self.trials[self.first])
+        )
         start = self.studies[self.first if follows else name]
         self.studies[name] = each.study(each.scenario, depth, start=pooled_studies(start, self.known)) or start
         self.samples[name] = each.final(each.scenario, self.fights, self.usual, self.studies[name])
