@@ -26,11 +26,13 @@ class PackedPlans:
     def part(self, side: SideId, plan: GamePlan) -> Words:
         """One side's part of a briefing, under this plan."""
         if (side, plan) not in self._parts:
-            words = self._parts[side, plan] = np.zeros_like(self._blank)
+            words = np.zeros_like(self._blank)
             words[0] = (self._scene.directed | bool(plan) << side) & 1 << side
             briefs = planned_briefs(plan, self._scene, self._names, side)
             for brief, alike in groupby(briefs, briefs.__getitem__):
                 words[1:].reshape(-1, words_in(Brief))[[who + 1 for who in alike]] = pack(brief)[0]
+            # Only once it is whole, since another thread may ask for it at any moment.
+            self._parts[side, plan] = words
         return self._parts[side, plan]
 
     def drawn_part(self, side: SideId, mix: PlanMix, seed: int, numbers: Words) -> Words:
