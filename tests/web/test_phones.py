@@ -185,8 +185,8 @@ def test_three_phones_and_a_storyteller_finish_a_fight(open_page, name):
         expect(storyteller.locator("#usual", has_text="Go ahead for")).to_have_count(0)
     phones[0].evaluate(TAP)
     expect(phones[0].locator("#notice")).to_contain_text("already moved on")
-    phones[0].reload()
     phones[0].unroute("**/pulse")
+    phones[0].reload()
     for _ in range(3000):
         if sat.play.fight.pending is None:
             break
