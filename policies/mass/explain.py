@@ -9,11 +9,11 @@ from planner.core.state import FIGHTING, NOBODY, WILLPOWER, Bits, MemberId, Name
 from planner.direction.briefs import brief_of, may_harm
 from planner.rules.common.table.refusals import by_member
 from planner.rules.mass import attacking, challenges, ground, legality, state, stats, wounds
-from planner.rules.mass.state import Choice, Deed, Preparation, Scene
+from planner.rules.mass.state import Choice, Deed, Form, Preparation, Scene
 from planner.rules.mass.table.views import maneuver_name
 from policies.common.camps import THEM, US
 from policies.common.stakes import why_bound
-from policies.mass.fast import reactions
+from policies.mass.fast import blood, reactions
 from policies.mass.fast.reactions import Reaction
 from policies.mass.objective import evaluation, options
 from policies.mass.objective.appraisal import Appraisal, TurnForm, intake_of, output_of, rounds_of
@@ -190,8 +190,8 @@ class Reasons:
         if is_stock:
             return f"The Dodge keeps a hit on {ward_name} from being exceptional."
         odds = (
-            f"The blow is {before.hit:.0%} to take {before.damage} of {ward_name}'s {self._boxes(ward)}, "
-            f"and {after.hit:.0%} to take {after.damage} of {name}'s {wounds.boxes_left(scene.members[helper])}."
+            f"The blow is {_chance_to_take(before)} of {ward_name}'s {self._boxes(ward)}, "
+            f"and {_chance_to_take(after)} of {name}'s {wounds.boxes_left(scene.members[helper])}."
         )
         if on_guard >= on_ward:
             return f"{odds} Stepping in also uses up a slot that a later attack would need."
@@ -242,25 +242,37 @@ class Reasons:
         if preparation.celerity or preparation.physical or preparation.boosts:
             form = replace(now.form, physical=now.form.physical + preparation.physical)
             form.celerity, form.boosts = member.celerity * preparation.celerity, form.boosts | preparation.boosts
-            (dealt, taken), (deals, takes) = (
-                self._exchange(who, TurnForm(each, now.spare)) for each in (now.form, form)
-            )
-            changes = [f"deals about {deals} damage a turn, not {dealt}"] * (deals > dealt)
-            changes += [f"takes about {takes} from each enemy, not {taken}"] * (takes < taken)
+            rounds = 1 + stats.extra_rounds(form.celerity)
+            may_strike = form.boosts != now.form.boosts or blood.contact(self.scene, self.appraisal, who, rounds)[0]
+            changes = self._changes(who, form, may_strike or preparation.physical > 0)
             if changes:
-                blood = member.purse[state.BLOOD]
-                yield f"{name} then {', and '.join(changes)}." + f" It has {blood} Blood to spend." * (blood > 0)
+                left = member.purse[state.BLOOD]
+                yield f"{name} then {', and '.join(changes)}." + f" It has {left} Blood to spend." * (left > 0)
             elif preparation.physical:
                 physical = stats.attribute(member, form, state.PHYSICAL)
                 yield f"Physical {physical} crosses no threshold yet, but it keeps {name} in the race for one."
+            elif boxes := stats.health_of(member, form.boosts) - stats.health_of(member, now.form.boosts):
+                yield f"That gives {name} {words.counted(boxes, 'more box', 'more boxes')}."
             else:
-                yield f"That makes {name} a little harder to stop in this turn."
+                yield f"That gains {name} only a little."
+
+    def _changes(self, who: MemberId, form: Form, may_strike: bool) -> list[str]:
+        """What a form does to the damage that a member deals and takes, to as many places as will show it."""
+        now = self.appraisal.rated[who].shape
+        figures = [*self._exchange(who, now), *self._exchange(who, TurnForm(form, now.spare))]
+        for places in (1, 2):
+            dealt, taken, deals, takes = (round(each, places) for each in figures)
+            more = f"deals about {deals:.{places}f} damage a turn, not {dealt:.{places}f}"
+            less = f"takes about {takes:.{places}f} from each enemy, not {taken:.{places}f}"
+            if changes := [more] * (may_strike and deals > dealt) + [less] * (takes < taken):
+                break
+        return changes
 
     def _exchange(self, who: MemberId, shape: TurnForm) -> tuple[float, float]:
-        """The damage in a turn that it deals, and that it takes from one enemy, as they are told."""
+        """The damage in a turn that it deals, and that it takes from one enemy."""
         dealt = output_of(self.scene, self.appraisal, who, shape) * (1 + stats.extra_rounds(shape.form.celerity))
         foes = max(self.appraisal.camps[THEM].members.count, 1)
-        return round(dealt, 1), round(intake_of(self.scene, self.appraisal, who, shape) / foes, 1)
+        return dealt, intake_of(self.scene, self.appraisal, who, shape) / foes
 
     def _raising(self, who: MemberId, blood: int) -> str:
         challenge, blows = self.scene.challenge, []
@@ -313,6 +325,13 @@ class Reasons:
 
     def _boxes(self, who: MemberId) -> str:
         return words.counted(wounds.boxes_left(self.scene.members[who]), "box", "boxes")
+
+
+def _chance_to_take(blow: evaluation.Blow) -> str:
+    """Where only an exceptional hit hurts, that is the one to tell."""
+    if blow.exceptional_damage and not blow.damage:
+        return f"{blow.exceptional:.0%} to take {blow.exceptional_damage}"
+    return f"{blow.hit:.0%} to take {blow.damage}"
 
 
 def _why_no_attack(scene: Scene, names: Names, appraisal: Appraisal, who: MemberId, kept: Collection[int]) -> str:

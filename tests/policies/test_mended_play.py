@@ -75,7 +75,7 @@ def test_no_reason_is_repeated_again_and_again(rules):
 
 def test_a_change_is_never_explained_by_two_equal_figures():
     events = planner.run(any_encounter("mass", (4, 1), 910, max_turns=2), seed=1, policies="fast")
-    pairs = re.findall(r"about ([\d.]+) [a-z ]+, not (\d+\.\d)", " ".join(getattr(e, "reason", "") for e in events))
+    pairs = re.findall(r"about ([\d.]+) [a-z ]+, not (\d+\.\d+)", " ".join(getattr(e, "reason", "") for e in events))
     assert pairs
     assert all(after != before for after, before in pairs)
 
@@ -184,6 +184,17 @@ def test_a_lead_that_a_point_of_blood_would_close_is_not_counted_on(policy):
         return int(re.search(r"9 against 8 is (\d+)%", reason)[1])
 
     assert chance("vampire") < 50 < chance("mortal")
+
+
+def test_one_who_is_stunned_does_not_claim_to_buy_celerity_for_its_blows():
+    def reason(stunned_until):
+        own = sheet("a", traits={"celerity": 4}, dodge=8)
+        stage = Stage([own], [sheet("b", weapon(pool=9, amount=3), kind="mortal")])
+        stage["a"].stunned_until = stunned_until
+        return find_policy("fast", "mass").decide(stage.fight.decision()).reason("prepare", 0)
+
+    assert reason(0).startswith("a then deals about")
+    assert reason(5).startswith("a then takes about")
 
 
 def declared(policy, own, foes):

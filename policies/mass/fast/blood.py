@@ -53,7 +53,7 @@ def _dares_approach(scene: Scene, member: Member, foe: Member) -> bool:
 
 
 @rule
-def _contact(scene: Scene, appraisal: Appraisal, who: MemberId, rounds: int) -> tuple[bool, bool]:
+def contact(scene: Scene, appraisal: Appraisal, who: MemberId, rounds: int) -> tuple[bool, bool]:
     """Whether it could attack in this turn, with so many rounds, and whether it could be attacked."""
     member, foes, strikes, is_struck = scene.members[who], appraisal.camps[THEM].members, False, False
     for enemy in foes.members[: foes.count]:
@@ -81,7 +81,7 @@ def _worth_a_turn(scene: Scene, appraisal: Appraisal, who: MemberId, shape: Turn
     taken = (
         intake_of(scene, appraisal, who, shape) / own.members.count * stake_in(appraisal.stakes, who) * own.box_worth
     )
-    strikes, is_struck = _contact(scene, appraisal, who, rounds) if is_this_turn else (True, True)
+    strikes, is_struck = contact(scene, appraisal, who, rounds) if is_this_turn else (True, True)
     return dealt * strikes - taken * is_struck
 
 
@@ -172,10 +172,10 @@ def _is_worth_taking(scene: Scene, appraisal: Appraisal, who: MemberId, shapes: 
     if boost.takes:
         shapes.trial.form.boosts = boosts
         gain = _gain_of_trial(scene, appraisal, who, shapes, False) * (turns - 1) + gain / turns * (boost.takes == 1)
-    if boost.takes and _contact(scene, appraisal, who, 1)[0]:
+    if boost.takes and contact(scene, appraisal, who, 1)[0]:
         share = 1.0 if boost.takes > 1 else appraisal.weights.switching * scene.mapped
         gain -= share * appraisal.rated[who].output * appraisal.camps[THEM].box_worth
-    if boxes and _contact(scene, appraisal, who, 1)[1]:
+    if boxes and contact(scene, appraisal, who, 1)[1]:
         gain += evaluation.worth_of_boxes(scene, appraisal, who, 0, boxes) * turns / life
     if brief_of(scene, who).eager_boosts >> index & 1:
         return gain > 0
