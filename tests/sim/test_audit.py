@@ -85,3 +85,9 @@ def test_the_directions_are_what_orders_can_say_and_nothing_else():
     ordered = [Setting("pressing", "on"), Setting("ward", "safe", (), "Ann"), Setting("priority", "last", (), "Bo")]
     others = [Setting("patience", "more"), Setting("priority", "early", (), "Bo")]
     assert set(directed_plans(PlanMix(), ordered + others)) == set(zip(ordered))
+
+
+def test_a_first_target_is_also_tried_with_each_temperament():
+    wary, bold = Setting("caution", "wary"), Setting("caution", "bold")
+    pairs = {plan for plan in directed_plans(PlanMix(), [*TARGETS, wary, bold]) if len(plan) > 1}
+    assert pairs == {(HEADS, wary), (TAILS, wary)}

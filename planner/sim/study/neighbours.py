@@ -8,13 +8,8 @@ from planner.sim.study.findings import PlanMix
 from planner.sim.study.screening import Change, Effect
 
 # Each changes how a side fights so much that other settings gain what they did not before. So does a new first target.
-_STYLES = (
-    Setting("caution", "wary"),
-    Setting("abandon", "on"),
-    Setting("caution", "bold"),
-    Setting("pressing", "on"),
-    Setting("reserve", "all"),
-)
+_TEMPERAMENTS = (Setting("caution", "wary"), Setting("abandon", "on"))
+_STYLES = (*_TEMPERAMENTS, Setting("caution", "bold"), Setting("pressing", "on"), Setting("reserve", "all"))
 # The other knobs, each with its level, that an order or a temperament can set.
 _ALSO_DIRECTED = {"priority": "last", "ward": "safe", "loyalty": "high", "spread": "wide"}.items()
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
@@ -35,9 +30,14 @@ def _styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> li
 
 
 def directed_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
-    """Whatever one order or temperament would make of a mix. Any player can try those."""
+    """Whatever one order or temperament would make of a mix, or a first target and a temperament together.
+
+    Any player can try those.
+    """
     others = (as_if_directed(mix.likeliest, each) for each in settings if each[:2] in _ALSO_DIRECTED)
-    return chain(_in_styles(mix, _styles_of(settings, {})), others)
+    aimed = [as_if_directed(plan, each) for each in settings if each.knob == "first" for plan in (mix.likeliest, ())]
+    pairs = product(aimed, (each for each in settings if each in _TEMPERAMENTS))
+    return chain(_in_styles(mix, _styles_of(settings, {})), others, starmap(as_if_directed, pairs))
 
 
 def _in_styles(mix: PlanMix, styles: Sequence[Setting]) -> Iterator[GamePlan]:
