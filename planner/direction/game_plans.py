@@ -60,9 +60,14 @@ def as_if_directed(plan: GamePlan, setting: Setting) -> GamePlan:
     return with_settings(tuple(each for each in plan if fields.isdisjoint(KNOBS[each.knob].fixed_by)), [setting])
 
 
-def in_words(plan: GamePlan) -> str:
-    """A sentence or two, for the Storyteller. A first target shows most at the table, so it is never left out."""
-    told = sorted(plan, key=lambda each: each.knob != "first")[:_MOST_SENTENCES]
+def in_words(plan: GamePlan, worth: Mapping[Setting, float]) -> str:
+    """A sentence or two, for the Storyteller: the settings of most `worth`, without those that changed no fight.
+
+    A first target shows most at the table, so it comes first.
+    """
+    # Two settings can each cover for the other, so a plan is never told as empty.
+    telling = [each for each in plan if worth.get(each) != 0] or plan
+    told = sorted(telling, key=lambda each: (each.knob != "first", -worth.get(each, 0.0)))[:_MOST_SENTENCES]
     return " ".join(map(str, told)) or "Take the best move each turn. No special plan does better."
 
 

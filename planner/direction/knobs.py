@@ -156,7 +156,7 @@ KNOBS = {
     "maneuvers": Knob(
         About.MEMBER,
         {
-            "few": Level("keep to plain attacks", {"maneuver_price": 4}),
+            "few": Level("use maneuvers sparingly", {"maneuver_price": 4}),
             "many": Level("use maneuvers freely", {"maneuver_price": 0.25}),
         },
         ("thrift",),

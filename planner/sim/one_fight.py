@@ -62,7 +62,7 @@ class Agents:
         mixes = {side: mix for side, mix in self.mixes().items() if mix}
         if not (self.study and mixes):
             return None
-        plans = {side: in_words(self.plans.get(side, mix.likeliest)) for side, mix in mixes.items()}
+        plans = {side: in_words(self.plans.get(side, mix.likeliest), dict(mix.worth)) for side, mix in mixes.items()}
         gain = max((mix.gain for mix in mixes.values() if mix.gain is not None), default=None)
         return StudySummary(plans, self.study.fights, gain, max(mix.noise for mix in mixes.values()))
 

@@ -7,8 +7,8 @@ from planner.direction.game_plans import Setting
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import Budget, PlanMix
 from planner.sim.study.neighbours import candidates
-from planner.sim.study.population import _lead
-from tests.support.pennies import HEADS, TARGETS, Pennies, tails_in
+from planner.sim.study.population import Population, _lead
+from tests.support.pennies import HEADS, TAILS, TARGETS, Pennies, tails_in
 
 pytestmark = pytest.mark.usefixtures("screened")
 
@@ -22,6 +22,13 @@ def test_among_three_sides_replies_that_go_round_in_a_circle_end_in_the_equilibr
 def test_the_race_finds_the_plain_answers_that_screening_missed():
     mixes = DoubleOracle(Pennies(2), [PlanMix()] * 2, dict.fromkeys(range(2), TARGETS)).run(Budget(10_000, 10_000, 4))
     assert tails_in(mixes) == pytest.approx([0.5] * 2, abs=0.05)
+
+
+def test_each_setting_is_weighed_by_what_the_plan_would_lose_without_it():
+    idle = Setting("patience", "more")
+    population = Population(Pennies(2), [PlanMix(((idle, TAILS),)), PlanMix(((TAILS,),))], [0, 1])
+    population.unit = 100
+    assert [dict(population.weighed(side).worth) for side in range(2)] == [{idle: 0, TAILS: 0.6}, {}]
 
 
 def test_of_all_the_pairs_of_settings_one_with_a_new_opening_is_raced_first():

@@ -147,7 +147,14 @@ def test_a_plan_can_be_what_an_order_would_leave_of_another():
 
 def test_a_plan_reads_as_a_sentence_or_two():
     plan = (Setting("caution", "wary", ("Ash", "Rook")), Setting("aim", "more"), Setting("first", "first", (), "Fen"))
-    assert in_words(plan) == "Bring Fen down first. Have Ash and Rook fight warily."
+    assert in_words(plan, {}) == "Bring Fen down first. Have Ash and Rook fight warily."
+
+
+def test_the_settings_that_matter_most_are_told_and_not_one_that_changes_nothing():
+    plan = bold, dear, far = Setting("caution", "bold"), Setting("willpower", "dear"), Setting("distance", "far")
+    assert in_words(plan, {bold: 0.01, dear: 0.02, far: 0.15}) == f"{far} {dear}"
+    assert in_words(plan, {bold: 0.0, dear: -0.01, far: 0.0}) == str(dear)
+    assert in_words((bold,), {bold: 0.0}) == str(bold)
 
 
 @pytest.mark.xdist_group("opposed")

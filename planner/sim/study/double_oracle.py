@@ -72,6 +72,8 @@ class DoubleOracle(Population):
         for side, shares in self.average.items():
             self.take(side, shares)
         self.mixes = self._audited_mixes(self.settings, budget.audit, budget.tolerated)
+        for side in self.searching if budget.audit else ():
+            self.mixes[side] = self.weighed(side)
         return [self.scored(side) if side in self.settings else each for side, each in enumerate(self.mixes)]
 
     def _audited_mixes(

@@ -41,6 +41,8 @@ class PlanMix:
     """Against the other sides' mixes, in the study's own fights."""
     noise: float = 0.0
     """The standard error of that score. A smaller gain is easily missed."""
+    worth: tuple[tuple[Setting, float], ...] = ()
+    """What the side would lose without each setting, where that was measured. It changes only how a plan is told."""
 
     @cached_property
     def played(self) -> dict[GamePlan, float]:
@@ -85,12 +87,7 @@ class Study:
         """Raises LookupError, TypeError or ValueError if it is not one that `to_document` made."""
 
         def mixes(key: str) -> dict[str, PlanMix]:
-            return {
-                side: PlanMix(
-                    tuple(map(_plan, each["plans"])), tuple(each["shares"]), each["gain"], each["score"], each["noise"]
-                )
-                for side, each in document[key].items()
-            }
+            return {side: _mix(each) for side, each in document[key].items()}
 
         return cls(mixes("mixes"), mixes("expected"), document["fights"])
 
@@ -118,5 +115,12 @@ def pooled_studies(study: Study, others: Iterable[Study | None]) -> Study:
     )
 
 
-def _plan(settings: list[list[Any]]) -> GamePlan:
-    return tuple(Setting(knob, level, tuple(members), subject) for knob, level, members, subject in settings)
+def _mix(document: Mapping[str, Any]) -> PlanMix:
+    plans = tuple(tuple(map(_setting, plan)) for plan in document["plans"])
+    worth = tuple((_setting(setting), figure) for setting, figure in document["worth"])
+    return PlanMix(plans, tuple(document["shares"]), document["gain"], document["score"], document["noise"], worth)
+
+
+def _setting(fields: list[Any]) -> Setting:
+    knob, level, members, subject = fields
+    return Setting(knob, level, tuple(members), subject)

@@ -22,6 +22,7 @@ _LEAST_GAIN, _LEAST_SHARE = 0.004, 0.05
 _RACING = 3
 _FEWEST_IN_A_RACE = 16
 _MOST_PASSES = 4
+_FIGHTS_TO_WEIGH = 200
 
 Shares = Mapping[GamePlan, float]
 
@@ -78,6 +79,14 @@ class Population:
         scores = self._scores_of_the_mix(side, self.unit)
         score, noise = float(np.mean(scores)), float(np.std(scores)) / sqrt(self.unit)
         return replace(self.mixes[side], score=round(score, 4), noise=round(noise, 4))
+
+    def weighed(self, side: SideId) -> PlanMix:
+        """A side's mix, with what each setting adds to the likeliest plan that has it. A lone one needs no weighing."""
+        plans = {each: plan for plan in reversed(self.mixes[side].played) if len(plan) > 1 for each in plan}
+        without = {each: tuple(other for other in plan if other != each) for each, plan in plans.items()}
+        scores = self._scores(side, [*plans.values(), *without.values()], min(self.unit, _FIGHTS_TO_WEIGH))
+        worth = {each: round(float(np.mean(scores[plans[each]] - scores[without[each]])), 6) for each in plans}
+        return replace(self.mixes[side], worth=tuple(worth.items()))
 
     def profiles(self, fixed: Mapping[int, GamePlan]) -> dict[Profile, float]:
         """The chance of each way that the sides could play, with some held to one plan."""
