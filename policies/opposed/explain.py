@@ -102,7 +102,7 @@ class Reasons:
         if blows:
             return self._footwork(option.member, deed) + self._blow(blows[0])
         if deed.do == state.MOVE:
-            return self._move(option, deed)
+            return self._retreat(option, deed) if deed.way == state.AWAY else self._move(option, deed)
         if deed.do == state.GUARD:
             return self._guard(option.member)
         who, member = option.member, self.scene.members[option.member]
@@ -139,10 +139,26 @@ class Reasons:
         where = "back away" if is_backing_away(rated) else f"close on {self.names[rated.quarry]}"
         return f"It expects {self.names[deed.target]} to {where}. "
 
+    def _retreat(self, option: Option, deed: Deed) -> str:
+        """The deed names an enemy only for a direction. The gain is from the nearest whose reach it leaves."""
+        scene, them, rated = self.scene, self.appraisal.them, self.appraisal.rated
+
+        def gap_to(who: MemberId) -> float:
+            return ground.length(option.x - scene.members[who].x, option.y - scene.members[who].y)
+
+        def is_left_behind(who: MemberId) -> bool:
+            foe = scene.members[who]
+            before = ground.distance(scene.members[option.member], foe)
+            return gap_to(who) > max(before, foe.actions[rated[who].weapon].reach)
+
+        left = list(filter(is_left_behind, them.members[: them.count]))
+        other = min(left, key=gap_to, default=deed.target)
+        gap = gap_to(other) / state.METRE
+        why = ", who must spend actions to close in" * bool(left)
+        return f"That puts {gap:.0f} m between {self.names[option.member]} and {self.names[other]}{why}."
+
     def _move(self, option: Option, deed: Deed) -> str:
         where = f"{self.names[deed.target]} is {self._gap(option.member, deed.target)} from {self.names[option.member]}"
-        if deed.way == state.AWAY:
-            return f"{where}, and must spend actions to close in."
         if retreats_of(self.scene.members[deed.target]):
             return f"{where}, and has been backing away."
         if is_backing_away(self.appraisal.rated[deed.target]):

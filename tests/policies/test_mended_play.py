@@ -8,7 +8,8 @@ import pytest
 import planner
 from planner.core.policy import find_policy
 from planner.rules.mass import state
-from planner.rules.opposed.state import INTENT_NAMES
+from planner.rules.opposed.state import AWAY, INTENT_NAMES, MOVE, Choice, Declaration, Deed
+from policies.opposed.explain import Reasons
 from policies.opposed.fast.policy import Workspace, decide
 from tests.support.building import CASES, attack, document, member, read, scenario
 from tests.support.encounters import any_encounter
@@ -232,6 +233,18 @@ def test_a_gunman_backs_away_only_as_far_as_its_shots_will_carry(policy):
         ]
 
     assert (first(25), first(15)) == ("move_and_shoot", "attack")
+
+
+def test_a_retreat_names_the_enemy_who_must_close_in_and_never_a_gunman_in_range():
+    def reason(*foes):
+        decision, workspace = Bout([fighter("a", at=[0, 0])], list(foes)).fight.decision(), Workspace()
+        decide(decision, workspace)
+        away = Choice(declarations=[Declaration(second=Deed(MOVE, target=1, way=AWAY))])
+        return Reasons(decision.scene, decision.names, workspace.appraisal).of(away)["second", 0]
+
+    gunman, brawler = fighter("gunman", gun(), at=[5, 0]), fighter("brawler", at=[8, 0])
+    assert reason(gunman) == "That puts 15 m between a and gunman."
+    assert reason(gunman, brawler) == "That puts 18 m between a and brawler, who must spend actions to close in."
 
 
 def test_the_weak_choose_their_targets_first():
