@@ -63,11 +63,12 @@ def as_if_directed(plan: GamePlan, setting: Setting) -> GamePlan:
 def in_words(plan: GamePlan, worth: Mapping[Setting, float]) -> str:
     """A sentence or two, for the Storyteller: the settings of most `worth`, without those that changed no fight.
 
-    A first target shows most at the table, so it comes first.
+    A first target shows most at the table, so it comes first. An exception for one member follows the side's rule.
     """
     # Two settings can each cover for the other, so a plan is never told as empty.
     telling = [each for each in plan if worth.get(each) != 0] or plan
     told = sorted(telling, key=lambda each: (each.knob != "first", -worth.get(each, 0.0)))[:_MOST_SENTENCES]
+    told.sort(key=lambda each: bool(each.members))
     return " ".join(map(str, told)) or "Take the best move each turn. No special plan does better."
 
 

@@ -155,6 +155,8 @@ def test_the_settings_that_matter_most_are_told_and_not_one_that_changes_nothing
     assert in_words(plan, {bold: 0.01, dear: 0.02, far: 0.15}) == f"{far} {dear}"
     assert in_words(plan, {bold: 0.0, dear: -0.01, far: 0.0}) == str(dear)
     assert in_words((bold,), {bold: 0.0}) == str(bold)
+    own = Setting("caution", "wary", ("Ash",))
+    assert in_words((own, bold), {own: 0.1, bold: 0.05}) == "Fight boldly. Have Ash fight warily."
 
 
 @pytest.mark.xdist_group("opposed")
