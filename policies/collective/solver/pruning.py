@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 from ortools.linear_solver import pywraplp
 
+from planner.rules.collective.effects import is_damage
 from policies.collective.objective.evaluation import SUCCESS_PRICE
 from policies.collective.solver.end_states import ReachableEnds, Supply, Takes, Use
 
 Curve = NDArray[np.float64]
 
-# An after-effect is bounded by its worth on an unhurt target, which rounding can leave a hair too low.
+# Rounding can leave the bound on an after-effect a hair too low.
 _ROUNDING = 2
 
 
@@ -72,8 +73,13 @@ def item(reachable: ReachableEnds, worth: int, takes: Takes) -> Item:
 
 
 def _after_effects(foe: ReachableEnds) -> list[Item]:
-    after_effects = foe.after_effects(foe.ends[0])
-    return [Item(0, 0, {}), *(item(foe, each.worth + _ROUNDING, {each.supply: each.amount}) for each in after_effects)]
+    """At the most that each can be worth. That is on an unhurt target, but contested damage may finish a hurt one."""
+    can_finish = any(use.supply.chance is not None and is_damage(use.supply.effect) for use in foe.uses)
+    most: dict[tuple[Supply, int], int] = defaultdict(int)
+    for end in foe.ends if can_finish else foe.ends[:1]:
+        for supply, amount, worth in foe.after_effects(end):
+            most[supply, amount] = max(most[supply, amount], worth + _ROUNDING)
+    return [Item(0, 0, {}), *(item(foe, worth, {supply: amount}) for (supply, amount), worth in most.items())]
 
 
 def _capacity(uses: Sequence[Use]) -> dict[Supply, int]:

@@ -24,7 +24,7 @@ class SpendTables:
     """All that the model is built from: the uses, and the end states that they can bring about."""
 
     def __init__(self, scene: Scene, appraisal: Appraisal, most_ends: int) -> None:
-        """Raises TooManyFatesError rather than list more than `most_ends`."""
+        """Raises TooManyEndsError rather than list more than `most_ends`."""
         self.scene, self.appraisal, self.side = scene, appraisal, scene.sides[scene.ask.side]
         self.uses = list(end_states.list_uses(scene, appraisal))
         by_target: dict[int, list[Use]] = defaultdict(list)
@@ -67,17 +67,18 @@ class SpendTables:
         others.append([Item(evaluation.VICTORY * (self.can_meet_goal or self.might_fell_everyone()), 0, {})])
         pruned = prune(foes, min(self.side.successes, self.side.caps), others, floor, most_ends)
         wanted = {(foe.who, supply) for foe in foes for end in foe.ends for supply in end.takes}
-        self.uses = [
-            use
-            for use in self.uses
-            if (use.target, use.supply) in wanted or not (is_damage(use.supply.effect) or use.supply.effect == ROUT)
-        ]
+        self.uses = [use for use in self.uses if (use.target, use.supply) in wanted or not _makes_an_end(use.supply)]
         return pruned
 
     @staticmethod
     def _own_items(own: ReachableEnds) -> list[Item]:
         healed = [item(own, f.worth + s.worth, {s.supply: s.amount}) for f in own.ends for s in own.after_effects(f)]
         return [*(Item(end.worth, 0, {}) for end in own.ends), *healed]
+
+
+def _makes_an_end(supply: Supply) -> bool:
+    """A contested spend is an after-effect, whatever it does."""
+    return supply.chance is None and (is_damage(supply.effect) or supply.effect == ROUT)
 
 
 class Made(NamedTuple):

@@ -6,6 +6,7 @@ from copy import deepcopy
 from dataclasses import astuple, replace
 from itertools import combinations, permutations
 
+import pytest
 from hypothesis import assume, given, settings
 
 from planner.core.policy import PROVED_BEST, find_policy
@@ -179,3 +180,32 @@ def test_no_order_of_mixed_damage_beats_the_solver():
         mixed[order, split] += len(hits) > len({target for target, _ in hits})
     assert len(mixed) == 4
     assert min(mixed.values()) >= 3
+
+
+@pytest.mark.parametrize("split", [False, True])
+def test_no_spend_on_contested_powers_beats_the_solver(split):
+    rng, chosen = random.Random(5), Counter()
+    for _ in range(24):
+        effect = rng.choice(({"effect": "rout"}, {"effect": "stun", "lasts": 3}, {"damage": "lethal"}))
+        gaze = {"name": "Gaze", "pool": 3, "resist": "composure", **effect}
+        own = [member("A0", gaze), member("A1", attack(1), *[gaze] * rng.randrange(2))]
+        foes = [
+            member(
+                f"B{n}", attack(rng.randint(3, 9)), health=rng.randint(3, 9), traits={"composure": rng.randint(1, 4)}
+            )
+            for n in range(2)
+        ]
+        contest = ByHand(own, foes, split=split)
+        contest.declare()
+        contest.roll(A=rng.randint(2, 4))
+        scene, decision, appraisal = contest.fight.state.scene, contest.fight.decision(), Appraisal()
+        appraise(scene, appraisal, decision.random_key)
+
+        def worth(choice, scene=scene, appraisal=appraisal):
+            foresee(scene, choice, result := PlanResult())
+            return worth_of(scene, appraisal, choice, result)
+
+        advice = SOLVER.decide(decision)
+        assert (advice.status, worth(advice.choice)) == (PROVED_BEST, max(map(worth, legal_choices(contest.fight))))
+        chosen[str(effect)] += any(spend.member == 0 for spend in advice.choice.spends[: advice.choice.spend_count])
+    assert len(+chosen) == 3

@@ -135,5 +135,5 @@ def test_fast_reaches_the_solvers_objective_in_95_percent_of_bundled_spends():
         assert any(action.resisted_by for action in actions) or all(is_proved for _, _, is_proved in own)
     assert len(rows) > 75
     assert all(solved >= quick for quick, solved, _ in rows)
-    assert sum(is_proved for _, _, is_proved in rows) >= 0.95 * len(rows)
+    assert sum(is_proved for _, _, is_proved in rows) >= 0.99 * len(rows)
     assert sum(quick == solved for quick, solved, _ in rows) >= 0.95 * len(rows)
