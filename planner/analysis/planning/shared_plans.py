@@ -6,12 +6,11 @@ from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.trials import Trials
 from planner.model.scenario import Scenario
 from planner.sim.study.findings import pooled_studies
-from planner.sim.study.runner import CLOSE_REMIX, FINE_REMIX, REMIX, Depth, close_look_by
+from planner.sim.study.runner import CLOSE_REMIX, FINE_REMIX, REMIX, SECOND_LOOK, Depth, close_look_by
 
 # A build that differs from the first in more members than this is studied afresh.
 _MOST_NEWCOMERS = 2
 _SEEMS_WORSE = 0.02
-_MOST_CLOSE_LOOKS = 2
 
 
 class SharedPlans:
@@ -29,42 +28,47 @@ class SharedPlans:
         self.first = next(iter(trials))
         self.studies = {name: study for name, sample in samples.items() if (study := sample.agents.study)}
         self.known = list(self.studies.values())
-        self.doubted: set[str] = set()
-        """The builds that have had a close look. They keep what it found."""
 
     def share(self) -> None:
         """Fight each build that was studied again, with leave to copy any plan that another found."""
         for name in self.studies:
             self._remix(name, CLOSE_REMIX if name == self.first else REMIX)
-        for _ in range(_MOST_CLOSE_LOOKS if self.first in self.studies else 0):
-            first, before = self.samples[self.first], self._played()
+        for look in (self._study_again, self._look_closely) if self.first in self.studies else ():
+            first = self.samples[self.first]
             if doubtful := [name for name in self.studies if _is_worse_for_no_reason(self.samples[name], first)]:
-                self._look_closely(doubtful)
-            if self._played() == before:
-                return
+                look(doubtful)
 
-    def _played(self) -> list[object]:
-        return [study.played for study in self.studies.values()]
+    def _study_again(self, doubtful: list[str]) -> None:
+        """Plans that were made for another sheet can do badly, and the enemy may have a reply to every build."""
+        for name in doubtful:
+            self._search(name, SECOND_LOOK)
+        self._remix_with(doubtful, CLOSE_REMIX)
 
     def _look_closely(self, doubtful: list[str]) -> None:
         """The party may have missed a way to play the better sheet, or the enemy a way to beat the worse one."""
-        first, before = self.trials[self.first], self.studies[self.first]
-        enemies = [side.name for side in first.scenario.sides if side.name not in first.party]
-        for name, sides in {self.first: enemies, **dict.fromkeys(doubtful, first.party)}.items():
-            (each := self.trials[name]).stage(f"{name}, looking for a better plan", *self.stage)
-            self.known += filter(None, [each.study(each.scenario, close_look_by(sides), start=self.studies[name])])
-        self.doubted |= set(doubtful)
-        self._remix(self.first, FINE_REMIX)
-        has_moved = self.studies[self.first].played != before.played
-        for name in list(self.studies)[1:] if has_moved else doubtful:
-            self._remix(name, FINE_REMIX if name in self.doubted else REMIX)
+        first = self.trials[self.first]
+        self._search(
+            self.first, close_look_by(side.name for side in first.scenario.sides if side.name not in first.party)
+        )
+        for name in doubtful:
+            self._search(name, close_look_by(first.party))
+        self._remix_with(doubtful, FINE_REMIX)
+
+    def _search(self, name: str, depth: Depth) -> None:
+        (each := self.trials[name]).stage(f"{name}, looking for a better plan", *self.stage)
+        self.known += filter(None, [each.study(each.scenario, depth, start=self.studies[name])])
+
+    def _remix_with(self, doubtful: list[str], depth: Depth) -> None:
+        """The first build and these. The rest follow if the first has moved."""
+        before = self.studies[self.first].played
+        self._remix(self.first, depth)
+        for name in doubtful if self.studies[self.first].played == before else list(self.studies)[1:]:
+            self._remix(name, depth if name in doubtful else REMIX)
 
     def _remix(self, name: str, depth: Depth) -> None:
-        """A variant starts from the first one's mixes unless it was doubted, and leaves them only for a clear gain."""
+        """A variant leaves the first one's mixes only for a clear gain. After a close look it starts from its own."""
         (each := self.trials[name]).stage(f"{name}, with every build's plans", *self.stage)
-        follows = (
-            name not in self.doubted and self.first in self.studies and is_a_variant(each, self.trials[self.first])
-        )
+        follows = depth != FINE_REMIX and self.first in self.studies and is_a_variant(each, self.trials[self.first])
         start = self.studies[self.first if follows else name]
         self.studies[name] = each.study(each.scenario, depth, start=pooled_studies(start, self.known)) or start
         self.samples[name] = each.final(each.scenario, self.fights, self.usual, self.studies[name])

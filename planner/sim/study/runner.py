@@ -76,7 +76,8 @@ class Depth(NamedTuple):
     """If any sides are named, only they search, and each just once."""
 
 
-FULL, SHORT, GLANCE = Depth(1, 16, is_audited=True), Depth(0.14, 2), Depth(0.045, 1)
+FULL, SECOND_LOOK = Depth(1, 16, is_audited=True), Depth(0.35, 4, is_audited=True)
+SHORT, GLANCE = Depth(0.14, 2), Depth(0.045, 1)
 REMIX, CLOSE_REMIX, FINE_REMIX = Depth(0.3, 0), Depth(1, 0), Depth(1, 0, tolerated=TOLERATED / 2)
 
 
