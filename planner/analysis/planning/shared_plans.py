@@ -5,7 +5,7 @@ from planner.analysis.planning.ratings import figures_of
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.trials import Trials
 from planner.model.scenario import Scenario
-from planner.sim.study.findings import pooled_studies
+from planner.sim.study.findings import TOLERATED, pooled_studies
 from planner.sim.study.runner import CLOSE_REMIX, FINE_REMIX, REMIX, SECOND_LOOK, Depth, close_look_by
 
 # A build that differs from the first in more members than this is studied afresh.
@@ -33,10 +33,20 @@ class SharedPlans:
         """Fight each build that was studied again, with leave to copy any plan that another found."""
         for name in self.studies:
             self._remix(name, CLOSE_REMIX if name == self.first else REMIX)
-        for look in (self._study_again, self._look_closely) if self.first in self.studies else ():
-            first = self.samples[self.first]
-            if doubtful := [name for name in self.studies if _is_worse_for_no_reason(self.samples[name], first)]:
-                look(doubtful)
+        if doubtful := self._doubtful(_SEEMS_WORSE):
+            self._study_again(doubtful)
+        # Where the mixes are unsettled, mixing them again moves a figure about as far as a smaller loss.
+        if doubtful := self._doubtful(TOLERATED):
+            self._look_closely(doubtful)
+
+    def _doubtful(self, loss: float) -> list[str]:
+        first, names = self.samples[self.first], self.studies if self.first in self.studies else ()
+        return [
+            name
+            for name in names
+            if self.samples[name].against(first).change <= -loss
+            and _is_better_on_paper(self.samples[name].scenario, first.scenario)
+        ]
 
     def _study_again(self, doubtful: list[str]) -> None:
         """Plans that were made for another sheet can do badly, and the enemy may have a reply to every build."""
@@ -79,13 +89,13 @@ def is_a_variant(trials: Trials, first: Trials) -> bool:
     return trials is not first and len(set(_names(trials.scenario)) ^ set(_names(first.scenario))) <= _MOST_NEWCOMERS
 
 
-def _is_worse_for_no_reason(sample: Sample, first: Sample) -> bool:
-    """Whether it wins less, though some figure or trait has moved the party's way and none against it."""
-    if sample.against(first).change > -_SEEMS_WORSE or _names(sample.scenario) != _names(first.scenario):
+def _is_better_on_paper(build: Scenario, first: Scenario) -> bool:
+    """Whether some figure or trait has moved the party's way, and none against it."""
+    if _names(build) != _names(first):
         return False
-    party, gains = party_names(first.scenario), list[int]()
-    for new, old in zip(all_sheets(sample.scenario), all_sheets(first.scenario), strict=True):
-        now, before = new.traits | figures_of(sample.scenario, new), old.traits | figures_of(first.scenario, old)
+    party, gains = party_names(first), list[int]()
+    for new, old in zip(all_sheets(build), all_sheets(first), strict=True):
+        now, before = new.traits | figures_of(build, new), old.traits | figures_of(first, old)
         way = 1 if new.name in party else -1
         gains += [way * (now.get(key, 0) - before.get(key, 0)) for key in now | before]
     return min(gains) >= 0 < max(gains)
