@@ -130,6 +130,7 @@ SETTINGS = [
         {"traits": {"strength": 1, "brawl": 0, "weaponry": 6}},
         {},
     ),
+    ({"traits": FRAIL, "alone": True}, {"traits": {"physical": 2, "melee": 5, "potence": 5}}, {"survive": 5}),
 ]
 
 

@@ -52,6 +52,7 @@ def test_a_fight_is_balanced_reported_and_taken_to_the_table(open_page):
     page.click("text=Set up and play")
     page.select_option("#dice", "typed")
     page.press("#add-0", "Enter")
+    expect(page.locator("#card-0 .entry")).to_have_count(len(planner.load("street-brawl").sides[0].members) + 1)
     page.press("text=Balance and test", "Enter")
     expect(page.locator("#stale")).to_be_visible()
     page.click("[data-offer='0']")
