@@ -65,6 +65,8 @@ def chances_with_blood(
     strike: Strike, attacker_willpower: int, defender_willpower: int, attacking: int, defending: int, likelihood: float
 ) -> tuple[float, float]:
     """The same, if each by itself is this likely to add this much Blood to its pool."""
+    if not (likelihood and attacking | defending):
+        return chances(strike, attacker_willpower, defender_willpower)
     attack, defense, hit, exceptional = strike.attack, strike.defense, 0.0, 0.0
     for raises in range(1 + (attacking > 0)):
         for answers in range(1 + (defending > 0)):
