@@ -40,6 +40,11 @@ def _unworn(member: MemberRecord) -> tuple[int, int]:
     return 0, 0
 
 
+@rule
+def _lengthen(member: MemberRecord, boxes: int) -> None:
+    member.body.health += boxes
+
+
 @dataclass(frozen=True)
 class Machine:
     """A rule set's state machine. Its state has `scene`, `log`, and `sealed`: a hidden choice for each side."""
@@ -55,6 +60,8 @@ class Machine:
     """Find the next ask after the Storyteller has changed the state. It is never compiled."""
     wear: Callable[[Any], tuple[int, int]] = _unworn
     """Give a member's marked boxes, and the blood that it has."""
+    lengthen: Callable[[Any, int], None] = _lengthen
+    """Add empty boxes to a member's track, or take them away."""
 
 
 @rule

@@ -11,12 +11,13 @@ import numpy as np
 from planner.core.dice import fight_key
 from planner.core.machine import Machine, random_key_for
 from planner.core.policy import Kernel
-from planner.core.records import call_kernel, copy_words, numbers, record
+from planner.core.records import call_kernel, copy_words, numbers, record, rows
 from planner.core.state import CLAWS, GOING_ON, POOLS, BaseScene, BaseState, Flag, SideId
 from planner.jit.layout import Words, dtype_of, fields_of, offset_of, pack, unpack
 from planner.limits import MAX_SIDES
 from planner.sim.kernels import Announce, Wanted, load
 from planner.sim.pools import stop_flag
+from planner.sim.suppositions import MOST_SUPPOSITIONS, Supposition, suppose
 from planner.sim.tally import Tally, count_fight, count_roll, count_wear, ending_width, record_ending, record_leavers
 
 if TYPE_CHECKING:
@@ -49,11 +50,14 @@ class Run:
     # For each side, the addresses of its kernel and its workspace. Those of any kernel that it amends come first.
     policies: list[int] = numbers(2 * MAX_SIDES)
     workspaces: list[int] = numbers(2 * MAX_SIDES)
+    supposed_count: int = 0
+    supposed: list[Supposition] = rows(Supposition, MOST_SUPPOSITIONS)
 
 
 def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]:
     """With the types of its arguments."""
-    begin, throw, advance, wear = machine.begin, machine.throw, machine.advance, machine.wear
+    begin, throw, advance = machine.begin, machine.throw, machine.advance
+    wear, lengthen = machine.wear, machine.lengthen
 
     def play(
         run: Run,
@@ -99,9 +103,11 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
                     has_chosen ^= 1 << side
                 else:
                     choice, luck = state.sealed[side], random_key_for(scene, key)
+                    suppose(scene, run.supposed, run.supposed_count, True, wear, lengthen)
                     if run.policies[2 * side]:
                         call_kernel(run.policies[2 * side], scene, choice, run.workspaces[2 * side], luck)
                     call_kernel(run.policies[2 * side + 1], scene, choice, run.workspaces[2 * side + 1], luck)
+                    suppose(scene, run.supposed, run.supposed_count, False, wear, lengthen)
                 advance(state)
                 if run.wants_endings:
                     record_leavers(endings, row, scene, turn)
@@ -124,9 +130,14 @@ class CompiledFights:
     """
 
     def __init__(
-        self, machine: Machine, state: BaseState, kernels: Sequence[Kernel], announce: Announce = lambda: None
+        self,
+        machine: Machine,
+        state: BaseState,
+        kernels: Sequence[Kernel],
+        announce: Announce = lambda: None,
+        supposed: Sequence[Supposition] = (),
     ) -> None:
-        self._machine = machine
+        self._machine, self._supposed = machine, list(supposed)
         pairs = (each for kernel in kernels for each in (kernel.amends, kernel))
         self._kernels = {place: kernel for place, kernel in enumerate(pairs) if kernel}
         *policies, self._play = kernels_of(machine, list(self._kernels.values()), announce)
@@ -184,6 +195,7 @@ class CompiledFights:
         run.replays, own.replays = own.replays, own.replays + run.count
         (run.briefing_count, run.briefing_width), run.briefing_start = briefings.shape, self._briefing_start
         run.place_count = len(worn[0])
+        run.supposed_count, run.supposed = len(self._supposed), self._supposed
         for place, policy in self._policies.items():
             run.policies[place], run.workspaces[place] = policy.address, own.workspaces[place].ctypes.data
         self._play(

@@ -50,7 +50,7 @@ class PlannedFights:
         arrivals: Arrivals | None = None,
     ) -> None:
         kernels = [policy.kernel for policy in agents.policies if policy.kernel]
-        self.compiled = CompiledFights(fight.MACHINE, fight.state, kernels, announce)
+        self.compiled = CompiledFights(fight.MACHINE, fight.state, kernels, announce, agents.supposed)
         mixes = [mix or PlanMix() for mix in agents.mixes().values()]
         self.briefings = partial(PackedPlans(fight.state.scene, fight.names).drawn, mixes)
         self._arrivals = arrivals and (arrivals, arrivals.places_in(fight))

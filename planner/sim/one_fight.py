@@ -8,12 +8,15 @@ from dataclasses import replace
 from planner.core.dice import MAX_SEED
 from planner.core.events import Event, Start, StudySummary
 from planner.core.policy import Advice, Decision, OwnPolicy, find_policy, policy_names
+from planner.core.records import copied
 from planner.core.state import BaseScene, SideId
 from planner.direction.game_plans import GamePlan, as_known_to, in_words, with_plans
 from planner.errors import AntagonistError, find_name
 from planner.model.scenario import Scenario
 from planner.rules.common.fight import AnyFight
+from planner.rules.registry import find_rule_set
 from planner.sim.study.findings import PlanMix, Study
+from planner.sim.suppositions import Supposition, suppose
 from planner.version import __version__
 
 PolicyChoice = str | OwnPolicy | Mapping[str, str | OwnPolicy] | None
@@ -36,7 +39,7 @@ class Agents:
             find_policy(each, scenario.rules) if isinstance(each, str) else each(scenario.rules)
             for each in self.chosen.values()
         ]
-
+        self._machine = find_rule_set(scenario.rules).fight.MACHINE
         self.study: Study | None = None
         self.plans: Mapping[str, GamePlan] = {}
         """Those that the sides play by in the present fight."""
@@ -46,6 +49,10 @@ class Agents:
         agents = copy(self)
         agents.study, agents.plans = study, {}
         return agents
+
+    @property
+    def supposed(self) -> list[Supposition]:
+        return list(self.study.supposed if self.study else ())
 
     def draw_plans(self, fight_key: int) -> None:
         """Have each side that plays by a game plan draw one from its mix, for a fight."""
@@ -69,6 +76,9 @@ class Agents:
     def decide(self, decision: Decision[BaseScene]) -> Advice:
         """The asked side knows its own game plan and direction, and of the others only what its study expects."""
         side: SideId = decision.scene.ask.side
+        if supposed := copied(self.supposed):
+            decision = replace(decision, scene=replace(decision.scene, members=copied(decision.scene.members)))
+            suppose(decision.scene, supposed, len(supposed), True, self._machine.wear, self._machine.lengthen)
         if self.policies[side].study_model and (self.study or decision.scene.directed):
             known, sides = as_known_to(decision.scene, [side]), decision.names.sides
             expected = self.study.expected if self.study else {}

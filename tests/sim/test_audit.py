@@ -6,7 +6,7 @@ import pytest
 from planner.direction.game_plans import Setting
 from planner.sim.study.audit import Audit
 from planner.sim.study.double_oracle import DoubleOracle
-from planner.sim.study.findings import TOLERATED, Budget, PlanMix
+from planner.sim.study.findings import Budget, PlanMix
 from planner.sim.study.neighbours import directed_plans
 from planner.sim.study.screening import Change, Effect
 from tests.support.pennies import HEADS, TAILS, TARGETS, Pennies, tails_in
@@ -18,9 +18,9 @@ def tossing(tails):
     return PlanMix(((HEADS,), (TAILS,)), (1 - tails, tails), gain=0.0)
 
 
-def audited(game, mixes, sides=None, fights=1000, most_work=1, tolerated=TOLERATED):
+def audited(game, mixes, sides=None, fights=1000, most_work=1):
     sides = sides or range(len(mixes))
-    return Audit(game, mixes, sides, tolerated).run(dict.fromkeys(sides, TARGETS), fights, most_work)
+    return Audit(game, mixes, sides).run(dict.fromkeys(sides, TARGETS), fights, most_work)
 
 
 @pytest.mark.parametrize("sides", [2, 3])
@@ -40,12 +40,6 @@ def test_a_screening_finds_a_gain_that_no_order_can_say(screened):
 def test_a_slight_gain_leaves_the_mixes_alone():
     mixes = [tossing(0.52), tossing(0.5)]
     assert audited(Pennies(2), mixes) == mixes
-
-
-def test_a_fine_audit_mends_a_gain_that_the_usual_one_leaves():
-    mixes = [tossing(0.54), tossing(0.5)]
-    assert audited(Pennies(2), mixes) == mixes
-    assert tails_in(audited(Pennies(2), mixes, tolerated=0.015)) == pytest.approx([0.52, 0.5])
 
 
 def test_a_gain_that_is_left_when_the_work_runs_out_is_reported():

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from itertools import permutations, takewhile
+from itertools import takewhile
 from unittest.mock import patch
 
 import pytest
@@ -19,7 +19,7 @@ from planner.sim.one_fight import Agents, play_out
 from planner.sim.pools import Threads
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import Budget, PlanMix, Study
-from planner.sim.study.runner import Depth, StudyRunner, close_look_by, settings_open_to
+from planner.sim.study.runner import SECOND_LOOK, Depth, StudyRunner, settings_open_to
 from planner.sim.study.self_play import SelfPlay, values_of
 from planner.sim.tally import OUTCOME, TURNS
 from tests.support.building import CASES, antagonist, attack, member, scenario
@@ -258,7 +258,7 @@ def test_a_better_sheet_does_no_worse():
 
 
 @on_collective
-def test_only_a_build_that_is_worse_with_a_higher_figure_and_no_lower_one_gets_a_close_look():
+def test_only_a_build_that_is_worse_with_a_higher_figure_and_no_lower_one_is_studied_again():
     def build(name, own):
         return replace(scenario([own], [member("b", attack(7))]), name=name)
 
@@ -270,16 +270,7 @@ def test_only_a_build_that_is_worse_with_a_higher_figure_and_no_lower_one_gets_a
     with patch.object(Trials, "study", autospec=True, side_effect=Trials.study) as study:
         found = planner.compare([build(*each) for each in builds.items()], fights=2000)
     assert found.builds[0].name == "first"
-    looks = {(call.args[1].name, *call.args[2].close_look_by) for call in study.call_args_list}
-    assert {each for each in looks if each[1:]} == {("first", "B"), ("blunt, but wise", "A")}
-
-
-@on_collective
-def test_in_a_close_look_only_the_named_side_searches():
-    loaded = case("collective")
-    for looking, other in permutations(side.name for side in loaded.sides):
-        mixes = study_of(loaded, depth=close_look_by([looking])._replace(work=0.1)).mixes
-        assert (len(mixes[looking].plans) > 1, mixes[other].plans) == (True, ((),))
+    assert {call.args[1].name for call in study.call_args_list if call.args[2] == SECOND_LOOK} == {"blunt, but wise"}
 
 
 @on_collective

@@ -19,6 +19,7 @@ from planner.words import listed, percent
 
 USUAL_FIGHTS = 4000
 _FOR_NOW = 200
+_COPIED = ' In "{}" the enemy fights as it would against "{}", which serves it better. `simulate` gives the party more.'
 
 
 def compare_builds(
@@ -29,7 +30,7 @@ def compare_builds(
     trials = {name: trials_of(scenario) for name, scenario in builds.items()}
     own: dict[str, Sample] = {}
     by_play: dict[str, dict[str, Any]] = {}
-    first = next(iter(trials.values()))
+    first, caveat = next(iter(trials.values())), ""
     with first.until_interrupted():
         stages = len(builds) + 2
         for done, (name, each) in enumerate(trials.items()):
@@ -41,7 +42,8 @@ def compare_builds(
                 if study
                 else each.final(each.scenario, fights, USUAL_FIGHTS)
             )
-        SharedPlans(trials, own, fights, USUAL_FIGHTS, (stages - 2, stages)).share()
+        (shared := SharedPlans(trials, own, fights, USUAL_FIGHTS, (stages - 2, stages))).share()
+        caveat = _COPIED.format(shared.first, shared.copied) if shared.copied else ""
         for name, each in trials.items():
             each.stage(f"{name}, with other kinds of play", stages - 1, stages)
             each.latest = first.latest
@@ -59,10 +61,9 @@ def compare_builds(
     ]
     idle = [gap.build for gap in gaps if gap.reaches_nothing and gap.against == next(iter(own))]
     verdict = _verdict([name for name in ranked if name not in idle], idle, own)
+    verdict += if_they_play(by_play[ranked[0]], trials[ranked[0]].play, "The best wins") + caveat
     return Comparison(
-        **first.finding(
-            own[ranked[0]], verdict + if_they_play(by_play[ranked[0]], trials[ranked[0]].play, "The best wins")
-        ),
+        **first.finding(own[ranked[0]], verdict),
         builds=tuple(
             Build(name, scenario=trials[name].as_played(trials[name].scenario), **by_play[name]) for name in ranked
         ),

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from itertools import combinations
 from typing import NamedTuple
 
+from planner.analysis.planning.cross_play import can_be_copied, cross_played, seems_worse
 from planner.analysis.planning.party import with_members
 from planner.analysis.planning.ratings import POOL, figures_of, pooled_traits, raised, ratings_of
 from planner.analysis.planning.results import Dot, Purchase, Spending
@@ -53,10 +54,11 @@ def worth_of(trials: Trials, base: Sample, sheet: Sheet, upgrades: Sequence[Upgr
 
 def _gain(trials: Trials, base: Sample, better: Scenario) -> Difference:
     """A dot keeps the base's game plans, unless it seems to do harm: then they cannot suit it."""
-    gain = trials.quick(better, len(base), study=base.agents.study).against(base)
-    if gain.is_clear and gain.change < 0 and trials.study(better, SHORT, start=base.agents.study):
-        return trials.quick(better, len(base)).against(base)
-    return gain
+    sample = trials.quick(better, len(base), study=base.agents.study)
+    if seems_worse(sample, base) and not can_be_copied(better, base.scenario):
+        sample = trials.quick(better, len(base), study=trials.study(better, SHORT, start=base.agents.study))
+    sample, base = cross_played(trials, sample, base)
+    return sample.against(base)
 
 
 def spend_experience(

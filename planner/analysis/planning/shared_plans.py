@@ -1,16 +1,17 @@
 """Letting builds copy each other's game plans, so that the luck of a search is not taken for a difference."""
 
+from planner.analysis.planning.cross_play import against_the_enemy_of, can_be_copied, cross_played, seems_worse
 from planner.analysis.planning.party import all_sheets, party_names
 from planner.analysis.planning.ratings import figures_of
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.trials import Trials
 from planner.model.scenario import Scenario
-from planner.sim.study.findings import TOLERATED, pooled_studies
-from planner.sim.study.runner import CLOSE_REMIX, FINE_REMIX, REMIX, SECOND_LOOK, Depth, close_look_by
+from planner.sim.study.findings import pooled_studies
+from planner.sim.study.runner import CLOSE_REMIX, REMIX, SECOND_LOOK, Depth
 
 # A build that differs from the first in more members than this is studied afresh.
 _MOST_NEWCOMERS = 2
-_SEEMS_WORSE = 0.02
+_MOST_PASSES = 3
 
 
 class SharedPlans:
@@ -28,60 +29,66 @@ class SharedPlans:
         self.first = next(iter(trials))
         self.studies = {name: study for name, sample in samples.items() if (study := sample.agents.study)}
         self.known = list(self.studies.values())
+        self.copied: str | None = None
+        """The build as against which the enemy fights the first, if that is not the first itself."""
 
     def share(self) -> None:
         """Fight each build that was studied again, with leave to copy any plan that another found."""
         for name in self.studies:
             self._remix(name, CLOSE_REMIX if name == self.first else REMIX)
-        if doubtful := self._doubtful(_SEEMS_WORSE):
+        first = self.trials[self.first].scenario
+        if doubtful := [name for name in self._doubtful() if not can_be_copied(self.trials[name].scenario, first)]:
             self._study_again(doubtful)
-        # Where the mixes are unsettled, mixing them again moves a figure about as far as a smaller loss.
-        if doubtful := self._doubtful(TOLERATED):
-            self._look_closely(doubtful)
+        for left in reversed(range(_MOST_PASSES)):
+            if not self._cross_play():
+                break
+            for name in list(self.studies)[1:] if left else ():
+                self._face_the_first_enemy(name)
 
-    def _doubtful(self, loss: float) -> list[str]:
+    def _doubtful(self) -> list[str]:
         first, names = self.samples[self.first], self.studies if self.first in self.studies else ()
         return [
             name
             for name in names
-            if self.samples[name].against(first).change <= -loss
+            if seems_worse(self.samples[name], first)
             and _is_better_on_paper(self.samples[name].scenario, first.scenario)
         ]
 
     def _study_again(self, doubtful: list[str]) -> None:
         """Plans that were made for another sheet can do badly, and the enemy may have a reply to every build."""
         for name in doubtful:
-            self._search(name, SECOND_LOOK)
-        self._remix_with(doubtful, CLOSE_REMIX)
-
-    def _look_closely(self, doubtful: list[str]) -> None:
-        """The party may have missed a way to play the better sheet, or the enemy a way to beat the worse one."""
-        first = self.trials[self.first]
-        self._search(
-            self.first, close_look_by(side.name for side in first.scenario.sides if side.name not in first.party)
-        )
-        for name in doubtful:
-            self._search(name, close_look_by(first.party))
-        self._remix_with(doubtful, FINE_REMIX)
-
-    def _search(self, name: str, depth: Depth) -> None:
-        (each := self.trials[name]).stage(f"{name}, looking for a better plan", *self.stage)
-        self.known += filter(None, [each.study(each.scenario, depth, start=self.studies[name])])
-
-    def _remix_with(self, doubtful: list[str], depth: Depth) -> None:
-        """The first build and these. The rest follow if the first has moved."""
+            each = self._trials_at(name, "looking for a better plan")
+            self.known += filter(None, [each.study(each.scenario, SECOND_LOOK, start=self.studies[name])])
         before = self.studies[self.first].played
-        self._remix(self.first, depth)
+        self._remix(self.first, CLOSE_REMIX)
         for name in doubtful if self.studies[self.first].played == before else list(self.studies)[1:]:
-            self._remix(name, depth if name in doubtful else REMIX)
+            self._remix(name, CLOSE_REMIX if name in doubtful else REMIX)
 
     def _remix(self, name: str, depth: Depth) -> None:
-        """A variant leaves the first one's mixes only for a clear gain. After a close look it starts from its own."""
-        (each := self.trials[name]).stage(f"{name}, with every build's plans", *self.stage)
-        follows = depth != FINE_REMIX and self.first in self.studies and is_a_variant(each, self.trials[self.first])
+        """A variant leaves the first one's mixes only for a clear gain."""
+        each = self._trials_at(name, "with every build's plans")
+        follows = self.first in self.studies and is_a_variant(each, self.trials[self.first])
         start = self.studies[self.first if follows else name]
         self.studies[name] = each.study(each.scenario, depth, start=pooled_studies(start, self.known)) or start
         self.samples[name] = each.final(each.scenario, self.fights, self.usual, self.studies[name])
+
+    def _cross_play(self) -> bool:
+        """Returns whether the enemy has found a better way to fight the first build."""
+        before = self.samples[self.first]
+        for name in self._doubtful():
+            each, first = self._trials_at(name, "played as the first build is"), self.samples[self.first]
+            self.samples[name], self.samples[self.first] = cross_played(each, self.samples[name], first)
+            self.copied = self.copied if self.samples[self.first] is first else name
+        return self.samples[self.first] is not before
+
+    def _face_the_first_enemy(self, name: str) -> None:
+        own, first = self.samples[name], self.samples[self.first]
+        if name != self.copied and _names(own.scenario) == _names(first.scenario):
+            self.samples[name] = against_the_enemy_of(self._trials_at(name, "against a better enemy"), own, first)
+
+    def _trials_at(self, name: str, doing: str) -> Trials:
+        self.trials[name].stage(f"{name}, {doing}", *self.stage)
+        return self.trials[name]
 
 
 def is_a_variant(trials: Trials, first: Trials) -> bool:

@@ -126,6 +126,10 @@ class Trials:
         agents = self.agents(scenario, is_quick=False).studied(study or self.study(scenario, FULL))
         return self._fight(scenario, agents, self.seed, fights, usual)
 
+    def again(self, sample: Sample, study: Study) -> Sample:
+        """A sample's fights, with other game plans."""
+        return self._fight(sample.scenario, sample.agents.studied(study), sample.odds.seed, sample.odds.fights)
+
     def afford(self, fights: int) -> int:
         """These fights, or far fewer if the rules cannot be compiled."""
         Bulk(lay_out(self.scenario), self.agents(self.scenario), self.relay.compiling)

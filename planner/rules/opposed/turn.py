@@ -27,7 +27,7 @@ from planner.rules.opposed.state import (
     Scene,
     State,
 )
-from planner.rules.opposed.wounds import status_of, wear_of
+from planner.rules.opposed.wounds import lengthen, status_of, wear_of
 
 
 @rule
@@ -261,4 +261,4 @@ def _carry_on(state: State) -> None:
         _find_next_ask(state)
 
 
-MACHINE = Machine(State, _begin, _throw, _advance, _carry_on, wear_of)
+MACHINE = Machine(State, _begin, _throw, _advance, _carry_on, wear_of, lengthen)

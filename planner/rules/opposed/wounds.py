@@ -102,6 +102,13 @@ def resize(body: Body, fills: Flag, health: int) -> None:
 
 
 @rule
+def lengthen(member: Member, boxes: int) -> None:
+    """Add or take away empty boxes. Its fate keeps those that the damage to come has marked."""
+    member.body.health += boxes
+    member.fate.health = max(member.body.health, member.fate.superficial)
+
+
+@rule
 def status_of(member: Member, body: Body) -> int:
     """The status that these wounds give a member of its kind."""
     if member.kind == state.MORTAL:

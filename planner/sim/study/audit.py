@@ -10,16 +10,18 @@ from planner.core.dice import splitmix
 from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats
-from planner.sim.study.findings import TOLERATED, PlanMix, pooled
+from planner.sim.study.findings import PlanMix, pooled
 from planner.sim.study.neighbours import changes_from, directed_plans, promising_plans
 from planner.sim.study.population import Lead, Population, blended, distinct
 from planner.sim.study.screening import screen
-from planner.sim.study.self_play import DICE, Profile, SelfPlay
+from planner.sim.study.self_play import DICE, Profile
 
+# The gain on its mixes that a study leaves alone.
+_TOLERATED = 0.03
 # A plan that can hardly beat one of the mix's own by this much is left for that one to stand for.
 _NO_BETTER = 0.01
 _MOST_ROUNDS = 8
-# The fights that a plan has at first, how they grow, and the most that it may come to for the usual tolerance.
+# The fights that a plan has at first, how they grow, and the most that it may come to.
 _FIRST_FIGHTS, _GROWTH, _MOST_FIGHTS = 40, 1.7, 1200
 # In standard errors: the least gain that is mended, and how far from either bar a plan needs no more fights.
 _CLEAR, _CERTAIN = 1.5, 2
@@ -30,22 +32,16 @@ _SCREENED = 3
 
 
 class Audit(Population):
-    def __init__(
-        self, self_play: SelfPlay, mixes: Sequence[PlanMix], searching: Sequence[SideId], tolerated: float = TOLERATED
-    ) -> None:
-        super().__init__(self_play, mixes, searching)
-        self.tolerated = tolerated
-
     def run(self, settings: Mapping[int, Sequence[Setting]], fights: float, most_work: float) -> list[PlanMix]:
         """Each side tries its known plans, and simple changes among its `settings`, in up to so many `fights`."""
         if fights < _FIRST_FIGHTS:
             return self.mixes
-        self.unit = min(int(fights), round(_MOST_FIGHTS * (TOLERATED / self.tolerated) ** 2))
+        self.unit = min(int(fights), _MOST_FIGHTS)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
         passed, unmended = 0, dict[SideId, float]()
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
             lead = self._best_of(side, self._changed(side, settings[side], number) if side in settings else [])
-            unmended[side] = lead.gain * (lead.gain > max(self.tolerated, _CLEAR * lead.error))
+            unmended[side] = lead.gain * (lead.gain > max(_TOLERATED, _CLEAR * lead.error))
             passed = 0 if unmended[side] else passed + 1
             if not passed:
                 self.mixes[side] = pooled(self.mixes[side], PlanMix((lead.plan,)))
@@ -75,8 +71,8 @@ class Audit(Population):
         plans = list(distinct((*mix.plans, *changed), mix.plans))
         while True:
             best = max(leads := list(self._leads(side, plans, fights)), key=lambda each: each.gain)
-            plans = self._unlike_the_mix(side, [each.plan for each in leads if each.at_best >= self.tolerated], fights)
-            if not plans or fights == self.unit or best.gain - _CERTAIN * best.error > self.tolerated:
+            plans = self._unlike_the_mix(side, [each.plan for each in leads if each.at_best >= _TOLERATED], fights)
+            if not plans or fights == self.unit or best.gain - _CERTAIN * best.error > _TOLERATED:
                 return best
             fights = self.unit if 2 * fights > self.unit else round(_GROWTH * fights)
 

@@ -12,13 +12,12 @@ from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.study.audit import Audit
 from planner.sim.study.findings import Budget, PlanMix
 from planner.sim.study.neighbours import candidates, changes_from, promising_plans
-from planner.sim.study.population import Lead, Population, Shares, blended
+from planner.sim.study.population import Population, Shares, blended
 from planner.sim.study.screening import Change, screen
 from planner.sim.study.self_play import DICE, SelfPlay
 
 # In the population's unit of fights: a screening, and one side's whole search.
 _SCREENING, _SEARCH = 3.5, 7
-_CLOSEST_SCREENING = 25_000
 _PILOT, _FEWEST_FIGHTS, _MOST_FIGHTS = 32, 24, 2000
 _USUAL_ROUNDS, _GROWTH, _ROUNDS_TO_SPARE = 12, 1.6, 1.4
 # No search is begun with less than this share of its work left.
@@ -62,31 +61,21 @@ class DoubleOracle(Population):
             if self._unit_for((budget.most_work if budget.audit else budget.work) / min(rounds, 2)) < _FEWEST_FIGHTS:
                 return self.mixes
         if not budget.rounds:
-            return self._audited_mixes({}, budget.work, budget.tolerated)
-        if budget.is_close_look:
-            return self._look_closely(budget.work)
+            return self._audited_mixes({}, budget.work)
         if self._has_enough(budget):
             return self.mixes
         self._remix(0)
         self._trade_replies(budget)
         for side, shares in self.average.items():
             self.take(side, shares)
-        self.mixes = self._audited_mixes(self.settings, budget.audit, budget.tolerated)
+        self.mixes = self._audited_mixes(self.settings, budget.audit)
         for side in self.searching if budget.audit else ():
             self.mixes[side] = self.weighed(side)
         return [self.scored(side) if side in self.settings else each for side, each in enumerate(self.mixes)]
 
-    def _audited_mixes(
-        self, settings: Mapping[int, Sequence[Setting]], most_work: float, tolerated: float
-    ) -> list[PlanMix]:
+    def _audited_mixes(self, settings: Mapping[int, Sequence[Setting]], most_work: float) -> list[PlanMix]:
         fights = self._unit_for(most_work - self.self_play.work)
-        return Audit(self.self_play, self.mixes, self.searching, tolerated).run(settings, fights, most_work)
-
-    def _look_closely(self, work: float) -> list[PlanMix]:
-        screening = min(round(_SCREENING * self._unit_for(work)), _CLOSEST_SCREENING)
-        for side in self.searching:
-            self._take_the_best_reply(side, self._screened(side, 1, screening))
-        return self.mixes
+        return Audit(self.self_play, self.mixes, self.searching).run(settings, fights, most_work)
 
     def _trade_replies(self, budget: Budget) -> None:
         """Large gains show in few fights, so the rounds start small, and grow as the gains shrink."""
@@ -109,8 +98,10 @@ class DoubleOracle(Population):
     def _search(self, side: SideId, number: int) -> None:
         """Look for a side's best reply, and mix it in."""
         mix, is_screened = self.mixes[side], number == 0 or number % 2
-        screened = self._screened(side, number, round(_SCREENING * self.unit)) if is_screened else []
-        lead = self._take_the_best_reply(side, screened)
+        screened = self._screened(side, number) if is_screened else []
+        opening = partial(self.self_play.opening, side)
+        others = candidates(mix, self.settings[side], self.effects[side], opening, self.unit)
+        lead = self.take_the_best(side, chain(screened, others))
         self.mixes[side] = replace(self.mixes[side], gain=max(lead.gain, 0.0))
         self.gains[side] = lead.gain * lead.is_convincing
         # Sides that keep beating each other are going in a circle, where no mix is better than the one before.
@@ -118,12 +109,7 @@ class DoubleOracle(Population):
         if self.mixes[side].played != mix.played:
             self._note_mixes(_KEPT * (1 if is_circling else max(1 - self.gains[side] / _DECISIVE, 0)))
 
-    def _take_the_best_reply(self, side: SideId, screened: Sequence[GamePlan]) -> Lead:
-        opening = partial(self.self_play.opening, side)
-        others = candidates(self.mixes[side], self.settings[side], self.effects[side], opening, self.unit)
-        return self.take_the_best(side, chain(screened, others))
-
-    def _screened(self, side: SideId, number: int, fights: int) -> list[GamePlan]:
+    def _screened(self, side: SideId, number: int) -> list[GamePlan]:
         """Plans that may beat the side's likeliest, and differ little from it.
 
         Settings for a whole side are few and matter most, so every other screening tries only those, afresh.
@@ -132,7 +118,7 @@ class DoubleOracle(Population):
         changes = changes_from(plan, self.settings[side], is_broad)
         priors = {each: 0.0 if is_broad else _STILL_HOLDS * known.get(each, 0.0) for each in changes}
         dice = splitmix(splitmix(DICE, number + 1), self.self_play.scene.sides[side].key)
-        effects = screen(self.self_play, self.mixes, side, plan, priors, dice, fights)
+        effects = screen(self.self_play, self.mixes, side, plan, priors, dice, round(_SCREENING * self.unit))
         known |= {each.change: each.gain for each in effects}
         return promising_plans(plan, effects)
 

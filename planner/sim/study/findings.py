@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 
 from planner.core.dice import MAX_SEED, roller_key, splitmix
 from planner.direction.game_plans import GamePlan, Setting
-
-TOLERATED = 0.03
-"""The gain on its mixes that a study usually leaves alone."""
+from planner.sim.suppositions import Supposition
 
 
 class Budget(NamedTuple):
@@ -24,9 +22,6 @@ class Budget(NamedTuple):
     """A directed side's search stops at this score."""
     audit: float = 0.0
     """The mixes are then audited, until the work comes to this much in all."""
-    tolerated: float = TOLERATED
-    is_close_look: bool = False
-    """All the work goes on one search for each side, so that a gain of a few points shows among all its settings."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +68,8 @@ class Study:
     expected: Mapping[str, PlanMix]
     """What the others expect of each side, not knowing how it is directed."""
     fights: int = 0
+    supposed: tuple[Supposition, ...] = ()
+    """For sides that have copied their play from a like fight. No search finds these."""
 
     @property
     def played(self) -> dict[str, dict[GamePlan, float]]:

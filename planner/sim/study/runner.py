@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ from planner.jit.fingerprint import cache_folder, fingerprint
 from planner.rules.common.fight import AnyFight
 from planner.sim.one_fight import Agents
 from planner.sim.pools import Threads
-from planner.sim.study.findings import TOLERATED, Budget, PlanMix, Study, pooled
+from planner.sim.study.findings import Budget, PlanMix, Study, pooled
 from planner.words import stem_of
 
 # On a larger side, Thug 1 to Thug 9 are treated as one.
@@ -71,21 +71,11 @@ class Depth(NamedTuple):
     rounds: int
     """The most searches for a reply. With none, it only audits the mixes that it starts from."""
     is_audited: bool = False
-    tolerated: float = TOLERATED
-    close_look_by: tuple[str, ...] = ()
-    """If any sides are named, only they search, and each just once."""
 
 
 FULL, SECOND_LOOK = Depth(1, 16, is_audited=True), Depth(0.35, 4, is_audited=True)
 SHORT, GLANCE = Depth(0.14, 2), Depth(0.045, 1)
-REMIX, CLOSE_REMIX, FINE_REMIX = Depth(0.3, 0), Depth(1, 0), Depth(1, 0, tolerated=TOLERATED / 2)
-
-
-def close_look_by(sides: Iterable[str]) -> Depth:
-    """A whole study's work, spent on finding a slight gain for these sides."""
-    return Depth(1, 1, close_look_by=tuple(sides))
-
-
+REMIX, CLOSE_REMIX = Depth(0.3, 0), Depth(1, 0)
 # A directed side starts from what it found undirected, so it needs less.
 _DIRECTED = Depth(0.15, 1)
 # A smaller fight gets the work of one of this size. Work may be stretched, but never past that of the largest.
@@ -169,7 +159,6 @@ class _Study:
             score = mixes[sides[knowing[0]]].score if knowing else None
             budget = self._budget(study_model, depth)._replace(enough=None if score is None else score - _AS_GOOD)
             settings = {side: settings_open_to(scene, self.fight.names, side, study_model) for side in experts}
-            settings |= {side: [] for side in experts if sides[side] not in (depth.close_look_by or sides)}
             path = self._path(scene, kernels, (settings, starts, budget))
             if (found := _read(path)) or not may_work:
                 return found
@@ -194,7 +183,7 @@ class _Study:
         each_member = study_model.work / _SMALL * depth.work * (_BEFORE_AN_AUDIT if is_audited else 1)
         work, most = (each_member * min(each, study_model.largest) for each in (size, _STRETCH * size))
         audit = is_audited * _WITH_AN_AUDIT * depth.work * study_model.work
-        return Budget(work, most, depth.rounds, None, audit, depth.tolerated, bool(depth.close_look_by))
+        return Budget(work, most, depth.rounds, None, audit)
 
     def _search(
         self,
