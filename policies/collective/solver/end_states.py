@@ -27,6 +27,19 @@ class Supply(NamedTuple):
     chance: float | None = None
     """That a contested spend lands."""
 
+    @property
+    def is_contested(self) -> bool:
+        return self.chance is not None
+
+    @property
+    def is_sure_damage(self) -> bool:
+        return effects.is_damage(self.effect) and not self.is_contested
+
+    @property
+    def makes_an_end(self) -> bool:
+        """Whether it changes a member's end state. A contested spend is an after-effect, whatever it does."""
+        return self.is_sure_damage or self == Supply(state.ROUT)
+
 
 MISHAP = Supply(-1)
 
@@ -49,7 +62,7 @@ class Use(NamedTuple):
 
     @property
     def most_spends(self) -> int:
-        return 1 if is_all_or_nothing(self.supply.effect) or self.supply.chance is not None else len(self.squad)
+        return 1 if is_all_or_nothing(self.supply.effect) or self.supply.is_contested else len(self.squad)
 
 
 def _has_free_order(scene: Scene) -> bool:
@@ -164,7 +177,7 @@ class ReachableEnds:
     def __init__(self, scene: Scene, appraisal: Appraisal, who: MemberId, uses: Sequence[Use], most_ends: int) -> None:
         self.scene, self.appraisal, self.who, self.uses = scene, appraisal, who, uses
         side = scene.sides[scene.ask.side]
-        damage = [use for use in uses if effects.is_damage(use.supply.effect) and use.supply.chance is None]
+        damage = [use for use in uses if use.supply.is_sure_damage]
         self._points = side.successes + sum(max(use.edge, 0) * use.most_spends for use in damage)
         # A bonus to damage can force some points past down.
         self._overkill = max([0, *(use.edge for use in damage)])
@@ -185,9 +198,8 @@ class ReachableEnds:
         found = []
         longest = min(max(self.appraisal.rated[self.who].pool, end.body.health), self._points)
         for supply, most in self._most.items():
-            if (supply.chance is None and supply.effect not in PASSING | {state.HEAL}) or status_of(
-                end.body
-            ) != FIGHTING:
+            is_after = supply.is_contested or supply.effect in PASSING | {state.HEAL}
+            if not is_after or status_of(end.body) != FIGHTING:
                 continue
             best = 0
             for amount in range(1, (1 if supply.turns else min(most, longest)) + 1):

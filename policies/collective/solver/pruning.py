@@ -74,7 +74,7 @@ def item(reachable: ReachableEnds, worth: int, takes: Takes) -> Item:
 
 def _after_effects(foe: ReachableEnds) -> list[Item]:
     """At the most that each can be worth. That is on an unhurt target, but contested damage may finish a hurt one."""
-    can_finish = any(use.supply.chance is not None and is_damage(use.supply.effect) for use in foe.uses)
+    can_finish = any(use.supply.is_contested and is_damage(use.supply.effect) for use in foe.uses)
     most: dict[tuple[Supply, int], int] = defaultdict(int)
     for end in foe.ends if can_finish else foe.ends[:1]:
         for supply, amount, worth in foe.after_effects(end):

@@ -8,8 +8,7 @@ from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 from planner.core.state import FIGHTING, NOBODY, UNLIMITED, WILLPOWER
 from planner.direction.briefs import brief_of
 from planner.rules.collective import effects, state
-from planner.rules.collective.effects import is_damage
-from planner.rules.collective.state import ROUT, Choice, Scene, Spend
+from planner.rules.collective.state import Choice, Scene, Spend
 from planner.rules.collective.wounds import status_of
 from policies.collective import orders
 from policies.collective.objective import evaluation
@@ -67,18 +66,13 @@ class SpendTables:
         others.append([Item(evaluation.VICTORY * (self.can_meet_goal or self.might_fell_everyone()), 0, {})])
         pruned = prune(foes, min(self.side.successes, self.side.caps), others, floor, most_ends)
         wanted = {(foe.who, supply) for foe in foes for end in foe.ends for supply in end.takes}
-        self.uses = [use for use in self.uses if (use.target, use.supply) in wanted or not _makes_an_end(use.supply)]
+        self.uses = [use for use in self.uses if (use.target, use.supply) in wanted or not use.supply.makes_an_end]
         return pruned
 
     @staticmethod
     def _own_items(own: ReachableEnds) -> list[Item]:
         healed = [item(own, f.worth + s.worth, {s.supply: s.amount}) for f in own.ends for s in own.after_effects(f)]
         return [*(Item(end.worth, 0, {}) for end in own.ends), *healed]
-
-
-def _makes_an_end(supply: Supply) -> bool:
-    """A contested spend is an after-effect, whatever it does."""
-    return supply.chance is None and (is_damage(supply.effect) or supply.effect == ROUT)
 
 
 class Made(NamedTuple):
@@ -130,7 +124,7 @@ class SpendModel:
         for made in self.made:
             keys = [(who, made.use.action, made.use.target) for who in made.use.squad]
             count, total = (sum(each[key] for key in keys) for each in (spends, successes))
-            is_this_one = made.use.supply.chance is None or total == made.use.most
+            is_this_one = not made.use.supply.is_contested or total == made.use.most
             self.model.add_hint(made.spends, count * is_this_one)
             self.model.add_hint(made.successes, total * is_this_one)
 
@@ -231,14 +225,7 @@ class SpendModel:
         for terms in balance.values():
             self.model.add(LinearExpr.sum(terms) == 0)
         if any(end.first for end, _ in ends):
-            self._fill_empty_boxes_first(
-                ends,
-                [
-                    made
-                    for made in aimed
-                    if effects.is_damage(made.use.supply.effect) and made.use.supply.chance is None
-                ],
-            )
+            self._fill_empty_boxes_first(ends, [made for made in aimed if made.use.supply.is_sure_damage])
 
     def _add_after_effects(self, reachable: ReachableEnds) -> list[tuple[AfterEffect, IntVar]]:
         """End states on which every after-effect is worth the same share their variables."""
