@@ -64,6 +64,21 @@ def test_a_fight_is_balanced_reported_and_taken_to_the_table(open_page):
     expect(page.locator("#table")).to_contain_text("Marlo")
 
 
+def test_a_link_waits_for_the_edits_that_are_still_on_their_way(open_page):
+    page, held = open_page("/edit?encounter=street-brawl"), []
+    page.route("**/edit?*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/edit?*"):
+        page.select_option("#dice", "typed")
+    page.press("#add-0", "Enter")
+    page.press("text=Balance and test", "Enter")
+    assert "/edit?" in page.url
+    held[0].continue_()
+    page.wait_for_url("**/plan?*")
+    page.click("text=Set up and play")
+    expect(page.locator("#dice")).to_have_value("typed")
+    expect(page.locator("#card-0 .entry")).to_have_count(len(planner.load("street-brawl").sides[0].members) + 1)
+
+
 def test_stop_gives_what_has_been_found(open_page):
     page = open_page("/edit?encounter=street-brawl")
     page.click("text=Balance and test")
