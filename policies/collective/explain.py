@@ -41,7 +41,7 @@ class DeclareReasons:
         yield from (self._boost(who, index) for index in range(member.boost_count) if stance.boosts >> index & 1)
         if stance.willpower == state.ON_DEFENSE:
             saved = self._enemy_successes(-WILLPOWER_DEFENSE) - self._enemy_successes(0)
-            yield f"The Willpower takes about {saved:.1f} successes from the enemy."
+            yield f"The Willpower takes about {saved:.{1 + (saved < _NEXT_TO_NOTHING)}f} successes from the enemy."
         if stance.vitae >= state.ON_BASHING:
             left = words.boxes_left(wounds.empty_boxes(member.body), member.body.health)
             yield f"It heals, having {left}."
