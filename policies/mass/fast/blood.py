@@ -122,7 +122,11 @@ def _set_aside(scene: Scene, appraisal: Appraisal, who: MemberId, shapes: FormTr
     shapes.trial.spare -= blood
     loss = -_gain_of_trial(scene, appraisal, who, shapes, True) if blood else 0.0
     shapes.now.spare = shapes.trial.spare = shapes.now.spare - blood
-    return loss * (brief_of(scene, who).raising if scene.blood_boost == FOR_A_CHALLENGE else 1.0)
+    weight, member = brief_of(scene, who).raising if scene.blood_boost == FOR_A_CHALLENGE else 1.0, scene.members[who]
+    for action in member.actions[: stats.weapon_count(member)]:
+        # A plan to spend little on Physical says nothing against keeping Blood for a power.
+        weight = max(weight, 1.0) if action.limited_blood else weight
+    return loss * weight
 
 
 @rule
