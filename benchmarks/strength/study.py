@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from functools import cache
 from importlib import import_module
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from tempfile import mkdtemp
@@ -29,7 +30,7 @@ SETTINGS = {
     "mass, fight": ("mass", {"blood_boost": "fight"}),
     "opposed": ("opposed", {}),
 }
-FRESH, FIRST_FRESH = 20, 8 * HELD_OUT
+FRESH, FIRST_FRESH = 20, 9 * HELD_OUT
 # The fights for each reply in each stage, and how many replies go on from it.
 STAGES = ((100, 6), (400, 1))
 CONFIRM = 3000
@@ -116,6 +117,9 @@ def _replies(loaded, side):
     directions = [{"temperament": name} for name in ("protective", "dramatic")]
     directions += [{"orders": [f"protect {each.name}"]} for each in own[: len(own) * (len(own) > 1)]]
     directions += [{"orders": [{"member": each.name, "must": "defend"}]} for each in own[: len(own) * (len(own) > 1)]]
+    foes = [each.name for other in loaded.sides if other.name != side for each in other.members]
+    for each, foe in product(own, foes[: len(foes) * (len(foes) > 1)]):
+        directions += [{"orders": [{"member": each.name, key: foe}]} for key in ("focus", "never_target")]
     return [
         *(Reply(name, loaded, policy) for name, policy in _other_policies(loaded.rules).items()),
         *(Reply(str(keys), planner.direct(loaded, side, **keys), "fast") for keys in directions),
