@@ -104,6 +104,8 @@ class Brief:
     healing: float = 1.0
     raising: float = 1.0
     celerity: float = 1.0  # How much each use of blood counts.
+    waits: int = 0
+    holds: int = 0  # For so many turns at the start of the fight it only defends, and holds its stores back.
     assists: int = 1
     shields_anyone: Flag = 0
     expects_all_out: Flag = 0

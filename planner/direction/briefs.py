@@ -29,6 +29,8 @@ from planner.direction.orders import ATTACK, DEFEND, WITHDRAW
 from planner.direction.temperaments import TEMPERAMENTS, USUAL
 
 _DUTIES = {ATTACK: ATTACKING, DEFEND: DEFENDING, WITHDRAW: WITHDRAWING}
+# How much dearer a store is while it is being held back.
+_HELD_BACK = 30.0
 
 
 def brief_everyone(scene: BaseScene, lineup: Lineup, directions: Sequence[Direction]) -> None:
@@ -82,6 +84,12 @@ def brief_of(scene: BaseScene, who: MemberId) -> Brief:
 
 
 @rule
+def is_waiting(scene: BaseScene, who: MemberId) -> bool:
+    """Whether its game plan has it only defend in this turn. An order that is on trial overrides that."""
+    return scene.turn <= brief_of(scene, who).waits and not brief_of(scene, who).on_trial
+
+
+@rule
 def has_wards(scene: BaseScene, who: MemberId) -> bool:
     """Whether it is there to shield others, by its temperament or by order, and so keeps its place."""
     brief = brief_of(scene, who)
@@ -105,7 +113,8 @@ def has_orders(scene: BaseScene, who: MemberId) -> bool:
 def thrift_of(scene: BaseScene, who: MemberId, resource: int) -> float:
     """How dear it holds a store, where 1 is usual."""
     brief = brief_of(scene, who)
-    return brief.thrift * (brief.willpower_price if resource == WILLPOWER else brief.store_price)
+    price = brief.willpower_price if resource == WILLPOWER else brief.store_price
+    return brief.thrift * price * (_HELD_BACK if scene.turn <= brief.holds else 1.0)
 
 
 @rule

@@ -11,6 +11,7 @@ from planner.direction.knobs import KNOBS, About
 from planner.words import listed
 
 _USUAL = Brief()
+_ABOUT_A_MEMBER = (About.ALLY, About.ENEMY, About.OPPONENT)
 _MOST_SENTENCES, _MOST_NAMED = 2, 3
 
 
@@ -97,7 +98,9 @@ def planned_briefs(plan: GamePlan, scene: BaseScene, names: Names, side: SideId)
         for who in members_under(setting, scene, names, side):
             brief, place = briefs[who], _place_of(setting, names, who) or 0
             for name, value in knob.levels[setting.level].sets.items():
-                if knob.about in (About.ALLY, About.ENEMY):
+                if knob.about is About.OPPONENT:
+                    setattr(brief, name, list(getattr(_USUAL, name)))
+                if knob.about in _ABOUT_A_MEMBER:
                     add_to(getattr(brief, name), place)
                 elif setting.subject:
                     setattr(brief, name, getattr(brief, name) | 1 << place)
@@ -135,6 +138,6 @@ def as_known_to(scene: AnyScene, sides: Sequence[SideId]) -> AnyScene:
 def _place_of(setting: Setting, names: Names, who: MemberId) -> int | None:
     """The number of a setting's subject, or None if this fight has no such thing."""
     subjects = {About.ACTION: names.actions[who], About.BOOST: names.boosts[who]}
-    subjects |= dict.fromkeys((About.ALLY, About.ENEMY), names.members)
+    subjects |= dict.fromkeys(_ABOUT_A_MEMBER, names.members)
     known = subjects.get(KNOBS[setting.knob].about, ("",))
     return known.index(setting.subject) if setting.subject in known else None

@@ -17,6 +17,8 @@ class About(Enum):
     MEMBER = auto()
     ALLY = auto()
     ENEMY = auto()
+    OPPONENT = auto()
+    """An enemy, for just one member."""
     ACTION = auto()
     BOOST = auto()
 
@@ -48,8 +50,9 @@ KNOBS = {
         About.ENEMY,
         {"first": Level("bring {} down first", {"focus": 1, "wanted": 1})},
         _TARGETS,
-        clears=("first", "priority", "spread"),
+        clears=("first", "priority", "spread", "opponent"),
     ),
+    "opponent": Knob(About.OPPONENT, {"own": Level("take on {}", {"focus": 1})}, _TARGETS, clears=("opponent",)),
     "priority": Knob(
         About.ENEMY,
         {"early": Level("go for {} early", {"favoured": 1}), "last": Level("leave {} until last", {"neglected": 1})},
@@ -74,6 +77,14 @@ KNOBS = {
         clears=("caution", "pressing", "willpower", "stores", "shielding", "ward", "loyalty"),
     ),
     "pressing": Knob(About.MEMBER, {"on": Level("attack, and never defend", {"duty": ATTACKING})}, (*_RISK, "duty")),
+    "waiting": Knob(
+        About.MEMBER,
+        {
+            "short": Level("only defend in the first turn", {"waits": 1}),
+            "long": Level("only defend for the first two turns", {"waits": 2}),
+        },
+        (*_RISK, "duty"),
+    ),
     "willpower": Knob(
         About.MEMBER,
         {
@@ -88,6 +99,14 @@ KNOBS = {
         {
             "free": Level("spend blood and supplies freely", {"store_price": 0}),
             "dear": Level("save blood and supplies for when they count", {"store_price": 3}),
+        },
+        ("thrift",),
+    ),
+    "holding": Knob(
+        About.MEMBER,
+        {
+            "short": Level("hold Willpower and blood back in the first turn", {"holds": 1}),
+            "long": Level("hold Willpower and blood back for the first two turns", {"holds": 2}),
         },
         ("thrift",),
     ),
@@ -165,6 +184,7 @@ KNOBS = {
         use: Knob(
             About.MEMBER,
             {
+                "none": Level(f"spend no Blood on {name}", {use: 0}),
                 "less": Level(f"spend little Blood on {name}", {use: 0.25}),
                 "more": Level(f"spend Blood on {name} first", {use: 4}),
             },

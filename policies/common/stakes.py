@@ -6,6 +6,7 @@ from planner.core.machine import is_in_the_fight
 from planner.core.records import numbers, record, rule
 from planner.core.state import (
     ATTACKING,
+    DEFENDING,
     FIGHTING,
     FREE,
     NOBODY,
@@ -19,7 +20,7 @@ from planner.core.state import (
     has,
     is_directed,
 )
-from planner.direction.briefs import brief_of, side_brief
+from planner.direction.briefs import brief_of, is_waiting, side_brief
 from planner.limits import MAX_MEMBERS
 from policies.common.camps import MemberList
 
@@ -89,7 +90,9 @@ def duty_of(scene: BaseScene, stakes: Stakes, who: MemberId) -> int:
     brief = brief_of(scene, who)
     if brief.caution == 0:
         return brief.duty or ATTACKING
-    return WITHDRAWING if stakes.is_broken and not brief.stays else brief.duty
+    if stakes.is_broken and not brief.stays:
+        return WITHDRAWING
+    return DEFENDING if is_waiting(scene, who) else brief.duty
 
 
 @rule
@@ -182,6 +185,8 @@ def why_bound(scene: BaseScene, stakes: Stakes, who: MemberId) -> str:
         )
     if duty <= ATTACKING:
         return ""
+    if is_waiting(scene, who):
+        return "The game plan is to let the enemy come first, since that won more practice fights."
     return "Played out, that does best." if brief_of(scene, who).on_trial else "Those are its orders."
 
 

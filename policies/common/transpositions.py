@@ -9,7 +9,7 @@ from typing import Any
 from planner.core.dice import digest, splitmix
 from planner.core.records import is_compiled, record, rows, rule
 from planner.core.state import BaseScene, Flag
-from planner.direction.briefs import side_brief
+from planner.direction.briefs import brief_of, side_brief
 from policies.common.camps import MemberList, clear_list
 
 _NO_KEY = -1
@@ -119,8 +119,12 @@ def _part(word: int, place: int) -> int:
 
 @rule
 def key_of_ask(scene: BaseScene, targets: MemberList, random_key: int) -> int:
-    """Of who is asked for what, its game plan, the order of the sides, and how near their aims are."""
+    """Of who is asked for what, its game plan and how far that has got, the order of the sides, and their aims."""
     key = splitmix(side_brief(scene).plan_key ^ (scene.ask.step + 1), scene.ask.side)
+    asked = scene.sides[scene.ask.side]
+    for who in asked.roster[: asked.count if side_brief(scene).plan_key else 0]:
+        if scene.turn <= max(brief_of(scene, who).waits, brief_of(scene, who).holds):
+            key = splitmix(key, scene.turn)
     if scene.side_count > 2:
         clear_list(scene, targets, random_key)
         key = digest(key, targets.sides)

@@ -11,7 +11,7 @@ from planner.sim.study.screening import Change, Effect
 _TEMPERAMENTS = (Setting("caution", "wary"), Setting("abandon", "on"))
 _STYLES = (*_TEMPERAMENTS, Setting("caution", "bold"), Setting("pressing", "on"), Setting("reserve", "all"))
 # The other knobs, each with its level, that an order or a temperament can set.
-_ALSO_DIRECTED = {"priority": "last", "ward": "safe", "loyalty": "high", "spread": "wide"}.items()
+_ALSO_DIRECTED = {"opponent": "own", "priority": "last", "ward": "safe", "loyalty": "high", "spread": "wide"}.items()
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
 # In standard errors: how far ahead a change must look to join others.
 _PROMISING = 0.8

@@ -27,6 +27,8 @@ from planner.words import stem_of
 
 # On a larger side, Thug 1 to Thug 9 are treated as one.
 _TOLD_APART = 6
+# With more pairs than this, a search could not tell which of them gain.
+_MOST_MATCH_UPS = 25
 
 
 def settings_open_to(scene: BaseScene, names: Names, side: SideId, study_model: StudyModel) -> list[Setting]:
@@ -36,6 +38,8 @@ def settings_open_to(scene: BaseScene, names: Names, side: SideId, study_model: 
     enemies = [who for who in present if are_enemies(scene, side, scene.members[who].side)]
     enemies.sort(key=lambda who: scene.sides[scene.members[who].side].key)
     groups, knobs = _groups(names, own), {who: set(study_model.knobs(scene, who)) for who in own}
+    foes = [names.members[group[0]] for group in _groups(names, enemies)]
+    opponents = foes if len(foes) > 1 and len(groups) * len(foes) <= _MOST_MATCH_UPS else []
 
     def targets(knob: str) -> Iterator[tuple[tuple[str, ...], str]]:
         """The members and the subject of each setting of a knob."""
@@ -48,6 +52,8 @@ def settings_open_to(scene: BaseScene, names: Names, side: SideId, study_model: 
             members = tuple(names.members[who] for who in group) if len(groups) > 1 else ()
             if about is About.MEMBER and members:
                 yield members, ""
+            elif about is About.OPPONENT and members:
+                yield from ((members, foe) for foe in opponents)
             elif about is About.BOOST:
                 yield from ((members, boost) for boost in names.boosts[group[0]])
             elif about is About.ACTION and len(names.actions[group[0]]) > 1:

@@ -5,7 +5,8 @@ something about several changes, where a trial of each alone would say it about 
 unchanged, because the largest gains exploit just how they play.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,8 @@ Flags = NDArray[np.bool_]
 # This many fights meet the same dice, so that their luck can be taken out.
 _REPEATS = 8
 _CHANGES_AT_ONCE, _MOST_OFTEN = 2.5, 0.3
-# As many fights keep the plan's own targets as try this many enemies first.
+_ONE_TARGET = ("first", "opponent")
+# At least as many fights keep the plan's own target as try this many others.
 _UNTARGETED = 2
 # Successive halving: the share of the fights in each stage, and the share of the changes that are still in it.
 _STAGES = ((0.45, 1.0), (0.3, 0.4), (0.25, 0.18))
@@ -118,15 +120,8 @@ class _Experiment:
     def _vary(self, rows: Words, dice: int) -> None:
         """Make some of the changes in each row of the side's briefings."""
         made, keys = np.zeros((len(rows), len(self.effects)), bool), rows[:, self._plan_keys[0]].copy()
-        targets = [place for place in self._kept if self.effects[place].change.setting.knob == "first"]
-        for place in self._kept:
-            # Only one enemy can be first, so those changes share one draw, and most fights try one of them.
-            draw = targets[0] if place in targets else place
-            luck = splitmix(splitmix(dice, draw), np.arange(len(rows), dtype=np.uint64)) / MAX_SEED  # type: ignore[arg-type]
-            if place in targets:
-                made[:, place] = np.floor(luck * (len(targets) + _UNTARGETED)) == targets.index(place)
-            else:
-                made[:, place] = luck < min(_CHANGES_AT_ONCE / len(self._kept), _MOST_OFTEN)
+        for place, is_made in self._drawn(dice, len(rows)):
+            made[:, place] = is_made
             after = self._briefings.part(self.side, self.effects[place].change.made_to(self.plan))
             words = np.flatnonzero(after != self._briefings.part(self.side, self.plan))
             rows[np.ix_(made[:, place], words)] = after[words]
@@ -134,6 +129,19 @@ class _Experiment:
         # Briefs that differ must not share a key, or `fast` would reuse another plan's choices.
         rows[:, self._plan_keys], rows[:, 0] = keys[:, None], 1 << self.side
         self.made.append(made)
+
+    def _drawn(self, dice: int, fights: int) -> Iterator[tuple[int, Flags]]:
+        """Which fights make each change. A side, or a member, has only one target, so those changes share one draw."""
+        draws: dict[object, list[int]] = defaultdict(list)
+        for place in self._kept:
+            setting = self.effects[place].change.setting
+            draws[(setting.knob, setting.members) if setting.knob in _ONE_TARGET else place].append(place)
+        for draw, places in draws.items():
+            luck = splitmix(splitmix(dice, places[0]), np.arange(fights, dtype=np.uint64)) / MAX_SEED  # type: ignore[arg-type]
+            # Most fights try a first target.
+            often = 1.0 if draw == ("first", ()) else min(_CHANGES_AT_ONCE / len(self._kept), _MOST_OFTEN)
+            picked = np.floor(luck / min(often, 1 / (len(places) + _UNTARGETED)))
+            yield from ((place, picked == number) for number, place in enumerate(places))
 
     def regress(self) -> None:
         made = _less_their_luck(np.concatenate(self.made).astype(float))

@@ -74,6 +74,8 @@ def advice(decision: Decision[Scene], workspace: Workspace, choice: Choice, stat
 def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from common_knobs(scene, who)
     yield from ("attrition", "all_out")
+    if scene.turn <= 1:
+        yield from ("waiting", *["holding"] * any(scene.members[who].purse))
 
 
 # A large side rolls so many dice that its turns are slow to weigh.

@@ -66,7 +66,7 @@ def decide(decision: Decision[Scene], workspace: Workspace) -> Advice:
 
 def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from common_knobs(scene, who)
-    yield from ("spread", "patience")
+    yield from ("opponent", "spread", "patience")
     if has_allies(scene, who):
         yield from ("ward", "loyalty")
     if scene.mapped:
