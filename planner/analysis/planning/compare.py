@@ -19,7 +19,6 @@ from planner.words import listed, percent
 
 USUAL_FIGHTS = 4000
 _FOR_NOW = 200
-_COPIED = ' In "{}" the enemy fights as it would against "{}", which serves it better. `simulate` gives the party more.'
 
 
 def compare_builds(
@@ -42,8 +41,7 @@ def compare_builds(
                 if study
                 else each.final(each.scenario, fights, USUAL_FIGHTS)
             )
-        (shared := SharedPlans(trials, own, fights, USUAL_FIGHTS, (stages - 2, stages))).share()
-        caveat = _COPIED.format(shared.first, shared.copied) if shared.copied else ""
+        caveat = SharedPlans(trials, own, fights, USUAL_FIGHTS, (stages - 2, stages)).share()
         for name, each in trials.items():
             each.stage(f"{name}, with other kinds of play", stages - 1, stages)
             each.latest = first.latest

@@ -32,18 +32,29 @@ class SharedPlans:
         self.copied: str | None = None
         """The build as against which the enemy fights the first, if that is not the first itself."""
 
-    def share(self) -> None:
-        """Fight each build that was studied again, with leave to copy any plan that another found."""
+    def share(self) -> str:
+        """Fight each build that was studied again, with leave to copy any plan that another found.
+
+        Returns a sentence or two if the enemy's copying has clearly lowered the first build's figure.
+        """
         for name in self.studies:
             self._remix(name, CLOSE_REMIX if name == self.first else REMIX)
         first = self.trials[self.first].scenario
         if doubtful := [name for name in self._doubtful() if not can_be_copied(self.trials[name].scenario, first)]:
             self._study_again(doubtful)
+        before = self.samples[self.first]
         for left in reversed(range(_MOST_PASSES)):
             if not self._cross_play():
                 break
             for name in list(self.studies)[1:] if left else ():
                 self._face_the_first_enemy(name)
+        if not seems_worse(self.samples[self.first], before):
+            return ""
+        lost = 100 * before.against(self.samples[self.first]).change
+        return (
+            f' In "{self.first}", the enemy fights as it would against "{self.copied}", which costs the party '
+            f"{lost:.1f} points. The AI at the table does not find that by itself."
+        )
 
     def _doubtful(self) -> list[str]:
         first, names = self.samples[self.first], self.studies if self.first in self.studies else ()
