@@ -80,8 +80,8 @@ KNOBS = {
     "waiting": Knob(
         About.MEMBER,
         {
-            "short": Level("only defend in the first turn", {"waits": 1}),
-            "long": Level("only defend for the first two turns", {"waits": 2}),
+            "short": Level("open by defending for a turn", {"waits": 1}),
+            "long": Level("open by defending for two turns", {"waits": 2}),
         },
         (*_RISK, "duty"),
     ),

@@ -186,7 +186,7 @@ def why_bound(scene: BaseScene, stakes: Stakes, who: MemberId) -> str:
     if duty <= ATTACKING:
         return ""
     if is_waiting(scene, who):
-        return "The game plan is to let the enemy come first, since that won more practice fights."
+        return f"The game plan is to hold off until turn {brief_of(scene, who).waits + 1}."
     return "Played out, that does best." if brief_of(scene, who).on_trial else "Those are its orders."
 
 
