@@ -12,6 +12,7 @@ from policies.opposed.objective import evaluation, volleys
 from policies.opposed.objective.appraisal import Appraisal, appraise, new_boosts, output_of
 from policies.opposed.objective.evaluation import Movement, Option
 from policies.opposed.objective.forecast import BOTH_SLOTS, expect_attacks, slots_against
+from policies.opposed.objective.later_turns import quarry_of
 from policies.opposed.objective.options import Menu
 from policies.opposed.objective.volleys import HarmSteps, Volley
 
@@ -36,6 +37,8 @@ def start_search(scene: Scene, appraisal: Appraisal, search: Search, random_key:
     """Size the fight up, guess the enemy's attacks, and begin a plan with no blows in it."""
     appraise(scene, appraisal, random_key)
     expect_attacks(scene, appraisal)
+    for who in appraisal.us.members[: appraisal.us.count]:
+        appraisal.rated[who].quarry = quarry_of(scene, appraisal, who)
     reserve(search.volleys, scene.member_count)
     search.course_count = 0
     for foe in appraisal.them.members[: appraisal.them.count]:

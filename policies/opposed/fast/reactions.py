@@ -13,7 +13,6 @@ from policies.opposed.objective import evaluation, options
 from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.evaluation import Option
 from policies.opposed.objective.harm import progress, size_up, terms_of, worth_of
-from policies.opposed.objective.later_turns import quarry_of
 from policies.opposed.objective.odds import distribution_of
 
 _TACKLE, _POWER = 0.15, 0.35
@@ -61,7 +60,7 @@ def react(scene: Scene, appraisal: Appraisal, search: Search, reaction: Deed) ->
     who, menu = scene.ask.member, search.menu
     options.start_menu(scene, appraisal, menu, who)
     intents.set_deed(menu.first, GUARD, 0, NOBODY)
-    most, quarry = _try(scene, appraisal, search, reaction, -1.0), quarry_of(scene, appraisal, who)
+    most, quarry = _try(scene, appraisal, search, reaction, -1.0), appraisal.rated[who].quarry
     focus, is_focused = brief_of(scene, who).focus, False
     for target in appraisal.them.members[: appraisal.them.count]:
         is_focused |= has(focus, target) and _can_strike(scene, appraisal, menu.first, target)

@@ -23,6 +23,8 @@ class RatedMember:
     """One member, as a side sees it."""
 
     key: int = 0  # Of who it is, its wounds and its boosts.
+    attack_key: int = 0
+    dodge_key: int = 0  # These two are of all that its usual attack, and its usual Dodge of one, hang on.
     boosts: Bits = 0  # Those that are on, or that it is expected to switch on.
     needs: list[int] = numbers(LETHAL + 1)
     """The points of each severity that would put it out: none if that has been dealt already."""
@@ -38,7 +40,8 @@ class RatedMember:
     alarm: float = 1.0  # Above 1 for an enemy that is expected to attack someone whom the side holds dear.
     first_guess: int = NOBODY  # The head of the list of attacks that are expected on it.
     moves: int = 0  # Those that an enemy is expected to make in this turn.
-    quarry: MemberId = NOBODY  # Whom they are toward. With nobody, they are away from whoever goes for it.
+    quarry: MemberId = NOBODY  # Whom it makes for. An enemy with nobody moves away from whoever goes for it.
+    lag: float = 0.0  # The actions that it would lose in getting at its quarry from where it stands.
     survival: float = 1.0  # How much its later turns count, for the risk that it falls in this one.
 
 
@@ -70,6 +73,9 @@ def size_up(scene: Scene, scratch: Scratch, who: MemberId, boosts: Bits) -> None
     """Work out the damage that would put a member out, were these boosts on."""
     member, rated = scene.members[who], scratch.rated[who]
     rated.key, rated.boosts = digest(who + (boosts << 8) + (member.boosted << 16), member.fate), boosts
+    dice = 2 * stats.dice_of(scene, member, stats.PLENTY) + with_willpower(scene, who, 2)
+    rated.attack_key = splitmix(who + (boosts << 8), dice)
+    rated.dodge_key = splitmix(rated.key, dice + (member.dodges << 16) + (member.guarding << 32))
     if not is_cached(scratch.cache, rated.key):
         _count_needs(scene, scratch, member, rated)
     rated.deadly = cached_int(scratch.cache, rated.deadly)
@@ -113,6 +119,7 @@ def _harm(
     scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId, dice: int, against: int
 ) -> float:
     """The same as `harm`, worked out afresh."""
+    dice, against = with_willpower(scene, who, dice), with_willpower(scene, target, against)
     margins, total = margins_of(scratch.tables, dice, against), 0.0
     left, terms = margins.wins, terms_of(scene, scratch, who, index, target)
     for margin in range(1, margins.greatest + 1):
@@ -133,16 +140,13 @@ def with_willpower(scene: Scene, who: MemberId, dice: int) -> int:
 @rule
 def key_of_roll(scratch: Scratch, who: MemberId, index: int, target: MemberId, dice: int, against: int) -> int:
     """A hash of all that the harm of one roll depends on."""
-    return splitmix(
-        scratch.rated[target].key,
-        who + (scratch.rated[who].boosts << 8) + (index << 16) + (dice << 24) + (against << 44),
-    )
+    pair = scratch.rated[who].attack_key ^ scratch.rated[target].dodge_key
+    return splitmix(pair, index + (dice << 8) + (against << 32))
 
 
 @rule
 def harm(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId, dice: int, against: int) -> float:
     """The expected worth of one attack of `dice` against a defence of `against`, with both sides' rerolls."""
-    dice, against = with_willpower(scene, who, dice), with_willpower(scene, target, against)
     key = key_of_roll(scratch, who, index, target, dice, against)
     entry = entry_for(scratch.harms, key)
     if entry.key != key:
@@ -168,8 +172,13 @@ def dodge_dice(scene: Scene, scratch: Scratch, who: MemberId, weapon: int, is_gu
 @rule
 def usual_harm(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId, penalty: int) -> float:
     """Against a target that has dodged once."""
-    against = dodge_dice(scene, scratch, target, scene.members[who].actions[index].weapon, 0, 1)
-    return harm(scene, scratch, who, index, target, attack_dice(scene, scratch, who, index, penalty), against)
+    key = key_of_roll(scratch, who, index, target, penalty, -1)
+    entry = entry_for(scratch.harms, key)
+    if entry.key != key:
+        dice = attack_dice(scene, scratch, who, index, penalty)
+        against = dodge_dice(scene, scratch, target, scene.members[who].actions[index].weapon, 0, 1)
+        entry.key, entry.figure = key, _harm(scene, scratch, who, index, target, dice, against)
+    return entry.figure
 
 
 @rule

@@ -56,16 +56,23 @@ def _gap(scene: Scene, appraisal: Appraisal, who: MemberId, enemy: MemberId, x: 
 
 
 @rule
+def lag_in_place(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
+    """The actions that a member would lose in getting at its quarry, if it did nothing in this turn."""
+    member, quarry = scene.members[who], appraisal.rated[who].quarry
+    if quarry == NOBODY:
+        return 0.0
+    return _lag(scene, appraisal, who, _gap(scene, appraisal, who, quarry, member.x, member.y), NOBODY)
+
+
+@rule
 def worth_of_getting_set(scene: Scene, appraisal: Appraisal, who: MemberId, x: int, y: int, prepared: int) -> float:
     """What moving to a point, or readying a weapon, saves a member in later actions."""
-    member, quarry = scene.members[who], quarry_of(scene, appraisal, who)
-    gained = 0.0
+    member, quarry, gained = scene.members[who], appraisal.rated[who].quarry, appraisal.rated[who].lag
     if quarry != NOBODY:
-        gained = _lag(scene, appraisal, who, _gap(scene, appraisal, who, quarry, member.x, member.y), NOBODY)
         nearest = _gap(scene, appraisal, who, quarry, x, y)
         for enemy in appraisal.them.members[: appraisal.them.count if x != member.x or y != member.y else 0]:
             other = scene.members[enemy]
-            is_fair = may_harm(scene, who, enemy)
+            is_fair = enemy != quarry and may_harm(scene, who, enemy)
             if is_fair and wounds.severity_on(member.actions[appraisal.rated[who].weapon], other):
                 nearest = min(nearest, _gap(scene, appraisal, who, enemy, x, y))
         gained -= _lag(scene, appraisal, who, nearest, prepared)
@@ -109,7 +116,7 @@ def harm_by_closing(scene: Scene, appraisal: Appraisal, who: MemberId, x: int, y
 @rule
 def _worth_of_a_die(scene: Scene, appraisal: Appraisal, who: MemberId, moves: int) -> float:
     """On one attack, if it could make one after this many moves."""
-    member, rated, quarry = scene.members[who], appraisal.rated[who], quarry_of(scene, appraisal, who)
+    member, rated, quarry = scene.members[who], appraisal.rated[who], appraisal.rated[who].quarry
     action = member.actions[rated.weapon]
     if (
         quarry == NOBODY

@@ -2,10 +2,10 @@
 
 from planner.core.machine import insert_by_rank
 from planner.core.records import assign, numbers, part, rare_rule, record, reserve, rows, rule
-from planner.core.state import DEFENDING, NOBODY, ActionId, MemberId, has
+from planner.core.state import DEFENDING, NOBODY, UNLIMITED, ActionId, MemberId, has
 from planner.direction.briefs import brief_of, has_wards, may_harm
 from planner.limits import MAX_MEMBERS
-from planner.rules.opposed import ground, intents, legality, state, stats, wounds
+from planner.rules.opposed import attacking, ground, intents, legality, state, stats, wounds
 from planner.rules.opposed.state import Deed, Scene
 from policies.common.stakes import duty_of, stake_as_a_ward, stake_in
 from policies.opposed import orders
@@ -13,6 +13,7 @@ from policies.opposed.objective import evaluation, later_turns
 from policies.opposed.objective.appraisal import Appraisal, new_boosts
 from policies.opposed.objective.evaluation import Option
 from policies.opposed.objective.forecast import BOTH_SLOTS, guess_on, is_a_standoff, is_backing_away, retreats_of
+from policies.opposed.objective.harm import attack_dice, usual_harm
 from policies.opposed.objective.volleys import Volley, stake_on
 
 MOST_OPTIONS = 1024
@@ -65,6 +66,7 @@ def start_menu(scene: Scene, appraisal: Appraisal, menu: Menu, who: MemberId) ->
     menu.member, menu.count = who, 0
     menu.idle_risk = evaluation.risk(scene, appraisal, start_option(scene, menu, 0))
     appraisal.rated[who].survival = max(1 - appraisal.weights.doom * menu.idle_risk, _LEAST_SURVIVAL)
+    appraisal.rated[who].lag = later_turns.lag_in_place(scene, appraisal, who)
 
 
 @rule
@@ -123,6 +125,18 @@ def _shortlist(
 
 
 @rule
+def _is_spread_too_thin(scene: Scene, appraisal: Appraisal, who: MemberId, arc: Deed) -> bool:
+    """Whether an arc does less harm in all than its whole pool would to one of its targets."""
+    pool, count = attack_dice(scene, appraisal, who, arc.action, 0), intents.target_count(arc)
+    spread = single = 0.0
+    for place in range(count):
+        target, lost = intents.target_at(arc, place), pool - attacking.share_of(pool, count, place)
+        spread += usual_harm(scene, appraisal, who, arc.action, target, lost)
+        single = max(single, usual_harm(scene, appraisal, who, arc.action, target, 0))
+    return spread < single
+
+
+@rule
 def _offer_arcs(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, place: int) -> None:
     member = scene.members[menu.member]
     intents.set_deed(menu.first, state.ARC, index, menu.targets[place])
@@ -131,7 +145,8 @@ def _offer_arcs(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, plac
         is_in_range = ground.is_within(scene.members[other], member.x, member.y, member.actions[index].reach)
         if count < _WIDEST_ARC and is_in_range and legality.fits_the_arc(scene, menu.first, count, other):
             intents.add_target(menu.first, other)
-            _offer_in_each_slot(scene, appraisal, menu)
+            if not _is_spread_too_thin(scene, appraisal, menu.member, menu.first):
+                _offer_in_each_slot(scene, appraisal, menu)
 
 
 @rule
@@ -239,6 +254,23 @@ def _offer_power(scene: Scene, appraisal: Appraisal, menu: Menu, index: int) -> 
 
 
 @rule
+def _is_outclassed(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, target: MemberId) -> bool:
+    """Whether its best weapon could attack this target twice for nothing: from as far, with as many dice, and harder."""
+    member, rated = scene.members[who], appraisal.rated[who]
+    best = member.actions[rated.weapon]
+    is_free = best.ready > 0 and best.uses == UNLIMITED and not (best.has_cost or best.radius)
+    return (
+        rated.rates[index] < rated.rates[rated.weapon]
+        and is_free
+        and stats.shots_left(member, rated.weapon) >= state.DONE
+        and best.reach >= member.actions[index].reach
+        and attack_dice(scene, appraisal, who, rated.weapon, 0) >= attack_dice(scene, appraisal, who, index, 0)
+        and usual_harm(scene, appraisal, who, rated.weapon, target, 0)
+        > usual_harm(scene, appraisal, who, index, target, 0)
+    )
+
+
+@rule
 def _offer_weapon(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, quarry: MemberId) -> None:
     member = scene.members[menu.member]
     action = member.actions[index]
@@ -246,9 +278,14 @@ def _offer_weapon(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, qu
         _offer_power(scene, appraisal, menu, index)
         return
     for place in range(menu.target_count):
+        target = menu.targets[place]
         if action.radius:
             _offer_grenade(scene, appraisal, menu, index, place)
-        elif action.loaded and wounds.severity_on(action, scene.members[menu.targets[place]]):
+        elif (
+            action.loaded
+            and wounds.severity_on(action, scene.members[target])
+            and not _is_outclassed(scene, appraisal, menu.member, index, target)
+        ):
             _offer_attacks(scene, appraisal, menu, index, place)
     if action.loaded != action.shots:
         _offer_one(scene, appraisal, menu, state.RELOAD, index, NOBODY, BOTH_SLOTS)
@@ -294,7 +331,7 @@ def list_options(
         _shortlist(scene, appraisal, menu, volleys, breadth, is_focused > 0)
         menu.count = 0
         if menu.target_count or not is_focused:
-            _offer_everything(scene, appraisal, menu, later_turns.quarry_of(scene, appraisal, who))
+            _offer_everything(scene, appraisal, menu, appraisal.rated[who].quarry)
         if _has_a_blow(menu):
             break
 
@@ -320,8 +357,11 @@ def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu, quarry: Me
     _offer_one(scene, appraisal, menu, state.GUARD, 0, NOBODY, 1 << state.FIRST)
     _offer_commands(scene, appraisal, menu)
     if scene.mapped and quarry != NOBODY:
-        _offer_one(scene, appraisal, menu, state.MOVE, 0, quarry, 1 << state.SECOND)
-        _offer(scene, appraisal, menu, BOTH_SLOTS)
+        intents.set_deed(menu.first, state.MOVE, 0, quarry)
+        assign(menu.second, menu.first)
+        if appraisal.rated[menu.member].lag > 0:
+            _offer(scene, appraisal, menu, 1 << state.SECOND)
+            _offer(scene, appraisal, menu, BOTH_SLOTS)
         menu.first.way = menu.second.way = state.AWAY
         may_run = _may_run(scene, appraisal, menu.member)
         if appraisal.offense < 1 or may_run:
@@ -330,7 +370,10 @@ def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu, quarry: Me
             _offer(scene, appraisal, menu, 1 << state.SECOND)
     for index in range(stats.weapon_count(member)):
         _offer_weapon(scene, appraisal, menu, index, quarry)
+    forgone = appraisal.rated[menu.member].action_worth * _has_a_blow(menu)
     for target in menu.targets[: menu.target_count]:
-        foe = scene.members[target]
-        if ground.is_within(foe, member.x, member.y, member.actions[member.fists].reach + member.speed):
+        foe, at_most = scene.members[target], appraisal.weights.tackling * appraisal.rated[target].action_worth
+        if at_most >= forgone and ground.is_within(
+            foe, member.x, member.y, member.actions[member.fists].reach + member.speed
+        ):
             _offer_one(scene, appraisal, menu, state.TACKLE, member.fists, target, BOTH_SLOTS)

@@ -112,7 +112,6 @@ def harm_steps_of(scene: Scene, appraisal: Appraisal, blow: Blow, count: int, do
     steps.count, against = count, dodge_against(scene, appraisal, blow, dodges)
     chances = int(blow.chance * _GRAIN) + _GRAIN * 2 * int(blow.answered * _GRAIN)
     key = key_of_roll(appraisal, blow.member, blow.action, blow.target, blow.dice, against)
-    key = splitmix(key, with_willpower(scene, blow.member, 2) + 16 * with_willpower(scene, blow.target, 2))
     if not is_cached(appraisal.cache, splitmix(key, blow.tackles + 2 * chances + (blow.answer_dice << 44))):
         _fill_steps(scene, appraisal, blow, against, steps)
     for step in range(count + 1):
