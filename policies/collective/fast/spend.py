@@ -1,10 +1,11 @@
 """The quick search for a spend: the greedy plan, then the greedy plan after each other promising first move."""
 
 from planner.core.records import assign, numbers, part, record, rule
-from planner.core.state import NOBODY, MemberId
+from planner.core.state import FIGHTING, NOBODY, MemberId
 from planner.limits import MAX_MEMBERS
 from planner.rules.collective import effects
 from planner.rules.collective.state import CHOSEN, Body, Choice, Scene, Spend
+from planner.rules.collective.wounds import status_of
 from policies.collective import orders
 from policies.collective.objective.appraisal import Appraisal
 from policies.collective.objective.evaluation import DISOBEYING, PlanResult, foresee, mishap_loss, worth_of
@@ -145,7 +146,7 @@ def _try_felling(
     greedy.focus = target
     spend_the_rest(scene, appraisal, greedy, successes, spending.no_curve)
     greedy.focus = NOBODY
-    if greedy.plan.spend_count > 1:
+    if greedy.plan.spend_count > 1 and status_of(greedy.victims[target].body) != FIGHTING:
         spend_the_rest(scene, appraisal, greedy, successes, spending.no_curve)
         _keep_if_best(scene, appraisal, greedy, spending, choice, False)
 

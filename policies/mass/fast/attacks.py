@@ -1,7 +1,7 @@
 """The quick search for a round: each member takes its own best option, and helpers join when that gains more."""
 
 from planner.core.records import assign, part, record, rule
-from planner.core.state import NOBODY, MemberId, has
+from planner.core.state import NOBODY, Bits, MemberId, has
 from planner.direction.briefs import brief_of
 from planner.rules.mass import acting, attacking, legality, state, stats
 from planner.rules.mass.state import Choice, Scene
@@ -34,6 +34,17 @@ def _is_better(scene: Scene, option: Option, best: Option) -> bool:
 
 
 @rule
+def _weigh_roughly(
+    scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Option, needs: int, allowed: Bits
+) -> bool:
+    """A paid maneuver that only hinders seldom changes which option is best, so it waits for the attack itself."""
+    can_be_made = options.pick_own_maneuver(scene, appraisal, scratch, option, needs, allowed & evaluation.FELLING)
+    if option.worth > 0 or not allowed:
+        return can_be_made
+    return options.pick_own_maneuver(scene, appraisal, scratch, option, needs, allowed)
+
+
+@rule
 def find_best_option(
     scene: Scene, appraisal: Appraisal, scratch: Scratch, search: Search, who: MemberId, enough: int = ANY_WORTH
 ) -> int:
@@ -54,13 +65,22 @@ def find_best_option(
             if needs != NOBODY and (ally != NOBODY or action.effect != state.HEAL):
                 allowed = options.maneuvers_for(scene, member, index, foe) if is_hostile else 0
                 options.spread_out(scene, appraisal, scratch, trial)
-                if options.pick_own_maneuver(scene, appraisal, scratch, trial, needs, allowed) and _is_better(
+                if _weigh_roughly(scene, appraisal, scratch, trial, needs, allowed) and _is_better(
                     scene, trial, search.best
                 ):
                     assign(search.best, trial)
                     if trial.worth >= enough and not appraisal.stakes.is_directed:
                         return trial.worth
     return search.best.worth
+
+
+def add_its_maneuver(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Option) -> None:
+    """Give the best option the maneuver that it would be pressed with, so that its reason tells of that."""
+    member = scene.members[option.member]
+    if option.action != NOBODY and stats.is_hostile(member.actions[option.action]):
+        needs = options.needs_of(scene, option.member, option.action, option.target)
+        allowed = options.maneuvers_for(scene, member, option.action, option.target)
+        options.pick_own_maneuver(scene, appraisal, scratch, option, needs, allowed)
 
 
 @rule
@@ -74,11 +94,7 @@ def best_help(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Opti
     for bit in range(1 if by_stock else state.MANEUVER_COUNT):
         option.help = STOCK_HELP if by_stock else 1 << bit
         is_open = by_stock or option.help & allowed != 0
-        if (
-            is_open
-            and options.pick_own_maneuver(scene, appraisal, scratch, option, lacking, allowed)
-            and option.worth > most
-        ):
+        if is_open and _weigh_roughly(scene, appraisal, scratch, option, lacking, allowed) and option.worth > most:
             best, most = option.help, option.worth
     option.help = best
     return most - alone

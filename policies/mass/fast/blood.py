@@ -119,13 +119,13 @@ def _worth_of_later_rounds(scene: Scene, appraisal: Appraisal, who: MemberId, le
 @rule
 def _set_aside(scene: Scene, appraisal: Appraisal, who: MemberId, shapes: FormTrial, blood: int) -> float:
     """Take Blood from what is left for the turn's powers and challenges, and return what it would have done there."""
+    weight = brief_of(scene, who).raising if scene.blood_boost == FOR_A_CHALLENGE else 1.0
+    # A plan to spend little on Physical says nothing against keeping Blood for a power.
+    if weight < 1 and evaluation.starves_a_power(scene, scene.members[who], shapes.now.spare, blood):
+        weight = 1.0
     shapes.trial.spare -= blood
     loss = -_gain_of_trial(scene, appraisal, who, shapes, True) if blood else 0.0
     shapes.now.spare = shapes.trial.spare = shapes.now.spare - blood
-    weight, member = brief_of(scene, who).raising if scene.blood_boost == FOR_A_CHALLENGE else 1.0, scene.members[who]
-    for action in member.actions[: stats.weapon_count(member)]:
-        # A plan to spend little on Physical says nothing against keeping Blood for a power.
-        weight = max(weight, 1.0) if action.limited_blood else weight
     return loss * weight
 
 

@@ -54,6 +54,8 @@ def decide(decision: Decision[Scene], workspace: Workspace) -> Advice:
     """Run the quick search in plain Python, and give its choice with its reasons."""
     scene, choice = decision.scene, Choice()
     _choose(scene, choice, workspace, decision.random_key)
+    if decision.explain and scene.ask.step == state.ACT:
+        attacks.add_its_maneuver(scene, workspace.appraisal, workspace.scratch, workspace.search.best)
     status = QUICK_SEARCH if scene.ask.step in (state.ACT, state.ASSIST_ATTACKER) else BY_THE_ODDS
     why = Reasons(scene, decision.names, workspace.appraisal, workspace.reaction)
     return Advice(choice, status, why.of(choice, workspace.search.best) if decision.explain else {})

@@ -174,9 +174,8 @@ def _price_of_raising(scene: Scene, appraisal: Appraisal, who: MemberId, blood: 
         evaluation.store_price(scene, appraisal, who, 1, member.purse[state.BLOOD])
         + appraisal.weights.spare_blood * appraisal.box_price
     )
-    for action in member.actions[: member.action_count if blood and member.now.standard else 0]:
-        if 0 <= stats.blood_to_spend(member) - action.limited_blood < blood:
-            return blood * price + appraisal.rated[who].output * appraisal.box_price / 2
+    if blood and member.now.standard and evaluation.starves_a_power(scene, member, stats.blood_to_spend(member), blood):
+        return blood * price + appraisal.rated[who].output * appraisal.box_price / 2
     return blood * price
 
 

@@ -36,6 +36,7 @@ from policies.mass.objective.conditions import (
 from policies.mass.objective.odds import chances, chances_with_blood, raises_open
 
 DISOBEYING = 1000 * WHOLE_CAMP
+FELLING = state.PIERCE | state.KNOCK_OUT
 
 # However many turns it loses, it can still assist, guard and take up attacks.
 _MOST_LOST = 0.7
@@ -87,7 +88,7 @@ def threat(appraisal: Appraisal, who: MemberId, boxes: int, lost_turns: float) -
 @rule
 def most_from_maneuver(scene: Scene, appraisal: Appraisal, user: MemberId, who: MemberId, maneuver: Bits) -> float:
     """A bound on what a maneuver adds to a hit. Unless it fells, it takes only turns, and never adds to the damage."""
-    if maneuver & (state.PIERCE | state.KNOCK_OUT):
+    if maneuver & FELLING:
         return 1.0 * DISOBEYING
     lost = turns_lost_to_maneuvers(scene, appraisal.weights, scene.members[user], scene.members[who], maneuver)
     worth = _scale(appraisal, who) * appraisal.weights.lost_turn * appraisal.rated[who].weight * lost
@@ -110,7 +111,7 @@ def read_blow(
     )
     blow.damage = strike.normal + strike.aggravated
     blow.exceptional_damage = strike.exceptional_normal + strike.exceptional_aggravated
-    blow.fells = int(strike.maneuvers & (state.PIERCE | state.KNOCK_OUT) != 0)
+    blow.fells = int(strike.maneuvers & FELLING != 0)
     blow.grounds = int(strike.maneuvers & (state.KNOCK_DOWN | state.GRAPPLE) != 0)
     blow.lost_turns = (
         turns_lost_to_maneuvers(scene, appraisal.weights, attacker, defender, strike.maneuvers)
@@ -215,6 +216,15 @@ def store_price(scene: Scene, appraisal: Appraisal, who: MemberId, amount: int, 
     scarcity = min(amount * appraisal.turns_left / max(store, 1), 1.0)
     boxes = amount * appraisal.weights.store_boxes * thrift_of(scene, who, state.BLOOD)
     return int(boxes * scarcity * scarcity * appraisal.camps[appraisal.rated[who].camp].box_worth)
+
+
+@rule
+def starves_a_power(scene: Scene, member: Member, spare: int, blood: int) -> bool:
+    """Whether taking this much from the Blood that it can `spare` in a turn leaves too little for one of its powers."""
+    for action in member.actions[: stats.weapon_count(member)]:
+        if spare - blood < action.limited_blood * scene.limits_costs <= spare:
+            return True
+    return False
 
 
 @rare_rule

@@ -68,11 +68,9 @@ def chances_with_blood(
     if not (likelihood and attacking | defending):
         return chances(strike, attacker_willpower, defender_willpower)
     attack, defense, hit, exceptional = strike.attack, strike.defense, 0.0, 0.0
-    for raises in range(1 + (attacking > 0)):
-        for answers in range(1 + (defending > 0)):
-            share = (likelihood if raises else 1 - likelihood * (attacking > 0)) * (
-                likelihood if answers else 1 - likelihood * (defending > 0)
-            )
+    for raises in range(2):
+        for answers in range(2):
+            share = (likelihood if raises else 1 - likelihood) * (likelihood if answers else 1 - likelihood)
             strike.attack, strike.defense = attack + raises * attacking, defense + answers * defending
             hits, excels = chances(strike, attacker_willpower, defender_willpower)
             hit, exceptional = hit + share * hits, exceptional + share * excels

@@ -255,7 +255,7 @@ def _offer_power(scene: Scene, appraisal: Appraisal, menu: Menu, index: int) -> 
 
 @rule
 def _is_outclassed(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, target: MemberId) -> bool:
-    """Whether its best weapon could attack this target twice for nothing: from as far, with as many dice, and harder."""
+    """Whether its best weapon could attack a target twice at no cost: from as far, with as many dice, and harder."""
     member, rated = scene.members[who], appraisal.rated[who]
     best = member.actions[rated.weapon]
     is_free = best.ready > 0 and best.uses == UNLIMITED and not (best.has_cost or best.radius)
@@ -370,6 +370,7 @@ def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu, quarry: Me
             _offer(scene, appraisal, menu, 1 << state.SECOND)
     for index in range(stats.weapon_count(member)):
         _offer_weapon(scene, appraisal, menu, index, quarry)
+    # A tackle deals no harm, so it must cost its target more than an attack would.
     forgone = appraisal.rated[menu.member].action_worth * _has_a_blow(menu)
     for target in menu.targets[: menu.target_count]:
         foe, at_most = scene.members[target], appraisal.weights.tackling * appraisal.rated[target].action_worth

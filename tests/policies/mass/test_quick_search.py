@@ -3,6 +3,7 @@
 import pytest
 
 from planner.core.policy import find_policy
+from planner.direction.game_plans import Setting, with_plans
 from planner.rules.mass import ground, state
 from planner.rules.mass.state import Strike
 from policies.mass.objective.odds import chances_after_a_retest
@@ -77,3 +78,21 @@ def test_no_maneuver_is_spent_on_an_enemy_who_cannot_act_anyway(stunned_until, m
 def test_a_retest_is_weighed_with_the_overbid_that_may_answer_it(attack, overbid_taken, outright, hit, exceptional):
     tests = state.Tests(all_outright=outright, overbid_taken=overbid_taken)
     assert chances_after_a_retest(Strike(attack=attack, defense=10), tests) == pytest.approx((hit, exceptional))
+
+
+@pytest.mark.parametrize("fortitude", [3, 5], ids=["seldom", "never"])
+def test_one_whose_blows_do_not_hurt_attacks_for_the_sake_of_a_maneuver_and_says_so(fortitude):
+    own = [sheet("a", weapon(pool=12), initiative=20, focus="strength"), sheet("ally", weapon(amount=5))]
+    stage = Stage(own, [sheet("b", weapon(amount=3), traits={"fortitude": fortitude})])
+    advice = find_policy("fast", "mass").decide(stage.until("a").fight.decision())
+    assert advice.choice.deed.do == state.USE
+    assert advice.reason("act", 0).startswith("With Disarm")
+
+
+@pytest.mark.parametrize(("cost", "heals"), [(1, 1), (2, 0)])
+def test_a_plan_to_spend_no_blood_on_physical_still_keeps_enough_for_a_power(cost, heals):
+    boil = {"name": "Boil", "pool": 14, "damage": "aggravated", "amount": 4, "category": "mental", "resist": "mental"}
+    own = sheet("a", boil | {"cost": {"blood": cost}}, traits={"generation": 2}, wounds={"normal": 3})
+    fight = Stage([own], [sheet("b", weapon(amount=2), kind="mortal")]).fight
+    fight.state.scene = with_plans(fight.state.scene, fight.names, {0: (Setting("raising", "none"),)})
+    assert find_policy("fast", "mass").decide(fight.decision()).choice.preparations[0].heal == heals

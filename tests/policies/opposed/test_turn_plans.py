@@ -7,6 +7,7 @@ import pytest
 
 import planner
 from planner.core.policy import BEST_FOR_ESTIMATE, find_policy
+from planner.rules.opposed import state
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents, play_out
 from policies.opposed.objective import evaluation
@@ -168,3 +169,24 @@ def test_weakest_takes_the_fewest_unmarked_boxes_in_range_and_gets_set_when_it_m
         "empty": [("reload", None)] * 2,
         "away": [("move", "whole"), ("attack", "hurt")],
     }
+
+
+def menu_of(own, foes):
+    """Each intent that a lone member weighs, with the place of its weapon."""
+    fight = lay_out(opposed([own], foes))
+    fight.begin()
+    options = Solver(Budget()).list_options(fight.state.scene, 0)[0]
+    deeds = (deed for each in options for deed in (each.declared.first, each.declared.second))
+    return {(deed.do, deed.action) for deed in deeds}
+
+
+@pytest.mark.parametrize(("keys", "weighs_it"), [({}, False), ({"shots": 1}, True), ({"uses": 5}, True)])
+def test_a_worse_weapon_is_weighed_only_if_the_best_could_run_out(keys, weighs_it):
+    own = fighter("a", gun(pool=8, **keys), arm(pool=4, name="Knife"))
+    assert ((state.ATTACK, 1) in menu_of(own, [fighter("b")])) == weighs_it
+
+
+@pytest.mark.parametrize(("health", "weighs_it"), [(1, True), (9, False)])
+def test_an_arc_is_weighed_only_if_a_share_of_its_dice_can_do_the_job(health, weighs_it):
+    foes = [fighter(name, health=health, dodge=4) for name in "bc"]
+    assert ((state.ARC, 0) in menu_of(fighter("a", gun(pool=12)), foes)) == weighs_it
