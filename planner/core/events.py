@@ -138,10 +138,14 @@ class Decided(Event, type="decision"):
         return f"{self.side} to {self.step.replace('_', ' ')}" + (f" ({by})" if by else "")
 
 
-class BoostEnds(Event, type="boost_ends", is_open=True, says="{boost} ends for {member}: {track}"):
+class BoostEnds(Event, type="boost_ends", is_open=True):
     member: str
     boost: str
     track: str
+    changed_health: bool
+
+    def __str__(self) -> str:
+        return f"{self.boost} ends for {self.member}" + (f": {self.track}" if self.changed_health else ".")
 
 
 class Leaves(Event, type="out", is_open=True):

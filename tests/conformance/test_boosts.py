@@ -33,3 +33,11 @@ def test_a_weakness_of_a_form_counts_only_in_that_form(rules):
         return next(each.wounds for each in end.members if each.name == "a")
 
     assert wounds({"lasts": 9}) == wounds({}) != wounds({"cost": {"willpower": 1}})
+
+
+@pytest.mark.parametrize("rules", ["collective", "opposed"])
+@pytest.mark.parametrize(("adds", "shows_track"), [("health", True), ("armor", False)])
+def test_the_end_of_a_boost_shows_the_track_only_if_that_changes(rules, adds, shows_track):
+    events = planner.run(fight_with(rules, {"name": "Ward", "lasts": 1, "adds": {adds: 2}}), seed=1, policies="weakest")
+    (end,) = (each for each in events if each.type == "boost_ends")
+    assert (end.track in str(end), end.for_players()) == (shows_track, "Ward ends for a.")

@@ -236,7 +236,8 @@ def read_entry(fight: Fight[Any, State], entry: Entry) -> Event:
         case entries.DECLARED:
             return _declared(fight, entry)
         case entries.BOOST_ENDS:
-            return BoostEnds(turn, names.members[who], names.boosts[who][entry.a], _track(entry))
+            health = fight.state.scene.members[who].boosts[entry.a].adds[state.HEALTH]
+            return BoostEnds(turn, names.members[who], names.boosts[who][entry.a], _track(entry), health != 0)
         case entries.ROLLED:
             return _rolled(fight, entry)
         case entries.INITIATIVE_ROLLED:

@@ -277,7 +277,8 @@ def read_entry(fight: Fight[Any, State], entry: Entry) -> Event:
         case entries.BOOSTED:
             return Boosts(turn, name, words.flagged(names.boosts[who], entry.a), reason(state.DECLARE, "boost"))
         case entries.BOOST_ENDS:
-            return BoostEnds(turn, name, names.boosts[who][entry.a], _track(entry))
+            health = scene.members[who].boosts[entry.a].adds[state.HEALTH]
+            return BoostEnds(turn, name, names.boosts[who][entry.a], _track(entry), health != 0)
         case entries.DECLARED:
             why = reason(state.DECLARE, "second" if extra == state.SECOND else "declare")
             return _declared(turn, scene, names, who, _deed(entry), extra, why)
