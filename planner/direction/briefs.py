@@ -114,7 +114,7 @@ def thrift_of(scene: BaseScene, who: MemberId, resource: int) -> float:
     """How dear it holds a store, where 1 is usual."""
     brief = brief_of(scene, who)
     price = brief.willpower_price if resource == WILLPOWER else brief.store_price
-    return brief.thrift * price * (_HELD_BACK if scene.turn <= brief.holds else 1.0)
+    return brief.thrift * (_HELD_BACK if scene.turn <= brief.holds else price)
 
 
 @rule

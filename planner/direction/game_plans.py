@@ -37,9 +37,14 @@ class Setting(NamedTuple):
         """Whether it is one of the few that change how a whole side fights."""
         return not self.members and self.knob != "priority"
 
+    @property
+    def is_a_target(self) -> bool:
+        """Whether it names the one enemy that a side, or a member, goes for."""
+        return "focus" in KNOBS[self.knob].levels[self.level].sets
+
     def replaces(self, other: "Setting") -> bool:
         """Whether adding this setting to a plan takes the other out of it."""
-        is_same_knob = self.knob == other.knob and self.subject == other.subject
+        is_same_knob = self.knob == other.knob and (self.is_a_target or self.subject == other.subject)
         return (is_same_knob or other.knob in KNOBS[self.knob].clears) and self.members in ((), other.members)
 
 

@@ -38,6 +38,8 @@ class Knob:
     """The fields of a Brief that take the knob out of the study's hands, if a temperament or an order has set them."""
     clears: tuple[str, ...] = ()
     """The knobs whose settings a new one of these takes out of a plan, since they would pull against it."""
+    is_an_opening: bool = False
+    """Whether it holds only for the first turns, and so means nothing in a fight that is under way."""
 
 
 # A temperament that says how much a member risks or spends also fixes every other way of risking or spending.
@@ -50,9 +52,9 @@ KNOBS = {
         About.ENEMY,
         {"first": Level("bring {} down first", {"focus": 1, "wanted": 1})},
         _TARGETS,
-        clears=("first", "priority", "spread", "opponent"),
+        clears=("priority", "spread", "opponent"),
     ),
-    "opponent": Knob(About.OPPONENT, {"own": Level("take on {}", {"focus": 1})}, _TARGETS, clears=("opponent",)),
+    "opponent": Knob(About.OPPONENT, {"own": Level("take on {}", {"focus": 1})}, _TARGETS),
     "priority": Knob(
         About.ENEMY,
         {"early": Level("go for {} early", {"favoured": 1}), "last": Level("leave {} until last", {"neglected": 1})},
@@ -64,17 +66,23 @@ KNOBS = {
         {
             "bold": Level("fight boldly", {"caution": 0.5}),
             "careful": Level("fight with some care", {"caution": 1.6}),
-            "wary": Level("fight warily", {**_CAUTIOUS, "relents": 1}),
+            "wary": Level("fight warily", _CAUTIOUS),
         },
         (*_RISK, "duty"),
-        clears=("pressing", "abandon"),
+        clears=("pressing", "abandon", "outlasting"),
+    ),
+    "outlasting": Knob(
+        About.MEMBER,
+        {"on": Level("fight warily while the enemy is spending Willpower or Vitae", {**_CAUTIOUS, "relents": 1})},
+        (*_RISK, "duty"),
+        clears=("pressing", "abandon", "caution"),
     ),
     # With no caution at all, a member would not run when its side's morale breaks.
     "abandon": Knob(
         About.MEMBER,
         {"on": Level("attack with no thought of safety or cost", {**_BERSERK, "caution": 0.1, "duty": ATTACKING})},
         (*_RISK, "duty", "thrift"),
-        clears=("caution", "pressing", "willpower", "stores", "shielding", "ward", "loyalty"),
+        clears=("caution", "outlasting", "pressing", "willpower", "stores", "shielding", "ward", "loyalty"),
     ),
     "pressing": Knob(About.MEMBER, {"on": Level("attack, and never defend", {"duty": ATTACKING})}, (*_RISK, "duty")),
     "waiting": Knob(
@@ -84,6 +92,7 @@ KNOBS = {
             "long": Level("open by defending for two turns", {"waits": 2}),
         },
         (*_RISK, "duty"),
+        is_an_opening=True,
     ),
     "willpower": Knob(
         About.MEMBER,
@@ -109,6 +118,7 @@ KNOBS = {
             "long": Level("hold Willpower and blood back for the first two turns", {"holds": 2}),
         },
         ("thrift",),
+        is_an_opening=True,
     ),
     "action": Knob(
         About.ACTION,

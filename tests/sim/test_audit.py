@@ -7,7 +7,7 @@ from planner.direction.game_plans import Setting
 from planner.sim.study.audit import Audit
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import Budget, PlanMix
-from planner.sim.study.neighbours import directed_plans
+from planner.sim.study.neighbours import directed_plans, restyled_plans, safe_without_an_audit
 from planner.sim.study.screening import Change, Effect
 from tests.support.pennies import HEADS, TAILS, TARGETS, Pennies, tails_in
 
@@ -78,10 +78,38 @@ def test_with_no_rounds_a_study_tries_only_the_plans_that_it_was_given():
 def test_the_directions_are_what_orders_can_say_and_nothing_else():
     ordered = [Setting("pressing", "on"), Setting("ward", "safe", (), "Ann"), Setting("priority", "last", (), "Bo")]
     others = [Setting("patience", "more"), Setting("priority", "early", (), "Bo")]
-    assert set(directed_plans(PlanMix(), ordered + others)) == set(zip(ordered))
+    found = {plan for each in (restyled_plans, directed_plans) for plan in each(PlanMix(), ordered + others)}
+    assert found == set(zip(ordered))
 
 
 def test_a_first_target_is_also_tried_with_each_temperament():
     wary, bold = Setting("caution", "wary"), Setting("caution", "bold")
     pairs = {plan for plan in directed_plans(PlanMix(), [*TARGETS, wary, bold]) if len(plan) > 1}
     assert pairs == {(HEADS, wary), (TAILS, wary)}
+
+
+def test_endless_wariness_is_left_to_the_audit_where_a_side_can_relent():
+    wary, relenting = Setting("caution", "wary"), Setting("outlasting", "on")
+    assert (safe_without_an_audit([wary]), safe_without_an_audit([wary, relenting])) == ([wary], [relenting])
+    assert set(restyled_plans(PlanMix(), [wary, relenting])) == {(wary,), (relenting,)}
+
+
+@pytest.fixture
+def starts(monkeypatch):
+    """The plans that an audit screens changes to."""
+    found = []
+    monkeypatch.setattr("planner.sim.study.audit.screen", lambda _, __, ___, plan, *rest: found.append(plan) or [])
+    return found
+
+
+def test_a_plan_is_also_screened_without_its_style(starts):
+    plan = (HEADS, Setting("abandon", "on"))
+    audited(Pennies(2), [PlanMix((plan,)), PlanMix(((HEADS,),))], sides=[0])
+    assert starts == [plan, (HEADS,)]
+
+
+@pytest.mark.parametrize(("work", "screens_again"), [(0.1, True), (0.9, False)])
+def test_the_last_of_the_work_goes_on_the_commonest_directions(starts, work, screens_again):
+    (game := Pennies(2)).work = work
+    assert tails_in(audited(game, [PlanMix()] * 2)) == pytest.approx([0.5] * 2, abs=0.06)
+    assert (len(starts) > 2) == screens_again

@@ -193,7 +193,7 @@ def test_a_plans_opening_is_what_the_side_first_declares_under_it():
 
 
 @on_collective
-@pytest.mark.parametrize("waiting", [Setting("attrition", "more"), Setting("caution", "wary")], ids=str)
+@pytest.mark.parametrize("waiting", [Setting("attrition", "more"), Setting("outlasting", "on")], ids=str)
 def test_a_side_that_waits_for_the_enemys_willpower_to_run_out_is_not_beaten_by_hoarding(waiting):
     hoarding = planner.direct(case("collective"), "B", orders=[{"keep_willpower": "all"}])
     mixes = {"A": PlanMix(((waiting,),))}

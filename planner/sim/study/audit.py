@@ -11,7 +11,13 @@ from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats
 from planner.sim.study.findings import PlanMix, pooled
-from planner.sim.study.neighbours import changes_from, directed_plans, promising_plans
+from planner.sim.study.neighbours import (
+    changes_from,
+    directed_plans,
+    promising_plans,
+    restyled_plans,
+    without_its_style,
+)
 from planner.sim.study.population import Lead, Population, blended, distinct
 from planner.sim.study.screening import screen
 from planner.sim.study.self_play import DICE, Profile
@@ -29,6 +35,8 @@ _CLEAR, _CERTAIN = 1.5, 2
 _KEPT = 0.5
 # The plans that a screening puts forward.
 _SCREENED = 3
+# After this share of the work, only the commonest directions are tried, so that the audit can at least finish those.
+_THOROUGH = 0.65
 
 
 class Audit(Population):
@@ -38,11 +46,13 @@ class Audit(Population):
             return self.mixes
         self.unit = min(int(fights), _MOST_FIGHTS)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
-        passed, unmended = 0, dict[SideId, float]()
+        passed, unmended = 0, dict[tuple[SideId, bool], float]()
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
-            lead = self._best_of(side, self._changed(side, settings[side], number) if side in settings else [])
-            unmended[side] = lead.gain * (lead.gain > max(_TOLERATED, _CLEAR * lead.error))
-            passed = 0 if unmended[side] else passed + 1
+            is_thorough = number < len(self.searching) or self.self_play.work < _THOROUGH * most_work
+            changed = self._changed(side, settings[side], number, is_thorough) if side in settings else []
+            lead = self._best_of(side, changed)
+            unmended[side, is_thorough] = lead.gain * (lead.gain > max(_TOLERATED, _CLEAR * lead.error))
+            passed = 0 if unmended[side, is_thorough] else passed + 1
             if not passed:
                 self.mixes[side] = pooled(self.mixes[side], PlanMix((lead.plan,)))
                 contending[side] += [lead.plan] * (lead.plan not in contending[side])
@@ -54,16 +64,24 @@ class Audit(Population):
             may_stop = side == self.searching[-1] or len(self.searching) > 2
             if passed == len(self.searching) or (may_stop and self.self_play.work > most_work):
                 break
-        for side, gain in unmended.items():
+        for (side, _), gain in unmended.items():
             self.mixes[side] = replace(self.mixes[side], gain=max(self.mixes[side].gain or 0.0, gain))
         return self.mixes
 
-    def _changed(self, side: SideId, settings: Sequence[Setting], number: int) -> list[GamePlan]:
-        """Every direction, and what a screening finds: the others' mixes have moved since the side last searched."""
-        mix, dice = self.mixes[side], splitmix(DICE, -number - 1)
-        priors = dict.fromkeys(changes_from(mix.likeliest, settings, is_broad=True), 0.0)
-        effects = screen(self.self_play, self.mixes, side, mix.likeliest, priors, dice, self.unit)
-        return [*promising_plans(mix.likeliest, effects)[:_SCREENED], *directed_plans(mix, settings)]
+    def _changed(self, side: SideId, settings: Sequence[Setting], number: int, is_thorough: bool) -> list[GamePlan]:
+        mix = self.mixes[side]
+        if not is_thorough:
+            return list(restyled_plans(mix, settings))
+        starts = dict.fromkeys((mix.likeliest, without_its_style(mix.likeliest)))
+        screened = [plan for start in starts for plan in self._screened(side, start, settings, number)]
+        return [*screened, *restyled_plans(mix, settings), *directed_plans(mix, settings)]
+
+    def _screened(self, side: SideId, plan: GamePlan, settings: Sequence[Setting], number: int) -> list[GamePlan]:
+        """The others' mixes have moved since the side last searched."""
+        priors, dice = dict.fromkeys(changes_from(plan, settings, is_broad=True), 0.0), splitmix(DICE, -number - 1)
+        return promising_plans(plan, screen(self.self_play, self.mixes, side, plan, priors, dice, self.unit))[
+            :_SCREENED
+        ]
 
     def _best_of(self, side: SideId, changed: Sequence[GamePlan]) -> Lead:
         """Unlike a race, this keeps every plan that may yet gain too much."""

@@ -11,7 +11,7 @@ from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.study.audit import Audit
 from planner.sim.study.findings import Budget, PlanMix
-from planner.sim.study.neighbours import candidates, changes_from, promising_plans
+from planner.sim.study.neighbours import candidates, changes_from, promising_plans, safe_without_an_audit
 from planner.sim.study.population import Population, Shares, blended
 from planner.sim.study.screening import Change, screen
 from planner.sim.study.self_play import DICE, SelfPlay
@@ -48,6 +48,7 @@ class DoubleOracle(Population):
         searching = sorted(settings, key=lambda side: (not scene.directed >> side & 1, scene.sides[side].key))
         super().__init__(self_play, mixes, searching)
         self.settings, self.effects = settings, {side: dict[Change, float]() for side in settings}
+        self.searched = {side: safe_without_an_audit(own) for side, own in settings.items()}
         self.average: Mapping[SideId, Shares] = {}
         self.gains = dict.fromkeys(settings, 0.0)
         """Of each side's last search, or 0 if that could well be luck."""
@@ -100,7 +101,7 @@ class DoubleOracle(Population):
         mix, is_screened = self.mixes[side], number == 0 or number % 2
         screened = self._screened(side, number) if is_screened else []
         opening = partial(self.self_play.opening, side)
-        others = candidates(mix, self.settings[side], self.effects[side], opening, self.unit)
+        others = candidates(mix, self.searched[side], self.effects[side], opening, self.unit)
         lead = self.take_the_best(side, chain(screened, others))
         self.mixes[side] = replace(self.mixes[side], gain=max(lead.gain, 0.0))
         self.gains[side] = lead.gain * lead.is_convincing
@@ -115,7 +116,7 @@ class DoubleOracle(Population):
         Settings for a whole side are few and matter most, so every other screening tries only those, afresh.
         """
         plan, known, is_broad = self.mixes[side].likeliest, self.effects[side], number % 4 != 1
-        changes = changes_from(plan, self.settings[side], is_broad)
+        changes = changes_from(plan, self.searched[side], is_broad)
         priors = {each: 0.0 if is_broad else _STILL_HOLDS * known.get(each, 0.0) for each in changes}
         dice = splitmix(splitmix(DICE, number + 1), self.self_play.scene.sides[side].key)
         effects = screen(self.self_play, self.mixes, side, plan, priors, dice, round(_SCREENING * self.unit))

@@ -8,13 +8,26 @@ from planner.sim.study.findings import PlanMix
 from planner.sim.study.screening import Change, Effect
 
 # Each changes how a side fights so much that other settings gain what they did not before. So does a new first target.
-_TEMPERAMENTS = (Setting("caution", "wary"), Setting("abandon", "on"))
-_STYLES = (*_TEMPERAMENTS, Setting("caution", "bold"), Setting("pressing", "on"), Setting("reserve", "all"))
+_WARY, _OUTLASTING = Setting("caution", "wary"), Setting("outlasting", "on")
+_TEMPERAMENTS = (_WARY, Setting("abandon", "on"))
+_STYLES = (
+    *_TEMPERAMENTS,
+    _OUTLASTING,
+    Setting("caution", "bold"),
+    Setting("pressing", "on"),
+    Setting("reserve", "all"),
+)
 # The other knobs, each with its level, that an order or a temperament can set.
 _ALSO_DIRECTED = {"opponent": "own", "priority": "last", "ward": "safe", "loyalty": "high", "spread": "wide"}.items()
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
 # In standard errors: how far ahead a change must look to join others.
 _PROMISING = 0.8
+
+
+def safe_without_an_audit(settings: Sequence[Setting]) -> list[Setting]:
+    """An enemy who stops spending can beat endless wariness badly, and only an audit is sure to try that."""
+    unsafe = {_WARY._replace(members=each.members) for each in settings if each.knob == _OUTLASTING.knob}
+    return [each for each in settings if each not in unsafe]
 
 
 def changes_from(plan: GamePlan, settings: Sequence[Setting], is_broad: bool) -> list[Change]:
@@ -26,18 +39,26 @@ def changes_from(plan: GamePlan, settings: Sequence[Setting], is_broad: bool) ->
 def _styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Setting]:
     """Wariness, each first target, and then the rest. Those that gained most come first."""
     styles = [each for each in settings if each in _STYLES or each.knob == "first"]
-    return sorted(styles, key=lambda each: (each != _STYLES[0], each.knob != "first", -gains.get(Change(each), 0.0)))
+    styles.sort(key=lambda each: (each.knob != "first", -gains.get(Change(each), 0.0)))
+    return sorted(styles, key=lambda each: each not in (_WARY, _OUTLASTING))
+
+
+def restyled_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
+    """Whatever a temperament, or the commonest orders to a whole side, would make of a mix. Any player tries those."""
+    return _in_styles(mix, _styles_of(settings, {}))
 
 
 def directed_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
-    """Whatever one order or temperament would make of a mix, or a first target and a temperament together.
-
-    Any player can try those.
-    """
+    """Whatever one of the other orders would make of a mix, or a first target and a temperament together."""
     others = (as_if_directed(mix.likeliest, each) for each in settings if each[:2] in _ALSO_DIRECTED)
     aimed = [as_if_directed(plan, each) for each in settings if each.knob == "first" for plan in (mix.likeliest, ())]
     pairs = product(aimed, (each for each in settings if each in _TEMPERAMENTS))
-    return chain(_in_styles(mix, _styles_of(settings, {})), others, starmap(as_if_directed, pairs))
+    return chain(others, starmap(as_if_directed, pairs))
+
+
+def without_its_style(plan: GamePlan) -> GamePlan:
+    """A style can mask what other settings would gain, as spending with abandon does any care with Blood."""
+    return tuple(each for each in plan if each not in _STYLES)
 
 
 def _in_styles(mix: PlanMix, styles: Sequence[Setting]) -> Iterator[GamePlan]:

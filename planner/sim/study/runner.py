@@ -38,14 +38,14 @@ def settings_open_to(scene: BaseScene, names: Names, side: SideId, study_model: 
     enemies = [who for who in present if are_enemies(scene, side, scene.members[who].side)]
     enemies.sort(key=lambda who: scene.sides[scene.members[who].side].key)
     groups, knobs = _groups(names, own), {who: set(study_model.knobs(scene, who)) for who in own}
-    foes = [names.members[group[0]] for group in _groups(names, enemies)]
+    allies, foes = ([names.members[group[0]] for group in each] for each in (groups, _groups(names, enemies)))
     opponents = foes if len(foes) > 1 and len(groups) * len(foes) <= _MOST_MATCH_UPS else []
 
     def targets(knob: str) -> Iterator[tuple[tuple[str, ...], str]]:
         """The members and the subject of each setting of a knob."""
         about, able = KNOBS[knob].about, [group for group in groups if knob in knobs[group[0]]]
-        if able and len(subjects := {About.ALLY: own, About.ENEMY: enemies}.get(about, [])) > 1:
-            yield from (((), names.members[group[0]]) for group in _groups(names, subjects))
+        if able and len({About.ALLY: own, About.ENEMY: enemies}.get(about, [])) > 1:
+            yield from (((), subject) for subject in (allies if about is About.ALLY else foes))
         if able and about in (About.SIDE, About.MEMBER) and (about is About.SIDE or len(able) > 1 or len(groups) == 1):
             yield (), ""
         for group in able:
@@ -59,7 +59,8 @@ def settings_open_to(scene: BaseScene, names: Names, side: SideId, study_model: 
             elif about is About.ACTION and len(names.actions[group[0]]) > 1:
                 yield from ((members, action) for action in names.actions[group[0]])
 
-    found = (Setting(knob, level, *each) for knob in KNOBS for each in targets(knob) for level in KNOBS[knob].levels)
+    in_time = [knob for knob in KNOBS if scene.turn <= 1 or not KNOBS[knob].is_an_opening]
+    found = (Setting(knob, level, *each) for knob in in_time for each in targets(knob) for level in KNOBS[knob].levels)
     return [each for each in found if members_under(each, scene, names, side)]
 
 

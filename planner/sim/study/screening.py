@@ -25,7 +25,6 @@ Flags = NDArray[np.bool_]
 # This many fights meet the same dice, so that their luck can be taken out.
 _REPEATS = 8
 _CHANGES_AT_ONCE, _MOST_OFTEN = 2.5, 0.3
-_ONE_TARGET = ("first", "opponent")
 # At least as many fights keep the plan's own target as try this many others.
 _UNTARGETED = 2
 # Successive halving: the share of the fights in each stage, and the share of the changes that are still in it.
@@ -135,7 +134,7 @@ class _Experiment:
         draws: dict[object, list[int]] = defaultdict(list)
         for place in self._kept:
             setting = self.effects[place].change.setting
-            draws[(setting.knob, setting.members) if setting.knob in _ONE_TARGET else place].append(place)
+            draws[(setting.knob, setting.members) if setting.is_a_target else place].append(place)
         for draw, places in draws.items():
             luck = splitmix(splitmix(dice, places[0]), np.arange(fights, dtype=np.uint64)) / MAX_SEED  # type: ignore[arg-type]
             # Most fights try a first target.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from planner.core.machine import are_enemies
 from planner.core.policy import QUICK_SEARCH, Advice, Decision, Kernel, Mixed, Policy, StudyModel
 from planner.core.records import part, record, rule
 from planner.core.state import MemberId
@@ -73,13 +74,15 @@ def advice(decision: Decision[Scene], workspace: Workspace, choice: Choice, stat
 
 def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from common_knobs(scene, who)
-    yield from ("attrition", "all_out")
-    if scene.turn <= 1:
-        yield from ("waiting", *["holding"] * any(scene.members[who].purse))
+    yield from ("attrition", "all_out", "waiting")
+    if any(scene.members[who].purse):
+        yield "holding"
+    if any(any(each.purse) for each in scene.members if are_enemies(scene, each.side, scene.members[who].side)):
+        yield "outlasting"
 
 
 # A large side rolls so many dice that its turns are slow to weigh.
-STUDY_MODEL = StudyModel(Kernel(choose, Workspace, searches=True), _knobs, work=1_050_000, largest=18)
+STUDY_MODEL = StudyModel(Kernel(choose, Workspace, searches=True), _knobs, work=950_000, largest=18)
 
 
 def policy() -> Policy:

@@ -291,7 +291,7 @@ def _is_running_down(scene: Scene, camp: Camp) -> bool:
 
 @rule
 def _care(scene: Scene, appraisal: Appraisal) -> float:
-    """A wary game plan waits for the enemy to run down. Past that it would only dodge until it lost."""
+    """A game plan to outlast the enemy waits for it to run down. Past that it would only dodge until it lost."""
     side, foes, care = scene.sides[scene.ask.side], appraisal.camps[THEM], appraisal.stakes.care
     if appraisal.stakes.is_directed and not (foes.is_outlasted or _is_running_down(scene, foes)):
         for who in side.roster[: side.count]:

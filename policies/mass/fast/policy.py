@@ -70,7 +70,7 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
         **dict.fromkeys(("assisting", "ward", "loyalty"), has_allies(scene, who)),
         "shielding": has_allies(scene, who) and not member.stock,
         "maneuvers": not member.stock,
-        "holding": scene.turn <= 1 and any(member.purse),
+        "holding": any(member.purse),
         "healing": member.purse[state.BLOOD],
         "raising": member.purse[state.BLOOD],
         "celerity": member.purse[state.BLOOD] and member.celerity,
