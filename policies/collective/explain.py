@@ -18,7 +18,7 @@ from policies.collective.objective.evaluation import PlanResult, chance_to_land,
 from policies.collective.objective.odds import mean_successes
 from policies.collective.objective.stances import Stance
 from policies.common.camps import THEM, US, camp_of
-from policies.common.stakes import duty_of, why_bound
+from policies.common.stakes import duty_of, why_bound, why_that_target
 
 _NEXT_TO_NOTHING = 0.05
 _BOUND_BY = ("stunned", "held", "charmed", "commanded", "raging")
@@ -192,8 +192,10 @@ class SpendReasons:
         return spends | {("mishap", who): self._mishap(who) for who in self.sufferers}
 
     def _explain(self, index: int) -> Iterator[str]:
-        spend = self.spends[index]
+        spend, foes = self.spends[index], self.appraisal.camps[THEM].members
         effect, amount = effects.bought(self.scene, spend)
+        if effect != state.PROGRESS and (aim := why_that_target(self.scene, spend.member, spend.target, foes)):
+            yield aim.strip()
         if effect == state.PROGRESS:
             made = sum(each.successes for each in self.spends[: index + 1] if each.target == spend.target)
             left = self.side.goal - self.side.progress - made

@@ -190,6 +190,11 @@ def why_bound(scene: BaseScene, stakes: Stakes, who: MemberId) -> str:
     return "Played out, that does best." if brief_of(scene, who).on_trial else "Those are its orders."
 
 
+def why_that_target(scene: BaseScene, who: MemberId, target: MemberId, enemies: MemberList) -> str:
+    """A sentence to go before an attack's odds, if an order or a game plan chose its target among several."""
+    return "That is its set target. " * (enemies.count > 1 and has(brief_of(scene, who).focus, target))
+
+
 def common_knobs(scene: BaseScene, who: MemberId) -> Iterator[str]:
     """Those that could change how this member plays."""
     member = scene.members[who]

@@ -12,7 +12,7 @@ from planner.rules.mass import attacking, challenges, ground, legality, state, s
 from planner.rules.mass.state import Choice, Deed, Form, Preparation, Scene
 from planner.rules.mass.table.views import maneuver_name
 from policies.common.camps import THEM, US
-from policies.common.stakes import why_bound
+from policies.common.stakes import why_bound, why_that_target
 from policies.mass.fast import blood, reactions
 from policies.mass.fast.reactions import Reaction
 from policies.mass.objective import evaluation, options
@@ -152,6 +152,7 @@ class Reasons:
             odds += ", counting the Blood that could be added" * self._hangs_on_blood(option)
         if maneuvers := maneuver_name(max(option.help, 0) | option.own):
             odds = f"With {maneuvers}, {odds}"
+        odds = why_that_target(self.scene, option.member, option.target, self.appraisal.camps[THEM].members) + odds
         if evaluation.boxes_after(blow, 1, wounds.boxes_left(self.scene.members[option.target])) <= 0:
             return f"{odds}, and a hit puts {name} out."
         if blow.damage:

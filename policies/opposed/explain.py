@@ -8,7 +8,7 @@ from planner.core.state import CLAWS, NOBODY, WILLPOWER, Bits, MemberId, Names
 from planner.rules.common.table.refusals import by_member
 from planner.rules.opposed import attacking, ground, intents, legality, rolls, state, stats
 from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
-from policies.common.stakes import why_bound
+from policies.common.stakes import why_bound, why_that_target
 from policies.opposed.objective import evaluation, volleys
 from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.bundles import BundleValues
@@ -100,7 +100,8 @@ class Reasons:
             pools = f"{words.dice(blows[0].dice)} against Dodge {dodge}"
             return f"{pools} could cost {self.names[deed.target]} an action, which does more than its own attacks."
         if blows:
-            return self._footwork(option.member, deed) + self._blow(blows[0])
+            aim = why_that_target(self.scene, option.member, deed.target, self.appraisal.them)
+            return aim + self._footwork(option.member, deed) + self._blow(blows[0])
         if deed.do == state.MOVE:
             return self._retreat(option, deed) if deed.way == state.AWAY else self._move(option, deed)
         if deed.do == state.GUARD:

@@ -1,5 +1,6 @@
 """What a game plan's settings make a side do."""
 
+import re
 from itertools import takewhile
 
 import pytest
@@ -85,6 +86,7 @@ def test_a_side_holds_its_willpower_back_for_so_many_turns():
         return [bool(each.willpower) for each in declared if each.member == "a"]
 
     assert (spends(), spends(Setting("holding", "long"))) == ([True] * 3, [False, False, True])
+    assert spends(Setting("holding", "long"), Setting("willpower", "free")) == [False, False, True]
 
 
 def test_settings_for_the_first_turns_are_searched_only_at_the_start():
@@ -100,3 +102,14 @@ def test_a_position_that_comes_round_after_the_first_turns_is_weighed_afresh(kno
     agents = planning(loaded, Setting(knob, "long"), Setting("pressing", "on"))
     plain = _play_plain(loaded, None, "fast", agents.study, None, 5, 0, 12, True).endings
     assert Bulk(lay_out(loaded), agents).endings(5, 12).tolist() == plain.tolist()
+
+
+@pytest.mark.parametrize("rules", ["collective", "mass", "opposed"])
+def test_a_reason_says_when_a_target_was_set_and_not_chosen(rules):
+    def set_targets(*plan):
+        loaded = scenario([member("a")], [member("bx"), member("by")]) if rules == "collective" else brawl(rules)
+        played = takewhile(lambda each: each.turn <= 1, play_out(lay_out(loaded, 2), planning(loaded, *plan)))
+        return {re.search("b[xy]", str(each))[0] for each in played if "set target" in getattr(each, "reason", "")}
+
+    assert set_targets(Setting("first", "first", (), "by"), Setting("pressing", "on")) == {"by"}
+    assert not set_targets(Setting("pressing", "on"))
