@@ -113,3 +113,8 @@ def test_the_last_of_the_work_goes_on_the_commonest_directions(starts, work, scr
     (game := Pennies(2)).work = work
     assert tails_in(audited(game, [PlanMix()] * 2)) == pytest.approx([0.5] * 2, abs=0.06)
     assert (len(starts) > 2) == screens_again
+
+
+def test_a_plan_that_has_lost_its_share_is_still_tried_under_each_order():
+    far = Setting("distance", "far")
+    assert (far, HEADS) in restyled_plans(PlanMix(((), (far,)), (1.0, 0.0)), TARGETS)

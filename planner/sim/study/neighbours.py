@@ -44,8 +44,11 @@ def _styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> li
 
 
 def restyled_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
-    """Whatever a temperament, or the commonest orders to a whole side, would make of a mix. Any player tries those."""
-    return _in_styles(mix, _styles_of(settings, {}))
+    """Whatever a temperament, or the commonest orders to a whole side, would make of each plan that it knows.
+
+    A plan that has lost its share can be the best one under an order.
+    """
+    return _in_styles(mix.plans, _styles_of(settings, {}))
 
 
 def directed_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
@@ -61,8 +64,8 @@ def without_its_style(plan: GamePlan) -> GamePlan:
     return tuple(each for each in plan if each not in _STYLES)
 
 
-def _in_styles(mix: PlanMix, styles: Sequence[Setting]) -> Iterator[GamePlan]:
-    return starmap(as_if_directed, product((*mix.played, ()), styles))
+def _in_styles(plans: Iterable[GamePlan], styles: Sequence[Setting]) -> Iterator[GamePlan]:
+    return starmap(as_if_directed, product((*plans, ()), styles))
 
 
 def candidates(
@@ -83,7 +86,7 @@ def candidates(
     def with_more(*stages: Iterable[Iterable[Setting]]) -> Iterator[GamePlan]:
         return (with_settings(plan, more) for stage in stages for more in stage for plan in (mix.likeliest, ()))
 
-    yield from _in_styles(mix, styles)
+    yield from _in_styles(mix.played, styles)
     for plan in islice(with_more(zip(broad), combinations(broad, 2), zip(settings)), 0 if None in seen else most):
         if opening(plan) not in seen:
             seen.add(opening(plan))

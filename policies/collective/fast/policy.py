@@ -82,7 +82,7 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
 
 
 # A large side rolls so many dice that its turns are slow to weigh.
-STUDY_MODEL = StudyModel(Kernel(choose, Workspace, searches=True), _knobs, work=950_000, largest=18)
+STUDY_MODEL = StudyModel(Kernel(choose, Workspace, searches=True), _knobs, work=800_000, largest=20)
 
 
 def policy() -> Policy:
