@@ -4,6 +4,7 @@ The party can always play a better sheet as it would the worse, and the enemy ca
 better. Each does so only if that wins it more fights.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from planner.analysis.planning.party import party_sides
@@ -22,7 +23,7 @@ def seems_worse(better: Sample, base: Sample) -> bool:
 
 def can_be_copied(better: Scenario, base: Scenario) -> bool:
     """Whether two builds differ in figures that a side can be shown, and not in what a member can do."""
-    return any(_shown(better, base, side) for side in range(len(base.sides)))
+    return bool(_shown(better, base, range(len(base.sides))))
 
 
 def cross_played(trials: Trials, better: Sample, base: Sample) -> tuple[Sample, Sample]:
@@ -50,7 +51,7 @@ def _copying(trials: Trials, sample: Sample, model: Sample, shown: Scenario, by_
     supposed = (
         *(each for each in own.supposed if each.side not in sides),
         *(each for each in theirs.supposed if each.side in sides),
-        *(each for side in sides for each in _shown(scenario, shown, side)),
+        *_shown(scenario, shown, sides),
     )
     study = replace(
         own, mixes={**own.mixes, **{name: theirs.mixes[name] for name in sides.values()}}, supposed=supposed
@@ -60,6 +61,8 @@ def _copying(trials: Trials, sample: Sample, model: Sample, shown: Scenario, by_
     return (max if by_party else min)(sample, trials.again(sample, study), key=lambda each: each.won.mean())
 
 
-def _shown(true: Scenario, shown: Scenario, side: int) -> list[Supposition]:
+def _shown(true: Scenario, shown: Scenario, sides: Iterable[int]) -> list[Supposition]:
     fight, like = lay_out(true), lay_out(shown)
-    return list(suppositions(fight.state.scene, like.state.scene, side)) if fight.names == like.names else []
+    if fight.names != like.names:
+        return []
+    return [each for side in sides for each in suppositions(fight.state.scene, like.state.scene, side)]

@@ -55,7 +55,7 @@ def worth_of(trials: Trials, base: Sample, sheet: Sheet, upgrades: Sequence[Upgr
 def _gain(trials: Trials, base: Sample, better: Scenario) -> Difference:
     """A dot keeps the base's game plans, unless it seems to do harm: then they cannot suit it."""
     sample = trials.quick(better, len(base), study=base.agents.study)
-    if seems_worse(sample, base) and not can_be_copied(better, base.scenario):
+    if base.agents.study and seems_worse(sample, base) and not can_be_copied(better, base.scenario):
         sample = trials.quick(better, len(base), study=trials.study(better, SHORT, start=base.agents.study))
     sample, base = cross_played(trials, sample, base)
     return sample.against(base)
