@@ -51,18 +51,29 @@ def test_with_too_few_fights_to_tell_nothing_is_changed():
     assert audited(Pennies(2), [tossing(0.0)] * 2, fights=10) == [tossing(0.0)] * 2
 
 
+class Streaks(Pennies):
+    """For heads and for tails: its wins in ten over the first 40 fights, and after them."""
+
+    def __init__(self, heads, tails):
+        super().__init__(2)
+        self.rates = {(): (5, 5, 0), (HEADS,): (*heads, 4), (TAILS,): (*tails, 1)}
+
+    def scores(self, wanted, audited=None):
+        def own(plan, fights):
+            (early, late, shift), numbers = self.rates[plan], np.arange(fights)
+            return (numbers + shift) % 10 < np.where(numbers < 40, early, late)
+
+        return {each: np.column_stack([own(each[0], fights) * 1.0] * 2) for each, fights in wanted.items()}
+
+
 def test_a_plans_early_luck_does_not_hide_one_that_truly_gains():
-    class LuckyHeads(Pennies):
-        def scores(self, wanted, audited=None):
-            def own(plan, fights):
-                early, late, shift = {(): (5, 5, 0), (HEADS,): (6, 3, 4), (TAILS,): (5, 7, 1)}[plan]
-                numbers = np.arange(fights)
-                return (numbers + shift) % 10 < np.where(numbers < 40, early, late)
-
-            return {each: np.column_stack([own(each[0], fights) * 1.0] * 2) for each, fights in wanted.items()}
-
-    mix, _ = audited(LuckyHeads(2), [PlanMix()] * 2, sides=[0])
+    mix, _ = audited(Streaks(heads=(6, 3), tails=(5, 7)), [PlanMix()] * 2, sides=[0])
     assert mix.likeliest == (TAILS,)
+
+
+def test_a_plans_early_luck_is_not_reported_as_a_gain():
+    mix, _ = audited(Streaks(heads=(9, 4), tails=(4, 4)), [PlanMix()] * 2, sides=[0], most_work=-1)
+    assert (mix.plans, mix.gain) == (((),), 0)
 
 
 def test_with_no_rounds_a_study_tries_only_the_plans_that_it_was_given():

@@ -29,6 +29,7 @@ _NO_BETTER = 0.01
 _MOST_ROUNDS = 8
 # The fights that a plan has at first, how they grow, and the most that it may come to.
 _FIRST_FIGHTS, _GROWTH, _MOST_FIGHTS = 40, 1.7, 1200
+_FIGHTS_TO_MEND = 300
 # In standard errors: the least gain that is mended, and how far from either bar a plan needs no more fights.
 _CLEAR, _CERTAIN = 1.5, 2
 # The share of the mixes that a mend leaves alone, since the new equilibrium has weaknesses of its own.
@@ -37,6 +38,10 @@ _KEPT = 0.5
 _SCREENED = 3
 # After this share of the work, only the commonest directions are tried, so that the audit can at least finish those.
 _THOROUGH = 0.65
+
+
+def _is_certain(lead: Lead) -> bool:
+    return lead.gain - _CERTAIN * lead.error > _TOLERATED
 
 
 class Audit(Population):
@@ -90,7 +95,10 @@ class Audit(Population):
         while True:
             best = max(leads := list(self._leads(side, plans, fights)), key=lambda each: each.gain)
             plans = self._unlike_the_mix(side, [each.plan for each in leads if each.at_best >= _TOLERATED], fights)
-            if not plans or fights == self.unit or best.gain - _CERTAIN * best.error > _TOLERATED:
+            if _is_certain(best):
+                # The luckiest of many plans can look certain on a few fights.
+                (best,) = self._leads(side, [best.plan], min(max(fights, _FIGHTS_TO_MEND), self.unit))
+            if not plans or fights == self.unit or _is_certain(best):
                 return best
             fights = self.unit if 2 * fights > self.unit else round(_GROWTH * fights)
 
