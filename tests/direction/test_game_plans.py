@@ -93,6 +93,12 @@ def test_settings_for_the_first_turns_are_searched_only_at_the_start():
     assert knobs_open(duel()) - knobs_open(duel(), turn=3) == {"waiting", "holding"}
 
 
+@pytest.mark.parametrize(("keys", "may_wait"), [({}, False), ({"willpower": 2}, True), ({"regenerate": 1}, True)])
+def test_a_side_may_wait_only_if_time_changes_something(keys, may_wait):
+    loaded = scenario([member("a", willpower=0)], [member("b", **{"willpower": 0} | keys)])
+    assert ("waiting" in knobs_open(loaded)) == may_wait
+
+
 @pytest.mark.xdist_group("collective")
 @pytest.mark.parametrize("knob", ["waiting", "holding"])
 def test_a_position_that_comes_round_after_the_first_turns_is_weighed_afresh(knob):

@@ -72,9 +72,17 @@ def advice(decision: Decision[Scene], workspace: Workspace, choice: Choice, stat
     return Advice(choice, status, reasons, mix=tuple(mix.values()))
 
 
+def _has_something_to_wait_for(scene: Scene) -> bool:
+    """Otherwise a wait can gain only by a quirk of the practice enemy, and a better one would punish it."""
+    changes = (any(each.purse) or each.boost_count or each.regenerate or each.arrives > 1 for each in scene.members)
+    return any(changes) or any(side.survive for side in scene.sides)
+
+
 def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from common_knobs(scene, who)
-    yield from ("attrition", "all_out", "waiting")
+    yield from ("attrition", "all_out")
+    if _has_something_to_wait_for(scene):
+        yield "waiting"
     if any(scene.members[who].purse):
         yield "holding"
     if any(any(each.purse) for each in scene.members if are_enemies(scene, each.side, scene.members[who].side)):
