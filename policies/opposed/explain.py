@@ -15,7 +15,6 @@ from policies.opposed.objective.bundles import BundleValues
 from policies.opposed.objective.evaluation import Option
 from policies.opposed.objective.forecast import BOTH_SLOTS, is_backing_away, retreats_of
 from policies.opposed.objective.harm import attack_dice, chance_to_work, dodge_dice, resisting_dice
-from policies.opposed.objective.later_turns import quarry_of
 from policies.opposed.objective.volleys import Blow
 
 _WHY = {
@@ -193,7 +192,7 @@ class Reasons:
             attackers.append(self.names[self.appraisal.guesses[index].enemy])
             index = self.appraisal.guesses[index].next
         attackers = list(dict.fromkeys(reversed(attackers)))
-        name, quarry = self.names[who], quarry_of(self.scene, self.appraisal, who)
+        name, quarry = self.names[who], self.appraisal.rated[who].quarry
         if attackers:
             foes = f"{len(attackers)} enemies" if len(attackers) > 3 else words.listed(attackers)
             dodge = dodge_dice(self.scene, self.appraisal, who, state.MELEE, 1, 0)

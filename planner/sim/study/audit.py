@@ -84,9 +84,8 @@ class Audit(Population):
     def _screened(self, side: SideId, plan: GamePlan, settings: Sequence[Setting], number: int) -> list[GamePlan]:
         """The others' mixes have moved since the side last searched."""
         priors, dice = dict.fromkeys(changes_from(plan, settings, is_broad=True), 0.0), splitmix(DICE, -number - 1)
-        return promising_plans(plan, screen(self.self_play, self.mixes, side, plan, priors, dice, self.unit))[
-            :_SCREENED
-        ]
+        effects = screen(self.self_play, self.mixes, side, plan, priors, dice, self.unit)
+        return promising_plans(plan, effects)[:_SCREENED]
 
     def _best_of(self, side: SideId, changed: Sequence[GamePlan]) -> Lead:
         """Unlike a race, this keeps every plan that may yet gain too much."""

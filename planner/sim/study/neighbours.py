@@ -7,9 +7,9 @@ from planner.direction.game_plans import GamePlan, Setting, as_if_directed, with
 from planner.sim.study.findings import PlanMix
 from planner.sim.study.screening import Change, Effect
 
-# Each changes how a side fights so much that other settings gain what they did not before. So does a new first target.
 _WARY, _OUTLASTING = Setting("caution", "wary"), Setting("outlasting", "on")
 _TEMPERAMENTS = (_WARY, Setting("abandon", "on"))
+# Each changes how a side fights so much that other settings gain what they did not before. So does a new first target.
 _STYLES = (
     *_TEMPERAMENTS,
     _OUTLASTING,
@@ -38,9 +38,11 @@ def changes_from(plan: GamePlan, settings: Sequence[Setting], is_broad: bool) ->
 
 def _styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Setting]:
     """Wariness, each first target, and then the rest. Those that gained most come first."""
-    styles = [each for each in settings if each in _STYLES or each.knob == "first"]
-    styles.sort(key=lambda each: (each.knob != "first", -gains.get(Change(each), 0.0)))
-    return sorted(styles, key=lambda each: each not in (_WARY, _OUTLASTING))
+
+    def rank(style: Setting) -> tuple[bool, bool, float]:
+        return style not in (_WARY, _OUTLASTING), style.knob != "first", -gains.get(Change(style), 0.0)
+
+    return sorted((each for each in settings if each in _STYLES or each.knob == "first"), key=rank)
 
 
 def restyled_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
