@@ -7,7 +7,7 @@ from planner.direction.game_plans import Setting
 from planner.sim.study.audit import Audit
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import Budget, PlanMix
-from planner.sim.study.neighbours import directed_plans, restyled_plans, safe_without_an_audit
+from planner.sim.study.neighbours import directed_plans, restyled_plans, unsafe_settings
 from planner.sim.study.screening import Change, Effect
 from tests.support.pennies import HEADS, TAILS, TARGETS, Pennies, tails_in
 
@@ -71,6 +71,11 @@ def test_a_plans_early_luck_does_not_hide_one_that_truly_gains():
     assert mix.likeliest == (TAILS,)
 
 
+def test_an_order_that_truly_gains_outlasts_an_unlucky_start():
+    mix, _ = audited(Streaks(heads=(4, 7), tails=(1, 1)), [PlanMix()] * 2, sides=[0])
+    assert mix.likeliest == (HEADS,)
+
+
 def test_a_plans_early_luck_is_not_reported_as_a_gain():
     mix, _ = audited(Streaks(heads=(9, 4), tails=(4, 4)), [PlanMix()] * 2, sides=[0], most_work=-1)
     assert (mix.plans, mix.gain) == (((),), 0)
@@ -101,8 +106,25 @@ def test_a_first_target_is_also_tried_with_each_temperament():
 
 def test_endless_wariness_is_left_to_the_audit_where_a_side_can_relent():
     wary, relenting = Setting("caution", "wary"), Setting("outlasting", "on")
-    assert (safe_without_an_audit([wary]), safe_without_an_audit([wary, relenting])) == ([wary], [relenting])
+    assert (unsafe_settings([wary]), unsafe_settings([wary, relenting])) == (set(), {wary})
     assert set(restyled_plans(PlanMix(), [wary, relenting])) == {(wary,), (relenting,)}
+
+
+class Hoarding(Pennies):
+    """Endless wariness gains for the second side, unless the first keeps its Willpower."""
+
+    wary, hoards = Setting("caution", "wary"), Setting("reserve", "all")
+
+    def _wins(self, profile):
+        first = 0.5 if self.wary not in profile[1] else 0.9 if self.hoards in profile[0] else 0.4
+        return np.array([first, 1 - first])
+
+
+def test_an_audit_that_runs_out_of_work_still_answers_endless_wariness():
+    settings = {0: [Hoarding.hoards], 1: [Hoarding.wary, Setting("outlasting", "on")]}
+    first, second = Audit(Hoarding(2), [PlanMix()] * 2, [0, 1]).run(settings, 1000, most_work=-1)
+    assert (Hoarding.hoards,) in first.played
+    assert second.played.get((Hoarding.wary,), 0) < 0.3
 
 
 @pytest.fixture

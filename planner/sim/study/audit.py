@@ -1,6 +1,6 @@
 """Auditing a study's mixes, to which nobody has yet replied. They are mended until no simple change gains on them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from math import ceil, sqrt
 
@@ -14,8 +14,10 @@ from planner.sim.study.findings import PlanMix, pooled
 from planner.sim.study.neighbours import (
     changes_from,
     directed_plans,
+    in_every_style,
     promising_plans,
     restyled_plans,
+    unsafe_settings,
     without_its_style,
 )
 from planner.sim.study.population import Lead, Population, blended, distinct
@@ -44,6 +46,10 @@ def _is_certain(lead: Lead) -> bool:
     return lead.gain - _CERTAIN * lead.error > _TOLERATED
 
 
+def _at_best(lead: Lead, is_likely: bool) -> float:
+    return lead.gain + _CERTAIN * lead.error if is_likely else lead.at_best
+
+
 class Audit(Population):
     def run(self, settings: Mapping[int, Sequence[Setting]], fights: float, most_work: float) -> list[PlanMix]:
         """Each side tries its known plans, and simple changes among its `settings`, in up to so many `fights`."""
@@ -54,8 +60,9 @@ class Audit(Population):
         passed, unmended = 0, dict[tuple[SideId, bool], float]()
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
             is_thorough = number < len(self.searching) or self.self_play.work < _THOROUGH * most_work
-            changed = self._changed(side, settings[side], number, is_thorough) if side in settings else []
-            lead = self._best_of(side, changed)
+            own = settings.get(side, ())
+            changed = self._changed(side, own, number, is_thorough) if side in settings else []
+            lead = self._best_of(side, changed, set(in_every_style(self.mixes[side].likeliest, own)))
             unmended[side, is_thorough] = lead.gain * (lead.gain > max(_TOLERATED, _CLEAR * lead.error))
             passed = 0 if unmended[side, is_thorough] else passed + 1
             if not passed:
@@ -67,6 +74,8 @@ class Audit(Population):
                     self.take(each, blended(before[each].played, _KEPT, self.mixes[each].played))
             # Of two sides, the second always has its turn. Among more, a round can take too long to finish.
             may_stop = side == self.searching[-1] or len(self.searching) > 2
+            # Nor does it stop on a plan that some reply may beat badly.
+            may_stop &= bool(passed) or unsafe_settings(own).isdisjoint(lead.plan)
             if passed == len(self.searching) or (may_stop and self.self_play.work > most_work):
                 break
         for (side, _), gain in unmended.items():
@@ -87,13 +96,17 @@ class Audit(Population):
         effects = screen(self.self_play, self.mixes, side, plan, priors, dice, self.unit)
         return promising_plans(plan, effects)[:_SCREENED]
 
-    def _best_of(self, side: SideId, changed: Sequence[GamePlan]) -> Lead:
-        """Unlike a race, this keeps every plan that may yet gain too much."""
+    def _best_of(self, side: SideId, changed: Sequence[GamePlan], likely: Collection[GamePlan]) -> Lead:
+        """Unlike a race, this keeps every plan that may yet gain too much.
+
+        The `likely` ones are a single order away from the side's play, so one unlucky run of fights must not end them.
+        """
         mix, fights = self.mixes[side], _FIRST_FIGHTS
         plans = list(distinct((*mix.plans, *changed), mix.plans))
         while True:
             best = max(leads := list(self._leads(side, plans, fights)), key=lambda each: each.gain)
-            plans = self._unlike_the_mix(side, [each.plan for each in leads if each.at_best >= _TOLERATED], fights)
+            hopeful = [each.plan for each in leads if _at_best(each, each.plan in likely) >= _TOLERATED]
+            plans = self._unlike_the_mix(side, hopeful, fights)
             if _is_certain(best):
                 # The luckiest of many plans can look certain on a few fights.
                 (best,) = self._leads(side, [best.plan], min(max(fights, _FIGHTS_TO_MEND), self.unit))

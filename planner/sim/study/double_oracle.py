@@ -11,7 +11,7 @@ from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.study.audit import Audit
 from planner.sim.study.findings import Budget, PlanMix
-from planner.sim.study.neighbours import candidates, changes_from, promising_plans, safe_without_an_audit
+from planner.sim.study.neighbours import candidates, changes_from, promising_plans, unsafe_settings
 from planner.sim.study.population import Population, Shares, blended
 from planner.sim.study.screening import Change, screen
 from planner.sim.study.self_play import DICE, SelfPlay
@@ -48,7 +48,8 @@ class DoubleOracle(Population):
         searching = sorted(settings, key=lambda side: (not scene.directed >> side & 1, scene.sides[side].key))
         super().__init__(self_play, mixes, searching)
         self.settings, self.effects = settings, {side: dict[Change, float]() for side in settings}
-        self.searched = {side: safe_without_an_audit(own) for side, own in settings.items()}
+        unsafe = {side: unsafe_settings(own) for side, own in settings.items()}
+        self.searched = {side: [each for each in own if each not in unsafe[side]] for side, own in settings.items()}
         self.average: Mapping[SideId, Shares] = {}
         self.gains = dict.fromkeys(settings, 0.0)
         """Of each side's last search, or 0 if that could well be luck."""

@@ -24,10 +24,9 @@ _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
 _PROMISING = 0.8
 
 
-def safe_without_an_audit(settings: Sequence[Setting]) -> list[Setting]:
+def unsafe_settings(settings: Sequence[Setting]) -> set[Setting]:
     """An enemy who stops spending can beat endless wariness badly, and only an audit is sure to try that."""
-    unsafe = {_WARY._replace(members=each.members) for each in settings if each.knob == _OUTLASTING.knob}
-    return [each for each in settings if each not in unsafe]
+    return {_WARY._replace(members=each.members) for each in settings if each.knob == _OUTLASTING.knob}
 
 
 def changes_from(plan: GamePlan, settings: Sequence[Setting], is_broad: bool) -> list[Change]:
@@ -51,6 +50,11 @@ def restyled_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePl
     A plan that has lost its share can be the best one under an order.
     """
     return _in_styles(mix.plans, _styles_of(settings, {}))
+
+
+def in_every_style(plan: GamePlan, settings: Sequence[Setting]) -> Iterator[GamePlan]:
+    """Whatever a temperament, or the commonest orders to a whole side, would make of one plan."""
+    return (as_if_directed(plan, style) for style in _styles_of(settings, {}))
 
 
 def directed_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
