@@ -12,7 +12,7 @@ from policies.opposed.fast.declare import Search
 from policies.opposed.objective import evaluation, options
 from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.evaluation import Option
-from policies.opposed.objective.harm import progress, size_up, terms_of, worth_of
+from policies.opposed.objective.harm import progress, size_up, worth_of
 from policies.opposed.objective.odds import distribution_of
 
 _TACKLE, _POWER = 0.15, 0.35
@@ -76,19 +76,23 @@ def react(scene: Scene, appraisal: Appraisal, search: Search, reaction: Deed) ->
 
 
 @rule
-def _won(scene: Scene, appraisal: Appraisal, winner: Roll, loser: MemberId, margin: int) -> float:
-    if margin <= 0 or winner.action == DODGING:
-        return 0.0
-    if scene.members[winner.member].actions[winner.action].effect:
-        return _POWER
-    terms = terms_of(scene, appraisal, winner.member, winner.action, loser)
-    return _TACKLE if winner.tackles else worth_of(progress(scene, appraisal, winner.member, terms, loser, margin))
-
-
-@rule
-def _worth_of_lead(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, lead: int) -> float:
-    taken = _won(scene, appraisal, other, own.member, -lead) * appraisal.fear
-    return _won(scene, appraisal, own, other.member, lead) - taken
+def _add_wins(
+    scene: Scene, appraisal: Appraisal, winner: Roll, loser: MemberId, leads: tuple[int, int], way: int, stake: float
+) -> None:
+    """Add what a roll's win is worth to each of the `leads`, from the least to the most. It wins in this `way`."""
+    least, most = leads
+    first, last = (max(least, 1), most) if way > 0 else (max(-most, 1), -least)
+    if winner.action == DODGING or first > last:
+        return
+    member, target = scene.members[winner.member], scene.members[loser]
+    terms = wounds.terms_of(member, member.boosted, winner.action, target, target.boosted)
+    is_a_blow = not (member.actions[winner.action].effect or winner.tackles)
+    worth = 0.0 if is_a_blow else _TACKLE if winner.tackles else _POWER
+    size_up(scene, appraisal, loser, target.boosted)
+    for margin in range(first, last + 1):
+        if is_a_blow:
+            worth = worth_of(progress(scene, appraisal, winner.member, terms, loser, margin))
+        appraisal.leads[way * margin - least] += way * stake * worth
 
 
 @rule
@@ -99,9 +103,12 @@ def _gain_from_dice(scene: Scene, appraisal: Appraisal, own: Roll, other: Roll, 
     own_spread = distribution_of(appraisal.tables, dice, own.throw.tens % 2)
     their_spread = distribution_of(appraisal.tables, theirs, other.throw.tens % 2)
     most, most_theirs, gain = 2 * dice + 1, 2 * theirs + (theirs > 0), 0.0
-    for place in range(most + most_theirs + 1):
-        lead = own.throw.successes - other.throw.successes + place - most_theirs
-        worths[place] = _worth_of_lead(scene, appraisal, own, other, lead)
+    lead = own.throw.successes - other.throw.successes
+    for place in range(len(worths)):
+        worths[place] = 0.0
+    leads, fear = (lead - most_theirs, lead + most), appraisal.weights.fear * own_stake(scene, own.member)
+    _add_wins(scene, appraisal, own, other.member, leads, 1, 1.0)
+    _add_wins(scene, appraisal, other, own.member, leads, -1, fear)
     for more in range(most + 1):
         standing, after = worths[more + most_theirs], 0.0
         if theirs:
@@ -120,10 +127,7 @@ def _gain_from_willpower(scene: Scene, appraisal: Appraisal) -> float:
     if other.member == NOBODY:
         # A grenade's roll counts against everyone in the blast.
         return 0.1 * dice
-    appraisal.fear = appraisal.weights.fear * own_stake(scene, own.member)
     reserve(appraisal.rated, scene.member_count)
-    size_up(scene, appraisal, own.member, scene.members[own.member].boosted)
-    size_up(scene, appraisal, other.member, scene.members[other.member].boosted)
     return _gain_from_dice(scene, appraisal, own, other, dice)
 
 

@@ -84,7 +84,6 @@ class Appraisal(Scratch):
     later: float = 0.0  # What a gain next turn is worth now.
     offense: float = 1.0
     caution: float = 1.0
-    fear: float = 1.0  # How much damage counts to the member who may roll again.
     leads: list[float] = numbers(4 * WILLPOWER_REROLLS + 3, 0.0)  # The worth of each lead that rerolls could leave.
     guess_count: int = 0
     us: MemberList = part(MemberList)

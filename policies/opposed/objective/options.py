@@ -297,14 +297,14 @@ def _offer_weapon(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, qu
 
 
 @rule
-def _offer_commands(scene: Scene, appraisal: Appraisal, menu: Menu) -> None:
+def _offer_commands(scene: Scene, appraisal: Appraisal, menu: Menu, forgone: float) -> None:
     side, best = scene.sides[scene.ask.side], NOBODY
     for ally in side.roster[: side.count]:
         if ally != menu.member and (
             best == NOBODY or appraisal.rated[ally].action_worth > appraisal.rated[best].action_worth
         ):
             best = ally
-    if best != NOBODY:
+    if best != NOBODY and appraisal.rated[best].action_worth >= forgone:
         _offer_one(scene, appraisal, menu, state.COMMAND, 0, best, 1 << state.FIRST)
         _offer_one(scene, appraisal, menu, state.COMPLEX_COMMAND, 0, NOBODY, BOTH_SLOTS)
 
@@ -331,7 +331,7 @@ def list_options(
         _shortlist(scene, appraisal, menu, volleys, breadth, is_focused > 0)
         menu.count = 0
         if menu.target_count or not is_focused:
-            _offer_everything(scene, appraisal, menu, appraisal.rated[who].quarry)
+            _offer_everything(scene, appraisal, menu)
         if _has_a_blow(menu):
             break
 
@@ -352,10 +352,10 @@ def _may_run(scene: Scene, appraisal: Appraisal, who: MemberId) -> bool:
 
 
 @rule
-def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu, quarry: MemberId) -> None:
-    member = scene.members[menu.member]
-    _offer_one(scene, appraisal, menu, state.GUARD, 0, NOBODY, 1 << state.FIRST)
-    _offer_commands(scene, appraisal, menu)
+def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu) -> None:
+    member, quarry = scene.members[menu.member], appraisal.rated[menu.member].quarry
+    if menu.idle_risk > 0:
+        _offer_one(scene, appraisal, menu, state.GUARD, 0, NOBODY, 1 << state.FIRST)
     if scene.mapped and quarry != NOBODY:
         intents.set_deed(menu.first, state.MOVE, 0, quarry)
         assign(menu.second, menu.first)
@@ -370,8 +370,9 @@ def _offer_everything(scene: Scene, appraisal: Appraisal, menu: Menu, quarry: Me
             _offer(scene, appraisal, menu, 1 << state.SECOND)
     for index in range(stats.weapon_count(member)):
         _offer_weapon(scene, appraisal, menu, index, quarry)
-    # A tackle deals no harm, so it must cost its target more than an attack would.
+    # A command or a tackle deals no harm, so it must stand to do more than an attack would.
     forgone = appraisal.rated[menu.member].action_worth * _has_a_blow(menu)
+    _offer_commands(scene, appraisal, menu, forgone)
     for target in menu.targets[: menu.target_count]:
         foe, at_most = scene.members[target], appraisal.weights.tackling * appraisal.rated[target].action_worth
         if at_most >= forgone and ground.is_within(
