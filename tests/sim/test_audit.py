@@ -47,6 +47,13 @@ def test_a_gain_that_is_left_when_the_work_runs_out_is_reported():
     assert [mix.gain for mix in found] == pytest.approx([0, 0.6])
 
 
+@pytest.mark.parametrize(("sides", "goes_on"), [(2, False), (3, True)])
+def test_an_audit_among_more_than_two_sides_may_go_on_for_longer(sides, goes_on):
+    (game := Pennies(sides)).work = 2
+    found = tails_in(audited(game, [tossing(0.0)] * sides, most_work=1))
+    assert (found == pytest.approx([0.5] * sides, abs=0.06)) == goes_on
+
+
 def test_with_too_few_fights_to_tell_nothing_is_changed():
     assert audited(Pennies(2), [tossing(0.0)] * 2, fights=10) == [tossing(0.0)] * 2
 

@@ -40,6 +40,8 @@ _KEPT = 0.5
 _SCREENED = 3
 # After this share of the work, only the commonest directions are tried, so that the audit can at least finish those.
 _THOROUGH = 0.65
+# Among more than two sides, each mend changes what all the others should do, so the audit may go on this much longer.
+_AMONG_MANY = 2.5
 
 
 def _is_certain(lead: Lead) -> bool:
@@ -56,6 +58,8 @@ class Audit(Population):
         if fights < _FIRST_FIGHTS:
             return self.mixes
         self.unit = min(int(fights), _MOST_FIGHTS)
+        is_among_many = len(self.searching) > 2
+        last_work = most_work * (_AMONG_MANY if is_among_many else 1)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
         passed, unmended = 0, dict[tuple[SideId, bool], float]()
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
@@ -73,10 +77,10 @@ class Audit(Population):
                 for each in self.searching:
                     self.take(each, blended(before[each].played, _KEPT, self.mixes[each].played))
             # Of two sides, the second always has its turn. Among more, a round can take too long to finish.
-            may_stop = side == self.searching[-1] or len(self.searching) > 2
+            may_stop = side == self.searching[-1] or is_among_many
             # Nor does it stop on a plan that some reply may beat badly.
             may_stop &= bool(passed) or unsafe_settings(own).isdisjoint(lead.plan)
-            if passed == len(self.searching) or (may_stop and self.self_play.work > most_work):
+            if passed == len(self.searching) or (may_stop and self.self_play.work > last_work):
                 break
         for (side, _), gain in unmended.items():
             self.mixes[side] = replace(self.mixes[side], gain=max(self.mixes[side].gain or 0.0, gain))
