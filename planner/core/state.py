@@ -99,6 +99,7 @@ class Brief:
     maneuver_price: float = 1.0
     distance: float = 1.0  # How much keeping out of reach counts.
     patience: float = 1.0  # How much later turns count.
+    retreats: float = 1.0  # How far it counts on an enemy who may back away to do so.
     urgency: float = 1.0  # How much an aim counts, its own side's or the enemy's.
     attrition: float = 1.0  # How much it counts that stores will run out.
     healing: float = 1.0

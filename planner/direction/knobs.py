@@ -153,6 +153,13 @@ KNOBS = {
             "more": Level("take the time to get set", {"patience": 2.2}),
         },
     ),
+    "retreats": Knob(
+        About.SIDE,
+        {
+            "doubted": Level("expect the enemy to stand its ground", {"retreats": 0.3}),
+            "expected": Level("expect the enemy to back away from a blow", {"retreats": 1.65}),
+        },
+    ),
     "attrition": Knob(
         About.SIDE,
         {

@@ -13,6 +13,7 @@ from planner.sim.one_fight import Agents, play_out
 from planner.sim.study.findings import PlanMix, Study
 from planner.sim.study.runner import settings_open_to
 from tests.support.building import attack, document, member, read, scenario
+from tests.support.opposed import fighter, grenade, gun, opposed
 
 
 def planning(loaded, *plan):
@@ -87,6 +88,30 @@ def test_a_side_holds_its_willpower_back_for_so_many_turns():
 
     assert (spends(), spends(Setting("holding", "long"))) == ([True] * 3, [False, False, True])
     assert spends(Setting("holding", "long"), Setting("willpower", "free")) == [False, False, True]
+
+
+def deeds(loaded, *plan):
+    return [each.do for each in events(loaded, planning(loaded, *plan), "declare", 1) if each.member == "a"]
+
+
+@pytest.mark.parametrize(
+    ("level", "gap", "usual", "planned"),
+    [("doubted", 2, ["attack", "move"], ["attack"]), ("expected", 8, ["move_and_strike"], ["move"])],
+)
+def test_a_plan_says_whether_to_count_on_a_gunman_to_back_away(level, gap, usual, planned):
+    loaded = opposed([fighter("a", at=[0, 0], initiative=5)], [fighter("b", gun(), at=[gap, 0], initiative=1)])
+    assert (deeds(loaded), deeds(loaded, Setting("retreats", level))) == (usual, planned)
+
+
+def test_retreats_are_searched_only_on_a_map():
+    mapped = opposed([fighter("a", at=[0, 0])], [fighter("b", at=[5, 0])])
+    assert ["retreats" in knobs_open(each) for each in (mapped, brawl("opposed"))] == [True, False]
+
+
+def test_a_patient_member_readies_a_grenade_that_it_would_not_wait_for():
+    own = fighter("a", grenade(pool=8), gun(pool=4), at=[0, 0], initiative=5)
+    loaded = opposed([own], [fighter("b", gun(), at=[12, 0], initiative=1)])
+    assert (deeds(loaded), deeds(loaded, Setting("patience", "more"))) == (["attack"], ["ready"])
 
 
 def test_settings_for_the_first_turns_are_searched_only_at_the_start():

@@ -70,7 +70,7 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     if has_allies(scene, who):
         yield from ("ward", "loyalty")
     if scene.mapped:
-        yield "distance"
+        yield from ("distance", "retreats")
 
 
 STUDY_MODEL = StudyModel(Kernel(_choose, Workspace, searches=True), _knobs, work=1_500_000)

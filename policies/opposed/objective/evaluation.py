@@ -93,7 +93,9 @@ def _chance_to_catch(
         if_it_stays = ground.is_within(foe, member.x, member.y, reach + member.speed)
     else:
         if_it_stays = ground.is_within(foe, option.x, option.y, reach)
-    goes = appraisal.weights.retreating if is_backing_away(appraisal.rated[enemy]) else appraisal.weights.advancing
+    goes = appraisal.weights.advancing
+    if is_backing_away(appraisal.rated[enemy]):
+        goes = min(appraisal.weights.retreating * brief_of(scene, option.member).retreats, 1.0)
     return goes * if_it_goes + (1 - goes) * if_it_stays
 
 

@@ -157,4 +157,5 @@ def worth_of_readying(scene: Scene, appraisal: Appraisal, who: MemberId, deed: D
     for target in appraisal.them.members[: appraisal.them.count]:
         if legality.is_in_blast(scene, who, deed, target):
             total += usual_harm(scene, appraisal, who, deed.action, target, 0) * stake_on(appraisal, target)
-    return _later(scene, appraisal, who) * (appraisal.weights.readying * total - appraisal.rated[who].action_worth)
+    still_there = min(appraisal.weights.readying * brief_of(scene, who).patience, 1.0)
+    return _later(scene, appraisal, who) * (still_there * total - appraisal.rated[who].action_worth)
