@@ -47,11 +47,17 @@ def test_a_gain_that_is_left_when_the_work_runs_out_is_reported():
     assert [mix.gain for mix in found] == pytest.approx([0, 0.6])
 
 
-@pytest.mark.parametrize(("sides", "goes_on"), [(2, False), (3, True)])
-def test_an_audit_among_more_than_two_sides_may_go_on_for_longer(sides, goes_on):
-    (game := Pennies(sides)).work = 2
+@pytest.mark.parametrize(("sides", "work", "goes_on"), [(2, 1.2, True), (2, 2, False), (3, 2, True), (3, 3, False)])
+def test_an_audit_goes_on_past_its_work_while_gains_are_large_and_longest_among_many(sides, work, goes_on):
+    (game := Pennies(sides)).work = work
     found = tails_in(audited(game, [tossing(0.0)] * sides, most_work=1))
-    assert (found == pytest.approx([0.5] * sides, abs=0.06)) == goes_on
+    assert (found == pytest.approx([0.5] * sides, abs=0.1)) == goes_on
+
+
+def test_a_small_gain_does_not_stretch_an_audit():
+    (game := Pennies(2)).work = 1.2
+    start = [tossing(0.37), tossing(0.5)]
+    assert audited(game, start, most_work=1) == audited(game, start, most_work=-1) != audited(game, start, most_work=2)
 
 
 def test_with_too_few_fights_to_tell_nothing_is_changed():

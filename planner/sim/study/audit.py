@@ -40,8 +40,9 @@ _KEPT = 0.5
 _SCREENED = 3
 # After this share of the work, only the commonest directions are tried, so that the audit can at least finish those.
 _THOROUGH = 0.65
-# Among more than two sides, each mend changes what all the others should do, so the audit may go on this much longer.
-_AMONG_MANY = 2.5
+# A mend leaves part of a gain, so after one this large the work may be stretched: by so much for two sides, and by
+# more among more, where each mend changes what all the others should do.
+_LARGE, _STRETCH, _STRETCH_AMONG_MANY = 0.1, 1.5, 2.5
 
 
 def _is_certain(lead: Lead) -> bool:
@@ -59,7 +60,7 @@ class Audit(Population):
             return self.mixes
         self.unit = min(int(fights), _MOST_FIGHTS)
         is_among_many = len(self.searching) > 2
-        last_work = most_work * (_AMONG_MANY if is_among_many else 1)
+        stretch, last_gains = _STRETCH_AMONG_MANY if is_among_many else _STRETCH, dict.fromkeys(self.searching, 1.0)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
         passed, unmended = 0, dict[tuple[SideId, bool], float]()
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
@@ -67,8 +68,9 @@ class Audit(Population):
             own = settings.get(side, ())
             changed = self._changed(side, own, number, is_thorough) if side in settings else []
             lead = self._best_of(side, changed, set(in_every_style(self.mixes[side].likeliest, own)))
-            unmended[side, is_thorough] = lead.gain * (lead.gain > max(_TOLERATED, _CLEAR * lead.error))
-            passed = 0 if unmended[side, is_thorough] else passed + 1
+            is_a_gain = lead.gain > max(_TOLERATED, _CLEAR * lead.error)
+            unmended[side, is_thorough] = last_gains[side] = lead.gain * is_a_gain
+            passed = 0 if is_a_gain else passed + 1
             if not passed:
                 self.mixes[side] = pooled(self.mixes[side], PlanMix((lead.plan,)))
                 contending[side] += [lead.plan] * (lead.plan not in contending[side])
@@ -80,6 +82,7 @@ class Audit(Population):
             may_stop = side == self.searching[-1] or is_among_many
             # Nor does it stop on a plan that some reply may beat badly.
             may_stop &= bool(passed) or unsafe_settings(own).isdisjoint(lead.plan)
+            last_work = most_work * (stretch if max(last_gains.values()) > _LARGE else 1)
             if passed == len(self.searching) or (may_stop and self.self_play.work > last_work):
                 break
         for (side, _), gain in unmended.items():
