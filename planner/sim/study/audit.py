@@ -60,7 +60,9 @@ class Audit(Population):
             return self.mixes
         self.unit = min(int(fights), _MOST_FIGHTS)
         is_among_many = len(self.searching) > 2
-        stretch, last_gains = _STRETCH_AMONG_MANY if is_among_many else _STRETCH, dict.fromkeys(self.searching, 1.0)
+        stretch = _STRETCH_AMONG_MANY if is_among_many else _STRETCH
+        # A side that has not had its turn may have anything to gain.
+        last_gains = dict.fromkeys(self.searching, 1.0)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
         passed, unmended = 0, dict[tuple[SideId, bool], float]()
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
