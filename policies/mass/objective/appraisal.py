@@ -3,7 +3,7 @@
 from planner.core.boosts import can_afford
 from planner.core.dice import digest, splitmix
 from planner.core.records import assign, numbers, part, record, reserve, rows, rule
-from planner.core.state import WILLPOWER, MemberId
+from planner.core.state import WILLPOWER, ActionId, MemberId
 from planner.direction.briefs import side_brief
 from planner.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.mass import challenges, legality, stats, wounds
@@ -104,7 +104,8 @@ class RatedMember:
     time: float = 0.0
     health: int = 1
     mends: float = 0.0  # The boxes that it is expected to heal.
-    reach: int = 0  # Of its main action.
+    action: ActionId = 0  # Its main one.
+    reach: int = 0  # Of that.
     life: float = 0.0  # The turns that it can expect to fight on.
     counted: list[int] = numbers(_DELAYS_KEPT)
     delays: list[float] = numbers(_DELAYS_KEPT, 0.0)  # For the counts of boxes that were last asked about.
@@ -251,8 +252,9 @@ def _list_camps(scene: Scene, appraisal: Appraisal) -> None:
         drop_the_fallen(scene, camp.members)
         camp.has_willpower_powers, camp.can_weaken, camp.is_undodged = 0, 0, 0
         for who in camp.members.members[: camp.members.count]:
-            member, appraisal.rated[who].camp = scene.members[who], index
-            appraisal.rated[who].reach = member.actions[max(main_action(scene, who), 0)].reach if scene.mapped else 0
+            member, rated = scene.members[who], appraisal.rated[who]
+            rated.camp, rated.action = index, max(main_action(scene, who), 0)
+            rated.reach = member.actions[rated.action].reach if scene.mapped else 0
             for each in member.actions[: stats.weapon_count(member)]:
                 camp.has_willpower_powers |= each.resists_with_willpower
                 camp.can_weaken |= each.effect == WEAKEN

@@ -5,8 +5,8 @@ from planner.core.records import rare_rule, rule
 from planner.core.state import NOBODY, SENSES, Bits, MemberId
 from planner.limits import MAX_TURNS
 from planner.rules.mass import challenges, ground, legality, state, stats, wounds
-from planner.rules.mass.state import Action, Member, Scene
-from policies.mass.objective.appraisal import Appraisal, Weights
+from planner.rules.mass.state import Action, Scene
+from policies.mass.objective.appraisal import Appraisal
 
 FOR_GOOD = 1.0 * MAX_TURNS
 """The turns lost by one who can do no more harm in this fight."""
@@ -17,21 +17,22 @@ _SET_ALIGHT = 1.0
 
 @rule
 def turns_lost_to_maneuvers(
-    scene: Scene, weights: Weights, attacker: Member, defender: Member, maneuvers: Bits
+    scene: Scene, appraisal: Appraisal, user: MemberId, who: MemberId, maneuvers: Bits
 ) -> float:
-    """Were they to work. One who is stunned past this turn has none left to lose."""
-    lost = 0.0
+    """Were they to work. One who is stunned past this turn loses none, and nor does one whose main action goes on."""
+    attacker, defender, weights, lost = scene.members[user], scene.members[who], appraisal.weights, 0.0
     if defender.stunned_until > scene.turn:
         return lost
     if maneuvers & state.BLINDING and not (defender.blind or stat(defender, defender.form.boosts, SENSES)):
         can_go_on = legality.can_pay_for_maneuver(defender, state.FIGHTING_BLIND, 0)
         lost = weights.blinding * (0.4 if can_go_on else 1.0) * (2.5 if wounds.has_wound_penalty(defender) else 1.0)
-    if maneuvers & state.GRAPPLE and attacker.holding == NOBODY and defender.held_by == NOBODY:
+    main, can_hold = appraisal.rated[who].action, attacker.holding == NOBODY and defender.held_by == NOBODY
+    if maneuvers & state.GRAPPLE and can_hold and defender.actions[main].category == state.PHYSICAL:
         is_stronger = stats.wrestling_pool(defender) > stats.wrestling_pool(attacker)
         lost = max(
             lost, weights.grappling * (1.5 if wounds.has_wound_penalty(defender) else 0.4 if is_stronger else 0.9)
         )
-    if maneuvers & state.DISARM:
+    if maneuvers & state.DISARM and challenges.weapon_in_hand(defender) == main:
         lost = max(lost, weights.disarming * (0.8 if stats.weapon_count(defender) == 1 else 0.5))
     if maneuvers & state.KNOCK_DOWN and not defender.prone:
         lost += weights.flooring * (1.0 if scene.mapped else 0.1)
@@ -53,8 +54,7 @@ def turns_lost_to_power(scene: Scene, appraisal: Appraisal, user: MemberId, acti
         return 0.0 if legality.is_commanded(scene, target) else turns * share
     if action.effect == state.BLIND or action.effect == state.HOLD_FAST:
         maneuver = state.BLINDING if action.effect == state.BLIND else state.GRAPPLE
-        lost = turns_lost_to_maneuvers(scene, appraisal.weights, scene.members[user], target, maneuver)
-        return appraisal.weights.hindering * lost
+        return appraisal.weights.hindering * turns_lost_to_maneuvers(scene, appraisal, user, who, maneuver)
     if action.effect == state.DRAIN or legality.bar_on_harming(scene, target, user):
         return 0.0
     others, foes = 0, appraisal.camps[1 - rated.camp].members

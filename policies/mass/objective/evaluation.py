@@ -90,7 +90,7 @@ def most_from_maneuver(scene: Scene, appraisal: Appraisal, user: MemberId, who: 
     """A bound on what a maneuver adds to a hit. Unless it fells, it takes only turns, and never adds to the damage."""
     if maneuver & FELLING:
         return 1.0 * DISOBEYING
-    lost = turns_lost_to_maneuvers(scene, appraisal.weights, scene.members[user], scene.members[who], maneuver)
+    lost = turns_lost_to_maneuvers(scene, appraisal, user, who, maneuver)
     worth = _scale(appraisal, who) * appraisal.weights.lost_turn * appraisal.rated[who].weight * lost
     return (worth + _harm_in_turns(appraisal, who, lost)) * stake_in(appraisal.stakes, who)
 
@@ -113,11 +113,7 @@ def read_blow(
     blow.exceptional_damage = strike.exceptional_normal + strike.exceptional_aggravated
     blow.fells = int(strike.maneuvers & FELLING != 0)
     blow.grounds = int(strike.maneuvers & (state.KNOCK_DOWN | state.GRAPPLE) != 0)
-    blow.lost_turns = (
-        turns_lost_to_maneuvers(scene, appraisal.weights, attacker, defender, strike.maneuvers)
-        if strike.maneuvers
-        else 0.0
-    )
+    blow.lost_turns = turns_lost_to_maneuvers(scene, appraisal, user, who, strike.maneuvers) if strike.maneuvers else 0.0
     if (action.effect > state.AGGRAVATED) | (action.drain | action.burns > 0):
         blow.lost_turns = max(blow.lost_turns, turns_lost_to_effects(scene, appraisal, user, action, who))
 
