@@ -113,7 +113,9 @@ def read_blow(
     blow.exceptional_damage = strike.exceptional_normal + strike.exceptional_aggravated
     blow.fells = int(strike.maneuvers & FELLING != 0)
     blow.grounds = int(strike.maneuvers & (state.KNOCK_DOWN | state.GRAPPLE) != 0)
-    blow.lost_turns = turns_lost_to_maneuvers(scene, appraisal, user, who, strike.maneuvers) if strike.maneuvers else 0.0
+    blow.lost_turns = 0.0
+    if strike.maneuvers:
+        blow.lost_turns = turns_lost_to_maneuvers(scene, appraisal, user, who, strike.maneuvers)
     if (action.effect > state.AGGRAVATED) | (action.drain | action.burns > 0):
         blow.lost_turns = max(blow.lost_turns, turns_lost_to_effects(scene, appraisal, user, action, who))
 

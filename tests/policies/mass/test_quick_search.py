@@ -64,6 +64,12 @@ def test_no_maneuver_is_spent_on_an_enemy_who_cannot_act_anyway(stunned_until, m
     assert choice_of(stage.declare("a", "b")).maneuver == maneuver
 
 
+def test_no_disarm_or_hold_is_spent_on_an_enemy_who_fights_with_its_mind():
+    caster = sheet("b", weapon(pool=2), weapon("brawl", 14, "Agony", amount=4, category="mental", resist="mental"))
+    stage = Stage([sheet("a", weapon(pool=11), focus="dexterity", initiative=20)], [caster])
+    assert not choice_of(stage.declare("a", "b")).maneuver & (state.DISARM | state.GRAPPLE)
+
+
 @pytest.mark.parametrize(
     ("attack", "overbid_taken", "outright", "hit", "exceptional"),
     [
