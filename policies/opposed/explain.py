@@ -132,7 +132,7 @@ class Reasons:
 
     def _footwork(self, who: MemberId, deed: Deed) -> str:
         if deed.way == state.AWAY:
-            return "It keeps out of reach. "
+            return f"It outranges {self.names[deed.target]}, so it backs away. "
         rated, weapon = self.appraisal.rated[deed.target], self.scene.members[who].actions[deed.action].weapon
         if not rated.moves or weapon > state.MELEE:
             return ""
