@@ -6,13 +6,16 @@ from itertools import takewhile
 import pytest
 
 import planner
-from planner.direction.game_plans import Setting, with_settings
+from planner.core.policy import find_policy
+from planner.direction.game_plans import Setting, with_plans, with_settings
+from planner.rules.mass.state import DROPPED, PICK_UP, USE
 from planner.rules.registry import lay_out
 from planner.sim.many_fights import Bulk, _play_plain
 from planner.sim.one_fight import Agents, play_out
 from planner.sim.study.findings import PlanMix, Study
 from planner.sim.study.runner import settings_open_to
 from tests.support.building import attack, document, member, read, scenario
+from tests.support.mass import Stage, mass, sheet, weapon
 from tests.support.opposed import fighter, grenade, gun, opposed
 
 
@@ -112,6 +115,19 @@ def test_a_patient_member_readies_a_grenade_that_it_would_not_wait_for():
     own = fighter("a", grenade(pool=8), gun(pool=4), at=[0, 0], initiative=5)
     loaded = opposed([own], [fighter("b", gun(), at=[12, 0], initiative=1)])
     assert (deeds(loaded), deeds(loaded, Setting("patience", "more"))) == (["attack"], ["ready"])
+
+
+def test_patience_is_searched_in_mass_combat_only_where_a_weapon_can_be_dropped():
+    fights = (mass([sheet("a", weapon(kind))], [sheet("b")]) for kind in ("melee", "brawl"))
+    assert ["patience" in knobs_open(each) for each in fights] == [True, False]
+
+
+@pytest.mark.parametrize(("plan", "deed"), [((), PICK_UP), ((Setting("patience", "less"),), USE)])
+def test_an_impatient_member_punches_and_leaves_its_blade_on_the_ground(plan, deed):
+    stage = Stage([sheet("a", initiative=9)], [sheet("b", traits={"dodge": 3}, initiative=1)])
+    stage["a"].actions[0].readiness = DROPPED
+    stage.fight.state.scene = with_plans(stage.scene, stage.fight.names, {0: plan})
+    assert find_policy("fast", "mass").decide(stage.until("a").fight.decision()).choice.deed.do == deed
 
 
 def test_settings_for_the_first_turns_are_searched_only_at_the_start():

@@ -155,7 +155,7 @@ def _should_rearm(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: 
     options.weigh_blow(scene, appraisal, scratch, scratch.threat, target)
     armed = appraisal.weights.rearming * evaluation.worth_of_blow(scene, appraisal, target, scratch.blow)
     rounds = appraisal.rated[who].life * rounds_of(member)
-    return armed * rounds > option.worth * (rounds + 1)
+    return armed * rounds * brief_of(scene, who).patience > option.worth * (rounds + 1)
 
 
 @rule

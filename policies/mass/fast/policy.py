@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from planner.core.policy import BY_THE_ODDS, QUICK_SEARCH, Advice, Decision, Kernel, Policy, StudyModel
 from planner.core.records import part, record, rule
-from planner.core.state import MemberId
+from planner.core.state import NOBODY, MemberId
 from planner.rules.mass import state
+from planner.rules.mass.challenges import weapon_in_hand
+from planner.rules.mass.legality import is_disarmed
 from planner.rules.mass.state import Choice, Scene
 from policies.common.stakes import common_knobs, has_allies
 from policies.mass.basic_moves import pass_on_everything
@@ -70,6 +72,7 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
         **dict.fromkeys(("assisting", "ward", "loyalty"), has_allies(scene, who)),
         "shielding": has_allies(scene, who) and not member.stock,
         "maneuvers": not member.stock,
+        "patience": weapon_in_hand(member) != NOBODY or is_disarmed(member),
         "holding": any(member.purse),
         "healing": member.purse[state.BLOOD],
         "raising": member.purse[state.BLOOD],
