@@ -7,7 +7,7 @@ from planner.direction.game_plans import Setting
 from planner.sim.study.audit import Audit
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import Budget, PlanMix
-from planner.sim.study.neighbours import directed_plans, restyled_plans, unsafe_settings
+from planner.sim.study.neighbours import directed_plans, plans_with_a_ban, restyled_plans, unsafe_settings
 from planner.sim.study.screening import Change, Effect
 from tests.support.pennies import HEADS, TAILS, TARGETS, Pennies, tails_in
 
@@ -115,6 +115,32 @@ def test_a_first_target_is_also_tried_with_each_temperament():
     wary, bold = Setting("caution", "wary"), Setting("caution", "bold")
     pairs = {plan for plan in directed_plans(PlanMix(), [*TARGETS, wary, bold]) if len(plan) > 1}
     assert pairs == {(HEADS, wary), (TAILS, wary)}
+
+
+class Tempting(Pennies):
+    """The first side loses by a power of its own, and gains only by a plan that has just these settings."""
+
+    def __init__(self, settings):
+        super().__init__(2)
+        self.best = set(settings)
+
+    def _wins(self, profile):
+        return np.array([0.7, 0.3] if set(profile[0]) == self.best else [0.5, 0.5])
+
+
+@pytest.mark.parametrize(
+    "ban", [Setting("action", "unused", ("a",), "Mesmerize"), Setting("boost", "kept", ("a",), "Crinos")]
+)
+@pytest.mark.parametrize("rest", [(), (HEADS,), (TAILS,), (HEADS, Setting("caution", "wary"))])
+def test_a_power_that_does_its_own_side_harm_is_left_unused(ban, rest):
+    settings = {0: [ban, Setting("caution", "wary")]}
+    mix, _ = Audit(Tempting([*rest, ban]), [tossing(0.4), PlanMix()], [0]).run(settings, 1000, 1)
+    assert mix.likeliest == (*rest, ban)
+
+
+def test_a_rare_plan_is_not_tried_with_each_ban():
+    ban = Setting("boost", "kept", (), "Crinos")
+    assert set(plans_with_a_ban(tossing(0.1), [ban, *TARGETS])) == {(HEADS, ban), (ban,)}
 
 
 def test_endless_wariness_is_left_to_the_audit_where_a_side_can_relent():

@@ -15,6 +15,7 @@ from planner.sim.study.neighbours import (
     changes_from,
     directed_plans,
     in_every_style,
+    plans_with_a_ban,
     promising_plans,
     restyled_plans,
     unsafe_settings,
@@ -97,7 +98,8 @@ class Audit(Population):
             return list(restyled_plans(mix, settings))
         starts = dict.fromkeys((mix.likeliest, without_its_style(mix.likeliest)))
         screened = [plan for start in starts for plan in self._screened(side, start, settings, number)]
-        return [*screened, *restyled_plans(mix, settings), *directed_plans(mix, settings)]
+        kinds = (restyled_plans, directed_plans, plans_with_a_ban)
+        return [*screened, *(plan for kind in kinds for plan in kind(mix, settings))]
 
     def _screened(self, side: SideId, plan: GamePlan, settings: Sequence[Setting], number: int) -> list[GamePlan]:
         """The others' mixes have moved since the side last searched."""

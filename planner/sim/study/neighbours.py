@@ -19,6 +19,8 @@ _STYLES = (
 )
 # The other knobs, each with its level, that an order or a temperament can set.
 _ALSO_DIRECTED = {"opponent": "own", "priority": "last", "ward": "safe", "loyalty": "high", "spread": "wide"}.items()
+_BANS = {"action": "unused", "boost": "kept"}.items()
+_MAIN_SHARE = 0.25
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
 # In standard errors: how far ahead a change must look to join others.
 _PROMISING = 0.8
@@ -63,6 +65,16 @@ def directed_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePl
     aimed = [as_if_directed(plan, each) for each in settings if each.knob == "first" for plan in (mix.likeliest, ())]
     pairs = product(aimed, (each for each in settings if each in _TEMPERAMENTS))
     return chain(others, starmap(as_if_directed, pairs))
+
+
+def plans_with_a_ban(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
+    """Going without one action or boost, so that a sheet does no worse for having it.
+
+    The side's main plans may have been built round its use, so the default plan and a wary one go without it too.
+    """
+    starts = [mix.likeliest, *(plan for plan, share in mix.played.items() if share >= _MAIN_SHARE), ()]
+    starts += [as_if_directed(mix.likeliest, _WARY)] * (_WARY in settings)
+    return starmap(as_if_directed, product(starts, (each for each in settings if each[:2] in _BANS)))
 
 
 def without_its_style(plan: GamePlan) -> GamePlan:
