@@ -45,9 +45,15 @@ def _weakened_by(member: MemberRecord, boosts: Bits) -> Bits:
 
 
 @rule
+def weaknesses_of(member: MemberRecord, boosts: Bits) -> Bits:
+    """The tags that a member is weak to, with those of the form that it is in."""
+    return member.weak_to | (_weakened_by(member, boosts) if boosts else 0)
+
+
+@rule
 def is_weak_to(member: MemberRecord, boosts: Bits, tags: Bits) -> bool:
-    """Whether one of an action's tags is a weakness of the member, or of the form that it is in."""
-    return tags != 0 and tags & (member.weak_to | (_weakened_by(member, boosts) if boosts else 0)) != 0
+    """Whether one of an action's tags is a weakness of the member."""
+    return tags != 0 and tags & weaknesses_of(member, boosts) != 0
 
 
 @rare_rule

@@ -100,13 +100,22 @@ def has_wards(scene: BaseScene, who: MemberId) -> bool:
 
 
 @rule
+def has_mercy(brief: Brief) -> bool:
+    """Whether it would rather not kill someone, by its temperament or by order."""
+    spared = 0
+    for word in range(len(brief.spared)):
+        spared |= brief.spared[word]
+    return spared != 0 or brief.mercy > 0
+
+
+@rule
 def has_orders(scene: BaseScene, who: MemberId) -> bool:
     """Whether an order, or its mercy, rules out any of a member's moves."""
     brief = brief_of(scene, who)
     limits = brief.duty | brief.stays | brief.reserve | brief.banned | brief.eager_boosts | brief.kept_boosts
     for word in range(len(brief.wards)):
-        limits |= brief.shunned[word] | brief.spared[word] | brief.focus[word] | brief.wards[word]
-    return limits != 0 or brief.mercy > 0
+        limits |= brief.shunned[word] | brief.focus[word] | brief.wards[word]
+    return limits != 0 or has_mercy(brief)
 
 
 @rule

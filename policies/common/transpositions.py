@@ -12,7 +12,7 @@ from planner.core.state import BaseScene, Flag
 from planner.direction.briefs import brief_of, side_brief
 from policies.common.camps import MemberList, clear_list
 
-_NO_KEY = -1
+NO_KEY = -1
 # Four numbers of this many bits fit in a figure exactly.
 _BITS = 13
 _SPAN = 1 << _BITS
@@ -20,7 +20,7 @@ _SPAN = 1 << _BITS
 
 @record
 class CacheEntry:
-    key: int = _NO_KEY
+    key: int = NO_KEY
     figure: float = 0.0
 
 
@@ -63,11 +63,11 @@ class SmallTable(TranspositionTable):
 
 
 @rule
-def entry_for(cache: Any, key: int) -> CacheEntry:
+def entry_for(cache: Any, key: int) -> Any:
     """If its key is another, the caller works the figure out, and then sets both."""
-    entry: CacheEntry = cache.entries[key & (len(cache.entries) - 1) if is_compiled() else 0]
+    entry = cache.entries[key & (len(cache.entries) - 1) if is_compiled() else 0]
     if not is_compiled():
-        entry.key = _NO_KEY
+        entry.key = NO_KEY
     return entry
 
 
@@ -102,8 +102,20 @@ def cached_int(cache: TranspositionTable, value: int) -> int:
 
 @rule
 def cached_four(cache: TranspositionTable, a: int, b: int, c: int, d: int) -> tuple[int, int, int, int]:
-    """In one figure. Each must be within 4,095 of zero."""
-    word = cached_int(cache, _placed(a, 0) + _placed(b, 1) + _placed(c, 2) + _placed(d, 3))
+    """The same as `cached`, for four numbers in one figure."""
+    return four_in(cached(cache, figure_of(a, b, c, d)))
+
+
+@rule
+def figure_of(a: int, b: int, c: int, d: int) -> float:
+    """Four numbers as one figure. Each must be within 4,095 of zero."""
+    return 1.0 * (_placed(a, 0) + _placed(b, 1) + _placed(c, 2) + _placed(d, 3))
+
+
+@rule
+def four_in(figure: float) -> tuple[int, int, int, int]:
+    """The numbers that `figure_of` was given."""
+    word = int(figure)
     return _part(word, 0), _part(word, 1), _part(word, 2), _part(word, 3)
 
 

@@ -112,7 +112,7 @@ class Reasons:
             target=self.names[deed.target] if deed.do == state.COMMAND else "",
             allies=words.counted(self.scene.sides[member.side].count - 1, "ally", "allies"),
             weapon=has_weapon and self.all_names.actions[who][deed.action],
-            dice=has_weapon and words.dice(attack_dice(self.scene, self.appraisal, who, deed.action, 0)),
+            dice=has_weapon and words.dice(attack_dice(self.appraisal, who, deed.action, 0)),
             shots=has_weapon and words.counted(max(member.actions[deed.action].loaded, 0), "shot"),
         )
 
@@ -122,7 +122,7 @@ class Reasons:
             return f"Its side wins by lasting, and no enemy can target {name} until it strikes."
         if action.effect == state.HEAL:
             return f"Mending {name} does more than two attacks would."
-        dice = words.dice(attack_dice(self.scene, self.appraisal, who, deed.action, 0))
+        dice = words.dice(attack_dice(self.appraisal, who, deed.action, 0))
         against = resisting_dice(self.scene, self.appraisal, action, deed.target)
         chance = chance_to_work(self.scene, self.appraisal, who, deed.action, deed.target)
         return f"{dice} against {name}'s {against} is {chance:.0%} to work, which does more than two attacks would."

@@ -32,15 +32,26 @@ def weapon_pool(member: Member, boosts: Bits, index: int) -> int:
 @rule
 def dodge_pool(member: Member, boosts: Bits, weapon: int, is_guarding: Flag) -> int:
     """Against a kind of weapon, before the Dodges that it has rolled."""
-    pool = max(member.dodge, 0) + stat(member, boosts, DODGE)
-    return pool + GUARD_BONUS * is_guarding + member.cover * (weapon >= THROWN)
+    return max(member.dodge, 0) + stat(member, boosts, DODGE) + dodge_bonus(member, weapon, is_guarding)
+
+
+@rule
+def dodge_bonus(member: Member, weapon: int, is_guarding: Flag) -> int:
+    """What guarding and cover add to a Dodge against a kind of weapon."""
+    return GUARD_BONUS * is_guarding + member.cover * (weapon >= THROWN)
+
+
+@rule
+def modifier_of(scene: Scene, member: Member) -> int:
+    """What every pool gains by commands, less weakness and Injuries, which one in a rage ignores."""
+    lost = scene.injury_penalty * member.body.injuries * (member.raging == 0) + WEAKENED_BY * (member.weakened > 0)
+    return member.commanded + member.rallied - lost
 
 
 @rule
 def dice_of(scene: Scene, member: Member, pool: int) -> int:
-    """With commands, weakness and Injuries, which one in a rage ignores."""
-    lost = scene.injury_penalty * member.body.injuries * (member.raging == 0) + WEAKENED_BY * (member.weakened > 0)
-    return max(pool + member.commanded + member.rallied - lost, 1)
+    """The dice that a member rolls for a pool."""
+    return max(pool + modifier_of(scene, member), 1)
 
 
 @rule

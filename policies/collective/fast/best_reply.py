@@ -18,7 +18,7 @@ from policies.collective.objective.estimate import (
 from policies.collective.objective.greedy import Greedy
 from policies.collective.objective.stances import Stance, spends_alike
 from policies.common.camps import camp_of
-from policies.common.transpositions import TinyCache, entry_for
+from policies.common.transpositions import CacheEntry, TinyCache, entry_for
 
 UNKNOWN = -1e12
 _PASSES = 4
@@ -95,7 +95,8 @@ def _worth_with(scene: Scene, estimate: Estimate, search: ReplySearch, who: Memb
     totals = estimate.totals[side]
     dice, defense = totals.dice - now.dice + stance.dice, estimate.defenses[side] - now.defense + stance.defense
     done_key, taken_key = (totals.curve.key >> 1 ^ search.serial) + dice, search.serial + defense
-    done, taken = entry_for(search.done_by_dice, done_key), entry_for(search.taken_by_defense, taken_key)
+    done: CacheEntry = entry_for(search.done_by_dice, done_key)
+    taken: CacheEntry = entry_for(search.taken_by_defense, taken_key)
     if done.key != done_key:
         done.key, done.figure = done_key, harm_done(scene, estimate, side, dice, totals.curve)
     if taken.key != taken_key:

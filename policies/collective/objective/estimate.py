@@ -18,7 +18,7 @@ from policies.collective.objective.odds import Curve, RollTables, copy_curve, ex
 from policies.collective.objective.stances import Stance, Stances, StanceScratch, list_stances, would_pause_to_boost
 from policies.common.camps import THEM, US, camp_of
 from policies.common.matrix_games import MOST_STRATEGIES
-from policies.common.transpositions import SmallTable, ValueCache, cached_int, entry_for, is_cached
+from policies.common.transpositions import CacheEntry, SmallTable, ValueCache, cached_int, entry_for, is_cached
 
 # Keeps the trade between harm done and harm taken steady when both are tiny.
 _STEADYING = 0.005 * TURN
@@ -161,7 +161,7 @@ def done_to(scene: Scene, estimate: Estimate, index: int, dice: int, curve: Curv
     """The expected worth of a side's spend, when it rolls these dice against one strategy."""
     pool = _pool_against(scene, index, dice, strategy.defenses)
     key = (curve.key >> 1) + pool  # Pools that are near each other are then near in memory.
-    entry = entry_for(estimate.worths, key)
+    entry: CacheEntry = entry_for(estimate.worths, key)
     if entry.key != key:
         entry.key, entry.figure = key, expected_worth(estimate.chances, curve, pool, scene.sides[index].count)
     return entry.figure

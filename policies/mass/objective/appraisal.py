@@ -23,7 +23,7 @@ from planner.rules.mass.state import (
 )
 from policies.common.camps import THEM, US, MemberList, camp_of, delay, drop_the_fallen, list_camps
 from policies.common.stakes import Stakes, reset_stakes, weigh_stakes
-from policies.common.transpositions import ValueCache, entry_for
+from policies.common.transpositions import CacheEntry, ValueCache, entry_for
 from policies.mass.basic_moves import main_action
 from policies.mass.objective.odds import chances_with_blood, raises_open
 
@@ -185,7 +185,7 @@ def _mean_damage(
     defender: Member,
     defending: TurnForm,
 ) -> float:
-    entry = entry_for(appraisal.damages, key)
+    entry: CacheEntry = entry_for(appraisal.damages, key)
     if entry.key != key:
         entry.key, entry.figure = key, _best_damage(scene, appraisal, attacker, shape, defender, defending)
     return entry.figure

@@ -12,7 +12,7 @@ from policies.opposed.fast.declare import Search
 from policies.opposed.objective import evaluation, options
 from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.evaluation import Option
-from policies.opposed.objective.harm import progress, size_up, worth_of
+from policies.opposed.objective.harm import progress, prospect_on, size_up_wounds, worth_of
 from policies.opposed.objective.odds import distribution_of
 
 _TACKLE, _POWER = 0.15, 0.35
@@ -88,10 +88,11 @@ def _add_wins(
     terms = wounds.terms_of(member, member.boosted, winner.action, target, target.boosted)
     is_a_blow = not (member.actions[winner.action].effect or winner.tackles)
     worth = 0.0 if is_a_blow else _TACKLE if winner.tackles else _POWER
-    size_up(scene, appraisal, loser, target.boosted)
+    size_up_wounds(scene, appraisal, loser, target.boosted)
+    prospect = prospect_on(scene, appraisal, winner.member, terms, loser)
     for margin in range(first, last + 1):
         if is_a_blow:
-            worth = worth_of(progress(scene, appraisal, winner.member, terms, loser, margin))
+            worth = worth_of(progress(scene, appraisal, prospect, margin))
         appraisal.leads[way * margin - least] += way * stake * worth
 
 

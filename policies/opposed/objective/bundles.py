@@ -11,8 +11,8 @@ from planner.rules.opposed.wounds import severity_on
 from policies.opposed.objective import volleys
 from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.evaluation import Option
-from policies.opposed.objective.harm import with_willpower
-from policies.opposed.objective.volleys import Blow, HarmSteps, Volley
+from policies.opposed.objective.harm import HarmSteps, with_willpower
+from policies.opposed.objective.volleys import Blow, Volley
 
 # In a shortlist, a set that is worth less than this share of its blows' prices is not added to.
 _WORTH_GROWING = 0.6
@@ -56,7 +56,12 @@ class BundleValues:
         edge = action.bonus + stat(member, self.appraisal.rated[blow.member].boosts, DAMAGE)
         like = BlowKind(
             *(blow.slot, -member.initiative, blow.dice, 0 if blow.tackles else severity, action.weapon, edge),
-            *(with_willpower(self.scene, blow.member, blow.dice), blow.answer_dice, blow.chance, blow.answered),
+            *(
+                with_willpower(self.appraisal.rated[blow.member], blow.dice),
+                blow.answer_dice,
+                blow.chance,
+                blow.answered,
+            ),
         )
         self._samples.setdefault((blow.target, like), blow)
         return like

@@ -103,7 +103,7 @@ def _chance_to_catch(
 def _add_attack(scene: Scene, appraisal: Appraisal, option: Option, slot: int, deed: Deed) -> None:
     who, count = option.member, intents.target_count(deed)
     reach = scene.members[who].actions[deed.action].reach
-    pool = attack_dice(scene, appraisal, who, deed.action, attacking.penalty_of(deed.do, _reacting(scene)))
+    pool = attack_dice(appraisal, who, deed.action, attacking.penalty_of(deed.do, _reacting(scene)))
     for place in range(min(count, MOST_BLOWS - option.blow_count)):
         target = intents.target_at(deed, place)
         foe, index = scene.members[target], guess_on(appraisal, who, target, 1 << slot)
@@ -126,7 +126,7 @@ def _add_attack(scene: Scene, appraisal: Appraisal, option: Option, slot: int, d
 
 @rule
 def _add_blast(scene: Scene, appraisal: Appraisal, option: Option, slot: int, deed: Deed) -> None:
-    dice = attack_dice(scene, appraisal, option.member, deed.action, 0)
+    dice = attack_dice(appraisal, option.member, deed.action, 0)
     for target in appraisal.them.members[: appraisal.them.count]:
         if option.blow_count < MOST_BLOWS and legality.is_in_blast(scene, option.member, deed, target):
             _add_blow(option, slot, deed, target, dice)

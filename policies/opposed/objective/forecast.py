@@ -124,7 +124,7 @@ def _guess_with(scene: Scene, appraisal: Appraisal, enemy: MemberId, index: int)
                 best, most = who, gain
     if best == NOBODY:
         return NOBODY
-    dice, rated = attack_dice(scene, appraisal, enemy, index, 0), appraisal.rated[best]
+    dice, rated = attack_dice(appraisal, enemy, index, 0), appraisal.rated[best]
     rated.load += (1 - rated.load) * min(1.5 * rated.intake, 1.0)
     chance = appraisal.weights.guessing / (1 + (best != wounded))
     _expect(appraisal, enemy, index, dice, best, slots_against(foe, index, scene.members[best]), chance)
@@ -198,7 +198,7 @@ def _read(scene: Scene, appraisal: Appraisal, enemy: MemberId) -> None:
         count, who = intents.target_count(deed), scene.ask.member
         for place in range(count if intents.is_aimed_now(deed.do, slot) else 0):
             if intents.target_at(deed, place) == who:
-                dice = attack_dice(scene, appraisal, enemy, deed.action, attacking.penalty_of(deed.do, 0))
+                dice = attack_dice(appraisal, enemy, deed.action, attacking.penalty_of(deed.do, 0))
                 _expect(appraisal, enemy, deed.action, attacking.share_of(dice, count, place), who, 1 << slot, 1.0)
                 appraisal.guesses[appraisal.guess_count - 1].can_merge = intents.can_merge(deed.do, slot)
 

@@ -1,36 +1,62 @@
 """What a roll is worth, as a share of putting its loser out."""
 
-from planner.core.boosts import dice_to_resist, stat
+from planner.core.boosts import claws_of, dice_to_resist, stat, weaknesses_of
 from planner.core.dice import digest, splitmix
-from planner.core.records import assign, numbers, part, record, rows, rule
+from planner.core.records import assign, is_compiled, numbers, part, rare_rule, record, rows, rule
 from planner.core.state import DEAD, NOBODY, WILLPOWER, Bits, Flag, MemberId, has
-from planner.direction.briefs import brief_of
-from planner.limits import MAX_ACTIONS, MAX_MEMBERS
+from planner.direction.briefs import brief_of, has_mercy
+from planner.limits import MAX_ACTIONS, MAX_BOOSTS, MAX_MEMBERS
 from planner.rules.opposed import stats, wounds
-from planner.rules.opposed.state import LETHAL, MENDING, SUPERFICIAL, Action, Body, Hit, Member, Scene
-from policies.common.transpositions import SmallTable, ValueCache, cached_int, entry_for, is_cached
-from policies.opposed.objective.odds import OddsTables, margins_of
+from planner.rules.opposed.state import (
+    AGGRAVATED,
+    ARMOR,
+    BRAWL,
+    DAMAGE,
+    LETHAL,
+    MENDING,
+    SUPERFICIAL,
+    Action,
+    Body,
+    Hit,
+    Member,
+    Scene,
+)
+from policies.common.transpositions import NO_KEY, CacheEntry, ValueCache, entry_for, figure_of, four_in
+from policies.opposed.objective.odds import Margins, OddsTables, margins_of
 
 # One who is nearly out still fights, so progress short of that counts for less.
 SHORT_OF_OUT = 0.7
 _INJURY = 0.1
 # By a power's effect, the share of its actions that a target loses in each turn. A compelled one also hurts its side.
 ACTIONS_LOST = (0.0, 1.0, 0.6, 1.8, 0.45, 0.0, 0.0, 0.0)
+MOST_STEPS = 12
+_GRAIN = 1 << 30
+_MORE_THAN_ANY_DICE = 4121
+
+Prospect = tuple[wounds.Terms, int, int, float]
+"""All that a win's worth hangs on, but for its margin: the attack's terms, the points that would put its target out at
+its severity and at the one that armor leaves, and the share of that which mercy lets count."""
 
 
 @record
 class RatedMember:
     """One member, as a side sees it."""
 
-    key: int = 0  # Of who it is, its wounds and its boosts.
-    attack_key: int = 0
-    dodge_key: int = 0  # These two are of all that its usual attack, and its usual Dodge of one, hang on.
     boosts: Bits = 0  # Those that are on, or that it is expected to switch on.
+    form: int = 0  # Stands for the boosts with which its sheet was last read, and is 0 until it has been.
+    dodge: int = 0
+    modifier: int = 0
+    rerolls: Flag = 0
+    armor_key: int = 0
+    target_key: int = 0
+    mercy_key: int = 0
     needs: list[int] = numbers(LETHAL + 1)
     """The points of each severity that would put it out: none if that has been dealt already."""
     deadly: int = 0  # A bit for each severity that cannot put it out without killing it.
     weapon: int = 0
     rates: list[float] = numbers(MAX_ACTIONS + 1, 0.0)  # The harm in one action with each weapon.
+    pools: list[int] = numbers(MAX_ACTIONS + 1)
+    weapon_keys: list[int] = numbers(MAX_ACTIONS + 1)
     by_power: float = 0.0  # The same for its best power, with a condition counted as harm.
     intake: float = 0.0  # The harm that it takes from one attack.
     threat: float = 0.0  # Its share of its camp's strength.
@@ -46,6 +72,20 @@ class RatedMember:
 
 
 @record
+class HarmSteps:
+    """Chances for each step of the way to putting a target out. A step is a box, unless it has very many."""
+
+    key: int = NO_KEY
+    count: int = 0
+    chances: list[float] = numbers(MOST_STEPS + 1, 0.0)
+
+
+@record
+class StepsCache:
+    entries: list[HarmSteps] = rows(HarmSteps, 1 << 12)
+
+
+@record
 class Scratch:
     hit: Hit = part(Hit)
     body: Body = part(Body)
@@ -53,59 +93,91 @@ class Scratch:
     rated: list[RatedMember] = rows(RatedMember, MAX_MEMBERS)
     tables: OddsTables = part(OddsTables)
     harms: ValueCache = part(ValueCache)
-    cache: SmallTable = part(SmallTable)
+    needs: ValueCache = part(ValueCache)
+    steps: StepsCache = part(StepsCache)
+
+
+@rare_rule
+def _count_needs(scene: Scene, scratch: Scratch, member: Member, rated: RatedMember, boosts: Bits) -> float:
+    needs, deadly = rated.needs, 0
+    assign(scratch.body, member.fate)
+    if boosts != member.boosted:
+        wounds.mend(scratch.body, stat(member, boosts & ~member.boosted, MENDING))
+        wounds.resize(scratch.body, scene.fills, stats.health_of(member, boosts))
+    for severity in range(SUPERFICIAL, LETHAL + 1):
+        needs[severity] = wounds.points_to_fell(member, scratch.body, scene.fills, severity, scratch.trial_body)
+        deadly |= (wounds.status_of(member, scratch.trial_body) == DEAD) << severity
+    return figure_of(deadly, needs[SUPERFICIAL], needs[AGGRAVATED], needs[LETHAL])
 
 
 @rule
-def _count_needs(scene: Scene, scratch: Scratch, member: Member, rated: RatedMember) -> None:
-    rated.deadly = 0
-    assign(scratch.body, member.fate)
-    if rated.boosts != member.boosted:
-        wounds.mend(scratch.body, stat(member, rated.boosts & ~member.boosted, MENDING))
-        wounds.resize(scratch.body, scene.fills, stats.health_of(member, rated.boosts))
-    for severity in range(SUPERFICIAL, LETHAL + 1):
-        rated.needs[severity] = wounds.points_to_fell(member, scratch.body, scene.fills, severity, scratch.trial_body)
-        rated.deadly |= (wounds.status_of(member, scratch.trial_body) == DEAD) << severity
+def size_up_wounds(scene: Scene, scratch: Scratch, who: MemberId, boosts: Bits) -> int:
+    """Work out the damage that would put a member out, were these boosts on. Returns it all in one number."""
+    member, rated = scene.members[who], scratch.rated[who]
+    key = digest(who + (boosts << 8) + (member.boosted << 16), member.fate)
+    entry, needs = entry_for(scratch.needs, key), rated.needs
+    if entry.key != key:
+        entry.key, entry.figure = key, _count_needs(scene, scratch, member, rated, boosts)
+    rated.deadly, needs[SUPERFICIAL], needs[AGGRAVATED], needs[LETHAL] = four_in(entry.figure)
+    return int(entry.figure)
+
+
+@rule
+def _read_the_sheet(member: Member, rated: RatedMember, boosts: Bits) -> None:
+    """The keys cover all that `wounds.terms_of` reads."""
+    rated.boosts, rated.dodge = boosts, stats.dodge_pool(member, boosts, BRAWL, 0)
+    banes = splitmix(member.immune_to, weaknesses_of(member, member.boosted))
+    rated.armor_key = splitmix(banes, stat(member, boosts, ARMOR))
+    claws, damage = claws_of(member, boosts), stat(member, boosts, DAMAGE)
+    for index in range(stats.weapon_count(member)):
+        action, rated.pools[index] = member.actions[index], stats.weapon_pool(member, boosts, index)
+        blow = action.severity + 4 * claws * action.unarmed + 16 * (action.bonus + damage)
+        rated.weapon_keys[index] = splitmix(action.tags, blow)
 
 
 @rule
 def size_up(scene: Scene, scratch: Scratch, who: MemberId, boosts: Bits) -> None:
-    """Work out the damage that would put a member out, were these boosts on."""
-    member, rated = scene.members[who], scratch.rated[who]
-    rated.key, rated.boosts = digest(who + (boosts << 8) + (member.boosted << 16), member.fate), boosts
-    dice = 2 * stats.dice_of(scene, member, stats.PLENTY) + with_willpower(scene, who, 2)
-    rated.attack_key = splitmix(who + (boosts << 8), dice)
-    rated.dodge_key = splitmix(rated.key, dice + (member.dodges << 16) + (member.guarding << 32))
-    if not is_cached(scratch.cache, rated.key):
-        _count_needs(scene, scratch, member, rated)
-    rated.deadly = cached_int(scratch.cache, rated.deadly)
-    for severity in range(SUPERFICIAL, LETHAL + 1):
-        rated.needs[severity] = cached_int(scratch.cache, rated.needs[severity])
+    """Note all that a member's rolls hang on, were these boosts on."""
+    member, rated, brief = scene.members[who], scratch.rated[who], brief_of(scene, who)
+    form = 1 + boosts + (member.boosted << MAX_BOOSTS)
+    if rated.form != form or not is_compiled():
+        rated.form = form
+        _read_the_sheet(member, rated, boosts)
+    rated.modifier, rated.rerolls = stats.modifier_of(scene, member), int(member.purse[WILLPOWER] > brief.reserve)
+    rated.target_key = splitmix(rated.armor_key + rated.rerolls, size_up_wounds(scene, scratch, who, boosts))
+    rated.mercy_key = 0
+    if scene.directed and has_mercy(brief):
+        rated.mercy_key = digest(int(brief.mercy * _GRAIN), brief.spared)
 
 
 @rule
-def terms_of(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId) -> wounds.Terms:
-    """Those of an attack, with the boosts that each member is expected to have on."""
+def prospect_on(scene: Scene, scratch: Scratch, who: MemberId, terms: wounds.Terms, target: MemberId) -> Prospect:
+    """That of an attack with these terms, on a target that has been sized up."""
+    rated, severity, welcome = scratch.rated[target], terms[0], 1.0
+    if scene.directed and rated.deadly >> severity & 1:
+        welcome = 0.0 if has(brief_of(scene, who).spared, target) else 1 - brief_of(scene, who).mercy
+    return terms, rated.needs[severity], rated.needs[max(severity - 1, 0)] * (terms[2] > 0), welcome
+
+
+@rule
+def prospect_of(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId) -> Prospect:
+    """That of an attack, with the boosts that each member is expected to have on."""
     boosts, its_boosts = scratch.rated[who].boosts, scratch.rated[target].boosts
-    return wounds.terms_of(scene.members[who], boosts, index, scene.members[target], its_boosts)
+    terms = wounds.terms_of(scene.members[who], boosts, index, scene.members[target], its_boosts)
+    return prospect_on(scene, scratch, who, terms, target)
 
 
 @rule
-def progress(
-    scene: Scene, scratch: Scratch, who: MemberId, terms: wounds.Terms, target: MemberId, margin: int
-) -> float:
+def progress(scene: Scene, scratch: Scratch, prospect: Prospect, margin: int) -> float:
     """How far a win by this margin goes toward putting its target out, which is 1."""
-    hit, rated = scratch.hit, scratch.rated[target]
-    if not rated.needs[LETHAL]:
+    hit, (terms, need, milder_need, welcome) = scratch.hit, prospect
+    if not need:
         return 0.0
     wounds.weigh(hit, terms, margin)
-    made = hit.points / rated.needs[hit.severity] if hit.points else 0.0
+    made = hit.points / need
     if hit.softened:
-        made += hit.softened / rated.needs[hit.severity - 1]
-    made = min(made + _INJURY * hit.injury * (scene.injury_penalty > 0) * max(1 - made, 0.0), 1.0)
-    if scene.directed and rated.deadly >> hit.severity & 1:
-        return 0.0 if has(brief_of(scene, who).spared, target) else made * (1 - brief_of(scene, who).mercy)
-    return made
+        made += hit.softened / milder_need
+    return welcome * min(made + _INJURY * hit.injury * (scene.injury_penalty > 0) * max(1 - made, 0.0), 1.0)
 
 
 @rule
@@ -114,16 +186,14 @@ def worth_of(made: float) -> float:
     return 1.0 if made >= 1 else SHORT_OF_OUT * made
 
 
-@rule
+@rare_rule
 def _harm(
     scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId, dice: int, against: int
 ) -> float:
-    """The same as `harm`, worked out afresh."""
-    dice, against = with_willpower(scene, who, dice), with_willpower(scene, target, against)
-    margins, total = margins_of(scratch.tables, dice, against), 0.0
-    left, terms = margins.wins, terms_of(scene, scratch, who, index, target)
+    margins, total = margins_between(scratch, who, target, dice, against), 0.0
+    left, prospect = margins.wins, prospect_of(scene, scratch, who, index, target)
     for margin in range(1, margins.greatest + 1):
-        made = progress(scene, scratch, who, terms, target, margin)
+        made = progress(scene, scratch, prospect, margin)
         if made >= 1:
             return total + left
         total += margins.chances[margin] * worth_of(made)
@@ -132,53 +202,55 @@ def _harm(
 
 
 @rule
-def with_willpower(scene: Scene, who: MemberId, dice: int) -> int:
+def with_willpower(rated: RatedMember, dice: int) -> int:
     """A pool that stands for this one and the rerolls that its owner is expected to buy."""
-    return dice + (scene.members[who].purse[WILLPOWER] > brief_of(scene, who).reserve and dice > 1)
+    return dice + rated.rerolls * (dice > 1)
+
+
+@rule
+def margins_between(scratch: Scratch, who: MemberId, target: MemberId, dice: int, against: int) -> Margins:
+    """Those of one roll, with both sides' rerolls."""
+    dice, against = with_willpower(scratch.rated[who], dice), with_willpower(scratch.rated[target], against)
+    return margins_of(scratch.tables, dice, against)
 
 
 @rule
 def key_of_roll(scratch: Scratch, who: MemberId, index: int, target: MemberId, dice: int, against: int) -> int:
-    """A hash of all that the harm of one roll depends on."""
-    pair = scratch.rated[who].attack_key ^ scratch.rated[target].dodge_key
-    return splitmix(pair, index + (dice << 8) + (against << 32))
+    """Of all that the harm of one roll hangs on. Members who are alike share it, so the caches stay small."""
+    rated = scratch.rated[who]
+    pair = (rated.weapon_keys[index] ^ scratch.rated[target].target_key) + rated.mercy_key * (target + 1)
+    return pair + rated.rerolls + 2 * dice + _MORE_THAN_ANY_DICE * against
 
 
 @rule
 def harm(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId, dice: int, against: int) -> float:
     """The expected worth of one attack of `dice` against a defence of `against`, with both sides' rerolls."""
     key = key_of_roll(scratch, who, index, target, dice, against)
-    entry = entry_for(scratch.harms, key)
+    entry: CacheEntry = entry_for(scratch.harms, key)
     if entry.key != key:
         entry.key, entry.figure = key, _harm(scene, scratch, who, index, target, dice, against)
     return entry.figure
 
 
 @rule
-def attack_dice(scene: Scene, scratch: Scratch, who: MemberId, index: int, penalty: int) -> int:
+def attack_dice(scratch: Scratch, who: MemberId, index: int, penalty: int) -> int:
     """The dice of an attack, with the boosts that its member means to have on."""
-    member = scene.members[who]
-    return stats.dice_of(scene, member, stats.weapon_pool(member, scratch.rated[who].boosts, index) - penalty)
+    return max(scratch.rated[who].pools[index] + scratch.rated[who].modifier - penalty, 1)
 
 
 @rule
 def dodge_dice(scene: Scene, scratch: Scratch, who: MemberId, weapon: int, is_guarding: Flag, dodges: int) -> int:
     """After `dodges` more than it has rolled."""
-    member = scene.members[who]
-    pool = stats.dodge_pool(member, scratch.rated[who].boosts, weapon, max(is_guarding, member.guarding))
-    return stats.dice_of(scene, member, pool - member.dodges - dodges)
+    member, rated = scene.members[who], scratch.rated[who]
+    pool = rated.dodge + stats.dodge_bonus(member, weapon, max(is_guarding, member.guarding))
+    return max(pool + rated.modifier - member.dodges - dodges, 1)
 
 
 @rule
 def usual_harm(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId, penalty: int) -> float:
     """Against a target that has dodged once."""
-    key = key_of_roll(scratch, who, index, target, penalty, -1)
-    entry = entry_for(scratch.harms, key)
-    if entry.key != key:
-        dice = attack_dice(scene, scratch, who, index, penalty)
-        against = dodge_dice(scene, scratch, target, scene.members[who].actions[index].weapon, 0, 1)
-        entry.key, entry.figure = key, _harm(scene, scratch, who, index, target, dice, against)
-    return entry.figure
+    against = dodge_dice(scene, scratch, target, scene.members[who].actions[index].weapon, 0, 1)
+    return harm(scene, scratch, who, index, target, attack_dice(scratch, who, index, penalty), against)
 
 
 @rule
@@ -191,13 +263,12 @@ def resisting_dice(scene: Scene, scratch: Scratch, action: Action, target: Membe
 @rule
 def chance_to_work(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId) -> float:
     """That a power beats its target's roll, with both sides' rerolls."""
-    dice = with_willpower(scene, who, attack_dice(scene, scratch, who, index, 0))
     against = resisting_dice(scene, scratch, scene.members[who].actions[index], target)
-    return margins_of(scratch.tables, dice, with_willpower(scene, target, against)).wins
+    return margins_between(scratch, who, target, attack_dice(scratch, who, index, 0), against).wins
 
 
 @rule
 def harm_by_power(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: MemberId) -> float:
     """The expected worth of a power that deals damage."""
     against = resisting_dice(scene, scratch, scene.members[who].actions[index], target)
-    return harm(scene, scratch, who, index, target, attack_dice(scene, scratch, who, index, 0), against)
+    return harm(scene, scratch, who, index, target, attack_dice(scratch, who, index, 0), against)

@@ -127,7 +127,7 @@ def _shortlist(
 @rule
 def _is_spread_too_thin(scene: Scene, appraisal: Appraisal, who: MemberId, arc: Deed) -> bool:
     """Whether an arc does less harm in all than its whole pool would to one of its targets."""
-    pool, count = attack_dice(scene, appraisal, who, arc.action, 0), intents.target_count(arc)
+    pool, count = attack_dice(appraisal, who, arc.action, 0), intents.target_count(arc)
     spread = single = 0.0
     for place in range(count):
         target, lost = intents.target_at(arc, place), pool - attacking.share_of(pool, count, place)
@@ -264,7 +264,7 @@ def _is_outclassed(scene: Scene, appraisal: Appraisal, who: MemberId, index: int
         and is_free
         and stats.shots_left(member, rated.weapon) >= state.DONE
         and best.reach >= member.actions[index].reach
-        and attack_dice(scene, appraisal, who, rated.weapon, 0) >= attack_dice(scene, appraisal, who, index, 0)
+        and attack_dice(appraisal, who, rated.weapon, 0) >= attack_dice(appraisal, who, index, 0)
         and usual_harm(scene, appraisal, who, rated.weapon, target, 0)
         > usual_harm(scene, appraisal, who, index, target, 0)
     )

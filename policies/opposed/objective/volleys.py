@@ -1,17 +1,22 @@
 """What several blows on one target come to, as each Dodge wears it down."""
 
-from planner.core.dice import splitmix
-from planner.core.records import numbers, record, rule
+from planner.core.records import numbers, rare_rule, record, rule
 from planner.core.state import NOBODY, ActionId, Flag, MemberId
 from planner.rules.opposed.state import AGGRAVATED, Scene
 from policies.common.stakes import spread_share, stake_in
-from policies.common.transpositions import cached, is_cached
+from policies.common.transpositions import entry_for
 from policies.opposed.objective.appraisal import Appraisal
-from policies.opposed.objective.harm import dodge_dice, key_of_roll, progress, terms_of, with_willpower, worth_of
-from policies.opposed.objective.odds import margins_of
-
-MOST_STEPS = 12
-_GRAIN = 1 << 20
+from policies.opposed.objective.harm import (
+    MOST_STEPS,
+    HarmSteps,
+    Scratch,
+    dodge_dice,
+    key_of_roll,
+    margins_between,
+    progress,
+    prospect_of,
+    worth_of,
+)
 
 
 @record
@@ -25,14 +30,6 @@ class Blow:
     answer_dice: int = 0
     chance: float = 1.0  # That the target is in range for it.
     answered: float = 0.0  # The chance that it is a merged roll.
-
-
-@record
-class HarmSteps:
-    """Chances for each step of the way to putting a target out. A step is a box, unless it has very many."""
-
-    count: int = 0
-    chances: list[float] = numbers(MOST_STEPS + 1, 0.0)
 
 
 @record
@@ -72,15 +69,15 @@ def is_dodged(blow: Blow) -> int:
     return int(blow.chance - blow.answered >= 0.5)
 
 
-@rule
-def _add_roll(scene: Scene, appraisal: Appraisal, blow: Blow, against: int, weight: float, steps: HarmSteps) -> None:
-    dice = with_willpower(scene, blow.member, blow.dice)
-    margins = margins_of(appraisal.tables, dice, with_willpower(scene, blow.target, against))
-    left, terms = weight * margins.wins, terms_of(scene, appraisal, blow.member, blow.action, blow.target)
-    steps.chances[0] -= left
+@rare_rule
+def _fill_steps(scene: Scene, scratch: Scratch, blow: Blow, against: int, steps: HarmSteps) -> None:
+    margins = margins_between(scratch, blow.member, blow.target, blow.dice, against)
+    left, prospect = margins.wins, prospect_of(scene, scratch, blow.member, blow.action, blow.target)
+    for step in range(steps.count + 1):
+        steps.chances[step] = (1 - left) * (step == 0)
     for margin in range(1, margins.greatest + 1):
-        exactly = progress(scene, appraisal, blow.member, terms, blow.target, margin) * steps.count
-        step, chance = int(exactly + 1e-9), weight * margins.chances[margin]
+        exactly = progress(scene, scratch, prospect, margin) * steps.count
+        step, chance = int(exactly + 1e-9), margins.chances[margin]
         if step >= steps.count:
             steps.chances[steps.count] += left
             return
@@ -91,31 +88,34 @@ def _add_roll(scene: Scene, appraisal: Appraisal, blow: Blow, against: int, weig
 
 
 @rule
+def _steps_of_roll(scene: Scene, scratch: Scratch, blow: Blow, against: int, count: int) -> HarmSteps:
+    """Valid until the next call."""
+    key = key_of_roll(scratch, blow.member, blow.action, blow.target, blow.dice, against)
+    steps: HarmSteps = entry_for(scratch.steps, key)
+    if steps.key != key:
+        steps.key, steps.count = key, count
+        _fill_steps(scene, scratch, blow, against, steps)
+    return steps
+
+
+@rule
 def dodge_against(scene: Scene, appraisal: Appraisal, blow: Blow, dodges: int) -> int:
     """The dice of the Dodge that meets a blow, after this many earlier ones."""
     return dodge_dice(scene, appraisal, blow.target, scene.members[blow.member].actions[blow.action].weapon, 0, dodges)
 
 
 @rule
-def _fill_steps(scene: Scene, appraisal: Appraisal, blow: Blow, against: int, steps: HarmSteps) -> None:
-    for step in range(steps.count + 1):
-        steps.chances[step] = 1.0 * (step == 0)
-    if blow.chance > blow.answered and not blow.tackles:
-        _add_roll(scene, appraisal, blow, against, blow.chance - blow.answered, steps)
-    if blow.answered > 0 and not blow.tackles:
-        _add_roll(scene, appraisal, blow, blow.answer_dice, blow.answered, steps)
-
-
-@rule
 def harm_steps_of(scene: Scene, appraisal: Appraisal, blow: Blow, count: int, dodges: int, steps: HarmSteps) -> None:
     """One blow's steps, on a target that has rolled `dodges` before it."""
-    steps.count, against = count, dodge_against(scene, appraisal, blow, dodges)
-    chances = int(blow.chance * _GRAIN) + _GRAIN * 2 * int(blow.answered * _GRAIN)
-    key = key_of_roll(appraisal, blow.member, blow.action, blow.target, blow.dice, against)
-    if not is_cached(appraisal.cache, splitmix(key, blow.tackles + 2 * chances + (blow.answer_dice << 44))):
-        _fill_steps(scene, appraisal, blow, against, steps)
+    dodged, answered = (0.0, 0.0) if blow.tackles else (blow.chance - blow.answered, blow.answered)
+    roll = _steps_of_roll(scene, appraisal, blow, dodge_against(scene, appraisal, blow, dodges), count)
     for step in range(count + 1):
-        steps.chances[step] = cached(appraisal.cache, steps.chances[step])
+        steps.chances[step] = dodged * roll.chances[step]
+    if answered:
+        roll = _steps_of_roll(scene, appraisal, blow, blow.answer_dice, count)
+        for step in range(count + 1):
+            steps.chances[step] += answered * roll.chances[step]
+    steps.chances[0] += 1 - dodged - answered
 
 
 @rule
