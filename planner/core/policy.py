@@ -130,6 +130,8 @@ class Kernel:
     """A search is far slower than a rule of thumb, so its fights are played in smaller chunks."""
     amends: "Kernel | None" = None
     """Another kernel, which fills the choice in first."""
+    is_shared: bool = False
+    """Whether one workspace serves every side, since nothing that it keeps is true for one side alone."""
 
 
 @dataclass(frozen=True)

@@ -185,7 +185,13 @@ class CompiledFights:
         return own
 
     def _new_workspaces(self) -> dict[int, Words]:
-        return {place: _new(kernel.workspace) for place, kernel in self._kernels.items()}
+        """Sides that are shown different figures cannot share what they work out from them."""
+        owners = {
+            place: kernel if kernel.is_shared and not self._supposed else place
+            for place, kernel in self._kernels.items()
+        }
+        made = {owner: _new(self._kernels[place].workspace) for place, owner in owners.items()}
+        return {place: made[owner] for place, owner in owners.items()}
 
     def _run(
         self, start: Words, run: Run, briefings: Words = _NONE, endings: Words = _NONE, worn: Worn = _FRESH

@@ -73,14 +73,10 @@ def gain_of(scene: Scene, appraisal: Appraisal, search: Search, option: Option, 
         blow = option.blows[place]
         volley, dodges = search.volleys[blow.target], _dodges_from(option, place, blow.target)
         dodges += _dodges_from(before, before.blow_count * (earlier != NOBODY), blow.target)
-        volleys.harm_steps_of(scene, appraisal, blow, volley.count, volley.dodges + dodges, search.steps)
-        total += (
-            volleys.gain_of(volley, search.steps)
-            * volleys.stake_on(appraisal, blow.target)
-            * (share if blow.target == struck else 1)
-        )
+        gain, fells = volleys.gain_of(scene, appraisal, volley, blow, dodges)
+        total += gain * volleys.stake_on(appraisal, blow.target) * (share if blow.target == struck else 1)
         if place == 0 and earlier == NOBODY:
-            struck, share = blow.target, 1 - search.steps.chances[volley.count]
+            struck, share = blow.target, 1 - fells
     return total
 
 
@@ -89,9 +85,7 @@ def _share_left(scene: Scene, appraisal: Appraisal, search: Search, place: int) 
     if place == NOBODY or not search.menu.options[place].blow_count:
         return 1.0
     blow = search.menu.options[place].blows[0]
-    volley = search.volleys[blow.target]
-    volleys.harm_steps_of(scene, appraisal, blow, volley.count, volley.dodges, search.steps)
-    return 1 - search.steps.chances[volley.count]
+    return 1 - volleys.gain_of(scene, appraisal, search.volleys[blow.target], blow, 0)[1]
 
 
 @rule
@@ -128,8 +122,8 @@ def _take(scene: Scene, appraisal: Appraisal, search: Search, option: Option) ->
 
 
 @rule
-def pick(scene: Scene, appraisal: Appraisal, search: Search) -> None:
-    """Add the best of the menu to the plan."""
+def pick(scene: Scene, appraisal: Appraisal, search: Search, is_last: bool) -> None:
+    """Choose the best of the menu, and add it to the plan if anyone is still to choose."""
     first, first_gain = _best(scene, appraisal, search, 1 << state.FIRST, NOBODY)
     second, second_gain = _best(scene, appraisal, search, 1 << state.SECOND, first)
     both, gain = _best(scene, appraisal, search, BOTH_SLOTS, NOBODY)
@@ -138,7 +132,7 @@ def pick(scene: Scene, appraisal: Appraisal, search: Search) -> None:
     elif gain > first_gain + second_gain:
         first, second = both, NOBODY
     search.picked[0], search.picked[1] = first, second
-    for slot in range(2):
+    for slot in range(0 if is_last else 2):
         if search.picked[slot] != NOBODY:
             _take(scene, appraisal, search, search.menu.options[search.picked[slot]])
 

@@ -34,7 +34,7 @@ def _declare(scene: Scene, choice: Choice, appraisal: Appraisal, search: Search)
     for place in search.order[: side.count]:
         declaration = declare.start_declaration(scene, appraisal, choice, place)
         list_options(scene, appraisal, search.menu, search.volleys, side.roster[place], _BREADTH)
-        declare.pick(scene, appraisal, search)
+        declare.pick(scene, appraisal, search, place == search.order[side.count - 1])
         for slot in range(2):
             if search.picked[slot] != NOBODY:
                 declare.declare(declaration, search.menu.options[search.picked[slot]])
@@ -73,7 +73,7 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
         yield from ("distance", "retreats")
 
 
-STUDY_MODEL = StudyModel(Kernel(_choose, Workspace, searches=True), _knobs, work=1_500_000)
+STUDY_MODEL = StudyModel(Kernel(_choose, Workspace, searches=True, is_shared=True), _knobs, work=1_500_000)
 
 
 def policy() -> Policy:

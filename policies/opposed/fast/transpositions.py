@@ -16,12 +16,9 @@ from policies.opposed.objective.forecast import is_a_standoff, retreats_of
 def _key_of_member(scene: Scene, who: MemberId) -> int:
     """Of Willpower that only buys rerolls, all that bears on a declaration is whether there is any."""
     member = scene.members[who]
-    key = digest(splitmix(splitmix(member.boosted, member.x), member.y), member.fate)
-    key = splitmix(key ^ conditions.key_of(member), legality.is_caught_unawares(scene, member))
-    key, has_costs = (
-        splitmix(key, retreats_of(member) + 4 * (member.purse[WILLPOWER] > brief_of(scene, who).reserve)),
-        member.boost_count > 0,
-    )
+    flags = 2 * (member.purse[WILLPOWER] > brief_of(scene, who).reserve) + legality.is_caught_unawares(scene, member)
+    key = splitmix(flags + 4 * retreats_of(member) + 16 * member.boosted, member.x + (member.y << 32))
+    key, has_costs = digest(key ^ conditions.key_of(member), member.fate), member.boost_count > 0
     for action in member.actions[: stats.weapon_count(member)]:
         key = splitmix(key, action.ready + 2 * action.loaded + (action.uses << 32))
         has_costs |= action.has_cost > 0

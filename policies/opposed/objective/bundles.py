@@ -84,7 +84,7 @@ class BundleValues:
         if not blows:
             return 0.0
         before = self.volley(target, blows[:-1])
-        gain = volleys.gain_of(before, self._steps_of(target, blows[-1], before))
+        gain = volleys.gain_from(before, self._steps_of(target, blows[-1], before))
         return (before.worth + gain) * volleys.stake_on(self.appraisal, target)
 
     def volley(self, target: MemberId, blows: tuple[BlowKind, ...]) -> Volley:

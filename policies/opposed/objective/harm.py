@@ -219,7 +219,8 @@ def key_of_roll(scratch: Scratch, who: MemberId, index: int, target: MemberId, d
     """Of all that the harm of one roll hangs on. Members who are alike share it, so the caches stay small."""
     rated = scratch.rated[who]
     pair = (rated.weapon_keys[index] ^ scratch.rated[target].target_key) + rated.mercy_key * (target + 1)
-    return pair + rated.rerolls + 2 * dice + _MORE_THAN_ANY_DICE * against
+    # A Dodge wears down a die at a time, so the figures for its pools lie side by side.
+    return pair + _MORE_THAN_ANY_DICE * (2 * dice + rated.rerolls) + against
 
 
 @rule

@@ -105,9 +105,15 @@ def dodge_against(scene: Scene, appraisal: Appraisal, blow: Blow, dodges: int) -
 
 
 @rule
+def _ways_of(blow: Blow) -> tuple[float, float]:
+    """The chances that it could hurt against a Dodge, and in a merged roll."""
+    return (0.0, 0.0) if blow.tackles else (blow.chance - blow.answered, blow.answered)
+
+
+@rule
 def harm_steps_of(scene: Scene, appraisal: Appraisal, blow: Blow, count: int, dodges: int, steps: HarmSteps) -> None:
     """One blow's steps, on a target that has rolled `dodges` before it."""
-    dodged, answered = (0.0, 0.0) if blow.tackles else (blow.chance - blow.answered, blow.answered)
+    dodged, answered = _ways_of(blow)
     roll = _steps_of_roll(scene, appraisal, blow, dodge_against(scene, appraisal, blow, dodges), count)
     for step in range(count + 1):
         steps.chances[step] = dodged * roll.chances[step]
@@ -119,8 +125,8 @@ def harm_steps_of(scene: Scene, appraisal: Appraisal, blow: Blow, count: int, do
 
 
 @rule
-def gain_of(volley: Volley, steps: HarmSteps) -> float:
-    """What one more blow would add to a volley's worth."""
+def gain_from(volley: Volley, steps: HarmSteps) -> float:
+    """What these steps would add to a volley's worth."""
     total = 0.0
     for step in range(1, volley.count + 1):
         total += steps.chances[step] * volley.gains[step]
@@ -128,13 +134,27 @@ def gain_of(volley: Volley, steps: HarmSteps) -> float:
 
 
 @rule
+def gain_of(scene: Scene, appraisal: Appraisal, volley: Volley, blow: Blow, dodges: int) -> tuple[float, float]:
+    """What a blow would add after `dodges` more than the volley's, and its chance of putting its target out alone."""
+    (dodged, answered), count = _ways_of(blow), volley.count
+    roll = _steps_of_roll(scene, appraisal, blow, dodge_against(scene, appraisal, blow, volley.dodges + dodges), count)
+    gain, fells = dodged * gain_from(volley, roll), dodged * roll.chances[count]
+    if answered:
+        roll = _steps_of_roll(scene, appraisal, blow, blow.answer_dice, count)
+        gain, fells = gain + answered * gain_from(volley, roll), fells + answered * roll.chances[count]
+    return gain, fells
+
+
+@rule
 def add_steps(volley: Volley, steps: HarmSteps, dodges: int) -> None:
     """Add one blow to a volley, by convolving their chances."""
-    count = volley.count
+    count, enough = volley.count, 0.0
     for step in range(count - 1, -1, -1):
         chance, volley.chances[step] = volley.chances[step], 0.0
-        for more in range(count + 1 if chance else 0):
-            volley.chances[min(step + more, count)] += chance * steps.chances[more]
+        for more in range(count - step if chance else 0):
+            volley.chances[step + more] += chance * steps.chances[more]
+        enough += steps.chances[count - step]
+        volley.chances[count] += chance * enough
     volley.dodges += dodges
     _reckon(volley)
 

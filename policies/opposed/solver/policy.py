@@ -91,7 +91,7 @@ class Solver:
         for who in (side.roster[place] for place in search.order[: side.count]):
             search.menu.options = [Option()]
             list_options(scene, appraisal, search.menu, search.volleys, who, breadth)
-            declare.pick(scene, appraisal, search)
+            declare.pick(scene, appraisal, search, False)
             options += search.menu.options[: search.menu.count]
             quick += [search.menu.options[place] for place in search.picked if place != NOBODY]
         search.menu.options = [Option()]
