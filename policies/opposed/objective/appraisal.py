@@ -30,6 +30,7 @@ _BOOST_MUST_GAIN = 0.08
 _FOR_EACH_WILLPOWER = 0.03
 _FOR_AN_ACTION = 0.2
 _LEAST_RANK = 0.05
+_UNKNOWN = -1.0
 
 
 @record
@@ -99,7 +100,7 @@ def _sample_size(camp: MemberList) -> int:
 @rule
 def _sampled(camp: MemberList, place: int) -> int:
     """A camp is judged by a few members, evenly spaced."""
-    return camp.members[place * camp.count // _sample_size(camp)]
+    return camp.members[place * camp.count // _SAMPLE if camp.count > _SAMPLE else place]
 
 
 @rule
@@ -145,8 +146,8 @@ def _rate(scene: Scene, appraisal: Appraisal, who: MemberId, foes: MemberList) -
         if is_open and member.actions[index].is_power:
             rated.by_power = max(rated.by_power, _rate_of_power(scene, appraisal, who, index, foes))
         elif is_open:
-            rated.rates[index] = mean_harm(scene, appraisal, who, index, foes, 0)
-            rated.rates[index] /= _GRENADE_ACTIONS if member.actions[index].radius else 1
+            share = 1 / _GRENADE_ACTIONS if member.actions[index].radius else 1.0
+            rated.rates[index] = share * mean_harm(scene, appraisal, who, index, foes, 0)
         if rated.rates[index] > rated.rates[rated.weapon]:
             rated.weapon = index
     return output_of(rated)
@@ -179,11 +180,12 @@ def _strength_with(scene: Scene, appraisal: Appraisal, who: MemberId, boosts: Bi
 def _choose_boosts(scene: Scene, appraisal: Appraisal, who: MemberId) -> None:
     """Those that would be worth their cost at close quarters. Any that the turn has no use for is dropped later."""
     member, boosts, brief = scene.members[who], scene.members[who].boosted, brief_of(scene, who)
-    best = _strength_with(scene, appraisal, who, boosts)
+    best = _UNKNOWN
     for boost in range(member.boost_count):
         new = boosts & ~member.boosted | 1 << boost
         may_pay = legality.may_boost(member, new) and keeps_reserve(scene, who, cost_of_boosts(member, new, WILLPOWER))
         if not (boosts | brief.kept_boosts) >> boost & 1 and may_pay:
+            best = _strength_with(scene, appraisal, who, boosts) if best == _UNKNOWN else best
             strength = _strength_with(scene, appraisal, who, boosts | 1 << boost)
             price = _BOOST_MUST_GAIN * thrift_of(scene, who, USES)
             price += (
@@ -193,7 +195,8 @@ def _choose_boosts(scene: Scene, appraisal: Appraisal, who: MemberId) -> None:
             price += _FOR_AN_ACTION * (member.boosts[boost].takes > 1)
             if strength > best * (1 + (0.0 if brief.eager_boosts >> boost & 1 else price)):
                 best, boosts = strength, boosts | 1 << boost
-    size_up(scene, appraisal, who, boosts)
+    if appraisal.rated[who].boosts != boosts:
+        size_up(scene, appraisal, who, boosts)
 
 
 @rule
@@ -253,7 +256,7 @@ def _rate_camp(scene: Scene, appraisal: Appraisal, camp: MemberList) -> None:
     for who in camp.members[: camp.count]:
         size_up(scene, appraisal, who, scene.members[who].boosted | _likely_boosts(scene, scene.members[who]))
         rated = appraisal.rated[who]
-        rated.load, rated.first_guess, rated.die_worth, rated.alarm = 0.0, NOBODY, -1.0, 1.0
+        rated.load, rated.first_guess, rated.die_worth, rated.alarm = 0.0, NOBODY, _UNKNOWN, 1.0
         rated.moves, rated.quarry, rated.survival = 0, NOBODY, 1.0
     drop_the_fallen(scene, camp)
 

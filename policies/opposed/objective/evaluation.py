@@ -145,14 +145,17 @@ def _gets_away(scene: Scene, course: Movement, guess: Guess, slot: int, has_gone
 @rule
 def risk(scene: Scene, appraisal: Appraisal, option: Option) -> float:
     """The harm that a member can expect if it takes this option."""
-    who, spared, dodges = option.member, 1.0, 0.0
+    who, member, spared, dodges = option.member, scene.members[option.member], 1.0, 0.0
+    # A guess is of an attack that can reach the member where it stands.
+    is_sure = scene.ask.step == state.DECLARE and option.midway_x == member.x and option.midway_y == member.y
+    is_sure &= option.x == member.x and option.y == member.y
     for slot in range(scene.phase, state.DONE):
         index = appraisal.rated[who].first_guess
         while index != NOBODY:
             guess = appraisal.guesses[index]
             foe, index = scene.members[guess.enemy], guess.next
-            has_gone = scene.ask.step != state.DECLARE or scene.members[who].initiative > foe.initiative
-            if not guess.slots >> slot & 1 or _gets_away(scene, option, guess, slot, has_gone):
+            has_gone = scene.ask.step != state.DECLARE or member.initiative > foe.initiative
+            if not guess.slots >> slot & 1 or (not is_sure and _gets_away(scene, option, guess, slot, has_gone)):
                 continue
             is_guarding = option.declared.first.do == state.GUARD and (has_gone or slot == state.SECOND)
             is_guarding |= option.declared.second.do == state.GUARD and has_gone and slot == state.SECOND
