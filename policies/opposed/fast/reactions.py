@@ -1,19 +1,21 @@
 """Choices in the middle of a turn, made by comparing the odds: a reaction, and whether to roll again."""
 
-from planner.core.records import assign, reserve, rule
+from planner.core.dice import digest
+from planner.core.records import assign, rare_rule, reserve, rule
 from planner.core.state import DEFENDING, FIGHTING, NOBODY, WILLPOWER, MemberId, has
 from planner.direction.briefs import brief_of, keeps_reserve, thrift_of
 from planner.rules.opposed import attacking, intents, legality, rolls, stats, wounds
 from planner.rules.opposed.state import ATTACK, AWAY, DODGING, DONE, GUARD, MOVE, ROLLED, TOWARD, Deed, Roll, Scene
 from policies.common.stakes import duty_of, own_stake
+from policies.common.transpositions import entry_for
 from policies.opposed import orders
 from policies.opposed.fast import declare
 from policies.opposed.fast.declare import Search
 from policies.opposed.objective import evaluation, options
 from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.evaluation import Option
-from policies.opposed.objective.harm import progress, prospect_on, size_up_wounds, worth_of
-from policies.opposed.objective.odds import distribution_of
+from policies.opposed.objective.harm import Wins, key_of_mercy, progress, prospect_on, size_up_wounds, worth_of
+from policies.opposed.objective.odds import MOST_MARGIN, distribution_of
 
 _TACKLE, _POWER = 0.15, 0.35
 
@@ -75,6 +77,33 @@ def react(scene: Scene, appraisal: Appraisal, search: Search, reaction: Deed) ->
             most = _try(scene, appraisal, search, reaction, most)
 
 
+@rare_rule
+def _fill_wins(scene: Scene, appraisal: Appraisal, winner: Roll, loser: MemberId, wins: Wins, last: int) -> None:
+    member, target = scene.members[winner.member], scene.members[loser]
+    terms = wounds.terms_of(member, member.boosted, winner.action, target, target.boosted)
+    is_a_blow = not (member.actions[winner.action].effect or winner.tackles)
+    worth = _TACKLE if winner.tackles else _POWER
+    size_up_wounds(scene, appraisal, loser, target.boosted)
+    prospect = prospect_on(scene, appraisal, winner.member, terms, loser)
+    for margin in range(wins.count + 1, last + 1):
+        wins.worths[margin] = worth_of(progress(scene, appraisal, prospect, margin)) if is_a_blow else worth
+    wins.count = last
+
+
+@rule
+def _wins_of(scene: Scene, appraisal: Appraisal, winner: Roll, loser: MemberId, last: int) -> Wins:
+    """As far as the `last` margin. Valid until the next call."""
+    member, target = scene.members[winner.member], scene.members[loser]
+    attack = winner.member + (member.boosted << 8) + (winner.action << 16) + (winner.tackles << 24)
+    key = digest(attack + (loser << 32) + (target.boosted << 40), target.fate) ^ key_of_mercy(scene, winner.member)
+    wins: Wins = entry_for(appraisal.wins, key)
+    if wins.key != key:
+        wins.key, wins.count = key, 0
+    if wins.count < last:
+        _fill_wins(scene, appraisal, winner, loser, wins, last)
+    return wins
+
+
 @rule
 def _add_wins(
     scene: Scene, appraisal: Appraisal, winner: Roll, loser: MemberId, leads: tuple[int, int], way: int, stake: float
@@ -84,16 +113,9 @@ def _add_wins(
     first, last = (max(least, 1), most) if way > 0 else (max(-most, 1), -least)
     if winner.action == DODGING or first > last:
         return
-    member, target = scene.members[winner.member], scene.members[loser]
-    terms = wounds.terms_of(member, member.boosted, winner.action, target, target.boosted)
-    is_a_blow = not (member.actions[winner.action].effect or winner.tackles)
-    worth = 0.0 if is_a_blow else _TACKLE if winner.tackles else _POWER
-    size_up_wounds(scene, appraisal, loser, target.boosted)
-    prospect = prospect_on(scene, appraisal, winner.member, terms, loser)
+    wins = _wins_of(scene, appraisal, winner, loser, min(last, MOST_MARGIN))
     for margin in range(first, last + 1):
-        if is_a_blow:
-            worth = worth_of(progress(scene, appraisal, prospect, margin))
-        appraisal.leads[way * margin - least] += way * stake * worth
+        appraisal.leads[way * margin - least] += way * stake * wins.worths[min(margin, MOST_MARGIN)]
 
 
 @rule

@@ -22,7 +22,7 @@ from planner.rules.opposed.state import (
     Scene,
 )
 from policies.common.transpositions import NO_KEY, CacheEntry, ValueCache, entry_for, figure_of, four_in
-from policies.opposed.objective.odds import Margins, OddsTables, margins_of
+from policies.opposed.objective.odds import MOST_MARGIN, Margins, OddsTables, margins_of
 
 # One who is nearly out still fights, so progress short of that counts for less.
 SHORT_OF_OUT = 0.7
@@ -86,6 +86,20 @@ class StepsCache:
 
 
 @record
+class Wins:
+    """What one attack is worth if it wins by each margin, as far as that has been needed."""
+
+    key: int = NO_KEY
+    count: int = 0
+    worths: list[float] = numbers(MOST_MARGIN + 1, 0.0)
+
+
+@record
+class WinsCache:
+    entries: list[Wins] = rows(Wins, 1 << 11)
+
+
+@record
 class Scratch:
     hit: Hit = part(Hit)
     body: Body = part(Body)
@@ -95,6 +109,7 @@ class Scratch:
     harms: ValueCache = part(ValueCache)
     needs: ValueCache = part(ValueCache)
     steps: StepsCache = part(StepsCache)
+    wins: WinsCache = part(WinsCache)
 
 
 @rare_rule
@@ -136,6 +151,13 @@ def _read_the_sheet(member: Member, rated: RatedMember, boosts: Bits) -> None:
 
 
 @rule
+def key_of_mercy(scene: Scene, who: MemberId) -> int:
+    """Of whom a member would rather not kill, and how much. It is 0 for the ruthless."""
+    brief = brief_of(scene, who)
+    return digest(int(brief.mercy * _GRAIN), brief.spared) if scene.directed and has_mercy(brief) else 0
+
+
+@rule
 def size_up(scene: Scene, scratch: Scratch, who: MemberId, boosts: Bits) -> None:
     """Note all that a member's rolls hang on, were these boosts on."""
     member, rated, brief = scene.members[who], scratch.rated[who], brief_of(scene, who)
@@ -145,9 +167,7 @@ def size_up(scene: Scene, scratch: Scratch, who: MemberId, boosts: Bits) -> None
         _read_the_sheet(member, rated, boosts)
     rated.modifier, rated.rerolls = stats.modifier_of(scene, member), int(member.purse[WILLPOWER] > brief.reserve)
     rated.target_key = splitmix(rated.armor_key + rated.rerolls, size_up_wounds(scene, scratch, who, boosts))
-    rated.mercy_key = 0
-    if scene.directed and has_mercy(brief):
-        rated.mercy_key = digest(int(brief.mercy * _GRAIN), brief.spared)
+    rated.mercy_key = key_of_mercy(scene, who)
 
 
 @rule
