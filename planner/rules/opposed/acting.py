@@ -90,8 +90,8 @@ def _must_wait(scene: Scene, member: Member) -> bool:
     near = ground.distance(member, scene.members[aim]) - NEARER_BY
     for who in scene.order[: scene.order_count if near >= 0 else 0]:
         other = scene.members[who]
-        is_rival = _is_due(scene, other) and _aim_of(other) == aim and other.hurried >= member.hurried
-        if is_rival and ground.distance(other, scene.members[aim]) <= near:
+        is_nearer = ground.distance(other, scene.members[aim]) <= near and who != aim
+        if is_nearer and _is_due(scene, other) and _aim_of(other) == aim and other.hurried >= member.hurried:
             return True
     return False
 

@@ -136,9 +136,11 @@ def gain_from(volley: Volley, steps: HarmSteps) -> float:
 @rule
 def gain_of(scene: Scene, appraisal: Appraisal, volley: Volley, blow: Blow, dodges: int) -> tuple[float, float]:
     """What a blow would add after `dodges` more than the volley's, and its chance of putting its target out alone."""
-    (dodged, answered), count = _ways_of(blow), volley.count
-    roll = _steps_of_roll(scene, appraisal, blow, dodge_against(scene, appraisal, blow, volley.dodges + dodges), count)
-    gain, fells = dodged * gain_from(volley, roll), dodged * roll.chances[count]
+    (dodged, answered), count, gain, fells = _ways_of(blow), volley.count, 0.0, 0.0
+    if dodged:
+        against = dodge_against(scene, appraisal, blow, volley.dodges + dodges)
+        roll = _steps_of_roll(scene, appraisal, blow, against, count)
+        gain, fells = dodged * gain_from(volley, roll), dodged * roll.chances[count]
     if answered:
         roll = _steps_of_roll(scene, appraisal, blow, blow.answer_dice, count)
         gain, fells = gain + answered * gain_from(volley, roll), fells + answered * roll.chances[count]
