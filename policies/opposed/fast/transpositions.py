@@ -2,6 +2,7 @@
 
 from planner.core.boosts import spent_boosts
 from planner.core.dice import digest, splitmix
+from planner.core.machine import is_in_the_fight
 from planner.core.records import rule
 from planner.core.state import FIGHTING, WILLPOWER, MemberId
 from planner.direction.briefs import brief_of
@@ -14,13 +15,14 @@ from policies.opposed.objective.forecast import is_a_standoff, retreats_of
 
 @rule
 def _key_of_member(scene: Scene, who: MemberId) -> int:
-    """Of Willpower that only buys rerolls, all that bears on a declaration is whether there is any."""
+    """Of Willpower that only buys rerolls, it matters only whether there is any, and of an enemy's shots, only two."""
     member = scene.members[who]
     flags = 2 * (member.purse[WILLPOWER] > brief_of(scene, who).reserve) + legality.is_caught_unawares(scene, member)
     key = splitmix(flags + 4 * retreats_of(member) + 16 * member.boosted, member.x + (member.y << 32))
     key, has_costs = digest(key ^ conditions.key_of(member), member.fate), member.boost_count > 0
     for action in member.actions[: stats.weapon_count(member)]:
-        key = splitmix(key, action.ready + 2 * action.loaded + (action.uses << 32))
+        loaded = action.loaded if member.side == scene.ask.side else min(action.loaded, DONE)
+        key = splitmix(key, action.ready + 2 * loaded + (action.uses << 32))
         has_costs |= action.has_cost > 0
     return digest(key ^ spent_boosts(member), member.purse) if has_costs or member.hunger else key
 
@@ -31,7 +33,8 @@ def key_of_position(scene: Scene, sides: MemberList, random_key: int) -> int:
     key = splitmix(key_of_ask(scene, sides, random_key), (scene.turn < scene.max_turns) + 2 * is_a_standoff(scene))
     for who in range(scene.member_count):
         member = scene.members[who]
-        key = splitmix(key, _key_of_member(scene, who) if member.body.status == FIGHTING else member.body.status)
+        status = member.body.status
+        key = splitmix(key, _key_of_member(scene, who) if status == FIGHTING else int(is_in_the_fight(status)))
     return key
 
 
