@@ -150,12 +150,13 @@ def gain_of(scene: Scene, appraisal: Appraisal, volley: Volley, blow: Blow, dodg
 @rule
 def add_steps(volley: Volley, steps: HarmSteps, dodges: int) -> None:
     """Add one blow to a volley, by convolving their chances."""
-    count, enough = volley.count, 0.0
+    count = volley.count
     for step in range(count - 1, -1, -1):
         chance, volley.chances[step] = volley.chances[step], 0.0
+        enough = 1.0
         for more in range(count - step if chance else 0):
             volley.chances[step + more] += chance * steps.chances[more]
-        enough += steps.chances[count - step]
+            enough -= steps.chances[more]
         volley.chances[count] += chance * enough
     volley.dodges += dodges
     _reckon(volley)
