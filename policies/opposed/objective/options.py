@@ -294,6 +294,9 @@ def _offer_weapon(scene: Scene, appraisal: Appraisal, menu: Menu, index: int, qu
         if scene.mapped and quarry != NOBODY:
             intents.set_deed(menu.first, state.MOVE, 0, quarry)
             _offer(scene, appraisal, menu, BOTH_SLOTS)
+            if action.weapon == state.FIREARM and menu.idle_risk > 0 and brief_of(scene, menu.member).distance > 0:
+                menu.first.way = state.AWAY
+                _offer(scene, appraisal, menu, BOTH_SLOTS)
 
 
 @rule

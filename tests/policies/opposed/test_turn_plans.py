@@ -190,3 +190,12 @@ def test_a_worse_weapon_is_weighed_only_if_the_best_could_run_out(keys, weighs_i
 def test_an_arc_is_weighed_only_if_a_share_of_its_dice_can_do_the_job(health, weighs_it):
     foes = [fighter(name, health=health, dodge=4) for name in "bc"]
     assert ((state.ARC, 0) in menu_of(fighter("a", gun(pool=12)), foes)) == weighs_it
+
+
+@searching
+def test_a_quick_gunman_backs_away_from_a_charge_as_it_draws(policy):
+    gunman = fighter("a", gun("lethal", drawn=False), at=[0, 0], initiative=9)
+    brute = fighter("b", arm(pool=9), at=[8, 0], initiative=1, kind="supernatural")
+    first, second = planner.plan(opposed([gunman], [brute]), "A", policies=policy).orders
+    assert (first.do, second.do) == ("move", "draw")
+    assert "18 m between a and b" in first.reason
