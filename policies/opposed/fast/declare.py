@@ -12,9 +12,9 @@ from policies.opposed.objective import evaluation, volleys
 from policies.opposed.objective.appraisal import Appraisal, appraise, new_boosts, output_of
 from policies.opposed.objective.evaluation import Movement, Option
 from policies.opposed.objective.forecast import BOTH_SLOTS, expect_attacks, slots_against
-from policies.opposed.objective.harm import HarmSteps
 from policies.opposed.objective.later_turns import quarry_of
 from policies.opposed.objective.options import Menu
+from policies.opposed.objective.sizing import HarmSteps
 from policies.opposed.objective.volleys import Volley
 
 _NEXT_TO_NOTHING = 1e-7

@@ -13,6 +13,7 @@ from policies.opposed.explain import Reasons
 from policies.opposed.fast import declare, reactions
 from policies.opposed.fast.declare import Search
 from policies.opposed.fast.transpositions import cache_declarations, key_of_position
+from policies.opposed.fast.willpower import Rerolls, spends_willpower
 from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.options import list_options
 
@@ -23,6 +24,7 @@ _BREADTH = 5
 class Workspace:
     search: Search = part(Search)
     appraisal: Appraisal = part(Appraisal)
+    rerolls: Rerolls = part(Rerolls)
     sides: MemberList = part(MemberList)
     cache: TranspositionTable = part(TranspositionTable)
 
@@ -53,7 +55,7 @@ def _choose(scene: Scene, choice: Choice, workspace: Workspace, random_key: int)
         declare.start_search(scene, workspace.appraisal, workspace.search, random_key)
         reactions.react(scene, workspace.appraisal, workspace.search, choice.reaction)
     else:
-        choice.willpower = int(reactions.spends_willpower(scene, workspace.appraisal))
+        choice.willpower = int(spends_willpower(scene, workspace.appraisal, workspace.rerolls))
 
 
 def decide(decision: Decision[Scene], workspace: Workspace) -> Advice:

@@ -2,24 +2,16 @@
 
 from planner.core.boosts import cost_of_boosts
 from planner.core.machine import are_enemies
-from planner.core.records import numbers, part, rare_rule, record, reserve, rows, rule
+from planner.core.records import part, rare_rule, record, reserve, rows, rule
 from planner.core.state import NOBODY, USES, WILLPOWER, ActionId, Bits, Flag, MemberId
 from planner.direction.briefs import brief_of, keeps_reserve, side_brief, thrift_of
 from planner.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.opposed import legality, stats
-from planner.rules.opposed.rolls import WILLPOWER_REROLLS
 from planner.rules.opposed.state import DECLARE, DONE, LETHAL, MELEE, MENDING, MORTAL, Member, Scene
 from policies.common.camps import MemberList, drop_the_fallen, list_camps
 from policies.common.stakes import Stakes, reset_stakes, weigh_stakes
-from policies.opposed.objective.harm import (
-    ACTIONS_LOST,
-    RatedMember,
-    Scratch,
-    chance_to_work,
-    harm_by_power,
-    size_up,
-    usual_harm,
-)
+from policies.opposed.objective.harm import ACTIONS_LOST, chance_to_work, harm_by_power, usual_harm
+from policies.opposed.objective.sizing import RatedMember, Scratch, size_up
 
 _SAMPLE = 3
 # Even one who hurts nobody can tackle, command and take up attacks.
@@ -85,7 +77,6 @@ class Appraisal(Scratch):
     later: float = 0.0  # What a gain next turn is worth now.
     offense: float = 1.0
     caution: float = 1.0
-    leads: list[float] = numbers(4 * WILLPOWER_REROLLS + 3, 0.0)  # The worth of each lead that rerolls could leave.
     guess_count: int = 0
     us: MemberList = part(MemberList)
     them: MemberList = part(MemberList)

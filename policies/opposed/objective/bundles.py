@@ -11,7 +11,8 @@ from planner.rules.opposed.wounds import severity_on
 from policies.opposed.objective import volleys
 from policies.opposed.objective.appraisal import Appraisal
 from policies.opposed.objective.evaluation import Option
-from policies.opposed.objective.harm import HarmSteps, with_willpower
+from policies.opposed.objective.harm import with_willpower
+from policies.opposed.objective.sizing import HarmSteps
 from policies.opposed.objective.volleys import Blow, Volley
 
 # In a shortlist, a set that is worth less than this share of its blows' prices is not added to.

@@ -22,7 +22,8 @@ from planner.rules.opposed.state import (
 )
 from policies.common.stakes import stake_as_a_ward, stake_in
 from policies.opposed.objective.appraisal import Appraisal
-from policies.opposed.objective.harm import RatedMember, attack_dice
+from policies.opposed.objective.harm import attack_dice
+from policies.opposed.objective.sizing import RatedMember
 
 BOTH_SLOTS = 1 << FIRST | 1 << SECOND
 # A side takes no chances with a ward, so any enemy who could attack it is given this chance of doing so.

@@ -6,17 +6,8 @@ from planner.rules.opposed.state import AGGRAVATED, Scene
 from policies.common.stakes import spread_share, stake_in
 from policies.common.transpositions import entry_for
 from policies.opposed.objective.appraisal import Appraisal
-from policies.opposed.objective.harm import (
-    MOST_STEPS,
-    HarmSteps,
-    Scratch,
-    dodge_dice,
-    key_of_roll,
-    margins_between,
-    progress,
-    prospect_of,
-    worth_of,
-)
+from policies.opposed.objective.harm import dodge_dice, key_of_roll, margins_between, progress, prospect_of, worth_of
+from policies.opposed.objective.sizing import MOST_STEPS, HarmSteps, Scratch
 
 
 @record
