@@ -2,6 +2,7 @@
 
 from planner.core.boosts import spent_boosts
 from planner.core.dice import digest, splitmix
+from planner.core.machine import is_in_the_fight
 from planner.core.records import reserve, rule
 from planner.core.state import FIGHTING, UNLIMITED, WILLPOWER
 from planner.rules.collective.state import CHOSEN, DECLARE, VITAE, Choice, Member, Scene
@@ -33,7 +34,8 @@ def key_of_position(scene: Scene, sides: MemberList, random_key: int) -> int:
     """A hash of all that a fight can change and that the pending decision depends on."""
     key, side = key_of_ask(scene, sides, random_key), scene.sides[scene.ask.side]
     for member in scene.members[: scene.member_count]:
-        key = _with_member(scene, key, member) if member.body.status == FIGHTING else splitmix(key, member.body.status)
+        status = member.body.status
+        key = _with_member(scene, key, member) if status == FIGHTING else splitmix(key, is_in_the_fight(status))
     if scene.ask.step == DECLARE:
         return key
     for who in side.order[: 0 if scene.order == CHOSEN else side.count]:

@@ -57,6 +57,7 @@ class RatedMember:
     camp: int = US
     pool: int = 0  # Its best pool, unhurt.
     progress_pool: int = 0
+    defense: int = 0  # What it adds to that of its side.
     gains_by_hiding: Flag = 0
     die_price: float = 0.0  # Above its camp's when the side's goal hangs on this member.
     lethal_share: float = 0.0
@@ -125,7 +126,8 @@ def dice_of(rated: RatedMember, member: Member, body: Body) -> int:
 def weight_of(scene: Scene, appraisal: Appraisal, rated: RatedMember, member: Member, body: Body, dice: int) -> float:
     """The share of a turn that a member's Defense and these dice are worth to its camp."""
     camp = appraisal.camps[rated.camp]
-    defense = stats.defense_share(scene, member, member.boosted, body, False)
+    is_as_rated = body.exposed == rated.body.exposed
+    defense = rated.defense if is_as_rated else stats.defense_share(scene, member, member.boosted, body, False)
     return rated.leverage * (dice * rated.die_price + camp.die_price + defense * camp.defense_price)
 
 
@@ -147,7 +149,8 @@ def _rate_member(scene: Scene, appraisal: Appraisal, who: MemberId) -> None:
             rated.pool = max(rated.pool, pool)
             if member.actions[action].effect == PROGRESS:
                 rated.progress_pool = max(rated.progress_pool, pool)
-    appraisal.defenses[member.side] += stats.defense_share(scene, member, member.boosted, rated.body, False)
+    rated.defense = stats.defense_share(scene, member, member.boosted, rated.body, False)
+    appraisal.defenses[member.side] += rated.defense
 
 
 @rule
@@ -205,15 +208,12 @@ def _leverage(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
     """Chance dice put a floor under a roll, so dice and Defense are not worth the same all the way down."""
     member, rated = scene.members[who], appraisal.rated[who]
     own, other, camp = member.side, 1 - member.side, appraisal.camps[rated.camp]
-    dice, defense = (
-        dice_of(rated, member, rated.body),
-        stats.defense_share(scene, member, member.boosted, rated.body, False),
-    )
+    dice = dice_of(rated, member, rated.body)
     fewer = mean_successes(appraisal.pools[own] - dice - 1, scene.sides[own].count - 1)
-    more = mean_successes(appraisal.pools[other] + defense, max(scene.sides[other].count, 1))
+    more = mean_successes(appraisal.pools[other] + rated.defense, max(scene.sides[other].count, 1))
     swing = (appraisal.rates[own] + _SPARE_RATE) / (fewer + _SPARE_RATE)
     swing *= (more + _SPARE_RATE) / (appraisal.rates[other] + _SPARE_RATE)
-    return 2 * (swing - 1) / (swing + 1) / ((dice + 1) * camp.die_price + defense * camp.defense_price)
+    return 2 * (swing - 1) / (swing + 1) / ((dice + 1) * camp.die_price + rated.defense * camp.defense_price)
 
 
 @rule

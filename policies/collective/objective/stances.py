@@ -105,8 +105,7 @@ def _boost_worth(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, 
     camp, boost, boosts = appraisal.camps[rated.camp], member.boosts[index], member.boosted | 1 << index
     dice = _best_dice(appraisal, member, boosts) - _best_dice(appraisal, member, member.boosted)
     dice += boost.adds[state.DAMAGE] / DIE_MEAN
-    before = stats.defense_share(scene, member, member.boosted, rated.body, False)
-    defense = stats.defense_share(scene, member, boosts, rated.body, False) - before
+    defense = stats.defense_share(scene, member, boosts, rated.body, False) - rated.defense
     if scene.soak:
         defense += int((stats.armor_of(member, boosts) - stats.armor_of(member, member.boosted)) / DIE_MEAN)
     turns = min(1.0 * boost.lasts, appraisal.turns_left) if boost.lasts else appraisal.turns_left
