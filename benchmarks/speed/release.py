@@ -20,9 +20,9 @@ import inspect, os, sys, time, planner
 unstudied = {"study": False} if "study" in inspect.signature(planner.simulate).parameters else {}
 os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 for line in sys.stdin:
-    path, policy, fights = line.split("|")
+    path, fights = line.split("|")
     loaded, started = planner.load(path), time.process_time()
-    odds = planner.simulate(loaded, int(fights), policies=policy, jobs=1, seed=1, **unstudied)
+    odds = planner.simulate(loaded, int(fights), policies="fast", jobs=1, seed=1, **unstudied)
     print((time.process_time() - started) / (int(fights) * odds.turns.mean), odds.turns.mean, flush=True)
 """
 
@@ -32,18 +32,21 @@ def _timer(tree):
     return subprocess.Popen([sys.executable, "-c", TIMER], cwd=tree, **pipes)
 
 
-def _ask(timer, path, policy, fights):
-    timer.stdin.write(f"{path}|{policy}|{fights}\n")
+def _ask(timer, path, fights):
+    timer.stdin.write(f"{path}|{fights}\n")
     return tuple(map(float, timer.stdout.readline().split()))
 
 
-def _speed_ratio(before, after, path, policy):
-    _ask(before, path, policy, 1), _ask(after, path, policy, 1)  # loads the kernels
-    fights = 200
-    for _ in range(2):
-        seconds, turns = _ask(before, path, policy, fights)
-        fights = max(int(SECONDS / (seconds * turns)), 200)
-    rounds = [(_ask(before, path, policy, fights), _ask(after, path, policy, fights)) for _ in range(ROUNDS)]
+def _speed_ratio(folder, path):
+    """A process can be a few percent quick or slow for its whole life, so each round has new ones."""
+    fights, rounds = 200, []
+    for _ in range(ROUNDS):
+        with _timer(folder) as before, _timer(ROOT) as after:
+            _ask(before, path, 1), _ask(after, path, 1)  # loads the kernels
+            for _ in range(0 if rounds else 2):
+                seconds, turns = _ask(before, path, fights)
+                fights = max(int(SECONDS / (seconds * turns)), 200)
+            rounds.append((_ask(before, path, fights), _ask(after, path, fights)))
     return median(then[0] / now[0] for then, now in rounds), median(1 / (now[0] * now[1]) for _, now in rounds)
 
 
@@ -52,9 +55,8 @@ def report(rule_sets=None):
     with TemporaryDirectory() as folder:
         archive = subprocess.run(["git", "archive", REVISION], cwd=ROOT, check=True, capture_output=True).stdout
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        with _timer(folder) as before, _timer(ROOT) as after:
-            for rules in rule_sets or rule_set_names():
-                paths = sorted((CASES / "encounters").glob(f"{rules}-*.toml"))
-                ratios, rates = zip(*(_speed_ratio(before, after, path, "fast") for path in paths), strict=True)
-                each = ", ".join(f"{ratio:.2f}" for ratio in ratios)
-                print(f"| {rules} | {geometric_mean(rates):,.0f} | {geometric_mean(ratios):.2f} | {each} |", flush=True)
+        for rules in rule_sets or rule_set_names():
+            paths = sorted((CASES / "encounters").glob(f"{rules}-*.toml"))
+            ratios, rates = zip(*(_speed_ratio(folder, path) for path in paths), strict=True)
+            each = ", ".join(f"{ratio:.2f}" for ratio in ratios)
+            print(f"| {rules} | {geometric_mean(rates):,.0f} | {geometric_mean(ratios):.2f} | {each} |", flush=True)

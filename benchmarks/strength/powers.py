@@ -31,8 +31,8 @@ def encounter(rules, kind, seed, power=None):
     return fight_of(rules, *sides, max_turns=30)
 
 
-def value(loaded, fights=FIGHTS, study=False):
-    return 100 * planner.simulate(loaded, fights, seed=1, study=study).sides["A"].value
+def value(loaded, fights=FIGHTS):
+    return 100 * planner.simulate(loaded, fights, seed=1, study=False).sides["A"].value
 
 
 @cache
@@ -50,8 +50,10 @@ def gains_of(rules, power, first_seed=HELD_OUT):
 
 def studied_gain(rules, power, seed):
     """As the product plays by default. It takes too long for every power in every encounter."""
-    own, without = (encounter(rules, power.kind or "vampire", seed, each) for each in (power, None))
-    return value(own, FIGHTS_WITH_A_STUDY, study=True) - value(without, FIGHTS_WITH_A_STUDY, study=True)
+    fights = (encounter(rules, power.kind or "vampire", seed, each) for each in (power, None))
+    own, without = (planner.simulate(each, FIGHTS_WITH_A_STUDY, seed=1) for each in fights)
+    gain, unsettled = own.sides["A"].value - without.sides["A"].value, max(own.study.gain, without.study.gain)
+    return f"{100 * gain:+.1f} (settled to {100 * unsettled:.1f})"
 
 
 def report():
@@ -59,7 +61,7 @@ def report():
     for rules in rule_set_names():
         for power in catalogue(rules):
             gains = gains_of(rules, power)
-            again = [f"{studied_gain(rules, power, seed):+.1f}" for seed, gain in gains.items() if gain < -NOISE]
+            again = [studied_gain(rules, power, seed) for seed, gain in gains.items() if gain < -NOISE]
             spread = " | ".join(f"{figure(gains.values()):.1f}" for figure in (mean, max, min))
             figures = f"{spread} | {len(again)} | {', '.join(again)}"
             print(f"| {rules} | {power.name} | {figures} |", flush=True)
