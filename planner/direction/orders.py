@@ -99,6 +99,7 @@ def read_order(text: str) -> Order:
     said = re.sub(
         r"(?i)\bkeep (?:(\S+) )?willpower(?: in reserve)?$", lambda m: f"keep {m[1] or 'all'} Willpower", said
     )
+    said = re.sub(rf"(?i)\b(?:must )?never (?=use |(?:{'|'.join(_DEED_WORDS)})$)", "must not ", said)
     for verb, kind in ORDER_KINDS.items():
         pattern = kind.phrase.replace(" on ", "(?: on)? ").format("(?:use )?" * (kind.subject is Subject.DEED) + "(.+)")
         if found := re.fullmatch(rf"(?:(.+?)(?::|,| must)? )??{pattern}", said, re.IGNORECASE):

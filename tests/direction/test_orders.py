@@ -32,6 +32,8 @@ def written(**keys):
         ("keep 2 willpower", {"keep_willpower": 2}),
         ("keep Willpower in reserve", {"keep_willpower": True}),
         ("Boss must not use Roar", {"member": "Boss", "must_not": "Roar"}),
+        ("never use Roar", {"must_not": "Roar"}),
+        ("Boss must never dodge", {"member": "Boss", "must_not": "dodge"}),
         ("everyone must dodge", {"must": "dodge"}),
     ],
 )
