@@ -190,3 +190,11 @@ def test_the_last_of_the_work_goes_on_the_commonest_directions(starts, work, scr
 def test_a_plan_that_has_lost_its_share_is_still_tried_under_each_order():
     far = Setting("distance", "far")
     assert (far, HEADS) in restyled_plans(PlanMix(((), (far,)), (1.0, 0.0)), TARGETS)
+
+
+@pytest.mark.parametrize(("fights", "is_found"), [(5000, True), (500, False)])
+def test_with_fights_to_spare_it_finds_two_settings_that_matter_only_together(fights, is_found):
+    pair = (Setting("retreats", "expected"), Setting("distance", "close"))
+    settings = {0: [pair[0], Setting("patience", "more"), pair[1]]}
+    mix, _ = Audit(Tempting(pair), [PlanMix(), PlanMix()], [0]).run(settings, fights, 1)
+    assert mix.likeliest == pair * is_found
