@@ -192,9 +192,12 @@ def test_a_plan_that_has_lost_its_share_is_still_tried_under_each_order():
     assert (far, HEADS) in restyled_plans(PlanMix(((), (far,)), (1.0, 0.0)), TARGETS)
 
 
-@pytest.mark.parametrize(("fights", "is_found"), [(5000, True), (500, False)])
-def test_with_fights_to_spare_it_finds_two_settings_that_matter_only_together(fights, is_found):
-    pair = (Setting("retreats", "expected"), Setting("distance", "close"))
-    settings = {0: [pair[0], Setting("patience", "more"), pair[1]]}
-    mix, _ = Audit(Tempting(pair), [PlanMix(), PlanMix()], [0]).run(settings, fights, 1)
-    assert mix.likeliest == pair * is_found
+def test_among_three_sides_the_work_is_kept_for_the_commoner_directions():
+    ban = Setting("boost", "kept", (), "Crinos")
+
+    class Crowded(Pennies):
+        def _wins(self, profile):
+            return np.array([0.7, 0.15, 0.15] if ban in profile[0] else [0.4, 0.3, 0.3])
+
+    mixes = Audit(Crowded(3), [PlanMix()] * 3, range(3)).run({0: [ban]}, 1000, 1)
+    assert mixes[0].likeliest == ()

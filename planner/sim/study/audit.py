@@ -1,15 +1,14 @@
 """Auditing a study's mixes, to which nobody has yet replied. They are mended until no simple change gains on them."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
 from math import ceil, sqrt
 
 import numpy as np
 
 from planner.core.dice import splitmix
 from planner.core.state import SideId
-from planner.direction.game_plans import GamePlan, Setting, with_settings
+from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats
 from planner.sim.study.findings import PlanMix, pooled
 from planner.sim.study.neighbours import (
@@ -99,22 +98,9 @@ class Audit(Population):
             return list(restyled_plans(mix, settings))
         starts = dict.fromkeys((mix.likeliest, without_its_style(mix.likeliest)))
         screened = [plan for start in starts for plan in self._screened(side, start, settings, number)]
-        kinds = (restyled_plans, directed_plans, plans_with_a_ban)
-        paired = self._paired(side, settings) if self.unit == _MOST_FIGHTS else []
-        return [*screened, *paired, *(plan for kind in kinds for plan in kind(mix, settings))]
-
-    def _paired(self, side: SideId, settings: Sequence[Setting]) -> list[GamePlan]:
-        """Two settings that each change nothing can matter together, which no screening would show."""
-        plan = self.mixes[side].likeliest
-
-        def changes_play(changes: Iterable[Sequence[Setting]]) -> dict[Sequence[Setting], bool]:
-            plans = {each: with_settings(plan, each) for each in changes}
-            scores = self._scores(side, [plan, *plans.values()], _FIRST_FIGHTS)
-            return {each: bool((scores[made] != scores[plan]).any()) for each, made in plans.items()}
-
-        singles = changes_play((each,) for each in settings if each.is_broad and each not in plan)
-        pairs = changes_play(combinations((each for (each,), changes in singles.items() if not changes), 2))
-        return [with_settings(plan, pair) for pair, changes in pairs.items() if changes]
+        # Among more than two sides, the work runs out before the commoner directions are mended.
+        kinds = (restyled_plans, directed_plans, *[plans_with_a_ban] * (len(self.searching) <= 2))
+        return [*screened, *(plan for kind in kinds for plan in kind(mix, settings))]
 
     def _screened(self, side: SideId, plan: GamePlan, settings: Sequence[Setting], number: int) -> list[GamePlan]:
         """The others' mixes have moved since the side last searched."""
