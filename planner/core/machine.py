@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from planner.core.dice import roll_key, splitmix
+from planner.core.luck import Luck
 from planner.core.records import rare_rule, reserve, rule
 from planner.core.state import (
     DOWN,
@@ -45,6 +46,11 @@ def _lengthen(member: MemberRecord, boxes: int) -> None:
     member.body.health += boxes
 
 
+@rule
+def _count_no_luck(state: BaseState, luck: Luck) -> None:
+    return
+
+
 @dataclass(frozen=True)
 class Machine:
     """A rule set's state machine. Its state has `scene`, `log`, and `sealed`: a hidden choice for each side."""
@@ -62,6 +68,8 @@ class Machine:
     """Give a member's marked boxes, and the blood that it has."""
     lengthen: Callable[[Any, int], None] = _lengthen
     """Add empty boxes to a member's track, or take them away."""
+    count_luck: Callable[[Any, Luck], None] = _count_no_luck
+    """Add that of the dice that have just been thrown, so that a study can take it out of its results."""
 
 
 @rule

@@ -16,6 +16,7 @@ from planner.core.state import CLAWS, GOING_ON, POOLS, BaseScene, BaseState, Fla
 from planner.jit.layout import Words, dtype_of, fields_of, offset_of, pack, unpack
 from planner.limits import MAX_SIDES
 from planner.sim.kernels import Announce, Wanted, load
+from planner.sim.ledger import Ledger, close_the_ledger, ledger_width, sample_the_signs, weigh_the_moment
 from planner.sim.pools import stop_flag
 from planner.sim.suppositions import MOST_SUPPOSITIONS, Supposition, suppose
 from planner.sim.tally import Tally, count_fight, count_roll, count_wear, ending_width, record_ending, record_leavers
@@ -39,7 +40,8 @@ class Run:
     first: int = 0
     count: int = 0
     settled: int = 0  # A bit for each side whose next choice is sealed already.
-    wants_endings: Flag = 0
+    row_width: int = 0  # Of the endings, if they are wanted.
+    wants_luck: Flag = 0
     span_count: int = 0
     replays: int = 0  # The fights that these workspaces have played before.
     repeats: int = 1  # How many fights in a row meet the same dice.
@@ -57,7 +59,7 @@ class Run:
 def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]:
     """With the types of its arguments."""
     begin, throw, advance = machine.begin, machine.throw, machine.advance
-    wear, lengthen = machine.wear, machine.lengthen
+    wear, lengthen, count_luck = machine.wear, machine.lengthen, machine.count_luck
 
     def play(
         run: Run,
@@ -70,6 +72,8 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
         worn: list[int],
         tally: Tally,
         endings: list[int],
+        ledger: Ledger,
+        weights: list[int],
         stop: list[int],
     ) -> None:
         """`words` are the state's own, and each fight takes the `spans` of them afresh from `start`.
@@ -89,7 +93,7 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
             for member in scene.members[: scene.member_count]:
                 count_wear(tally, member, wear(member), -1)
             scene.replays, key = run.replays + number, fight_key(run.seed, run.first + number // run.repeats)
-            has_chosen, row = run.settled, number * ending_width(scene)
+            has_chosen, row = run.settled, number * run.row_width
             if scene.turn == 0 and not scene.ask.by_dice:
                 begin(state)
             while scene.outcome == GOING_ON:
@@ -99,6 +103,10 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
                 if scene.ask.by_dice:
                     count_roll(tally, scene)
                     throw(state, key)
+                    if run.wants_luck:
+                        if weigh_the_moment(ledger, scene, wear, weights):
+                            sample_the_signs(ledger, scene, key, endings, row + ending_width(scene))
+                        count_luck(state, ledger.luck)
                 elif has_chosen >> side & 1:
                     has_chosen ^= 1 << side
                 else:
@@ -109,17 +117,19 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
                     call_kernel(run.policies[2 * side + 1], scene, choice, run.workspaces[2 * side + 1], luck)
                     suppose(scene, run.supposed, run.supposed_count, False, wear, lengthen)
                 advance(state)
-                if run.wants_endings:
+                if run.row_width and scene.turn != turn:
                     record_leavers(endings, row, scene, turn)
             count_fight(tally, scene)
             for member in scene.members[: scene.member_count]:
                 count_wear(tally, member, wear(member), 1)
             for place in range(run.place_count):
                 worn[number * run.place_count + place] = words[places[place]]
-            if run.wants_endings:
+            if run.row_width:
                 record_ending(endings, row, scene)
+            if run.wants_luck:
+                close_the_ledger(ledger, scene, endings, row + ending_width(scene))
 
-    return play, (Run, machine.state, *[list[int]] * 6, Tally, list[int], list[int])
+    return play, (Run, machine.state, *[list[int]] * 6, Tally, list[int], Ledger, list[int], list[int])
 
 
 class CompiledFights:
@@ -144,7 +154,7 @@ class CompiledFights:
         self._policies = dict(zip(self._kernels, policies, strict=True))
         self._start, self._spans = pack(state, state.scene.member_count)
         self._start.view(dtype_of(self._machine.state))["log"]["kept"] = 0
-        self._ending_width = ending_width(state.scene)
+        self._ending_width, self._ledger_width = ending_width(state.scene), ledger_width(state.scene)
         self._briefing_start = offset_of(machine.state, ("scene", "directed"))
         self._own = threading.local()
 
@@ -153,11 +163,22 @@ class CompiledFights:
         return self._run(self._start, Run(seed, first, count), briefings)
 
     def tally_and_endings(
-        self, seed: int, first: int, count: int, briefings: Words = _NONE, repeats: int = 1, worn: Worn = _FRESH
+        self, seed: int, first: int, count: int, briefings: Words = _NONE, worn: Worn = _FRESH
     ) -> tuple[Words, Words]:
-        """With a row for each fight. `repeats` fights in a row meet the same dice."""
+        """With a row for each fight."""
         endings = np.zeros((count, self._ending_width), np.int64)
-        return self._run(self._start, Run(seed, first, count, repeats=repeats), briefings, endings, worn), endings
+        return self._run(self._start, Run(seed, first, count), briefings, endings, worn), endings
+
+    def endings_and_ledgers(
+        self, seed: int, first: int, count: int, briefings: Words, repeats: int, weights: Words
+    ) -> Words:
+        """A row for each fight, of its ending and then its ledger. `repeats` fights in a row meet the same dice.
+
+        With no `weights`, no ledger is kept.
+        """
+        found = np.zeros((count, self._ending_width + self._ledger_width * (len(weights) > 0)), np.int64)
+        self._run(self._start, Run(seed, first, count, repeats=repeats), briefings, found, weights=weights)
+        return found
 
     def tally_after(self, choices: Mapping[int, Words], seed: int, first: int, count: int) -> Words:
         """With the next choice of some sides settled, each as a packed record. For one thread at a time."""
@@ -181,7 +202,7 @@ class CompiledFights:
         """The state and the workspaces that this thread plays in."""
         if not hasattr(own := self._own, "words"):
             own.words, own.replays = np.zeros(len(self._start), np.int64), 0
-            own.workspaces = self._new_workspaces()
+            own.workspaces, own.ledger = self._new_workspaces(), _new(Ledger)
         return own
 
     def _new_workspaces(self) -> dict[int, Words]:
@@ -194,19 +215,24 @@ class CompiledFights:
         return {place: made[owner] for place, owner in owners.items()}
 
     def _run(
-        self, start: Words, run: Run, briefings: Words = _NONE, endings: Words = _NONE, worn: Worn = _FRESH
+        self,
+        start: Words,
+        run: Run,
+        briefings: Words = _NONE,
+        endings: Words = _NONE,
+        worn: Worn = _FRESH,
+        weights: Words = _NONE,
     ) -> Words:
         own, tally = self._own_part(), _new(Tally)
-        run.wants_endings, run.span_count = int(len(endings) > 0), len(self._spans)
+        run.row_width, run.wants_luck, run.span_count = endings.shape[1], int(len(weights) > 0), len(self._spans)
         run.replays, own.replays = own.replays, own.replays + run.count
         (run.briefing_count, run.briefing_width), run.briefing_start = briefings.shape, self._briefing_start
         run.place_count = len(worn[0])
         run.supposed_count, run.supposed = len(self._supposed), self._supposed
         for place, policy in self._policies.items():
             run.policies[place], run.workspaces[place] = policy.address, own.workspaces[place].ctypes.data
-        self._play(
-            pack(run)[0], own.words, own.words, start, self._spans, briefings, *worn, tally, endings, stop_flag()
-        )
+        kept = (tally, endings, own.ledger, weights)
+        self._play(pack(run)[0], own.words, own.words, start, self._spans, briefings, *worn, *kept, stop_flag())
         return tally
 
 

@@ -16,6 +16,8 @@ ROLLED_AGAIN = 10
 AGAIN = (11 - ROLLED_AGAIN) / 10
 DIE_MISSES = (DIE_SCORES_FROM - 1) / 10
 CHANCE_DIE_MISSES = (CHANCE_DIE_SCORES_FROM - 1) / 10
+DIE_MEAN = (1 - DIE_MISSES) / (1 - AGAIN)
+_CHANCE_DIE_MEAN = (1 - CHANCE_DIE_MISSES) / (1 - AGAIN)
 
 
 @rule
@@ -59,6 +61,12 @@ def roll_dice(key: int, dice: int) -> int:
         dice -= face != ROLLED_AGAIN
         draw += 1
     return successes
+
+
+@rule
+def mean_of(dice: int, chance_dice: int) -> float:
+    """The successes that these roll on average."""
+    return dice * DIE_MEAN + chance_dice * _CHANCE_DIE_MEAN
 
 
 @rule

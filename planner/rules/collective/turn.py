@@ -9,6 +9,7 @@ from planner.rules.collective import entries, frenzy, stats
 from planner.rules.collective.declaring import pay_for_action, reveal
 from planner.rules.collective.effects import bought, is_damage, is_helpful, suffer, suffer_mishap
 from planner.rules.collective.entries import log_body
+from planner.rules.collective.luck import count_luck
 from planner.rules.collective.rolls import defense_against, own_dice, throw_dice
 from planner.rules.collective.state import (
     CHOSEN,
@@ -380,4 +381,4 @@ def _strike_off_the_fallen(scene: Scene, side: Side) -> None:
     side.mishaps = min(side.mishaps, side.count)
 
 
-MACHINE = Machine(State, _begin, throw_dice, _advance, _carry_on, wear_of)
+MACHINE = Machine(State, _begin, throw_dice, _advance, _carry_on, wear_of, count_luck=count_luck)

@@ -65,6 +65,7 @@ ANY_MANEUVER = (1 << MANEUVER_COUNT) - 1
 BLINDING, BURST_OF_SPEED, DISARM, FIGHTING_BLIND, GRAPPLE, KNOCK_DOWN, KNOCK_OUT, PIERCE, QUICK_DRAW = (
     1 << bit for bit in range(MANEUVER_COUNT)
 )
+FELLING = KNOCK_OUT | PIERCE
 
 # What a member can do at its initiative. MOVE takes the simple action if there is one, and RUN the standard.
 HOLD, USE, MOVE, STAND, CLEAR_EYES, DRAW, ESCAPE, RUN, PICK_UP, DEFEND, WITHDRAW, SMOTHER = range(12)

@@ -18,6 +18,7 @@ from planner.rules.mass import (
     stats,
 )
 from planner.rules.mass.effects import burn, drop_if_felled, put_out
+from planner.rules.mass.luck import count_luck
 from planner.rules.mass.state import (
     ACT,
     ANY_MANEUVER,
@@ -424,4 +425,4 @@ def _carry_on(state: State) -> None:
     _find_next_ask(state)
 
 
-MACHINE = Machine(State, _begin, _throw, _advance, _carry_on, wear_of)
+MACHINE = Machine(State, _begin, _throw, _advance, _carry_on, wear_of, count_luck=count_luck)

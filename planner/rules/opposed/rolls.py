@@ -6,12 +6,23 @@ from planner.rules.opposed.state import Throw
 
 DIE_SCORES_FROM = 6
 WILLPOWER_REROLLS = 3
+TEN = 0.1
+"""The chance of one."""
 
 
 @rule
 def successes_of(scoring: int, tens: int) -> int:
     """`scoring` includes the tens."""
     return scoring + 2 * (tens // 2)
+
+
+@rule
+def mean_successes(dice: int, odd_ten: int) -> float:
+    """Each 10 adds one more, but for an odd one out. `odd_ten` is 1 if such a 10 is on the table already."""
+    evenness = 1.0 - 2 * odd_ten
+    for _ in range(dice):
+        evenness *= 1 - 2 * TEN
+    return dice * ((11 - DIE_SCORES_FROM) / 10 + TEN) + odd_ten - (1 - evenness) / 2
 
 
 @rule

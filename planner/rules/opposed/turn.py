@@ -7,6 +7,7 @@ from planner.core.machine import Machine
 from planner.core.records import assign, rule
 from planner.core.state import FIGHTING, FLED, GOING_ON, NOBODY, WILLPOWER, MemberId, SideId
 from planner.rules.opposed import acting, attacking, beast, conditions, entries, legality, rolls
+from planner.rules.opposed.luck import count_luck
 from planner.rules.opposed.state import (
     DECLARE,
     DONE,
@@ -261,4 +262,4 @@ def _carry_on(state: State) -> None:
         _find_next_ask(state)
 
 
-MACHINE = Machine(State, _begin, _throw, _advance, _carry_on, wear_of, lengthen)
+MACHINE = Machine(State, _begin, _throw, _advance, _carry_on, wear_of, lengthen, count_luck)

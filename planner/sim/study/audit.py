@@ -31,27 +31,19 @@ _TOLERATED = 0.03
 _NO_BETTER = 0.01
 _MOST_ROUNDS = 8
 # The fights that a plan has at first, how they grow, and the most that it may come to.
-_FIRST_FIGHTS, _GROWTH, _MOST_FIGHTS = 40, 1.7, 1200
-_FIGHTS_TO_MEND = 300
-# In standard errors: the least gain that is mended, and how far from either bar a plan needs no more fights.
-_CLEAR, _CERTAIN = 1.5, 2
+_FIRST_FIGHTS, _GROWTH, _MOST_FIGHTS = 28, 1.7, 800
+_FIGHTS_TO_MEND, _AT_ONCE = 200, 3
+# In standard errors: the least gain that is mended, one that is mended at once, and the doubt that keeps a plan in.
+_CLEAR, _SURE, _WARILY = 1.5, 2.5, 2
 # The share of the mixes that a mend leaves alone, since the new equilibrium has weaknesses of its own.
-_KEPT = 0.5
+_KEPT = 0.3
 # The plans that a screening puts forward.
 _SCREENED = 3
 # After this share of the work, only the commonest directions are tried, so that the audit can at least finish those.
 _THOROUGH = 0.65
 # A mend leaves part of a gain, so after one this large the work may be stretched: by so much for two sides, and by
 # more among more, where each mend changes what all the others should do.
-_LARGE, _STRETCH, _STRETCH_AMONG_MANY = 0.1, 1.5, 2.5
-
-
-def _is_certain(lead: Lead) -> bool:
-    return lead.gain - _CERTAIN * lead.error > _TOLERATED
-
-
-def _at_best(lead: Lead, is_likely: bool) -> float:
-    return lead.gain + _CERTAIN * lead.error if is_likely else lead.at_best
+_LARGE, _STRETCH, _STRETCH_AMONG_MANY = 0.05, 1.5, 2.5
 
 
 class Audit(Population):
@@ -105,37 +97,45 @@ class Audit(Population):
     def _screened(self, side: SideId, plan: GamePlan, settings: Sequence[Setting], number: int) -> list[GamePlan]:
         """The others' mixes have moved since the side last searched."""
         priors, dice = dict.fromkeys(changes_from(plan, settings, is_broad=True), 0.0), splitmix(DICE, -number - 1)
-        effects = screen(self.self_play, self.mixes, side, plan, priors, dice, self.unit)
+        effects = screen(self.self_play, self.mixes, side, plan, priors, dice, self.unit, is_audited=True)
         return promising_plans(plan, effects)[:_SCREENED]
 
     def _best_of(self, side: SideId, changed: Sequence[GamePlan], likely: Collection[GamePlan]) -> Lead:
-        """Unlike a race, this keeps every plan that may yet gain too much.
+        """Unlike a race, this keeps every plan that may yet gain too much. It ends at the first that surely does.
 
-        The `likely` ones are a single order away from the side's play, so one unlucky run of fights must not end them.
+        So the most promising are fought first. The `likely` ones are a single order away from the side's play, and one
+        unlucky run of fights must not end them.
         """
-        mix, fights = self.mixes[side], _FIRST_FIGHTS
-        plans = list(distinct((*mix.plans, *changed), mix.plans))
-        while True:
-            best = max(leads := list(self._leads(side, plans, fights)), key=lambda each: each.gain)
-            hopeful = [each.plan for each in leads if _at_best(each, each.plan in likely) >= _TOLERATED]
-            plans = self._unlike_the_mix(side, hopeful, fights)
-            if _is_certain(best):
-                # The luckiest of many plans can look certain on a few fights.
-                (best,) = self._leads(side, [best.plan], min(max(fights, _FIGHTS_TO_MEND), self.unit))
-            if not plans or fights == self.unit or _is_certain(best):
-                return best
-            fights = self.unit if 2 * fights > self.unit else round(_GROWTH * fights)
+        mix, hopeful, finished = self.mixes[side], list[Lead](), [Lead()]
+        wanted = dict.fromkeys(distinct((*mix.plans, *changed), mix.plans), _FIRST_FIGHTS)
+        while wanted:
+            leads = list(self._leads(side, wanted))
+            if sure := [each for each in leads if self._is_sure(each)]:
+                return max(sure, key=lambda each: each.gain - each.error)
+            finished += [each for each in leads if each.fights == self.unit]
+            hopeful += [each for each in leads if self._is_hopeful(side, each, each.plan in likely)]
+            hopeful.sort(key=lambda each: -each.gain - each.error)
+            wanted = {each.plan: self._more_than(each.fights) for each in hopeful[:_AT_ONCE]}
+            del hopeful[:_AT_ONCE]
+        return max(finished, key=lambda each: each.gain)
 
-    def _unlike_the_mix(self, side: SideId, plans: Sequence[GamePlan], fights: int) -> list[GamePlan]:
+    def _more_than(self, fights: int) -> int:
+        return self.unit if 2 * fights > self.unit else round(_GROWTH * fights)
+
+    def _is_sure(self, lead: Lead) -> bool:
+        """The luckiest of many plans can look sure on a few fights."""
+        return lead.fights >= min(_FIGHTS_TO_MEND, self.unit) and lead.gain > max(_TOLERATED, _SURE * lead.error)
+
+    def _is_hopeful(self, side: SideId, lead: Lead, is_likely: bool) -> bool:
         """Many directions change next to nothing, which shows far sooner beside one plan than beside a mix."""
+        at_best = lead.gain + _WARILY * lead.error if is_likely else lead.at_best
+        if lead.fights == self.unit or at_best < _TOLERATED:
+            return False
         played = self.mixes[side].played
-        scores = self._scores(side, [*played, *plans], fights)
-
-        def may_beat(plan: GamePlan, own: GamePlan) -> bool:
-            gains = scores[plan] - scores[own]
-            return bool(gains.mean() + _CERTAIN * gains.std() / sqrt(len(gains)) > _NO_BETTER)
-
-        return [plan for plan in plans if plan in played or all(may_beat(plan, own) for own in played)]
+        scores = self._scores(side, dict.fromkeys((*played, lead.plan), lead.fights))
+        gains = (scores[lead.plan] - scores[own] for own in played)
+        may_beat = (each.mean() + _WARILY * each.std() / sqrt(len(each)) > _NO_BETTER for each in gains)
+        return lead.plan in played or all(may_beat)
 
     def _mean_scores(self, wanted: Mapping[Profile, int]) -> dict[Profile, Floats]:
         """From every side's fights alike."""

@@ -66,10 +66,13 @@ class DoubleOracle(Population):
             return self._audited_mixes({}, budget.work)
         if self._has_enough(budget):
             return self.mixes
+        if budget.audit:
+            self.self_play.luck.watch(self.self_play.scene)
         self._remix(0)
         self._trade_replies(budget)
         for side, shares in self.average.items():
             self.take(side, shares)
+        self.self_play.luck.learn()
         self.mixes = self._audited_mixes(self.settings, budget.audit)
         for side in self.searching if budget.audit else ():
             self.mixes[side] = self.weighed(side)
@@ -88,6 +91,8 @@ class DoubleOracle(Population):
             for side in self.searching:
                 if number and sides * self._unit_left(budget) < _LAST_SEARCH * self.unit:
                     return
+                if (number, side) == (1, self.searching[0]):
+                    self.self_play.luck.learn()
                 self._search(side, number)
             quiet = 0 if max(self.gains.values()) > _SLIGHT_GAIN else quiet + 1
             if (quiet and self._is_decided()) or (quiet > 1 and self.unit >= _FIGHTS_TO_SETTLE):

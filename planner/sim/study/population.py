@@ -33,6 +33,7 @@ class Lead(NamedTuple):
     plan: GamePlan = ()
     gain: float = 0.0
     error: float = 0.0
+    fights: int = 0
 
     @property
     def is_convincing(self) -> bool:
@@ -84,7 +85,8 @@ class Population:
         """A side's mix, with what each setting adds to the likeliest plan that has it. A lone one needs no weighing."""
         plans = {each: plan for plan in reversed(self.mixes[side].played) if len(plan) > 1 for each in plan}
         without = {each: tuple(other for other in plan if other != each) for each, plan in plans.items()}
-        scores = self._scores(side, [*plans.values(), *without.values()], min(self.unit, _FIGHTS_TO_WEIGH))
+        fights = min(self.unit, _FIGHTS_TO_WEIGH)
+        scores = self._scores(side, dict.fromkeys((*plans.values(), *without.values()), fights))
         worth = {each: round(float(np.mean(scores[plans[each]] - scores[without[each]])), 6) for each in plans}
         return replace(self.mixes[side], worth=tuple(worth.items()))
 
@@ -138,7 +140,7 @@ class Population:
         while fights * len(plans) > width * self.unit and fights >= 2 * _FEWEST_IN_A_RACE:
             fights //= 2
         while plans:
-            best = max(leads := list(self._leads(side, plans, fights)), key=lambda each: each.gain)
+            best = max(leads := list(self._leads(side, dict.fromkeys(plans, fights))), key=lambda each: each.gain)
             hopeful = [each for each in leads if each.at_best >= max(best.gain, _LEAST_GAIN)]
             if fights == self.unit or not hopeful:
                 return best
@@ -147,29 +149,30 @@ class Population:
             fights = self.unit if 3 * fights > self.unit else 2 * fights
         return Lead()
 
-    def _leads(self, side: SideId, plans: Sequence[GamePlan], fights: int) -> Iterator[Lead]:
+    def _leads(self, side: SideId, wanted: Mapping[GamePlan, int]) -> Iterator[Lead]:
         """A plan is judged on all the fights that it has had. So a race that is run again looks at others."""
-        self._scores(side, plans, fights)
+        self._scores(side, wanted)
         scores_of_the_mix = cache(partial(self._scores_of_the_mix, side))
-        longer = scores_of_the_mix(max(fights, self.unit // 2))
-        for plan in plans:
+        longer = scores_of_the_mix(max(*wanted.values(), self.unit // 2))
+        for plan, fights in wanted.items():
             profiles = self.profiles({side: plan}).items()
             had = min(self.self_play.count(profile, self._audited(side)) / chance for profile, chance in profiles)
             count = min(max(int(had), fights), self.unit)
             usual = scores_of_the_mix(count)
-            yield _lead(plan, self._scores(side, [plan], count)[plan], usual, max(usual, longer, key=len))
+            own = self._scores(side, {plan: count})[plan]
+            yield Lead(plan, *_gain_and_error(own, usual, max(usual, longer, key=len)), count)
 
     def _scores_of_the_mix(self, side: SideId, fights: int) -> Floats:
         played = self.mixes[side].played
-        scores = self._scores(side, list(played), fights)
+        scores = self._scores(side, dict.fromkeys(played, fights))
         mixed: Floats = np.sum([share * scores[plan] for plan, share in played.items()], axis=0)
         return mixed
 
-    def _scores(self, side: SideId, plans: Sequence[GamePlan], fights: int) -> dict[GamePlan, Floats]:
-        """Each plan's scores in the same fights, which are shared out among the others' plans by their chances."""
+    def _scores(self, side: SideId, plans: Mapping[GamePlan, int]) -> dict[GamePlan, Floats]:
+        """Each plan's scores in so many fights, which are shared out among the others' plans by their chances."""
         counts = {
             plan: {profile: ceil(chance * fights) for profile, chance in self.profiles({side: plan}).items()}
-            for plan in plans
+            for plan, fights in plans.items()
         }
         wanted = {profile: n for each in counts.values() for profile, n in each.items()}
         scores = self.self_play.scores(wanted, self._audited(side))
@@ -185,7 +188,7 @@ def distinct(plans: Iterable[GamePlan], known: Iterable[GamePlan]) -> Iterator[G
             yield told.get(settings, plan)
 
 
-def _lead(plan: GamePlan, own: Floats, usual: Floats, longer: Floats) -> Lead:
+def _gain_and_error(own: Floats, usual: Floats, longer: Floats) -> tuple[float, float]:
     """`usual` has the mix's scores in the same fights, and `longer` in those and more.
 
     This is the regression estimator. A run of luck for the mix counts against a plan only as far as the plan shares it.
@@ -195,7 +198,7 @@ def _lead(plan: GamePlan, own: Floats, usual: Floats, longer: Floats) -> Lead:
     gain = unshared.mean() - (1 - shared) * longer.mean()
     variance = _covariance(unshared, unshared) / len(own)
     variance += (1 - shared) ** 2 * _covariance(longer, longer) / len(longer)
-    return Lead(plan, round(float(gain), 6), round(sqrt(variance), 6))
+    return round(float(gain), 6), round(sqrt(variance), 6)
 
 
 def _covariance(first: Floats, second: Floats) -> float:

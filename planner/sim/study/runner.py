@@ -89,7 +89,7 @@ _DIRECTED = Depth(0.15, 1)
 _SMALL, _STRETCH = 8, 2
 # In a fight of up to this size, the search takes this share of the work, and its audit may bring that to so many times
 # a small fight's.
-_LARGEST_AUDITED, _BEFORE_AN_AUDIT, _WITH_AN_AUDIT = 16, 0.65, 3.25
+_LARGEST_AUDITED, _BEFORE_AN_AUDIT, _WITH_AN_AUDIT = 16, 0.5, 2.0
 _AS_GOOD = 0.05
 # The progress bar slows down from here, to leave room for a stretch and an audit.
 _NEARLY_DONE = 0.8

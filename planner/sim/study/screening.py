@@ -66,6 +66,7 @@ def screen(
     priors: Mapping[Change, float],
     dice: int,
     fights: int,
+    is_audited: bool = False,
 ) -> list[Effect]:
     """The effects of some changes to a side's plan in so many fights, from the best.
 
@@ -77,7 +78,8 @@ def screen(
         count = max(round(fights * share / _REPEATS), 1)
         experiment.keep_the_best(kept)
         for start in range(first, first + count, step):
-            (scores,) = self_play.play([experiment.batch(dice, start, min(step, first + count - start))])
+            batch = experiment.batch(dice, start, min(step, first + count - start))
+            (scores,) = self_play.play([batch._replace(is_audited=is_audited)])
             experiment.scores.append(scores[:, side])
         first += count
         experiment.regress()

@@ -1,6 +1,7 @@
 """Playing game plans against each other in compiled fights, and counting the work."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from planner.sim.compiled import CompiledFights, heft_of, work_of_a_turn
 from planner.sim.matrix_games import Floats
 from planner.sim.packed_plans import PackedPlans
 from planner.sim.pools import Threads, result_of
+from planner.sim.study.luck import LuckModel
 
 DICE = splitmix(0x57D1, 1)
 """The study's dice are its own, whatever the fight's seed. Plans meet each other on these, and are found on others."""
@@ -41,6 +43,8 @@ class Batch(NamedTuple):
     briefings: Words
     repeats: int = 1
     margin: float = _MARGIN
+    is_audited: bool = False
+    """If so, their luck is taken out of their scores."""
 
 
 def values_of(endings: Words, teams: ArrayLike) -> Floats:
@@ -69,7 +73,7 @@ class SelfPlay:
     ) -> None:
         """`scene` is the fight's, as the studying sides know it. `on_work` is told of the work in each chunk."""
         self.scene, self.names, self.briefings = scene, fight.names, PackedPlans(scene, fight.names)
-        self.fights, self.work = 0, 0.0
+        self.fights, self.work, self.luck = 0, 0.0, LuckModel()
         self._compiled = CompiledFights(fight.MACHINE, replace(fight.state, scene=scene), kernels, announce)
         self._pool, self._on_work, self._heft = pool, on_work, heft_of(scene)
         self._teams = np.array([side.team for side in scene.sides])
@@ -88,10 +92,7 @@ class SelfPlay:
         running = [
             (each, [self._pool.submit(self._chunk, each, *chunk) for chunk in self._cut(each)]) for each in wanted
         ]
-        return [
-            np.concatenate([self._scored(result_of(chunk), each.margin) for chunk in chunks])
-            for each, chunks in running
-        ]
+        return [self._scored(each, self._gathered(chunks)) for each, chunks in running]
 
     def scores(self, wanted: Mapping[Profile, int], audited: SideId | None = None) -> dict[Profile, Floats]:
         """Of each profile's first so many fights on the study's dice. No fight is played twice.
@@ -99,7 +100,9 @@ class SelfPlay:
         The plans of an `audited` side meet new dice for each way that the others play, so that no luck counts twice.
         """
         lacking = {
-            each: Batch(_dice_for(each, audited), had, count - had, self._briefing(each))
+            each: Batch(
+                _dice_for(each, audited), had, count - had, self._briefing(each), is_audited=audited is not None
+            )
             for each, count in wanted.items()
             if count > (had := self.count(each, audited))
         }
@@ -139,14 +142,24 @@ class SelfPlay:
     def _chunk(self, batch: Batch, start: int, count: int) -> Words:
         first = batch.first + start // batch.repeats
         briefings = batch.briefings[start : start + count] if len(batch.briefings) > 1 else batch.briefings
-        return self._compiled.tally_and_endings(batch.dice, first, count, briefings, batch.repeats)[1]
+        return self._compiled.endings_and_ledgers(batch.dice, first, count, briefings, batch.repeats, self.luck.weights)
 
-    def _scored(self, endings: Words, margin: float) -> Floats:
+    def _gathered(self, chunks: Sequence[Future[Words]]) -> Words:
+        """The work of each is counted as it comes in."""
         size = sum(member.body.status <= FIGHTING for member in self.scene.members)
-        turns = int((endings[:, tally.TURNS] - max(self.scene.turn - 1, 0)).sum())
-        work = turns * work_of_a_turn(size) * self._heft
-        self.fights, self.work = self.fights + len(endings), self.work + work
-        self._on_work(work)
+        for endings in map(result_of, chunks):
+            turns = int(endings[:, tally.TURNS].sum()) - max(self.scene.turn - 1, 0) * len(endings)
+            work = turns * work_of_a_turn(size) * self._heft
+            self.fights, self.work = self.fights + len(endings), self.work + work
+            self._on_work(work)
+        return np.concatenate([each.result() for each in chunks])
+
+    def _scored(self, batch: Batch, rows: Words) -> Floats:
+        endings, ledgers = rows[:, : (width := tally.ending_width(self.scene))], rows[:, width:]
         standing = endings[:, tally.FIRST_MEMBER + tally.STATUS :: tally.MEMBER_WIDTH] == FIGHTING
-        scores: Floats = (values_of(endings, self._teams) + margin * (standing @ self._margins)).round(6)
-        return scores
+        values = values_of(endings, self._teams)
+        scores: Floats = values + batch.margin * (standing @ self._margins)
+        if batch.is_audited:
+            return (scores - self.luck.share_of(ledgers)).round(6)
+        self.luck.note(ledgers, values)
+        return scores.round(6)

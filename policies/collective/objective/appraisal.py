@@ -9,10 +9,10 @@ from planner.core.state import POOLS, WILLPOWER, Flag, MemberId
 from planner.direction.briefs import side_brief, thrift_of
 from planner.limits import MAX_MEMBERS, MAX_SIDES
 from planner.rules.collective import conditions, declaring, effects, stats
-from planner.rules.collective.rolls import defense_against, pool_left
+from planner.rules.collective.rolls import DIE_MEAN, defense_against, pool_left
 from planner.rules.collective.state import BASHING, DECLARE, LETHAL, PROGRESS, VITAE, Body, Declaration, Member, Scene
 from planner.rules.collective.wounds import points_to_fell
-from policies.collective.objective.odds import DIE_MEAN, mean_successes
+from policies.collective.objective.odds import mean_successes
 from policies.common.camps import THEM, US, MemberList, camp_of, list_camps
 from policies.common.stakes import Stakes, reset_stakes, weigh_stakes
 

@@ -2,10 +2,7 @@
 
 from planner.core.records import numbers, record, reserve, rows, rule
 from planner.limits import MAX_MEMBERS
-from planner.rules.collective.rolls import AGAIN, CHANCE_DIE_MISSES, DIE_MISSES, dice_and_chance_dice
-
-DIE_MEAN = (1 - DIE_MISSES) / (1 - AGAIN)
-CHANCE_DIE_MEAN = (1 - CHANCE_DIE_MISSES) / (1 - AGAIN)
+from planner.rules.collective.rolls import AGAIN, CHANCE_DIE_MISSES, DIE_MEAN, DIE_MISSES, dice_and_chance_dice, mean_of
 
 # Dice past this many are counted at their mean.
 MOST_EXACT_DICE = 384
@@ -92,4 +89,4 @@ def expected_worth(chances: RollTables, curve: Curve, pool: int, members: int) -
 def mean_successes(pool: int, members: int) -> float:
     """The successes that a side with this pool rolls on average, with its chance dice."""
     dice, chance_dice = dice_and_chance_dice(pool, members)
-    return dice * DIE_MEAN + chance_dice * CHANCE_DIE_MEAN
+    return mean_of(dice, chance_dice)

@@ -5,11 +5,11 @@ from planner.core.records import assign, part, record, reserve, rows, rule
 from planner.core.state import CLAWS, POOLS, RESISTANCE, SENSES, UNLIMITED, WILLPOWER, ActionId, Bits, MemberId, SideId
 from planner.direction.briefs import brief_of
 from planner.rules.collective import conditions, declaring, effects, legality, state, stats
+from planner.rules.collective.rolls import DIE_MEAN
 from planner.rules.collective.state import Action, Body, Declaration, Member, Scene
 from policies.collective import orders
 from policies.collective.objective.appraisal import Appraisal, RatedMember
 from policies.collective.objective.evaluation import TURN, price_of, price_of_cost, threat
-from policies.collective.objective.odds import DIE_MEAN
 from policies.common.camps import US
 from policies.common.stakes import duty_of, stake_in
 

@@ -38,7 +38,7 @@ def _weigh_roughly(
     scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Option, needs: int, allowed: Bits
 ) -> bool:
     """A paid maneuver that only hinders seldom changes which option is best, so it waits for the attack itself."""
-    can_be_made = options.pick_own_maneuver(scene, appraisal, scratch, option, needs, allowed & evaluation.FELLING)
+    can_be_made = options.pick_own_maneuver(scene, appraisal, scratch, option, needs, allowed & state.FELLING)
     if option.worth > 0 or not allowed:
         return can_be_made
     return options.pick_own_maneuver(scene, appraisal, scratch, option, needs, allowed)

@@ -36,7 +36,6 @@ from policies.mass.objective.conditions import (
 from policies.mass.objective.odds import chances, chances_with_blood, raises_open
 
 DISOBEYING = 1000 * WHOLE_CAMP
-FELLING = state.PIERCE | state.KNOCK_OUT
 
 # However many turns it loses, it can still assist, guard and take up attacks.
 _MOST_LOST = 0.7
@@ -88,7 +87,7 @@ def threat(appraisal: Appraisal, who: MemberId, boxes: int, lost_turns: float) -
 @rule
 def most_from_maneuver(scene: Scene, appraisal: Appraisal, user: MemberId, who: MemberId, maneuver: Bits) -> float:
     """A bound on what a maneuver adds to a hit. Unless it fells, it takes only turns, and never adds to the damage."""
-    if maneuver & FELLING:
+    if maneuver & state.FELLING:
         return 1.0 * DISOBEYING
     lost = turns_lost_to_maneuvers(scene, appraisal, user, who, maneuver)
     worth = _scale(appraisal, who) * appraisal.weights.lost_turn * appraisal.rated[who].weight * lost
@@ -111,7 +110,7 @@ def read_blow(
     )
     blow.damage = strike.normal + strike.aggravated
     blow.exceptional_damage = strike.exceptional_normal + strike.exceptional_aggravated
-    blow.fells = int(strike.maneuvers & FELLING != 0)
+    blow.fells = int(strike.maneuvers & state.FELLING != 0)
     blow.grounds = int(strike.maneuvers & (state.KNOCK_DOWN | state.GRAPPLE) != 0)
     blow.lost_turns = 0.0
     if strike.maneuvers:

@@ -1,13 +1,12 @@
 """The exact chances of a pool's successes and of an opposed roll's margin, worked out once each."""
 
 from planner.core.records import numbers, record, reserve, rows, rule
-from planner.rules.opposed.rolls import DIE_SCORES_FROM, successes_of
+from planner.rules.opposed.rolls import DIE_SCORES_FROM, TEN, successes_of
 
 MOST_DICE = 120
 MOST_MARGIN = 48
 """A greater margin is counted as this one."""
 
-_TEN = 0.1
 _SCORES_IF_NOT_TEN = (10 - DIE_SCORES_FROM) / 9
 _KEPT = 32
 
@@ -46,14 +45,14 @@ def _convolve(spread: Distribution, dice: int, odd_ten: int) -> None:
     spread.dice = dice
     for successes in range(2 * dice + 2):
         spread.chances[successes] = 0.0
-    of_tens = _all_of(1 - _TEN, dice)
+    of_tens = _all_of(1 - TEN, dice)
     for tens in range(dice + 1):
         rest = dice - tens
         chance = of_tens * _all_of(1 - _SCORES_IF_NOT_TEN, rest)
         for others in range(rest + 1):
             spread.chances[successes_of(tens + others, tens + odd_ten)] += chance
             chance *= (rest - others) / (others + 1) * _SCORES_IF_NOT_TEN / (1 - _SCORES_IF_NOT_TEN)
-        of_tens *= rest / (tens + 1) * _TEN / (1 - _TEN)
+        of_tens *= rest / (tens + 1) * TEN / (1 - TEN)
 
 
 @rule
