@@ -111,8 +111,9 @@ def planned_briefs(plan: GamePlan, scene: BaseScene, names: Names, side: SideId)
                     setattr(brief, name, getattr(brief, name) | 1 << place)
                 else:
                     setattr(brief, name, value)
+    key = roller_key(repr(plan)) if plan else 0
     for brief in briefs.values():
-        brief.plan_key = roller_key(repr(plan)) if plan else 0
+        brief.plan_key = key
     return briefs
 
 
@@ -142,7 +143,7 @@ def as_known_to(scene: AnyScene, sides: Sequence[SideId]) -> AnyScene:
 
 def _place_of(setting: Setting, names: Names, who: MemberId) -> int | None:
     """The number of a setting's subject, or None if this fight has no such thing."""
-    subjects = {About.ACTION: names.actions[who], About.BOOST: names.boosts[who]}
-    subjects |= dict.fromkeys(_ABOUT_A_MEMBER, names.members)
-    known = subjects.get(KNOBS[setting.knob].about, ("",))
+    about = KNOBS[setting.knob].about
+    own = names.actions[who] if about is About.ACTION else names.boosts[who] if about is About.BOOST else ("",)
+    known = names.members if about in _ABOUT_A_MEMBER else own
     return known.index(setting.subject) if setting.subject in known else None

@@ -99,14 +99,15 @@ class SelfPlay:
 
         The plans of an `audited` side meet new dice for each way that the others play, so that no luck counts twice.
         """
-        lacking = {
-            each: Batch(
-                _dice_for(each, audited), had, count - had, self._briefing(each), is_audited=audited is not None
+        lacking = {each: had for each, count in wanted.items() if count > (had := self.count(each, audited))}
+        # The first are played while the rest are being briefed.
+        batches = (
+            Batch(
+                _dice_for(each, audited), had, wanted[each] - had, self._briefing(each), is_audited=audited is not None
             )
-            for each, count in wanted.items()
-            if count > (had := self.count(each, audited))
-        }
-        for each, more in zip(lacking, self.play(lacking.values()), strict=True):
+            for each, had in lacking.items()
+        )
+        for each, more in zip(lacking, self.play(batches), strict=True):
             self._known[each, audited] = np.concatenate((self._known.get((each, audited), more[:0]), more))
         return {each: self._known[each, audited][:count] for each, count in wanted.items()}
 

@@ -77,12 +77,10 @@ def contact(scene: Scene, appraisal: Appraisal, who: MemberId, rounds: int) -> t
 def _worth_a_turn(scene: Scene, appraisal: Appraisal, who: MemberId, shape: TurnForm, is_this_turn: bool) -> float:
     """What a member in this shape deals in a turn, less its share of what the enemy deals."""
     own, rounds = appraisal.camps[US], 1 + stats.extra_rounds(shape.form.celerity)
-    dealt = output_of(scene, appraisal, who, shape) * rounds * appraisal.camps[THEM].box_worth
-    taken = (
-        intake_of(scene, appraisal, who, shape) / own.members.count * stake_in(appraisal.stakes, who) * own.box_worth
-    )
     strikes, is_struck = contact(scene, appraisal, who, rounds) if is_this_turn else (True, True)
-    return dealt * strikes - taken * is_struck
+    dealt = output_of(scene, appraisal, who, shape) * rounds * appraisal.camps[THEM].box_worth if strikes else 0.0
+    taken = intake_of(scene, appraisal, who, shape) / own.members.count if is_struck else 0.0
+    return dealt - taken * stake_in(appraisal.stakes, who) * own.box_worth
 
 
 @rule
@@ -135,17 +133,18 @@ def _spend_a_point(
 ) -> bool:
     member, brief = scene.members[who], brief_of(scene, who)
     left = member.purse[BLOOD] - acting.blood_in(preparation) - cost_of_boosts(member, preparation.boosts, BLOOD)
-    if min(left, shapes.now.spare) <= 0:
+    may_heal, may_quicken = preparation.heal < member.body.normal, member.celerity > shapes.now.form.celerity
+    if min(left, shapes.now.spare) <= 0 or not (may_heal or may_quicken or scene.blood_boost != FOR_A_CHALLENGE):
         return False
     price = max(_set_aside(scene, appraisal, who, shapes, 1), evaluation.store_price(scene, appraisal, who, 1, left))
     heal = celerity = physical = 0.0
-    if preparation.heal < member.body.normal:
+    if may_heal:
         heal = (
             evaluation.worth_of_boxes(scene, appraisal, who, preparation.heal, 1)
             * brief.healing
             * appraisal.weights.healing
         ) - _worth_of_later_rounds(scene, appraisal, who, left)
-    if member.celerity > shapes.now.form.celerity:
+    if may_quicken:
         shapes.trial.form.celerity = member.celerity
         celerity = _gain_of_trial(scene, appraisal, who, shapes, True) * brief.celerity
     if scene.blood_boost != FOR_A_CHALLENGE:

@@ -22,8 +22,8 @@ _LONG_RANGE = 10
 def _rounds_away(scene: Scene, member: Member, reach: int, x: int, y: int) -> int:
     """How many rounds a member would lose before it could attack someone at this square."""
     stride, moves = max(ground.stride(scene, member), 1), 2 - wounds.has_wound_penalty(member)
-    short = max(ground.steps_to(member, x, y) - reach - (moves - 1) * stride, 0)
-    return (short + moves * stride - 1) // (moves * stride)
+    short = ground.steps_to(member, x, y) - reach - (moves - 1) * stride
+    return (short + moves * stride - 1) // (moves * stride) if short > 0 else 0
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from planner.core.boosts import can_afford
 from planner.core.dice import digest, splitmix
-from planner.core.records import assign, numbers, part, record, reserve, rows, rule
+from planner.core.records import assign, numbers, part, rare_rule, record, reserve, rows, rule
 from planner.core.state import WILLPOWER, ActionId, MemberId
 from planner.direction.briefs import side_brief
 from planner.limits import MAX_MEMBERS, MAX_TURNS
@@ -147,7 +147,7 @@ def _damage_like(weights: Weights, effect: int) -> float:
     return weights.power_damage if effect == STUN or effect == COMMAND or effect == FEAR else weights.mild_power
 
 
-@rule
+@rare_rule
 def _best_damage(
     scene: Scene, appraisal: Appraisal, attacker: Member, shape: TurnForm, defender: Member, defending: TurnForm
 ) -> float:

@@ -78,10 +78,10 @@ def threat(appraisal: Appraisal, who: MemberId, boxes: int, lost_turns: float) -
     turns, stakes = min(lost_turns, rated.life), appraisal.stakes
     lost = min(appraisal.weights.lost_turn * rated.weight * turns, _MOST_LOST * whole)
     ruthless = _scale(appraisal, who) * (whole - lost) + _harm_in_turns(appraisal, who, rated.life - turns)
-    if not stakes.is_directed:
-        return ruthless
+    if not (stakes.spread and rated.camp == THEM):
+        return stake_in(stakes, who) * ruthless
     spread = WHOLE_CAMP / max(appraisal.camps[THEM].members.count, 1) * spread_share(stakes, boxes / rated.health)
-    return stake_in(stakes, who) * (ruthless + stakes.spread * (rated.camp == THEM) * (spread - ruthless))
+    return stake_in(stakes, who) * (ruthless + stakes.spread * (spread - ruthless))
 
 
 @rule

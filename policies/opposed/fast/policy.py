@@ -75,7 +75,7 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
         yield from ("distance", "retreats")
 
 
-STUDY_MODEL = StudyModel(Kernel(_choose, Workspace, searches=True, is_shared=True), _knobs, work=1_500_000)
+STUDY_MODEL = StudyModel(Kernel(_choose, Workspace, searches=True, is_shared=True), _knobs, work=1_750_000)
 
 
 def policy() -> Policy:
