@@ -43,7 +43,7 @@ def penalty_of(do: int, reacting: int) -> int:
 @rule
 def share_of(pool: int, count: int, place: int) -> int:
     """An arc's dice for one target. The odd ones go to those named first."""
-    return max((pool + count - 1 - place) // count if count > 1 else pool, 1)
+    return stats.dice_in((pool + count - 1 - place) // count if count > 1 else pool)
 
 
 @rule

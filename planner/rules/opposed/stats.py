@@ -49,9 +49,15 @@ def modifier_of(scene: Scene, member: Member) -> int:
 
 
 @rule
+def dice_in(pool: int) -> int:
+    """However low a pool falls, it has one die."""
+    return max(pool, 1)
+
+
+@rule
 def dice_of(scene: Scene, member: Member, pool: int) -> int:
     """The dice that a member rolls for a pool."""
-    return max(pool + modifier_of(scene, member), 1)
+    return dice_in(pool + modifier_of(scene, member))
 
 
 @rule

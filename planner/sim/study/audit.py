@@ -43,7 +43,7 @@ _SCREENED = 3
 _THOROUGH = 0.65
 # A mend leaves part of a gain, so after one this large the work may be stretched: by so much for two sides, and by
 # more among more, where each mend changes what all the others should do.
-_LARGE, _STRETCH, _STRETCH_AMONG_MANY = 0.05, 1.5, 2.5
+_LARGE, _STRETCH, _STRETCH_AMONG_MANY = 0.05, 1.5, 3.5
 
 
 class Audit(Population):
@@ -90,8 +90,7 @@ class Audit(Population):
             return list(restyled_plans(mix, settings))
         starts = dict.fromkeys((mix.likeliest, without_its_style(mix.likeliest)))
         screened = [plan for start in starts for plan in self._screened(side, start, settings, number)]
-        # Among more than two sides, the work runs out before the commoner directions are mended.
-        kinds = (restyled_plans, directed_plans, *[plans_with_a_ban] * (len(self.searching) <= 2))
+        kinds = (restyled_plans, directed_plans, plans_with_a_ban)
         return [*screened, *(plan for kind in kinds for plan in kind(mix, settings))]
 
     def _screened(self, side: SideId, plan: GamePlan, settings: Sequence[Setting], number: int) -> list[GamePlan]:

@@ -109,7 +109,7 @@ def harm(scene: Scene, scratch: Scratch, who: MemberId, index: int, target: Memb
 @rule
 def attack_dice(scratch: Scratch, who: MemberId, index: int, penalty: int) -> int:
     """The dice of an attack, with the boosts that its member means to have on."""
-    return max(scratch.rated[who].pools[index] + scratch.rated[who].modifier - penalty, 1)
+    return stats.dice_in(scratch.rated[who].pools[index] + scratch.rated[who].modifier - penalty)
 
 
 @rule
@@ -117,7 +117,7 @@ def dodge_dice(scene: Scene, scratch: Scratch, who: MemberId, weapon: int, is_gu
     """After `dodges` more than it has rolled."""
     member, rated = scene.members[who], scratch.rated[who]
     pool = rated.dodge + stats.dodge_bonus(member, weapon, max(is_guarding, member.guarding))
-    return max(pool + rated.modifier - member.dodges - dodges, 1)
+    return stats.dice_in(pool + rated.modifier - member.dodges - dodges)
 
 
 @rule
