@@ -110,11 +110,11 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
                 elif has_chosen >> side & 1:
                     has_chosen ^= 1 << side
                 else:
-                    choice, luck = state.sealed[side], random_key_for(scene, key)
+                    choice, lot = state.sealed[side], random_key_for(scene, key)
                     suppose(scene, run.supposed, run.supposed_count, True, wear, lengthen)
                     if run.policies[2 * side]:
-                        call_kernel(run.policies[2 * side], scene, choice, run.workspaces[2 * side], luck)
-                    call_kernel(run.policies[2 * side + 1], scene, choice, run.workspaces[2 * side + 1], luck)
+                        call_kernel(run.policies[2 * side], scene, choice, run.workspaces[2 * side], lot)
+                    call_kernel(run.policies[2 * side + 1], scene, choice, run.workspaces[2 * side + 1], lot)
                     suppose(scene, run.supposed, run.supposed_count, False, wear, lengthen)
                 advance(state)
                 if run.row_width and scene.turn != turn:

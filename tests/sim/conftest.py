@@ -8,5 +8,5 @@ def screened(monkeypatch):
     """The effects that every screening finds, for games that have no fights to screen. There are none at first."""
     effects = []
     for module in (audit, double_oracle):
-        monkeypatch.setattr(module, "screen", lambda *_: effects)
+        monkeypatch.setattr(module, "screen", lambda *_, **__: effects)
     return effects

@@ -1,5 +1,7 @@
 """Auditing a study's mixes, in small games whose payoffs are known."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -47,7 +49,7 @@ def test_a_gain_that_is_left_when_the_work_runs_out_is_reported():
     assert [mix.gain for mix in found] == pytest.approx([0, 0.6])
 
 
-@pytest.mark.parametrize(("sides", "work", "goes_on"), [(2, 1.2, True), (2, 2, False), (3, 2, True), (3, 3, False)])
+@pytest.mark.parametrize(("sides", "work", "goes_on"), [(2, 1.2, True), (2, 2, False), (3, 2, True), (3, 4, False)])
 def test_an_audit_goes_on_past_its_work_while_gains_are_large_and_longest_among_many(sides, work, goes_on):
     (game := Pennies(sides)).work = work
     found = tails_in(audited(game, [tossing(0.0)] * sides, most_work=1))
@@ -170,7 +172,9 @@ def test_an_audit_that_runs_out_of_work_still_answers_endless_wariness():
 def starts(monkeypatch):
     """The plans that an audit screens changes to."""
     found = []
-    monkeypatch.setattr("planner.sim.study.audit.screen", lambda _, __, ___, plan, *rest: found.append(plan) or [])
+    monkeypatch.setattr(
+        "planner.sim.study.audit.screen", lambda _, __, ___, plan, *rest, **keys: found.append(plan) or []
+    )
     return found
 
 
@@ -192,7 +196,7 @@ def test_a_plan_that_has_lost_its_share_is_still_tried_under_each_order():
     assert (far, HEADS) in restyled_plans(PlanMix(((), (far,)), (1.0, 0.0)), TARGETS)
 
 
-def test_among_three_sides_the_work_is_kept_for_the_commoner_directions():
+def test_a_harmful_power_is_left_unused_among_three_sides_too():
     ban = Setting("boost", "kept", (), "Crinos")
 
     class Crowded(Pennies):
@@ -200,4 +204,23 @@ def test_among_three_sides_the_work_is_kept_for_the_commoner_directions():
             return np.array([0.7, 0.15, 0.15] if ban in profile[0] else [0.4, 0.3, 0.3])
 
     mixes = Audit(Crowded(3), [PlanMix()] * 3, range(3)).run({0: [ban]}, 1000, 1)
-    assert mixes[0].likeliest == ()
+    assert mixes[0].likeliest == (ban,)
+
+
+def test_a_sure_gain_is_mended_before_the_doubtful_plans_have_had_their_fights():
+    doubtful = [Setting("first", "first", (), name) for name in "abcdefgh"]
+    fights = Counter()
+
+    class Noisy(Pennies):
+        def scores(self, wanted, audited=None):
+            for (plan, _), count in wanted.items():
+                fights[plan] = max(fights[plan], count)
+            return {each: self._run(each[0], count) for each, count in wanted.items()}
+
+        def _run(self, plan, count):
+            wins = (np.arange(count) + bool(plan)) % 2 + 0.3 * (plan == (TAILS,))
+            return np.column_stack([wins, 1 - wins])
+
+    mix, _ = Audit(Noisy(2), [PlanMix()] * 2, [0]).run({0: [*doubtful, TAILS]}, 1000, -1)
+    assert mix.likeliest == (TAILS,)
+    assert sorted(fights[each,] for each in doubtful)[3] < 50

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from planner.direction.game_plans import Setting
+from planner.sim.study.luck import LuckModel
 
 HEADS, TAILS = TARGETS = [Setting("first", "first", (), name) for name in ("heads", "tails")]
 
@@ -15,8 +16,9 @@ class Pennies:
     work_a_fight = 1
 
     def __init__(self, sides):
-        self.scene = SimpleNamespace(sides=[SimpleNamespace(key=n, team=n) for n in range(sides)], directed=0)
-        self.work = 0
+        teams = [SimpleNamespace(key=n, team=n) for n in range(sides)]
+        self.scene = SimpleNamespace(sides=teams, side_count=sides, member_count=sides, directed=0)
+        self.work, self.luck = 0, LuckModel()
 
     def scores(self, wanted, audited=None):
         return {profile: np.tile(self._wins(profile), (fights, 1)) for profile, fights in wanted.items()}

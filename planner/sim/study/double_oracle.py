@@ -88,11 +88,12 @@ class DoubleOracle(Population):
         for number in range(budget.rounds):
             if self._has_enough(budget):
                 return
+            # The first round shows which fights are close, and the rest what luck is worth in those.
+            if number == 1:
+                self.self_play.luck.learn()
             for side in self.searching:
                 if number and sides * self._unit_left(budget) < _LAST_SEARCH * self.unit:
                     return
-                if (number, side) == (1, self.searching[0]):
-                    self.self_play.luck.learn()
                 self._search(side, number)
             quiet = 0 if max(self.gains.values()) > _SLIGHT_GAIN else quiet + 1
             if (quiet and self._is_decided()) or (quiet > 1 and self.unit >= _FIGHTS_TO_SETTLE):

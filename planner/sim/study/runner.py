@@ -236,8 +236,9 @@ class _Study:
 def _fingerprint_of(machine: Machine, kernel: Kernel) -> str:
     """Of all the code that a study's result hangs on."""
     here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here.with_name("matrix_games.py"), Path(game_plans.__file__)]
-    rules = (machine.begin, machine.throw, machine.advance, kernel.choose, kernel.workspace())
+    beside = map(here.with_name, ("matrix_games.py", "ledger.py"))
+    sources = [*sorted(here.glob("*.py")), *beside, Path(game_plans.__file__)]
+    rules = (machine.begin, machine.throw, machine.advance, machine.count_luck, kernel.choose, kernel.workspace())
     return fingerprint(*rules, KNOBS, *(path.read_bytes() for path in sources))
 
 

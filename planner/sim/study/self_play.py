@@ -100,11 +100,10 @@ class SelfPlay:
         The plans of an `audited` side meet new dice for each way that the others play, so that no luck counts twice.
         """
         lacking = {each: had for each, count in wanted.items() if count > (had := self.count(each, audited))}
+        is_audited = audited is not None
         # The first are played while the rest are being briefed.
         batches = (
-            Batch(
-                _dice_for(each, audited), had, wanted[each] - had, self._briefing(each), is_audited=audited is not None
-            )
+            Batch(_dice_for(each, audited), had, wanted[each] - had, self._briefing(each), is_audited=is_audited)
             for each, had in lacking.items()
         )
         for each, more in zip(lacking, self.play(batches), strict=True):

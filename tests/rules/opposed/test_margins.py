@@ -6,7 +6,7 @@ import icepool
 import pytest
 
 from planner.core.dice import splitmix
-from planner.rules.opposed.rolls import roll_more, successes_of
+from planner.rules.opposed.rolls import mean_successes, roll_more, successes_of
 from planner.rules.opposed.state import Throw
 from policies.opposed.objective.odds import OddsTables, distribution_of, margins_of
 
@@ -35,6 +35,7 @@ def test_successes_agree_with_icepool(dice, odd_ten):
     assert chances(dice, odd_ten)[: 2 * dice + 2] == pytest.approx(
         [float(expected.probability(n)) for n in range(2 * dice + 2)]
     )
+    assert mean_successes(dice, odd_ten) == pytest.approx(float(expected.mean()))
 
 
 def test_margins_agree_with_icepool_even_when_two_share_a_row():
