@@ -38,7 +38,7 @@ ENCOUNTERS = {4: 10, 10: 4}
 FIGHTS = {
     4: {
         "collective": {"solver": (5, 200), "master": (3, 1000)},
-        "mass": {"solver": (3, 200), "master": (1, 200)},
+        "mass": {"solver": (15, 200), "master": (1, 200)},
         "opposed": {"solver": (5, 200), "master": (2, 400)},
     },
     10: {
