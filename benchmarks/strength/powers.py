@@ -6,9 +6,9 @@ from itertools import count, islice
 from statistics import mean
 
 import planner
+from benchmarks.strength.study import FIRST_FRESH
 from planner.files.library import bundled_blocks
 from planner.rules.registry import rule_set_names
-from tests.support.encounters import HELD_OUT
 from tests.support.powers import WEAPONS, catalogue, fight_of, rounded
 
 ENCOUNTERS, FIGHTS, FIGHTS_WITH_A_STUDY, NOISE = 12, 1500, 6000, 3
@@ -42,7 +42,7 @@ def close_encounters(rules, kind, first_seed):
     return {seed: value(encounter(rules, kind, seed)) for seed in islice(near, ENCOUNTERS)}
 
 
-def gains_of(rules, power, first_seed=HELD_OUT):
+def gains_of(rules, power, first_seed=FIRST_FRESH):
     kind = power.kind or "vampire"
     found = close_encounters(rules, kind, first_seed).items()
     return {seed: value(encounter(rules, kind, seed, power)) - without for seed, without in found}
