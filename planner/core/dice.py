@@ -62,6 +62,15 @@ def below(key: int, draw: int, count: int) -> int:
 
 
 @rule
+def raised_to(base: float, times: int) -> float:
+    """In place of `**`, whose last bit can differ between plain and compiled code."""
+    product = 1.0
+    for _ in range(times):
+        product *= base
+    return product
+
+
+@rule
 def d10(key: int, draw: int) -> int:
     """The face, from 1 to 10, of die number `draw` in a roll."""
     return below(key, draw, 10) + 1

@@ -1,7 +1,7 @@
 """A side's pool, and the dice that every roll uses."""
 
 from planner.core.boosts import dice_to_resist
-from planner.core.dice import d10, roll_key, splitmix
+from planner.core.dice import d10, raised_to, roll_key, splitmix
 from planner.core.machine import are_enemies
 from planner.core.records import rare_rule, rule
 from planner.core.state import NOBODY, SideId
@@ -72,10 +72,7 @@ def mean_of(dice: int, chance_dice: int) -> float:
 @rule
 def chance_of_no_success(dice: int) -> float:
     """The chance that every one of this many dice fails."""
-    chance = 1.0
-    for _ in range(dice):
-        chance *= DIE_MISSES
-    return chance
+    return raised_to(DIE_MISSES, dice)
 
 
 @rare_rule

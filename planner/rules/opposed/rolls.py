@@ -1,6 +1,6 @@
 """Rolling a pool of d10s."""
 
-from planner.core.dice import d10
+from planner.core.dice import d10, raised_to
 from planner.core.records import rule
 from planner.rules.opposed.state import Throw
 
@@ -19,9 +19,7 @@ def successes_of(scoring: int, tens: int) -> int:
 @rule
 def mean_successes(dice: int, odd_ten: int) -> float:
     """Each 10 adds one more, but for an odd one out. `odd_ten` is 1 if such a 10 is on the table already."""
-    evenness = 1.0 - 2 * odd_ten
-    for _ in range(dice):
-        evenness *= 1 - 2 * TEN
+    evenness = (1 - 2 * odd_ten) * raised_to(1 - 2 * TEN, dice)
     return dice * ((11 - DIE_SCORES_FROM) / 10 + TEN) + odd_ten - (1 - evenness) / 2
 
 

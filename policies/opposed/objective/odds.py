@@ -1,5 +1,6 @@
 """The exact chances of a pool's successes and of an opposed roll's margin, worked out once each."""
 
+from planner.core.dice import raised_to
 from planner.core.records import numbers, record, reserve, rows, rule
 from planner.rules.opposed.rolls import DIE_SCORES_FROM, TEN, successes_of
 
@@ -33,22 +34,14 @@ class OddsTables:
 
 
 @rule
-def _all_of(chance: float, times: int) -> float:
-    product = 1.0
-    for _ in range(times):
-        product *= chance
-    return product
-
-
-@rule
 def _convolve(spread: Distribution, dice: int, odd_ten: int) -> None:
     spread.dice = dice
     for successes in range(2 * dice + 2):
         spread.chances[successes] = 0.0
-    of_tens = _all_of(1 - TEN, dice)
+    of_tens = raised_to(1 - TEN, dice)
     for tens in range(dice + 1):
         rest = dice - tens
-        chance = of_tens * _all_of(1 - _SCORES_IF_NOT_TEN, rest)
+        chance = of_tens * raised_to(1 - _SCORES_IF_NOT_TEN, rest)
         for others in range(rest + 1):
             spread.chances[successes_of(tens + others, tens + odd_ten)] += chance
             chance *= (rest - others) / (others + 1) * _SCORES_IF_NOT_TEN / (1 - _SCORES_IF_NOT_TEN)
