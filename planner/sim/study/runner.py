@@ -238,8 +238,8 @@ def _fingerprint_of(machine: Machine, kernel: Kernel) -> str:
     here = Path(__file__).parent
     beside = map(here.with_name, ("matrix_games.py", "ledger.py"))
     sources = [*sorted(here.glob("*.py")), *beside, Path(game_plans.__file__)]
-    rules = (machine.begin, machine.throw, machine.advance, machine.count_luck, kernel.choose, kernel.workspace())
-    return fingerprint(*rules, KNOBS, *(path.read_bytes() for path in sources))
+    rules = (machine.begin, machine.throw, machine.advance, machine.wear, machine.count_luck)
+    return fingerprint(*rules, kernel.choose, kernel.workspace(), KNOBS, *(path.read_bytes() for path in sources))
 
 
 def _read(path: Path) -> Study | None:
