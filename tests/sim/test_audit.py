@@ -1,6 +1,7 @@
 """Auditing a study's mixes, in small games whose payoffs are known."""
 
 from collections import Counter
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -58,8 +59,16 @@ def test_an_audit_goes_on_past_its_work_while_gains_are_large_and_longest_among_
 
 def test_a_small_gain_does_not_stretch_an_audit():
     (game := Pennies(2)).work = 1.2
-    start = [tossing(0.37), tossing(0.5)]
+    start = [tossing(0.43), tossing(0.5)]
     assert audited(game, start, most_work=1) == audited(game, start, most_work=-1) != audited(game, start, most_work=2)
+
+
+@pytest.mark.parametrize(("tails", "turns"), [(0.43, 2), (0.37, 4)])
+def test_an_audit_that_is_past_its_work_goes_round_again_only_after_a_large_gain(tails, turns):
+    (game := Pennies(2)).work = 1.2
+    with patch.object(Audit, "_best_of", autospec=True, side_effect=Audit._best_of) as best_of:
+        audited(game, [tossing(tails), tossing(0.5)], most_work=1)
+    assert best_of.call_count == turns
 
 
 def test_with_too_few_fights_to_tell_nothing_is_changed():
@@ -218,7 +227,7 @@ def test_a_sure_gain_is_mended_before_the_doubtful_plans_have_had_their_fights()
             return {each: self._run(each[0], count) for each, count in wanted.items()}
 
         def _run(self, plan, count):
-            wins = (np.arange(count) + bool(plan)) % 2 + 0.3 * (plan == (TAILS,))
+            wins = (np.arange(count) + bool(plan)) % 2 + 0.1 * (plan == (TAILS,))
             return np.column_stack([wins, 1 - wins])
 
     mix, _ = Audit(Noisy(2), [PlanMix()] * 2, [0]).run({0: [*doubtful, TAILS]}, 1000, -1)
