@@ -68,7 +68,8 @@ class RoundTables:
         self._blows: dict[BlowKey, Blow] = {}
         self._worths: dict[tuple[int, tuple[BlowKey, ...]], int] = {}
         self._prices = {who: evaluation.willpower_price(scene, appraisal, who) for who in self.ready}
-        self._focused = Counter[Slot]()
+        self._focused: dict[MemberId, Slot] = {}
+        """The slot that is kept for each member who is to focus on an enemy."""
         waiting = [self.place[who] for who in self.foes if not scene.members[who].now.has_gone]
         # The lesser doubt about any later attack lets the member who is up keep a slot that an ally would use as well.
         goes_before = {who: sum(place < self.place[who] for place in waiting) for who in self.ready}
@@ -166,6 +167,7 @@ class RoundTables:
             for who in self.ready
             if not legality.bar_on_assisting_attacker(scene, who, base.member, action, base.target)
             and all(orders.may_help(scene, self.appraisal, who, target) for target, _ in plain.blows)
+            and (who not in self._focused or self._focused[who] in plain.blows)
         ]
         stock, sheeted = (
             tuple(who for who in able if bool(scene.members[who].stock) == kind) for kind in (True, False)
@@ -187,15 +189,19 @@ class RoundTables:
                     yield move
 
     def _moves_in_order(self, who: MemberId) -> list[RoundOption]:
-        """Those who are to focus on an enemy have no other moves, as far down the order as its slots will last."""
+        """Those who are to focus on an enemy have no other moves, and are kept a slot on it while its slots last."""
         if self.scene.members[who].now.has_gone or not orders.may_fight(self.scene, self.appraisal, who):
             return []
-        moves = [move for move in self._plain_moves(who) if move.own_worth > -evaluation.DISOBEYING]
+        full = {slot for slot, kept in Counter(self._focused.values()).items() if kept >= self.free(slot)}
+        moves = [
+            move
+            for move in self._plain_moves(who)
+            if move.own_worth > -evaluation.DISOBEYING and full.isdisjoint(move.blows)
+        ]
         aimed = [move for move in moves if has(brief_of(self.scene, who).focus, move.option.target)]
-        slots = [next(iter(move.blows)) for move in sorted(aimed, key=self.alone, reverse=True) if self.alone(move) > 0]
-        if (slot := next((slot for slot in slots if self._focused[slot] < self.free(slot)), None)) is None:
+        if (best := max(aimed, key=self.alone, default=None)) is None or self.alone(best) <= 0:
             return moves
-        self._focused[slot] += 1
+        self._focused[who] = next(iter(best.blows))
         return aimed
 
     def _targets_for(self, who: MemberId) -> list[int]:
