@@ -58,6 +58,8 @@ class Decision(Generic[AnyScene]):
     """Asks a policy that plans a whole round at once to give all its orders."""
     unplanned: AnyScene | None = None
     """The scene before game plans were written into its briefs, if any were."""
+    plan_mixes: Sequence[Any] = ()
+    """With that scene: the side's own plan, and the mix that it expects of each other side."""
 
     def view(self) -> View:
         """The fight by names, as the asked side may know it."""

@@ -26,12 +26,12 @@ if TYPE_CHECKING:
 
 # Past this, the time of a turn grows about as this power of a member's bulk.
 _USUAL_BULK, _SLOWING = 32, 0.7
-_NONE = np.zeros((0, 0), np.int64)
+NO_ROWS = np.zeros((0, 0), np.int64)
 
 
 Worn = tuple[Words, Words]
 """Places in the state, and a row for each fight of the numbers there. They are those of its start, then its end."""
-_FRESH = (_NONE, _NONE)
+_FRESH = (NO_ROWS, NO_ROWS)
 
 
 @record
@@ -158,12 +158,12 @@ class CompiledFights:
         self._briefing_start = offset_of(machine.state, ("scene", "directed"))
         self._own = threading.local()
 
-    def tally(self, seed: int, first: int, count: int, briefings: Words = _NONE) -> Words:
+    def tally(self, seed: int, first: int, count: int, briefings: Words = NO_ROWS) -> Words:
         """Play `count` of a seed's fights from number `first`, and give their packed Tally."""
         return self._run(self._start, Run(seed, first, count), briefings)
 
     def tally_and_endings(
-        self, seed: int, first: int, count: int, briefings: Words = _NONE, worn: Worn = _FRESH
+        self, seed: int, first: int, count: int, briefings: Words = NO_ROWS, worn: Worn = _FRESH
     ) -> tuple[Words, Words]:
         """With a row for each fight."""
         endings = np.zeros((count, self._ending_width), np.int64)
@@ -180,12 +180,14 @@ class CompiledFights:
         self._run(self._start, Run(seed, first, count, repeats=repeats), briefings, found, weights=weights)
         return found
 
-    def tally_after(self, choices: Mapping[int, Words], seed: int, first: int, count: int) -> Words:
+    def tally_after(
+        self, choices: Mapping[int, Words], seed: int, first: int, count: int, briefings: Words = NO_ROWS
+    ) -> Words:
         """With the next choice of some sides settled, each as a packed record. For one thread at a time."""
         sealed = self._start.view(dtype_of(self._machine.state))[0]["sealed"]
         for side, choice in choices.items():
             sealed[side : side + 1].view(choice.dtype)[:] = choice
-        return self._run(self._start, Run(seed, first, count, sum(1 << side for side in choices)))
+        return self._run(self._start, Run(seed, first, count, sum(1 << side for side in choices)), briefings)
 
     def first_choice(self, side: SideId, briefing: Words) -> bytes:
         """What a side would seal under this briefing. The pending ask must be one that every side answers."""
@@ -218,10 +220,10 @@ class CompiledFights:
         self,
         start: Words,
         run: Run,
-        briefings: Words = _NONE,
-        endings: Words = _NONE,
+        briefings: Words = NO_ROWS,
+        endings: Words = NO_ROWS,
         worn: Worn = _FRESH,
-        weights: Words = _NONE,
+        weights: Words = NO_ROWS,
     ) -> Words:
         own, tally = self._own_part(), _new(Tally)
         run.row_width, run.wants_luck, run.span_count = endings.shape[1], int(len(weights) > 0), len(self._spans)

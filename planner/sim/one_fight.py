@@ -81,10 +81,10 @@ class Agents:
             suppose(decision.scene, supposed, len(supposed), True, self._machine.wear, self._machine.lengthen)
         if self.policies[side].study_model and (self.study or decision.scene.directed):
             known, sides = as_known_to(decision.scene, [side]), decision.names.sides
-            expected = self.study.expected if self.study else {}
-            plans = {n: expected[name].likeliest for n, name in enumerate(sides) if name in expected}
-            plans[side] = self.plans.get(sides[side], ())
-            decision = replace(decision, scene=with_plans(known, decision.names, plans), unplanned=known)
+            mixes = [(self.study.expected if self.study else {}).get(name, PlanMix()) for name in sides]
+            mixes[side] = PlanMix((self.plans.get(sides[side], ()),))
+            planned = with_plans(known, decision.names, {n: mix.likeliest for n, mix in enumerate(mixes)})
+            decision = replace(decision, scene=planned, unplanned=known, plan_mixes=mixes)
         return replace(self.policies[side].decide(decision), policy=self.names[decision.names.sides[side]])
 
 

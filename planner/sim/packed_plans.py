@@ -1,5 +1,6 @@
 """Game plans as the packed words that a kernel copies into each fight's scene."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
@@ -46,7 +47,7 @@ class PackedPlans:
         """From one part, or rows of them, for every side."""
         return np.atleast_2d(sum(parts, self._blank))
 
-    def drawn(self, mixes: list[PlanMix], seed: int, first: int, count: int) -> Words:
+    def drawn(self, mixes: Sequence[PlanMix], seed: int, first: int, count: int) -> Words:
         """A row for each fight, or one for all if no side mixes."""
         numbers = np.arange(first, first + (count if any(len(mix.played) > 1 for mix in mixes) else 1))
         return self.whole([self.drawn_part(side, mix, seed, numbers) for side, mix in enumerate(mixes)])

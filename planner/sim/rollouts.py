@@ -13,7 +13,7 @@ from planner.core.policy import Kernel
 from planner.core.state import MUTUAL, STALEMATE, BaseState, SideId
 from planner.diagnostics import announce_compiling
 from planner.jit.layout import Words, dtype_of, pack
-from planner.sim.compiled import CompiledFights
+from planner.sim.compiled import NO_ROWS, CompiledFights
 from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.pools import Threads, result_of
 from planner.sim.tally import Tally
@@ -49,10 +49,20 @@ class RolloutResult(NamedTuple):
 
 
 class Rollouts:
-    """Every side plays `kernel` afterwards. With no `enemy`, it also makes the other sides' hidden choices."""
+    """Every side plays `kernel` afterwards, and the fights take the `briefings` in turn.
+
+    The kernel also makes the other sides' hidden choices. That is the first thing that an `enemy` might do.
+    """
 
     def __init__(
-        self, machine: Machine, state: BaseState, kernel: Kernel, seed: int, own: Contender, enemy: Contender | None
+        self,
+        machine: Machine,
+        state: BaseState,
+        kernel: Kernel,
+        seed: int,
+        own: Contender,
+        enemy: Contender | None,
+        briefings: Words = NO_ROWS,
     ) -> None:
         contenders = [own, enemy] if enemy else [own]
         for side, choices in contenders:
@@ -61,7 +71,8 @@ class Rollouts:
         kernels = [kernel] * state.scene.side_count
         self._lanes = [CompiledFights(machine, state, kernels, announce_compiling) for _ in range(_LANES)]
         packed = [[{side: pack(choice)[0]} for choice in choices] for side, choices in contenders]
-        self._rows, self._columns = packed[0], packed[1] if enemy else [{}]
+        self._rows, self._columns = packed[0], [{}, *chain(*packed[1:])]
+        self._briefings = briefings
         self._wins, self._points, self._played = np.zeros((3, len(self._rows), len(self._columns)))
         self._turns = 0
 
@@ -123,8 +134,8 @@ class Rollouts:
             self._turns += int(turns - tally["fights"] * (self._scene.turn - 1))
 
     def _more(self, lane: CompiledFights, cell: Cell, fights: int) -> Words:
-        first = int(self._played[cell])
-        return lane.tally_after(self._rows[cell[0]] | self._columns[cell[1]], self._seed, first, fights - first)
+        first, choices = int(self._played[cell]), self._rows[cell[0]] | self._columns[cell[1]]
+        return lane.tally_after(choices, self._seed, first, fights - first, np.roll(self._briefings, -first, axis=0))
 
 
 def _closest(places: list[int], scores: Floats, chances: Floats, error: float) -> list[int]:

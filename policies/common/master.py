@@ -13,7 +13,8 @@ from planner.core.state import GOING_ON, AnyScene, BaseScene, BaseState
 from planner.diagnostics import announce_compiling
 from planner.errors import CompileError
 from planner.rules.common.table.refusals import by_member
-from planner.sim.compiled import compiled_choice, heft_of, work_of_a_turn
+from planner.sim.compiled import NO_ROWS, compiled_choice, heft_of, work_of_a_turn
+from planner.sim.packed_plans import PackedPlans
 from planner.sim.rollouts import Contender, RolloutResult, Rollouts
 from policies.common.matrix_games import drawn
 from policies.common.trial_orders import TrialOrder, in_turn
@@ -24,7 +25,7 @@ _SMALL_FIGHT = 6
 _TRIAL_WORK, _TRIAL_WORK_IF_LARGE = 48, 72
 _FEWEST_TRIALS, _MOST_TRIALS = 4, 40
 _ENEMY_TRIALS_IF_LARGE = 1
-_KEYS_TRIED = 100
+_KEYS_TRIED, _PLANS_DRAWN = 100, 200
 
 
 @dataclass(frozen=True)
@@ -121,16 +122,19 @@ class Master:
             member.pinned = 0
         enemy = self._enemy(decision, machine, state, choices[0]) if scene.ask.step == self.hooks.declares else None
         assert self.fast.kernel
-        rollouts = Rollouts(
-            machine, state, self.fast.kernel, decision.random_key, Contender(scene.ask.side, choices), enemy
-        )
+        own, seed, briefings = Contender(scene.ask.side, choices), decision.random_key, NO_ROWS
+        if decision.unplanned:
+            briefings = PackedPlans(decision.unplanned, decision.names).drawn(
+                decision.plan_mixes, seed, 0, _PLANS_DRAWN
+            )
+        rollouts = Rollouts(machine, state, self.fast.kernel, seed, own, enemy, briefings)
         work = self.hooks.work * scene.sides[scene.ask.side].effort / heft_of(scene)
         return rollouts.results(work / work_of_a_turn(max(_size(scene), _SMALL_FIGHT)))
 
     def _enemy(
         self, decision: Decision[BaseScene], machine: Machine, state: BaseState, own_choice: Any
     ) -> Contender | None:
-        """The largest enemy side that has this choice to make, with what it might choose."""
+        """The largest enemy side that has this choice to make, if it might make it in more than one way."""
         scene, walked, asked = decision.scene, copied(state), dict[int, Decision[BaseScene]]()
         while (walked.scene.outcome, walked.scene.turn, walked.scene.ask.step) == (
             GOING_ON,
@@ -153,7 +157,8 @@ class Master:
         if not asked:
             return None
         side = max(asked, key=lambda side: (scene.sides[side].count, scene.sides[side].key))
-        return Contender(side, [each.choice for each in self._candidates(asked[side], self.fast.decide, True).values()])
+        choices = [each.choice for each in self._candidates(asked[side], self.fast.decide, True).values()]
+        return Contender(side, choices) if len(choices) > 1 else None
 
 
 def _rest_of_the_mix(decision: Decision[BaseScene], advice: Advice) -> Iterator[tuple[Decision[BaseScene], Any]]:

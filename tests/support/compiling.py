@@ -7,7 +7,7 @@ import pytest
 from planner.core.state import Entry
 from planner.jit.layout import dtype_of
 from planner.rules.registry import lay_out, rule_set_names
-from planner.sim.compiled import _NONE, CompiledFights, Run
+from planner.sim.compiled import NO_ROWS, CompiledFights, Run
 from planner.sim.one_fight import Agents, play_out
 
 # One worker runs a rule set's compiled tests, so that it is compiled once.
@@ -42,7 +42,7 @@ def same_plain_and_compiled(scenarios, policy):
     return kinds
 
 
-def events_of(fight, compiled, seed, number, briefings=_NONE):
+def events_of(fight, compiled, seed, number, briefings=NO_ROWS):
     """Play one compiled fight with its log on, and read that as the plain fight's events."""
     start, dtype = compiled._start.copy(), dtype_of(fight.MACHINE.state)
     start.view(dtype)["log"]["kept"] = 1

@@ -11,11 +11,13 @@ from benchmarks.strength.exploiting import fight_of, regret
 from planner.analysis.solving import exact_game
 from planner.core.state import ATTACKING, FREE
 from planner.direction.briefs import brief_of
+from planner.direction.game_plans import Setting
 from planner.rules.registry import lay_out
 from planner.sim.compiled import compiled_choice
 from planner.sim.exact.solution import ExactSolution
 from planner.sim.one_fight import Agents
 from planner.sim.rollouts import Contender, Rollouts
+from planner.sim.study.findings import PlanMix, Study
 from policies.collective.master import _describe, _trials
 from policies.common import trial_orders
 from policies.common.trial_orders import each_target_in_person, in_turn
@@ -94,6 +96,20 @@ def test_its_chances_are_the_exact_ones_and_close_contenders_get_more_fights():
     assert (first.share, dodging.share) == (1, 0)
     assert dodging.value < first.value == twin.value or twin.fights < first.fights
     assert dodging.fights <= first.fights
+
+
+@collective
+def test_it_plays_choices_out_against_every_plan_that_the_enemy_may_have_drawn():
+    loaded = briefly(fight_of([(6, 2, 3), (5, 2, 3)], [(9, 2, 4), (9, 2, 4)]), 0.2)
+    idle = (Setting("action", "unused", subject=loaded.sides[1].members[0].actions[0].name),)
+
+    def value(*shares):
+        fight, study = lay_out(loaded), Study({}, {"B": PlanMix(((), idle), shares)})
+        fight.begin()
+        return Agents(loaded, "master", "").studied(study).decide(fight.decision()).alternatives[0].value
+
+    assert value(1, 0) < 0.3 < 0.9 < value(0, 1)
+    assert value(0.6, 0.4) == pytest.approx(0.6 * value(1, 0) + 0.4 * value(0, 1), abs=0.06)
 
 
 @collective
