@@ -29,6 +29,9 @@ _DOUBT, _MOST_DOUBT = 0.08, 0.35
 # The actions on targets that one plan looks at. Past that, those who go later look only at the nearest enemies.
 _MOST_AIMS = 900
 
+# More than any other use of the slot or the action could gain, and less than breaking an order costs.
+_BOUND = evaluation.DISOBEYING // 2
+
 HELP_PRICE = 1
 """Only a tie-break: nobody assists for nothing."""
 
@@ -69,7 +72,6 @@ class RoundTables:
         self._worths: dict[tuple[int, tuple[BlowKey, ...]], int] = {}
         self._prices = {who: evaluation.willpower_price(scene, appraisal, who) for who in self.ready}
         self._focused: dict[MemberId, Slot] = {}
-        """The slot that is kept for each member who is to focus on an enemy."""
         waiting = [self.place[who] for who in self.foes if not scene.members[who].now.has_gone]
         # The lesser doubt about any later attack lets the member who is up keep a slot that an ally would use as well.
         goes_before = {who: sum(place < self.place[who] for place in waiting) for who in self.ready}
@@ -167,7 +169,6 @@ class RoundTables:
             for who in self.ready
             if not legality.bar_on_assisting_attacker(scene, who, base.member, action, base.target)
             and all(orders.may_help(scene, self.appraisal, who, target) for target, _ in plain.blows)
-            and (who not in self._focused or self._focused[who] in plain.blows)
         ]
         stock, sheeted = (
             tuple(who for who in able if bool(scene.members[who].stock) == kind) for kind in (True, False)
@@ -189,20 +190,22 @@ class RoundTables:
                     yield move
 
     def _moves_in_order(self, who: MemberId) -> list[RoundOption]:
-        """Those who are to focus on an enemy have no other moves, and are kept a slot on it while its slots last."""
+        """Those who are to focus on an enemy have no other moves, as far down the order as its slots will last."""
         if self.scene.members[who].now.has_gone or not orders.may_fight(self.scene, self.appraisal, who):
             return []
-        full = {slot for slot, kept in Counter(self._focused.values()).items() if kept >= self.free(slot)}
-        moves = [
-            move
-            for move in self._plain_moves(who)
-            if move.own_worth > -evaluation.DISOBEYING and full.isdisjoint(move.blows)
-        ]
+        moves = [move for move in self._plain_moves(who) if move.own_worth > -evaluation.DISOBEYING]
         aimed = [move for move in moves if has(brief_of(self.scene, who).focus, move.option.target)]
-        if (best := max(aimed, key=self.alone, default=None)) is None or self.alone(best) <= 0:
+        slots = [next(iter(move.blows)) for move in sorted(aimed, key=self.alone, reverse=True) if self.alone(move) > 0]
+        taken = Counter(self._focused.values())
+        if (slot := next((slot for slot in slots if taken[slot] < self.free(slot)), None)) is None:
             return moves
-        self._focused[who] = next(iter(best.blows))
-        return aimed
+        self._focused[who] = slot
+        return list(map(self._as_bound, aimed))
+
+    def _as_bound(self, move: RoundOption) -> RoundOption:
+        """One who has a slot on its set target takes it, unless it assists an attack that comes first."""
+        is_bound = move.option.member in self._focused and not self._under_way
+        return move._replace(own_worth=move.own_worth + _BOUND * is_bound)
 
     def _targets_for(self, who: MemberId) -> list[int]:
         """Among equals each starts from a different enemy, so that between them they look at all."""
@@ -261,7 +264,7 @@ class RoundTables:
         move = RoundOption(option, blows, own_worth, helpers)
         move = move._replace(own_worth=own_worth - int(self._doubt.get(option.member, 0) * max(self.alone(move), 0)))
         option.worth = self.alone(move)
-        return move
+        return self._as_bound(move)
 
     def _expected_guards(self) -> dict[int, Guard]:
         """Each sheeted enemy is expected to shield the one ally for whom that saves most, whoever attacks."""

@@ -130,6 +130,23 @@ def test_attackers_beyond_two_slots_assist_or_go_elsewhere(policy):
     assert targets == {"b": 2, "c": 2}
 
 
+def focused_orders(loaded):
+    """The member who goes first is to focus on b."""
+    directed = planner.direct(loaded, "A", orders=[{"focus": "b", "member": "first"}])
+    return {each.member: (each.do, each.target) for each in planner.plan(directed, "A", policies="solver").orders}
+
+
+def test_stronger_allies_leave_a_slot_to_one_who_is_to_focus():
+    own = [sheet("first", initiative=20), *(sheet(f"a{n}", weapon(pool=11, amount=4)) for n in range(2))]
+    assert focused_orders(mass(own, [sheet("b")], assists=False))["first"] == ("attack", "b")
+
+
+def test_one_who_is_to_focus_is_not_kept_back_to_assist_an_attack_on_another():
+    own = [stock("first", initiative=20), sheet("second", weapon(pool=6, amount=6), initiative=10, **MORTAL)]
+    foes = [sheet("b", dodge=20), sheet("c", weapon(amount=4), dodge=6, **MORTAL)]
+    assert focused_orders(mass(own, foes))["first"] == ("attack", "b")
+
+
 @both
 @pytest.mark.parametrize(("pool", "assists"), [(6, True), (5, False), (7, False)])
 def test_a_plus_one_is_given_only_at_a_threshold(policy, pool, assists):
