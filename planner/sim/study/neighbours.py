@@ -67,12 +67,17 @@ def directed_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePl
     return chain(others, starmap(as_if_directed, pairs))
 
 
+def main_plans(mix: PlanMix) -> list[GamePlan]:
+    """Those that a side often plays, from the likeliest."""
+    return [plan for plan, share in mix.played.items() if share >= _MAIN_SHARE or plan == mix.likeliest]
+
+
 def plans_with_a_ban(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
     """Going without one action or boost, so that a sheet does no worse for having it.
 
     The side's main plans may have been built round its use, so the default plan and a wary one go without it too.
     """
-    starts = [mix.likeliest, *(plan for plan, share in mix.played.items() if share >= _MAIN_SHARE), ()]
+    starts = [*main_plans(mix), ()]
     starts += [as_if_directed(mix.likeliest, _WARY)] * (_WARY in settings)
     return starmap(as_if_directed, product(starts, (each for each in settings if each[:2] in _BANS)))
 
