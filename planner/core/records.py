@@ -28,7 +28,7 @@ def rule(function: Function) -> Function:
 
 
 def rare_rule(function: Function) -> Function:
-    """A rule that most fights never reach. It is compiled out of line, so that it does not slow its callers."""
+    """A rule that its callers seldom reach. It is compiled out of line, so that it does not slow its callers."""
     RARE_RULES.append(function)
     return rule(function)
 

@@ -1,7 +1,7 @@
 """The greedy method for a knapsack: successes go to whatever gains the most for each, until none are left."""
 
 from planner.core.boosts import claws_of, stat
-from planner.core.records import assign, numbers, part, record, reserve, rows, rule
+from planner.core.records import assign, numbers, part, rare_rule, record, reserve, rows, rule
 from planner.core.state import FIGHTING, NOBODY, SENSES, UNLIMITED, ActionId, Bits, MemberId, SideId
 from planner.direction.briefs import brief_of, may_harm
 from planner.limits import MAX_ACTIONS, MAX_MEMBERS, MAX_POOL
@@ -124,11 +124,16 @@ def start_over(appraisal: Appraisal, greedy: Greedy) -> None:
         greedy.room[who], greedy.has_spent[who], greedy.has_paid[who] = greedy.usable[index].cap, 0, 0
 
 
+@rare_rule
+def _gain_by_progress(scene: Scene, appraisal: Appraisal, greedy: Greedy, amount: int) -> int:
+    before = progress_worth(scene, appraisal, greedy.side, greedy.progress)
+    return progress_worth(scene, appraisal, greedy.side, greedy.progress + amount) - before
+
+
 @rule
 def _gain(scene: Scene, appraisal: Appraisal, greedy: Greedy, target: MemberId, effect: int, amount: int) -> int:
     if target == NOBODY:
-        before = progress_worth(scene, appraisal, greedy.side, greedy.progress)
-        return progress_worth(scene, appraisal, greedy.side, greedy.progress + amount) - before
+        return _gain_by_progress(scene, appraisal, greedy, amount)
     return gain_from(scene, appraisal, greedy.victims[target], effect, amount)
 
 
@@ -199,6 +204,15 @@ def _room_for(scene: Scene, greedy: Greedy, usable: Usable) -> int:
     return greedy.room[who]
 
 
+@rare_rule
+def _keeps_orders(scene: Scene, appraisal: Appraisal, greedy: Greedy, who: MemberId, target: MemberId) -> bool:
+    foes = appraisal.camps[THEM].members
+    for foe in foes.members[: foes.count if orders.is_a_detour(scene, who, target) else 0]:
+        if orders.is_bound_to(scene, who, foe) and status_of(greedy.victims[foe].body) == FIGHTING:
+            return False
+    return may_harm(scene, who, target)
+
+
 @rule
 def is_in_order(scene: Scene, appraisal: Appraisal, greedy: Greedy, usable: Usable, target: MemberId) -> bool:
     """Whether the rules and orders allow this target, after the spends so far."""
@@ -209,13 +223,8 @@ def is_in_order(scene: Scene, appraisal: Appraisal, greedy: Greedy, usable: Usab
         is_a_second_contest = action.resisted_by > 0 and greedy.victims[target].is_contested > 0
         if is_a_second_contest or not legality.can_reach(member, action, scene.members[target]):
             return False
-    if not (appraisal.stakes.is_directed and greedy.side == scene.ask.side):
-        return True
-    foes = appraisal.camps[THEM].members
-    for foe in foes.members[: foes.count if orders.is_a_detour(scene, usable.member, target) else 0]:
-        if orders.is_bound_to(scene, usable.member, foe) and status_of(greedy.victims[foe].body) == FIGHTING:
-            return False
-    return may_harm(scene, usable.member, target)
+    is_free = not (appraisal.stakes.is_directed and greedy.side == scene.ask.side)
+    return is_free or _keeps_orders(scene, appraisal, greedy, usable.member, target)
 
 
 @rule

@@ -1,7 +1,7 @@
 """The targets of a greedy spend: what has been spent on each so far, and what more would gain."""
 
 from planner.core.dice import digest, splitmix
-from planner.core.records import assign, numbers, part, record, reserve, rows, rule
+from planner.core.records import assign, numbers, part, rare_rule, record, reserve, rows, rule
 from planner.core.state import NOBODY, Flag, MemberId
 from planner.limits import MAX_POOL
 from planner.rules.collective import effects, state
@@ -98,16 +98,23 @@ def _fall(scene: Scene, appraisal: Appraisal, victim: Victim, effect: int, amoun
     return victim.threat - threat(scene, appraisal, victim.who, victim.trial)
 
 
+@rare_rule
+def _new_fall(scene: Scene, appraisal: Appraisal, victim: Victim, gains: Gains, effect: int, amount: int) -> int:
+    while gains.known < amount <= _REMEMBERED:
+        gains.falls[gains.known] = _fall(scene, appraisal, victim, effect, gains.known + 1)
+        gains.known += 1
+    return gains.falls[amount - 1] if amount <= _REMEMBERED else _fall(scene, appraisal, victim, effect, amount)
+
+
 @rule
 def gain_from(scene: Scene, appraisal: Appraisal, victim: Victim, effect: int, amount: int) -> int:
     """What this much more of an effect on a target would add to the plan."""
     if amount == 0:
         return 0
     gains = victim.gains[victim.touched * _EFFECTS + effect]
-    while gains.known < amount <= _REMEMBERED:
-        gains.falls[gains.known] = _fall(scene, appraisal, victim, effect, gains.known + 1)
-        gains.known += 1
-    fall = gains.falls[amount - 1] if amount <= _REMEMBERED else _fall(scene, appraisal, victim, effect, amount)
+    fall = (
+        gains.falls[amount - 1] if amount <= gains.known else _new_fall(scene, appraisal, victim, gains, effect, amount)
+    )
     return -fall if effects.is_helpful(effect) else fall
 
 
