@@ -190,7 +190,14 @@ def starts(monkeypatch):
 def test_a_plan_is_also_screened_without_its_style(starts):
     plan = (HEADS, Setting("abandon", "on"))
     audited(Pennies(2), [PlanMix((plan,)), PlanMix(((HEADS,),))], sides=[0])
-    assert starts == [plan, (HEADS,)]
+    assert starts[:2] == [plan, (HEADS,)]
+
+
+@pytest.mark.parametrize(("work", "looks_again"), [(0.3, True), (0.6, False)])
+def test_an_audit_that_passes_with_work_to_spare_screens_each_main_plan(starts, work, looks_again):
+    (game := Pennies(2)).work = work
+    audited(game, [tossing(0.4), tossing(0.5)], sides=[0])
+    assert starts == [(HEADS,), *[(HEADS,), (TAILS,)] * looks_again]
 
 
 @pytest.mark.parametrize(("work", "screens_again"), [(0.1, True), (0.9, False)])

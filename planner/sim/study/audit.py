@@ -1,8 +1,9 @@
 """Auditing a study's mixes, to which nobody has yet replied. They are mended until no simple change gains on them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import ceil, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,14 +39,26 @@ _FIGHTS_TO_MEND, _AT_ONCE = 200, 3
 _CLEAR, _SURE, _WARILY = 1.5, 2.5, 2
 # The share of the mixes that a mend leaves alone, since the new equilibrium has weaknesses of its own.
 _KEPT = 0.3
-# The plans that a screening puts forward.
-_SCREENED = 3
-_SPARE, _CLOSE = 0.55, 3
+# An audit that passes within this share of its work goes round again, and looks more closely.
+_SPARE = 0.55
 # After this share of the work, only the commonest directions are tried, so that the audit can at least finish those.
 _THOROUGH = 0.65
 # A mend leaves part of a gain, so after one this large the work may be stretched: by so much for two sides, and by
 # more among more, where each mend changes what all the others should do.
 _LARGE, _STRETCH, _STRETCH_AMONG_MANY = 0.05, 1.5, 3.5
+
+
+class _Look(NamedTuple):
+    """How an audit screens single settings."""
+
+    starts: Callable[[PlanMix], Iterable[GamePlan]]
+    units: int
+    """Of fights, for each start."""
+    put_forward: int | None = None
+
+
+_FIRST_LOOK = _Look(lambda mix: dict.fromkeys((mix.likeliest, without_its_style(mix.likeliest))), 1, 3)
+_CLOSE_LOOK = _Look(main_plans, 3)
 
 
 class Audit(Population):
@@ -59,11 +72,11 @@ class Audit(Population):
         # A side that has not had its turn may have anything to gain.
         last_gains = dict.fromkeys(self.searching, 1.0)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
-        passed, is_close, unmended = 0, False, dict[tuple[SideId, bool], float]()
+        passed, look, unmended = 0, _FIRST_LOOK, dict[tuple[SideId, bool], float]()
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
             is_thorough = number < len(self.searching) or self.self_play.work < _THOROUGH * most_work
             own = settings.get(side, ())
-            changed = self._changed(side, own, number, is_thorough, is_close) if side in settings else []
+            changed = self._changed(side, own, number, look if is_thorough else None) if side in settings else []
             lead = self._best_of(side, changed, set(in_every_style(self.mixes[side].likeliest, own)))
             is_a_gain = lead.gain > max(_TOLERATED, _CLEAR * lead.error)
             unmended[side, is_thorough] = last_gains[side] = lead.gain * is_a_gain
@@ -80,33 +93,31 @@ class Audit(Population):
             # Nor does it stop on a plan that some reply may beat badly.
             may_stop &= bool(passed) or unsafe_settings(own).isdisjoint(lead.plan)
             last_work = most_work * (stretch if max(last_gains.values()) > _LARGE else 1)
-            if passed == len(self.searching) and settings and not is_close and self.self_play.work < _SPARE * most_work:
-                passed, is_close = 0, True
+            has_spare = bool(settings) and look is _FIRST_LOOK and self.self_play.work < _SPARE * most_work
+            if passed == len(self.searching) and has_spare:
+                passed, look = 0, _CLOSE_LOOK
             elif passed == len(self.searching) or (may_stop and self.self_play.work > last_work):
                 break
         for (side, _), gain in unmended.items():
             self.mixes[side] = replace(self.mixes[side], gain=max(self.mixes[side].gain or 0.0, gain))
         return self.mixes
 
-    def _changed(
-        self, side: SideId, settings: Sequence[Setting], number: int, is_thorough: bool, is_close: bool
-    ) -> list[GamePlan]:
+    def _changed(self, side: SideId, settings: Sequence[Setting], number: int, look: _Look | None) -> list[GamePlan]:
+        """With no `look`, only by the commonest directions."""
         mix = self.mixes[side]
-        if not is_thorough:
+        if not look:
             return list(restyled_plans(mix, settings))
-        starts = dict.fromkeys(main_plans(mix) if is_close else (mix.likeliest, without_its_style(mix.likeliest)))
-        screened = [plan for start in starts for plan in self._screened(side, start, settings, number, is_close)]
+        screened = [plan for start in look.starts(mix) for plan in self._screened(side, start, settings, number, look)]
         kinds = (restyled_plans, directed_plans, plans_with_a_ban)
         return [*screened, *(plan for kind in kinds for plan in kind(mix, settings))]
 
     def _screened(
-        self, side: SideId, plan: GamePlan, settings: Sequence[Setting], number: int, is_close: bool
+        self, side: SideId, plan: GamePlan, settings: Sequence[Setting], number: int, look: _Look
     ) -> list[GamePlan]:
         """The others' mixes have moved since the side last searched."""
         priors, dice = dict.fromkeys(changes_from(plan, settings, is_broad=True), 0.0), splitmix(DICE, -number - 1)
-        fights = self.unit * (_CLOSE if is_close else 1)
-        effects = screen(self.self_play, self.mixes, side, plan, priors, dice, fights, is_audited=True)
-        return promising_plans(plan, effects)[: None if is_close else _SCREENED]
+        effects = screen(self.self_play, self.mixes, side, plan, priors, dice, look.units * self.unit, is_audited=True)
+        return promising_plans(plan, effects)[: look.put_forward]
 
     def _best_of(self, side: SideId, changed: Sequence[GamePlan], likely: Collection[GamePlan]) -> Lead:
         """Unlike a race, this keeps every plan that may yet gain too much. It ends at the first that surely does.
