@@ -3,13 +3,14 @@
 These policies are too slow to fight the thousands of fights that would tell them apart by wins alone. So wherever the
 policy chooses otherwise than `fast` would, both choices are played out by `fast` sides on the same dice. Summed over a
 fight, those differences average to just what the policy gains over `fast` in its seat (the performance difference
-lemma), and they vary far less than the result does.
+lemma), and they vary far less than the result does. `solver` is set beside itself with no graph in the same way. That is
+near to what the graph gains, but not exactly so, since `fast` still plays the choices out.
 """
 
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
+from itertools import count
 from math import sqrt
 from multiprocessing import get_context
 from statistics import mean, stdev
@@ -31,20 +32,20 @@ from policies.mass.solver import round_model
 from policies.mass.solver.round_model import RoundPlan
 from tests.support.encounters import HELD_OUT, even_encounters
 
-NO_GRAPH = "solver, no graph"
-ENCOUNTERS = {4: 10, 10: 4}
+NO_GRAPH = "solver, over itself with no graph"
+ENCOUNTERS = {4: 20, 10: 8}
 # By members a side, rules and policy: the fights in each seat of each encounter, and those that play a choice out.
 # A mass fight has many more decisions than the others.
 FIGHTS = {
     4: {
-        "collective": {"solver": (5, 200), "master": (3, 1000)},
-        "mass": {"solver": (15, 200), "master": (1, 200)},
-        "opposed": {"solver": (5, 200), "master": (2, 400)},
+        "collective": {"solver": (3, 200), "master": (3, 600)},
+        "mass": {"solver": (15, 200), "master": (1, 100)},
+        "opposed": {"solver": (3, 200), "master": (1, 400)},
     },
     10: {
-        "collective": {"solver": (2, 100), "master": (2, 200)},
-        "mass": {"solver": (2, 60), NO_GRAPH: (2, 60), "master": (1, 60)},
-        "opposed": {"solver": (2, 100), "master": (2, 100)},
+        "collective": {"solver": (2, 100), "master": (1, 200)},
+        "mass": {"solver": (2, 60), NO_GRAPH: (2, 100), "master": (1, 40)},
+        "opposed": {"solver": (2, 100), "master": (1, 100)},
     },
 }
 
@@ -54,12 +55,12 @@ def _encounters(rules, size):
     return even_encounters(rules, ENCOUNTERS[size], HELD_OUT, size, size, max_turns=None)
 
 
-def _without_the_graph(stack):
+def _without_the_graph(agents, decision):
     """Both tactics are then taken as `fast` takes them, and CP-SAT starts from nothing."""
-    for step in ("assist", "intercept"):
-        stack.enter_context(patch.object(solver.Solver, step, lambda self, asked: fast.decide(asked, self.workspace)))
-    stack.enter_context(patch.object(round_model, "_flow_of", lambda *_: {}))
-    stack.enter_context(patch.object(round_model, "_with_assists", lambda *_: RoundPlan({}, {})))
+    tactics = dict.fromkeys(("assist", "intercept"), lambda self, asked: fast.decide(asked, self.workspace))
+    flows = {"_flow_of": lambda *_: {}, "_with_assists": lambda *_: RoundPlan({}, {})}
+    with patch.multiple(solver.Solver, **tactics), patch.multiple(round_model, **flows):
+        return agents.decide(decision)
 
 
 def _lead(fight, agents, side, choices, seed, fights):
@@ -80,25 +81,24 @@ def _lead(fight, agents, side, choices, seed, fights):
 def _advantage(policy, fights, asked):
     loaded, study, number = asked
     fight, side, total = lay_out(loaded, 11, number), number % 2, 0.0
-    usual, own = (Agents(loaded, name, "").studied(study) for name in ("fast", policy.split(",")[0]))
-    for agents in (usual, own):
+    names = ("fast", "solver" if policy == NO_GRAPH else policy, "solver")
+    usual, own, graphless = (Agents(loaded, name, "").studied(study) for name in names)
+    for agents in (usual, own, graphless):
         agents.draw_plans(fight.key)
-    with ExitStack() as stack:
-        if policy == NO_GRAPH:
-            _without_the_graph(stack)
-        fight.begin()
-        for step in range(10**6):
-            fight.take_events()
-            if not fight.pending:
-                break
-            if fight.pending.by_dice:
-                fight.roll()
-                continue
-            advice = usual.decide(decision := fight.decision(explain=False))
-            if decision.scene.ask.side == side:
-                advice, other = own.decide(decision), advice
-                if _differ(advice.choice, other.choice):
-                    total += _lead(fight, usual, side, (advice.choice, other.choice), fight.key // 2 + step, fights)
+    rival = partial(_without_the_graph, graphless) if policy == NO_GRAPH else usual.decide
+    fight.begin()
+    for step in count():
+        fight.take_events()
+        if not fight.pending:
+            break
+        if fight.pending.by_dice:
+            fight.roll()
+        elif (decision := fight.decision(explain=False)).scene.ask.side != side:
+            fight.apply(usual.decide(decision))
+        else:
+            advice, other = own.decide(decision), rival(decision)
+            if _differ(advice.choice, other.choice):
+                total += _lead(fight, usual, side, (advice.choice, other.choice), fight.key // 2 + step, fights)
             fight.apply(advice)
     return total
 
@@ -115,7 +115,7 @@ def _differ(choice, other):
 
 
 def report(size, rule_sets=None):
-    print("| Rules | A side | Policy | Value against `fast` | Fights |\n|---|---|---|---|---|")
+    print("| Rules | A side | Policy | Value | Fights |\n|---|---|---|---|---|")
     for rules in rule_sets or FIGHTS[size]:
         studied = [
             (each, Runner().studied(each, Agents(each, None, "fast")).study) for each in _encounters(rules, size)
