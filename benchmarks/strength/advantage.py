@@ -3,8 +3,8 @@
 These policies are too slow to fight the thousands of fights that would tell them apart by wins alone. So wherever the
 policy chooses otherwise than `fast` would, both choices are played out by `fast` sides on the same dice. Summed over a
 fight, those differences average to just what the policy gains over `fast` in its seat (the performance difference
-lemma), and they vary far less than the result does. `solver` is set beside itself with no graph in the same way. That is
-near to what the graph gains, but not exactly so, since `fast` still plays the choices out.
+lemma), and they vary far less than the result does. `solver` is set beside itself with no graph in the same way.
+That is near to what the graph gains, but not exactly so, since `fast` still plays the choices out.
 """
 
 from concurrent.futures import ProcessPoolExecutor

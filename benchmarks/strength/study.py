@@ -16,6 +16,7 @@ from benchmarks.strength.against_weakest import mean_and_margin
 from benchmarks.strength.tuning import Weighted
 from planner.analysis.runner import Runner
 from planner.analysis.simulation import odds_and_endings
+from planner.core.policy import OwnPolicy, find_policy
 from planner.files.library import bundled_encounters
 from planner.files.writing import as_toml, scenario_document
 from planner.sim.one_fight import Agents
@@ -85,14 +86,30 @@ def _against_the_unstudied(loaded):
     return mean(_value(loaded, side, Study({side: mix}, {}), CONFIRM, 2) for side, mix in mixes.items())
 
 
+class Unstudied(OwnPolicy):
+    """`fast` as a fixed baseline, to which a study takes its best reply."""
+
+    def __init__(self):
+        self.__name__ = "unstudied"
+
+    def __call__(self, rules):
+        return replace(find_policy("fast", rules), study_model=None)
+
+
+def _knowing_the_unstudied(loaded):
+    sides = [side.name for side in loaded.sides]
+    studies = (Runner().studied(loaded, Agents(loaded, {other: Unstudied()}, "fast")).study for other in sides[::-1])
+    return mean(
+        _value(loaded, side, Study(each.mixes, {}), CONFIRM, 2) for side, each in zip(sides, studies, strict=True)
+    )
+
+
 def report_gain():
-    print("| Rules | Value of the studied AI |\n|---|---|")
+    print("| Rules | Expecting a studied enemy | Knowing that the enemy is unstudied |\n|---|---|---|")
     for setting in SETTINGS:
-        print(
-            "| {} | {:.3f} ± {:.3f} |".format(
-                setting, *mean_and_margin(list(map(_against_the_unstudied, fresh(setting))))
-            )
-        )
+        found = (list(map(each, fresh(setting))) for each in (_against_the_unstudied, _knowing_the_unstudied))
+        cells = ("{:.3f} ± {:.3f}".format(*mean_and_margin(each)) for each in found)
+        print(f"| {setting} | {' | '.join(cells)} |", flush=True)
 
 
 class Reply(NamedTuple):
