@@ -33,13 +33,13 @@ from policies.mass.solver.round_model import RoundPlan
 from tests.support.encounters import HELD_OUT, even_encounters
 
 NO_GRAPH = "solver, over itself with no graph"
-ENCOUNTERS = {4: 20, 10: 8}
+ENCOUNTERS = {4: 20, 10: 6}
 # By members a side, rules and policy: the fights in each seat of each encounter, and those that play a choice out.
 # A mass fight has many more decisions than the others.
 FIGHTS = {
     4: {
-        "collective": {"solver": (3, 200), "master": (3, 600)},
-        "mass": {"solver": (15, 200), "master": (1, 100)},
+        "collective": {"solver": (3, 200), "master": (2, 600)},
+        "mass": {"solver": (10, 200), "master": (1, 100)},
         "opposed": {"solver": (3, 200), "master": (1, 400)},
     },
     10: {

@@ -31,7 +31,7 @@ SETTINGS = {
     "mass, fight": ("mass", {"blood_boost": "fight"}),
     "opposed": ("opposed", {}),
 }
-FRESH, FIRST_FRESH = 20, 15 * HELD_OUT
+FRESH, FIRST_FRESH = 20, 16 * HELD_OUT
 # The fights for each reply in each stage, and how many replies go on from it.
 STAGES = ((100, 6), (400, 1))
 CONFIRM = 3000

@@ -90,6 +90,8 @@ _SMALL, _STRETCH = 8, 2
 # In a fight of up to this size, the search takes this share of the work, and its audit may bring that to so many times
 # a small fight's.
 _LARGEST_AUDITED, _BEFORE_AN_AUDIT, _WITH_AN_AUDIT = 16, 0.5, 2.0
+# A fight that is smaller than `_SMALL` can nearly always be settled, so its audit may take this much more.
+_TO_SETTLE = 1.75
 _AS_GOOD = 0.05
 # The progress bar slows down from here, to leave room for a stretch and an audit.
 _NEARLY_DONE = 0.8
@@ -189,7 +191,7 @@ class _Study:
         size, is_audited = max(self.size, _SMALL), depth.is_audited and self.size <= _LARGEST_AUDITED
         each_member = study_model.work / _SMALL * depth.work * (_BEFORE_AN_AUDIT if is_audited else 1)
         work, most = (each_member * min(each, study_model.largest) for each in (size, _STRETCH * size))
-        audit = is_audited * _WITH_AN_AUDIT * depth.work * study_model.work
+        audit = is_audited * _WITH_AN_AUDIT * depth.work * study_model.work * (_TO_SETTLE if self.size < _SMALL else 1)
         return Budget(work, most, depth.rounds, None, audit)
 
     def _search(
