@@ -9,9 +9,10 @@ from typing import NamedTuple
 from planner.core.state import FIGHTING, NOBODY, MemberId, has
 from planner.direction.briefs import brief_of, may_harm
 from planner.rules.mass import ground, legality, stats
-from planner.rules.mass.state import ASSIST_ATTACKER, MANEUVER_COUNT, MOST_TARGETS, PHYSICAL, Scene
+from planner.rules.mass.state import ACT, ASSIST_ATTACKER, MANEUVER_COUNT, MOST_TARGETS, PHYSICAL, Scene
 from policies.common.camps import THEM
 from policies.mass import orders
+from policies.mass.fast import attacks
 from policies.mass.fast.reactions import option_in_play
 from policies.mass.objective import evaluation, options
 from policies.mass.objective.appraisal import Appraisal
@@ -31,6 +32,9 @@ _MOST_AIMS = 900
 
 # More than any other use of the slot or the action could gain, and less than breaking an order costs.
 _BOUND = evaluation.DISOBEYING // 2
+
+# The study fitted a game plan to the choices of `fast`, so another must gain this share of one's worth to displace it.
+_CLEAR_GAIN = 0.5
 
 HELP_PRICE = 1
 """Only a tie-break: nobody assists for nothing."""
@@ -77,6 +81,10 @@ class RoundTables:
         goes_before = {who: sum(place < self.place[who] for place in waiting) for who in self.ready}
         self._doubt = {who: min(_DOUBT * (count + 0.6), _MOST_DOUBT) for who, count in goes_before.items()}
         self._doubt[scene.ask.member] = 0.0
+        self._studied = attacks.Search()
+        """Under a game plan, its `best` is what `fast` would have the member who is up do."""
+        if scene.ask.step == ACT and brief_of(scene, scene.ask.member).plan_key:
+            attacks.find_best_option(scene, appraisal, self.scratch, self._studied, scene.ask.member)
         self._under_way: dict[Slot, BlowKey] = {}
         if scene.ask.step == ASSIST_ATTACKER:
             option_in_play(scene, in_play := Option())
@@ -200,12 +208,17 @@ class RoundTables:
         if (slot := next((slot for slot in slots if taken[slot] < self.free(slot)), None)) is None:
             return moves
         self._focused[who] = slot
-        return list(map(self._as_bound, aimed))
+        return [self.move_for(move.option, ()) for move in aimed]
 
-    def _as_bound(self, move: RoundOption) -> RoundOption:
+    def _preference_for(self, option: Option) -> int:
         """One who has a slot on its set target takes it, unless it assists an attack that comes first."""
-        is_bound = move.option.member in self._focused and not self._under_way
-        return move._replace(own_worth=move.own_worth + _BOUND * is_bound)
+        studied, is_bound = self._studied.best, option.member in self._focused and not self._under_way
+        is_as_studied = (option.member, option.action, option.target) == (
+            studied.member,
+            studied.action,
+            studied.target,
+        )
+        return _BOUND * is_bound + int(_CLEAR_GAIN * studied.worth) * is_as_studied
 
     def _targets_for(self, who: MemberId) -> list[int]:
         """Among equals each starts from a different enemy, so that between them they look at all."""
@@ -264,7 +277,7 @@ class RoundTables:
         move = RoundOption(option, blows, own_worth, helpers)
         move = move._replace(own_worth=own_worth - int(self._doubt.get(option.member, 0) * max(self.alone(move), 0)))
         option.worth = self.alone(move)
-        return self._as_bound(move)
+        return move._replace(own_worth=move.own_worth + self._preference_for(option))
 
     def _expected_guards(self) -> dict[int, Guard]:
         """Each sheeted enemy is expected to shield the one ally for whom that saves most, whoever attacks."""

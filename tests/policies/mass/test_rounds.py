@@ -9,9 +9,11 @@ from hypothesis import assume, given, settings
 
 import planner
 from planner.core.policy import OUT_OF_BUDGET, PROVED_BEST, find_policy
+from planner.direction.game_plans import Setting
 from planner.rules.mass import legality, state
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents, play_out
+from planner.sim.study.findings import Study
 from policies.mass.objective import options
 from policies.mass.objective.appraisal import Appraisal, appraise
 from policies.mass.objective.options import STOCK_HELP
@@ -145,6 +147,20 @@ def test_one_who_is_to_focus_is_not_kept_back_to_assist_an_attack_on_another():
     own = [stock("first", initiative=20), sheet("second", weapon(pool=6, amount=6), initiative=10, **MORTAL)]
     foes = [sheet("b", dodge=20), sheet("c", weapon(amount=4), dodge=6, **MORTAL)]
     assert focused_orders(mass(own, foes))["first"] == ("attack", "b")
+
+
+@pytest.mark.parametrize(("amount", "is_kept"), [(3, True), (9, False)])
+def test_under_a_game_plan_only_a_clear_gain_displaces_the_quick_choice(amount, is_kept):
+    own = [sheet("first", weapon(pool=11, amount=2), initiative=20, **MORTAL)]
+    own += [sheet(f"a{n}", weapon(pool=11, amount=amount), **MORTAL) for n in range(2)]
+    fight = Stage(own, [sheet("b", weapon(), **MORTAL)], assists=False).until("first").fight
+
+    def attacks(*plan):
+        agents = Agents(fight.scenario, "solver", "").studied(Study({}, {}))
+        agents.plans = {"A": plan}
+        return agents.decide(fight.decision()).choice.deed.do == state.USE
+
+    assert (attacks(), attacks(Setting("maneuvers", "few"))) == (False, is_kept)
 
 
 @both
