@@ -26,6 +26,8 @@ _TRIAL_WORK, _TRIAL_WORK_IF_LARGE = 48, 72
 _FEWEST_TRIALS, _MOST_TRIALS = 4, 40
 _ENEMY_TRIALS_IF_LARGE = 1
 _KEYS_TRIED, _PLANS_DRAWN = 100, 200
+# In turns. Rollouts that favour waiting once more would do so in every turn of a standoff, until it was a stalemate.
+_LONGEST_STANDOFF = 4
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,10 @@ class Master:
 
     def decide(self, decision: Decision[BaseScene]) -> Advice:
         """Draw a candidate from the equilibrium of the rollouts. With only one, or no compiler, the solver decides."""
+        scene = decision.scene
+        is_open = self.hooks.trials(scene) and scene.turn - scene.headway_on <= _LONGEST_STANDOFF
         try:
-            own = self._candidates(decision, self.solver.decide) if self.hooks.trials(decision.scene) else {}
+            own = self._candidates(decision, self.solver.decide) if is_open else {}
             if len(own) < 2:
                 return self.solver.decide(decision)
             results = self._play_out(decision, [each.choice for each in own.values()])

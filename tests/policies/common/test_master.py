@@ -113,6 +113,16 @@ def test_it_plays_choices_out_against_every_plan_that_the_enemy_may_have_drawn()
 
 
 @collective
+@pytest.mark.parametrize(("turn", "is_played_out"), [(4, True), (5, False)])
+def test_it_leaves_a_long_standoff_to_the_solver(turn, is_played_out):
+    loaded = briefly(fight_of([(6, 2, 3), (5, 2, 3)], [(9, 2, 4)]))
+    fight = lay_out(loaded)
+    fight.begin()
+    fight.state.scene.turn, fight.state.scene.headway_on = turn, 0
+    assert bool(Agents(loaded, "master", "").decide(fight.decision()).alternatives) == is_played_out
+
+
+@collective
 def test_it_mends_a_choice_that_the_objective_gets_wrong():
     loaded = fight_of([(7, 6, 1), (9, 4, 3)], [(5, 6, 2), (12, 5, 1)])
     fight, solution = lay_out(loaded), ExactSolution(exact_game(loaded))
