@@ -189,8 +189,9 @@ def starts(monkeypatch):
 
 def test_a_plan_is_also_screened_without_its_style(starts):
     plan = (HEADS, Setting("abandon", "on"))
-    audited(Pennies(2), [PlanMix((plan,)), PlanMix(((HEADS,),))], sides=[0])
-    assert starts[:2] == [plan, (HEADS,)]
+    (game := Pennies(2)).work = 0.6  # none to spare for a second round
+    audited(game, [PlanMix((plan,)), PlanMix(((HEADS,),))], sides=[0])
+    assert starts == [plan, (HEADS,)]
 
 
 @pytest.mark.parametrize(("work", "looks_again"), [(0.3, True), (0.6, False)])
