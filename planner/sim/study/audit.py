@@ -31,7 +31,7 @@ from planner.sim.study.self_play import DICE, Profile
 _TOLERATED = 0.03
 # A plan that can hardly beat one of the mix's own by this much is left for that one to stand for.
 _NO_BETTER = 0.01
-_MOST_ROUNDS = 8
+_MOST_ROUNDS = 16
 # The fights that a plan has at first, how they grow, and the most that it may come to.
 _FIRST_FIGHTS, _GROWTH, _MOST_FIGHTS = 28, 1.7, 800
 _FIGHTS_TO_MEND, _AT_ONCE = 200, 3
@@ -157,10 +157,13 @@ class Audit(Population):
         return lead.plan in played or all(may_beat)
 
     def _mean_scores(self, wanted: Mapping[Profile, int]) -> dict[Profile, Floats]:
-        """From every side's fights alike."""
-        shared = {each: ceil(count / len(self.searching)) for each, count in wanted.items()}
-        found = [self.self_play.scores(shared, side) for side in self.searching]
-        return {each: np.mean([scores[each].mean(axis=0) for scores in found], axis=0) for each in wanted}
+        """From all the fights of every side. Without those that showed a gain, a mend could leave it there for ever."""
+        play, sides = self.self_play, len(self.searching)
+        found = [
+            play.scores({each: max(ceil(n / sides), play.count(each, side)) for each, n in wanted.items()}, side)
+            for side in self.searching
+        ]
+        return {each: np.concatenate([scores[each] for scores in found]).mean(axis=0) for each in wanted}
 
     def _audited(self, side: SideId) -> SideId | None:
         return side

@@ -19,6 +19,7 @@ _STYLES = (
 )
 # The other knobs, each with its level, that an order or a temperament can set.
 _ALSO_DIRECTED = {"opponent": "own", "priority": "last", "ward": "safe", "loyalty": "high", "spread": "wide"}.items()
+_TARGET_ORDERS = {"first": "first", "priority": "last"}.items()
 _BANS = {"action": "unused", "boost": "kept"}.items()
 _MAIN_SHARE = 0.25
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
@@ -60,9 +61,11 @@ def in_every_style(plan: GamePlan, settings: Sequence[Setting]) -> Iterator[Game
 
 
 def directed_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
-    """Whatever one of the other orders would make of a mix, or a first target and a temperament together."""
+    """Whatever one of the other orders would make of a mix, or an order about a target with a temperament."""
     others = (as_if_directed(mix.likeliest, each) for each in settings if each[:2] in _ALSO_DIRECTED)
-    aimed = [as_if_directed(plan, each) for each in settings if each.knob == "first" for plan in (mix.likeliest, ())]
+    aimed = [
+        as_if_directed(plan, each) for each in settings if each[:2] in _TARGET_ORDERS for plan in (mix.likeliest, ())
+    ]
     pairs = product(aimed, (each for each in settings if each in _TEMPERAMENTS))
     return chain(others, starmap(as_if_directed, pairs))
 
