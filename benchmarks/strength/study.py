@@ -31,16 +31,16 @@ SETTINGS = {
     "mass, fight": ("mass", {"blood_boost": "fight"}),
     "opposed": ("opposed", {}),
 }
-FRESH, FIRST_FRESH = 20, 16 * HELD_OUT
+FRESH, FIRST_FRESH = 20, 17 * HELD_OUT
 # The fights for each reply in each stage, and how many replies go on from it.
 STAGES = ((100, 6), (400, 1))
 CONFIRM = 3000
 
 
 @cache
-def fresh(setting):
+def fresh(setting, least=1, most=3):
     rules, options = SETTINGS[setting]
-    found = even_encounters(rules, FRESH, FIRST_FRESH, 1, 3, max_turns=None, **options)
+    found = even_encounters(rules, FRESH, FIRST_FRESH, least, most, max_turns=None, **options)
     return [replace(each, sides=(replace(each.sides[0], players=True), *each.sides[1:])) for each in found]
 
 
@@ -58,10 +58,11 @@ def files(setting):
         "cases": [written(path.stem, planner.load(path, options=options)) for path in cases],
         "bundled": [written(path.stem, planner.load(path, options=options)) for path in bundled],
         "fresh": [written(f"fresh-{number}", loaded) for number, loaded in enumerate(fresh(setting))],
+        "fours": [written(f"four-{number}", loaded) for number, loaded in enumerate(fresh(setting, 4, 4))],
     }
 
 
-def report_probe(check, settings=SETTINGS, groups=("cases", "bundled", "fresh")):
+def report_probe(check, settings=SETTINGS, groups=("cases", "bundled", "fresh", "fours")):
     measure = {"orders": probe.gains_from_orders, "dots": probe.losses_from_dots}[check]
     print("| Rules | Encounters | Cases | Mean | Over 3 | Over 5 | Worst |\n|---|---|---|---|---|---|---|")
     for setting in settings:

@@ -51,24 +51,39 @@ def test_a_gain_that_is_left_when_the_work_runs_out_is_reported():
 
 
 @pytest.mark.parametrize(("sides", "work", "goes_on"), [(2, 1.2, True), (2, 2, False), (3, 2, True), (3, 4, False)])
-def test_an_audit_goes_on_past_its_work_while_gains_are_large_and_longest_among_many(sides, work, goes_on):
+def test_an_audit_goes_on_past_its_work_while_it_finds_gains_and_longest_among_many(sides, work, goes_on):
     (game := Pennies(sides)).work = work
     found = tails_in(audited(game, [tossing(0.0)] * sides, most_work=1))
     assert (found == pytest.approx([0.5] * sides, abs=0.1)) == goes_on
 
 
-def test_a_small_gain_does_not_stretch_an_audit():
-    (game := Pennies(2)).work = 1.2
-    start = [tossing(0.43), tossing(0.5)]
-    assert audited(game, start, most_work=1) == audited(game, start, most_work=-1) != audited(game, start, most_work=2)
-
-
-@pytest.mark.parametrize(("tails", "turns"), [(0.43, 2), (0.37, 4)])
-def test_an_audit_that_is_past_its_work_goes_round_again_only_after_a_large_gain(tails, turns):
-    (game := Pennies(2)).work = 1.2
+@pytest.mark.parametrize(("work", "turns"), [(1.2, 4), (1.6, 2)])
+def test_an_audit_that_is_a_little_past_its_work_still_checks_its_last_mend(work, turns):
+    (game := Pennies(2)).work = work
     with patch.object(Audit, "_best_of", autospec=True, side_effect=Audit._best_of) as best_of:
-        audited(game, [tossing(tails), tossing(0.5)], most_work=1)
+        audited(game, [tossing(0.43), tossing(0.5)], most_work=1)
     assert best_of.call_count == turns
+
+
+def test_a_mend_weighs_all_the_fights_that_showed_a_gain():
+    class Late(Pennies):
+        """Tails gains, but not in its first 600 fights."""
+
+        played = Counter()
+
+        def scores(self, wanted, audited=None):
+            self.played |= Counter(wanted)
+            wins = {
+                each: 0.5 + (TAILS in each[0]) * np.where(np.arange(n) < 600, -0.01, 0.4) for each, n in wanted.items()
+            }
+            return {each: np.column_stack([own, 1 - own]) for each, own in wins.items()}
+
+        def count(self, profile, audited=None):
+            return self.played[profile]
+
+    (game := Late(2)).scores({((TAILS,), ()): 800})
+    (mix, _) = Audit(game, [PlanMix(((), (TAILS,)), (1.0, 0.0)), PlanMix()], [0]).run({}, 1000, 1)
+    assert mix.likeliest == (TAILS,)
 
 
 def test_with_too_few_fights_to_tell_nothing_is_changed():
@@ -122,10 +137,10 @@ def test_the_directions_are_what_orders_can_say_and_nothing_else():
     assert found == set(zip(ordered))
 
 
-def test_a_first_target_is_also_tried_with_each_temperament():
-    wary, bold = Setting("caution", "wary"), Setting("caution", "bold")
-    pairs = {plan for plan in directed_plans(PlanMix(), [*TARGETS, wary, bold]) if len(plan) > 1}
-    assert pairs == {(HEADS, wary), (TAILS, wary)}
+def test_a_first_or_last_target_is_also_tried_with_each_temperament():
+    wary, bold, last = Setting("caution", "wary"), Setting("caution", "bold"), Setting("priority", "last", (), "Bo")
+    pairs = {plan for plan in directed_plans(PlanMix(), [*TARGETS, last, wary, bold]) if len(plan) > 1}
+    assert pairs == {(HEADS, wary), (TAILS, wary), (last, wary)}
 
 
 class Tempting(Pennies):
@@ -147,6 +162,15 @@ def test_a_power_that_does_its_own_side_harm_is_left_unused(ban, rest):
     settings = {0: [ban, Setting("caution", "wary")]}
     mix, _ = Audit(Tempting([*rest, ban]), [tossing(0.4), PlanMix()], [0]).run(settings, 1000, 1)
     assert mix.likeliest == (*rest, ban)
+
+
+@pytest.mark.parametrize("opens_otherwise", [True, False])
+def test_two_settings_that_gain_only_together_are_found_by_their_opening(opens_otherwise):
+    pair = [Setting("patience", "more"), Setting("distance", "far")]
+    game = Tempting(pair)
+    game.opening = lambda side, plan: opens_otherwise and set(plan) == game.best
+    mix, _ = Audit(game, [PlanMix()] * 2, [0]).run({0: [*pair, *TARGETS]}, 1000, 1)
+    assert set(mix.likeliest) == (game.best if opens_otherwise else set())
 
 
 def test_a_rare_plan_is_not_tried_with_each_ban():
@@ -201,14 +225,21 @@ def test_an_audit_that_passes_with_work_to_spare_screens_each_main_plan(starts, 
     assert starts == [(HEADS,), *[(HEADS,), (TAILS,)] * looks_again]
 
 
-@pytest.mark.parametrize(("work", "screens_again"), [(0.1, True), (0.9, False)])
+@pytest.mark.parametrize(("work", "screens_again"), [(0.1, True), (1.0, False)])
 def test_the_last_of_the_work_goes_on_the_commonest_directions(starts, work, screens_again):
     (game := Pennies(2)).work = work
     assert tails_in(audited(game, [PlanMix()] * 2)) == pytest.approx([0.5] * 2, abs=0.06)
     assert (len(starts) > 2) == screens_again
 
 
-def test_a_plan_that_has_lost_its_share_is_still_tried_under_each_order():
+@pytest.mark.parametrize(("tails", "screens_again"), [(0.35, False), (0.2, True)])
+def test_after_a_huge_gain_an_audit_stays_thorough_for_longer(starts, tails, screens_again):
+    (game := Pennies(2)).work = 0.9
+    audited(game, [tossing(tails), tossing(0.5)])
+    assert (len(starts) > 2) == screens_again
+
+
+def test_a_plan_that_has_lately_lost_its_share_is_still_tried_under_each_order():
     far = Setting("distance", "far")
     assert (far, HEADS) in restyled_plans(PlanMix(((), (far,)), (1.0, 0.0)), TARGETS)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -17,10 +19,12 @@ from planner.sim.study.neighbours import (
     directed_plans,
     in_every_style,
     main_plans,
+    new_openings,
     plans_with_a_ban,
     promising_plans,
     restyled_plans,
     unsafe_settings,
+    with_pairs,
     without_its_style,
 )
 from planner.sim.study.population import Lead, Population, blended, distinct
@@ -43,9 +47,14 @@ _KEPT = 0.3
 _SPARE = 0.55
 # After this share of the work, only the commonest directions are tried, so that the audit can at least finish those.
 _THOROUGH = 0.65
-# A mend leaves part of a gain, so after one this large the work may be stretched: by so much for two sides, and by
-# more among more, where each mend changes what all the others should do.
-_LARGE, _STRETCH, _STRETCH_AMONG_MANY = 0.05, 1.5, 3.5
+# A mend changes every side's mix, so the work is stretched by up to this much to check the last one. After a huge
+# gain, the thorough part of the audit is stretched too.
+_STRETCH, _HUGE = 1.5, 0.12
+# Among more than two sides, each mend changes what all the others should do, so a large gain stretches it further.
+_STRETCH_AMONG_MANY, _LARGE = 3.5, 0.05
+_PAIRS_LOOKED_AT, _OPENINGS_TRIED = 500, 80
+# Most plans soon leave the matrix game, so it has only this share of the fights that the search's would.
+_TO_MIX = 0.5
 
 
 class _Look(NamedTuple):
@@ -68,13 +77,13 @@ class Audit(Population):
             return self.mixes
         self.unit = min(int(fights), _MOST_FIGHTS)
         is_among_many = len(self.searching) > 2
-        stretch = _STRETCH_AMONG_MANY if is_among_many else _STRETCH
         # A side that has not had its turn may have anything to gain.
         last_gains = dict.fromkeys(self.searching, 1.0)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
         passed, look, unmended = 0, _FIRST_LOOK, dict[tuple[SideId, bool], float]()
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
-            is_thorough = number < len(self.searching) or self.self_play.work < _THOROUGH * most_work
+            thorough_work = _THOROUGH * most_work * (_STRETCH if max(unmended.values(), default=0) > _HUGE else 1)
+            is_thorough = number < len(self.searching) or self.self_play.work < thorough_work
             own = settings.get(side, ())
             changed = self._changed(side, own, number, look if is_thorough else None) if side in settings else []
             lead = self._best_of(side, changed, set(in_every_style(self.mixes[side].likeliest, own)))
@@ -82,25 +91,28 @@ class Audit(Population):
             unmended[side, is_thorough] = last_gains[side] = lead.gain * is_a_gain
             passed = 0 if is_a_gain else passed + 1
             if not passed:
-                self.mixes[side] = pooled(self.mixes[side], PlanMix((lead.plan,)))
-                contending[side] += [lead.plan] * (lead.plan not in contending[side])
-                before = list(self.mixes)
-                self._take_the_equilibrium(contending)
-                for each in self.searching:
-                    self.take(each, blended(before[each].played, _KEPT, self.mixes[each].played))
+                self._mend(side, lead.plan, contending)
             # Of two sides, the second always has its turn. Among more, a round can take too long to finish.
             may_stop = side == self.searching[-1] or is_among_many
             # Nor does it stop on a plan that some reply may beat badly.
             may_stop &= bool(passed) or unsafe_settings(own).isdisjoint(lead.plan)
-            last_work = most_work * (stretch if max(last_gains.values()) > _LARGE else 1)
+            stretch = _STRETCH_AMONG_MANY if is_among_many and max(last_gains.values()) > _LARGE else _STRETCH
             has_spare = bool(settings) and look is _FIRST_LOOK and self.self_play.work < _SPARE * most_work
             if passed == len(self.searching) and has_spare:
                 passed, look = 0, _CLOSE_LOOK
-            elif passed == len(self.searching) or (may_stop and self.self_play.work > last_work):
+            elif passed == len(self.searching) or (may_stop and self.self_play.work > stretch * most_work):
                 break
         for (side, _), gain in unmended.items():
             self.mixes[side] = replace(self.mixes[side], gain=max(self.mixes[side].gain or 0.0, gain))
         return self.mixes
+
+    def _mend(self, side: SideId, plan: GamePlan, contending: dict[SideId, list[GamePlan]]) -> None:
+        self.mixes[side] = pooled(self.mixes[side], PlanMix((plan,)))
+        contending[side] += [plan] * (plan not in contending[side])
+        before = list(self.mixes)
+        self._take_the_equilibrium(contending, _TO_MIX)
+        for each in self.searching:
+            self.take(each, blended(before[each].played, _KEPT, self.mixes[each].played))
 
     def _changed(self, side: SideId, settings: Sequence[Setting], number: int, look: _Look | None) -> list[GamePlan]:
         """With no `look`, only by the commonest directions."""
@@ -109,7 +121,9 @@ class Audit(Population):
             return list(restyled_plans(mix, settings))
         screened = [plan for start in look.starts(mix) for plan in self._screened(side, start, settings, number, look)]
         kinds = (restyled_plans, directed_plans, plans_with_a_ban)
-        return [*screened, *(plan for kind in kinds for plan in kind(mix, settings))]
+        plans = [*screened, *(plan for kind in kinds for plan in kind(mix, settings))]
+        pairs = islice(with_pairs(mix, settings, number), _PAIRS_LOOKED_AT)
+        return [*plans, *islice(new_openings(pairs, plans, partial(self.self_play.opening, side)), _OPENINGS_TRIED)]
 
     def _screened(
         self, side: SideId, plan: GamePlan, settings: Sequence[Setting], number: int, look: _Look

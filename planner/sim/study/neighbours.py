@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, islice, product, starmap
+from random import Random
 
 from planner.direction.game_plans import GamePlan, Setting, as_if_directed, with_settings
 from planner.sim.study.findings import PlanMix
 from planner.sim.study.screening import Change, Effect
+
+Opening = Callable[[GamePlan], Hashable]
+"""Equal for plans under which a side first declares the same, and None if it is not about to declare."""
 
 _WARY, _OUTLASTING = Setting("caution", "wary"), Setting("outlasting", "on")
 _TEMPERAMENTS = (_WARY, Setting("abandon", "on"))
@@ -22,6 +26,7 @@ _ALSO_DIRECTED = {"opponent": "own", "priority": "last", "ward": "safe", "loyalt
 _TARGET_ORDERS = {"first": "first", "priority": "last"}.items()
 _BANS = {"action": "unused", "boost": "kept"}.items()
 _MAIN_SHARE = 0.25
+_LATEST = 2
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)
 # In standard errors: how far ahead a change must look to join others.
 _PROMISING = 0.8
@@ -48,11 +53,11 @@ def _styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> li
 
 
 def restyled_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
-    """Whatever a temperament, or the commonest orders to a whole side, would make of each plan that it knows.
+    """Whatever a temperament, or the commonest orders to a whole side, would make of each plan that it plays.
 
-    A plan that has lost its share can be the best one under an order.
+    One that has lately lost its share can be the best under an order, so the latest are among them.
     """
-    return _in_styles(mix.plans, _styles_of(settings, {}))
+    return _in_styles((*mix.played, *mix.plans[-_LATEST:]), _styles_of(settings, {}))
 
 
 def in_every_style(plan: GamePlan, settings: Sequence[Setting]) -> Iterator[GamePlan]:
@@ -94,31 +99,42 @@ def _in_styles(plans: Iterable[GamePlan], styles: Sequence[Setting]) -> Iterator
     return starmap(as_if_directed, product((*plans, ()), styles))
 
 
-def candidates(
-    mix: PlanMix,
-    settings: Sequence[Setting],
-    gains: Mapping[Change, float],
-    opening: Callable[[GamePlan], Hashable],
-    most: int,
-) -> Iterator[GamePlan]:
-    """Plans to race against a mix, from the likeliest to gain. `gains` are those that screening has found.
+def _with_more(mix: PlanMix, *stages: Iterable[Iterable[Setting]]) -> Iterator[GamePlan]:
+    return (with_settings(plan, more) for more in chain(*stages) for plan in (mix.likeliest, ()))
+
+
+def with_pairs(mix: PlanMix, settings: Sequence[Setting], seed: int) -> Iterator[GamePlan]:
+    """The likeliest plan and the default one, with each pair of the settings for a whole side, in a random order."""
+    pairs = list(combinations((each for each in settings if each.is_broad), 2))
+    return _with_more(mix, Random(seed).sample(pairs, len(pairs)))
+
+
+def new_openings(plans: Iterable[GamePlan], known: Iterable[GamePlan], opening: Opening) -> Iterator[GamePlan]:
+    """One of the plans for each opening that no `known` one has.
 
     Some settings gain only together, most often because they change who meets whom in the first turn. Few of the many
-    pairs do that, and no fight is needed to find them, so it looks at the openings of up to `most` plans.
+    pairs do that, and no fight is needed to find them.
     """
-    broad, styles = [each for each in settings if each.is_broad], _styles_of(settings, gains)
-    seen = set(map(opening, mix.played))
-
-    def with_more(*stages: Iterable[Iterable[Setting]]) -> Iterator[GamePlan]:
-        return (with_settings(plan, more) for stage in stages for more in stage for plan in (mix.likeliest, ()))
-
-    yield from _in_styles(mix.played, styles)
-    for plan in islice(with_more(zip(broad), combinations(broad, 2), zip(settings)), 0 if None in seen else most):
+    seen = set(map(opening, known))
+    for plan in () if None in seen else plans:
         if opening(plan) not in seen:
             seen.add(opening(plan))
             yield plan
+
+
+def candidates(
+    mix: PlanMix, settings: Sequence[Setting], gains: Mapping[Change, float], opening: Opening, most: int
+) -> Iterator[GamePlan]:
+    """Plans to race against a mix, from the likeliest to gain. It looks at the openings of up to `most` plans.
+
+    `gains` are those that screening has found.
+    """
+    broad, styles = [each for each in settings if each.is_broad], _styles_of(settings, gains)
+    looked_at = islice(_with_more(mix, zip(broad), combinations(broad, 2), zip(settings)), most)
+    yield from _in_styles(mix.played, styles)
+    yield from new_openings(looked_at, mix.played, opening)
     yield from (with_settings(plan, [style]) for plan, style in product(mix.played, styles))
-    yield from with_more(zip(broad), ((style, each) for each in broad for style in styles))
+    yield from _with_more(mix, zip(broad), ((style, each) for each in broad for style in styles))
 
 
 def promising_plans(plan: GamePlan, effects: Sequence[Effect]) -> list[GamePlan]:

@@ -111,10 +111,10 @@ class Population:
             contending = {side: own + replies[side] for side, own in contending.items()}
             self._take_the_equilibrium(contending)
 
-    def _take_the_equilibrium(self, contending: Mapping[int, Sequence[GamePlan]]) -> None:
+    def _take_the_equilibrium(self, contending: Mapping[int, Sequence[GamePlan]], units: float = 1) -> None:
         cells = [self.profiles(dict(zip(contending, each, strict=True))) for each in product(*contending.values())]
         # The more plans there are, the less hangs on any one cell.
-        fights = min(ceil(2 * self.unit * len(cells) ** (1 / len(contending) - 1)), self.unit)
+        fights = ceil(units * self.unit * min(2 * len(cells) ** (1 / len(contending) - 1), 1))
         wanted = {each: ceil(chance * fights) for cell in cells for each, chance in cell.items()}
         scores = self._mean_scores(wanted)
         means = np.array([sum(chance * scores[each] for each, chance in cell.items()) for cell in cells])
