@@ -10,7 +10,9 @@ from planner.direction.game_plans import Setting
 from planner.sim.study.audit import Audit
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import Budget, PlanMix
+from planner.sim.study.near_misses import NearMisses
 from planner.sim.study.neighbours import directed_plans, plans_with_a_ban, restyled_plans, unsafe_settings
+from planner.sim.study.population import Lead
 from planner.sim.study.screening import Change, Effect
 from tests.support.pennies import HEADS, TAILS, TARGETS, Pennies, tails_in
 
@@ -66,20 +68,20 @@ def test_an_audit_that_is_a_little_past_its_work_still_checks_its_last_mend(work
 
 
 def test_a_mend_weighs_all_the_fights_that_showed_a_gain():
+    played = Counter()
+
     class Late(Pennies):
         """Tails gains, but not in its first 600 fights."""
 
-        played = Counter()
-
         def scores(self, wanted, audited=None):
-            self.played |= Counter(wanted)
+            played.update(Counter(wanted) - played)
             wins = {
                 each: 0.5 + (TAILS in each[0]) * np.where(np.arange(n) < 600, -0.01, 0.4) for each, n in wanted.items()
             }
             return {each: np.column_stack([own, 1 - own]) for each, own in wins.items()}
 
         def count(self, profile, audited=None):
-            return self.played[profile]
+            return played[profile]
 
     (game := Late(2)).scores({((TAILS,), ()): 800})
     (mix, _) = Audit(game, [PlanMix(((), (TAILS,)), (1.0, 0.0)), PlanMix()], [0]).run({}, 1000, 1)
@@ -171,6 +173,32 @@ def test_two_settings_that_gain_only_together_are_found_by_their_opening(opens_o
     game.opening = lambda side, plan: opens_otherwise and set(plan) == game.best
     mix, _ = Audit(game, [PlanMix()] * 2, [0]).run({0: [*pair, *TARGETS]}, 1000, 1)
     assert set(mix.likeliest) == (game.best if opens_otherwise else set())
+
+
+def test_near_misses_are_ranked_by_all_their_turns_and_by_how_sure_each_was():
+    steady, lucky, faded, unchanged, known = ((Setting("first", "first", (), name),) for name in "abcde")
+    misses = NearMisses()
+    misses.note([Lead(steady, 0.03, 0.02), Lead(faded, 0.05, 0.02), Lead(known, 0.2, 0.02)])
+    misses.note([Lead(steady, 0.02, 0.02), Lead(faded, -0.1, 0.02), Lead(lucky, 0.08, 0.1), Lead(unchanged, 0, 0)])
+    assert misses.best_first([known]) == [steady, lucky, faded, unchanged]
+
+
+def test_a_near_miss_is_tried_again_once_the_enemy_has_changed_its_plan():
+    ward = Setting("ward", "safe", (), "Ann")
+
+    class Shifting(Pennies):
+        """The ward gains only against tails, which the second side has yet to find."""
+
+        def scores(self, wanted, audited=None):
+            def own(first, second, fights):
+                mean = 0.5 if TAILS not in second else 0.6 if ward in first else 0.4
+                return mean + 0.1 * (ward in first) * (-1) ** np.arange(fights)
+
+            return {each: np.column_stack([own(*each, n), 1 - own(*each, n)]) for each, n in wanted.items()}
+
+    (game := Shifting(2)).work = 1  # too late for a second thorough look
+    mix, _ = Audit(game, [PlanMix()] * 2, [0, 1]).run({0: [ward], 1: [TAILS]}, 1000, 1)
+    assert (ward,) in mix.played
 
 
 def test_a_rare_plan_is_not_tried_with_each_ban():

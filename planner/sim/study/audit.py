@@ -14,6 +14,7 @@ from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats
 from planner.sim.study.findings import PlanMix, pooled
+from planner.sim.study.near_misses import NearMisses
 from planner.sim.study.neighbours import (
     changes_from,
     directed_plans,
@@ -52,7 +53,7 @@ _THOROUGH = 0.65
 _STRETCH, _HUGE = 1.5, 0.12
 # Among more than two sides, each mend changes what all the others should do, so a large gain stretches it further.
 _STRETCH_AMONG_MANY, _LARGE = 3.5, 0.05
-_PAIRS_LOOKED_AT, _OPENINGS_TRIED = 500, 80
+_PAIRS_LOOKED_AT, _OPENINGS_TRIED, _NEAR_MISSES_TRIED = 500, 80, 20
 # Most plans soon leave the matrix game, so it has only this share of the fights that the search's would.
 _TO_MIX = 0.5
 
@@ -80,6 +81,7 @@ class Audit(Population):
         # A side that has not had its turn may have anything to gain.
         last_gains = dict.fromkeys(self.searching, 1.0)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
+        self.near_misses = {side: NearMisses() for side in self.searching}
         passed, look, unmended = 0, _FIRST_LOOK, dict[tuple[SideId, bool], float]()
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
             thorough_work = _THOROUGH * most_work * (_STRETCH if max(unmended.values(), default=0) > _HUGE else 1)
@@ -115,13 +117,14 @@ class Audit(Population):
             self.take(each, blended(before[each].played, _KEPT, self.mixes[each].played))
 
     def _changed(self, side: SideId, settings: Sequence[Setting], number: int, look: _Look | None) -> list[GamePlan]:
-        """With no `look`, only by the commonest directions."""
+        """With no `look`, only the near misses and the commonest directions."""
         mix = self.mixes[side]
+        again = self.near_misses[side].best_first(mix.plans)[:_NEAR_MISSES_TRIED]
         if not look:
-            return list(restyled_plans(mix, settings))
+            return [*again, *restyled_plans(mix, settings)]
         screened = [plan for start in look.starts(mix) for plan in self._screened(side, start, settings, number, look)]
         kinds = (restyled_plans, directed_plans, plans_with_a_ban)
-        plans = [*screened, *(plan for kind in kinds for plan in kind(mix, settings))]
+        plans = [*again, *screened, *(plan for kind in kinds for plan in kind(mix, settings))]
         pairs = islice(with_pairs(mix, settings, number), _PAIRS_LOOKED_AT)
         return [*plans, *islice(new_openings(pairs, plans, partial(self.self_play.opening, side)), _OPENINGS_TRIED)]
 
@@ -139,18 +142,23 @@ class Audit(Population):
         So the most promising are fought first. The `likely` ones are a single order away from the side's play, and one
         unlucky run of fights must not end them.
         """
-        mix, hopeful, finished = self.mixes[side], list[Lead](), [Lead()]
+        mix, hopeful, sure, latest = self.mixes[side], list[Lead](), list[Lead](), dict[GamePlan, Lead]()
         wanted = dict.fromkeys(distinct((*mix.plans, *changed), mix.plans), _FIRST_FIGHTS)
         while wanted:
             leads = list(self._leads(side, wanted))
+            latest |= {each.plan: each for each in leads}
             if sure := [each for each in leads if self._is_sure(each)]:
-                return max(sure, key=lambda each: each.gain - each.error)
-            finished += [each for each in leads if each.fights == self.unit]
+                break
             hopeful += [each for each in leads if self._is_hopeful(side, each, each.plan in likely)]
             hopeful.sort(key=lambda each: -each.gain - each.error)
             wanted = {each.plan: self._more_than(each.fights) for each in hopeful[:_AT_ONCE]}
             del hopeful[:_AT_ONCE]
-        return max(finished, key=lambda each: each.gain)
+        self.near_misses[side].note(latest.values())
+        if sure:
+            return max(sure, key=lambda each: each.gain - each.error)
+        return max(
+            (Lead(), *(each for each in latest.values() if each.fights == self.unit)), key=lambda each: each.gain
+        )
 
     def _more_than(self, fights: int) -> int:
         return self.unit if 2 * fights > self.unit else round(_GROWTH * fights)

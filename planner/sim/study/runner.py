@@ -89,9 +89,9 @@ _DIRECTED = Depth(0.15, 1)
 _SMALL, _STRETCH = 8, 2
 # In a fight of up to this size, the search takes this share of the work, and its audit may bring that to so many times
 # a small fight's.
-_LARGEST_AUDITED, _BEFORE_AN_AUDIT, _WITH_AN_AUDIT = 16, 0.5, 2.0
+_LARGEST_AUDITED, _BEFORE_AN_AUDIT, _WITH_AN_AUDIT = 16, 0.5, 1.65
 # A fight that is smaller than `_SMALL` can usually be settled, so its audit may take this much more.
-_TO_SETTLE = 1.75
+_TO_SETTLE = 2
 _AS_GOOD = 0.05
 # The progress bar slows down from here, to leave room for a stretch and an audit.
 _NEARLY_DONE = 0.8
