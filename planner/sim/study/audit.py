@@ -30,7 +30,7 @@ from planner.sim.study.neighbours import (
 )
 from planner.sim.study.population import Lead, Population, blended, distinct
 from planner.sim.study.screening import screen
-from planner.sim.study.self_play import DICE, Profile
+from planner.sim.study.self_play import DICE, Profile, SelfPlay
 
 # The gain on its mixes that a study leaves alone.
 _TOLERATED = 0.03
@@ -46,7 +46,7 @@ _CLEAR, _SURE, _WARILY = 1.5, 2.5, 2
 _KEPT = 0.3
 # An audit that passes within this share of its work goes round again, and looks more closely.
 _SPARE = 0.55
-# After this share of the work, only the commonest directions are tried, so that the audit can at least finish those.
+# After this share of the work, only near misses and the commonest directions are tried, so that it can finish those.
 _THOROUGH = 0.65
 # A mend changes every side's mix, so the work is stretched by up to this much to check the last one. After a huge
 # gain, the thorough part of the audit is stretched too.
@@ -72,6 +72,10 @@ _CLOSE_LOOK = _Look(main_plans, 3)
 
 
 class Audit(Population):
+    def __init__(self, self_play: SelfPlay, mixes: Sequence[PlanMix], searching: Sequence[SideId]) -> None:
+        super().__init__(self_play, mixes, searching)
+        self.near_misses = {side: NearMisses() for side in searching}
+
     def run(self, settings: Mapping[int, Sequence[Setting]], fights: float, most_work: float) -> list[PlanMix]:
         """Each side tries its known plans, and simple changes among its `settings`, in up to so many `fights`."""
         if fights < _FIRST_FIGHTS:
@@ -81,7 +85,6 @@ class Audit(Population):
         # A side that has not had its turn may have anything to gain.
         last_gains = dict.fromkeys(self.searching, 1.0)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
-        self.near_misses = {side: NearMisses() for side in self.searching}
         passed, look, unmended = 0, _FIRST_LOOK, dict[tuple[SideId, bool], float]()
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
             thorough_work = _THOROUGH * most_work * (_STRETCH if max(unmended.values(), default=0) > _HUGE else 1)
@@ -156,9 +159,8 @@ class Audit(Population):
         self.near_misses[side].note(latest.values())
         if sure:
             return max(sure, key=lambda each: each.gain - each.error)
-        return max(
-            (Lead(), *(each for each in latest.values() if each.fights == self.unit)), key=lambda each: each.gain
-        )
+        finished = (each for each in latest.values() if each.fights == self.unit)
+        return max([Lead(), *finished], key=lambda each: each.gain)
 
     def _more_than(self, fights: int) -> int:
         return self.unit if 2 * fights > self.unit else round(_GROWTH * fights)

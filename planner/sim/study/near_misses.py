@@ -14,7 +14,7 @@ _LEAST_ERROR = 0.005
 
 
 class NearMisses:
-    """One side's."""
+    """The plans that one side has tried, and what each seems to gain."""
 
     def __init__(self) -> None:
         self._sums: dict[GamePlan, tuple[float, float]] = {}
