@@ -52,9 +52,10 @@ _THOROUGH = 0.65
 # gain, the thorough part of the audit is stretched too.
 _STRETCH, _HUGE = 1.5, 0.12
 # Among more than two sides, each mend changes what all the others should do, so a large gain stretches it further.
-_STRETCH_AMONG_MANY, _LARGE = 3.5, 0.05
+_STRETCH_AMONG_MANY, _LARGE = 4.25, 0.05
 _PAIRS_LOOKED_AT, _OPENINGS_TRIED, _NEAR_MISSES_TRIED = 500, 80, 20
-# Most plans soon leave the matrix game, so it has only this share of the fights that the search's would.
+# Most plans soon leave the matrix game, so it has only this share of the usual fights. Among more than two sides,
+# it has too many cells to spare any.
 _TO_MIX = 0.5
 
 
@@ -115,7 +116,7 @@ class Audit(Population):
         self.mixes[side] = pooled(self.mixes[side], PlanMix((plan,)))
         contending[side] += [plan] * (plan not in contending[side])
         before = list(self.mixes)
-        self._take_the_equilibrium(contending, _TO_MIX)
+        self._take_the_equilibrium(contending, _TO_MIX if len(self.searching) <= 2 else 1)
         for each in self.searching:
             self.take(each, blended(before[each].played, _KEPT, self.mixes[each].played))
 
