@@ -59,6 +59,13 @@ def test_an_audit_goes_on_past_its_work_while_it_finds_gains_and_longest_among_m
     assert (found == pytest.approx([0.5] * sides, abs=0.1)) == goes_on
 
 
+def test_a_small_gain_does_not_stretch_an_audit_among_many():
+    (game := Pennies(3)).work = 2
+    with patch.object(Audit, "_best_of", autospec=True, side_effect=Audit._best_of) as best_of:
+        audited(game, [tossing(0.5), tossing(0.5), tossing(0.43)], most_work=1)
+    assert best_of.call_count == 3
+
+
 @pytest.mark.parametrize(("work", "turns"), [(1.2, 4), (1.6, 2)])
 def test_an_audit_that_is_a_little_past_its_work_still_checks_its_last_mend(work, turns):
     (game := Pennies(2)).work = work

@@ -76,13 +76,13 @@ class Audit(Population):
     def __init__(self, self_play: SelfPlay, mixes: Sequence[PlanMix], searching: Sequence[SideId]) -> None:
         super().__init__(self_play, mixes, searching)
         self.near_misses = {side: NearMisses() for side in searching}
+        self.is_among_many = len(searching) > 2
 
     def run(self, settings: Mapping[int, Sequence[Setting]], fights: float, most_work: float) -> list[PlanMix]:
         """Each side tries its known plans, and simple changes among its `settings`, in up to so many `fights`."""
         if fights < _FIRST_FIGHTS:
             return self.mixes
         self.unit = min(int(fights), _MOST_FIGHTS)
-        is_among_many = len(self.searching) > 2
         # A side that has not had its turn may have anything to gain.
         last_gains = dict.fromkeys(self.searching, 1.0)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
@@ -99,10 +99,10 @@ class Audit(Population):
             if not passed:
                 self._mend(side, lead.plan, contending)
             # Of two sides, the second always has its turn. Among more, a round can take too long to finish.
-            may_stop = side == self.searching[-1] or is_among_many
+            may_stop = side == self.searching[-1] or self.is_among_many
             # Nor does it stop on a plan that some reply may beat badly.
             may_stop &= bool(passed) or unsafe_settings(own).isdisjoint(lead.plan)
-            stretch = _STRETCH_AMONG_MANY if is_among_many and max(last_gains.values()) > _LARGE else _STRETCH
+            stretch = _STRETCH_AMONG_MANY if self.is_among_many and max(last_gains.values()) > _LARGE else _STRETCH
             has_spare = bool(settings) and look is _FIRST_LOOK and self.self_play.work < _SPARE * most_work
             if passed == len(self.searching) and has_spare:
                 passed, look = 0, _CLOSE_LOOK
@@ -116,7 +116,7 @@ class Audit(Population):
         self.mixes[side] = pooled(self.mixes[side], PlanMix((plan,)))
         contending[side] += [plan] * (plan not in contending[side])
         before = list(self.mixes)
-        self._take_the_equilibrium(contending, _TO_MIX if len(self.searching) <= 2 else 1)
+        self._take_the_equilibrium(contending, 1 if self.is_among_many else _TO_MIX)
         for each in self.searching:
             self.take(each, blended(before[each].played, _KEPT, self.mixes[each].played))
 
