@@ -48,7 +48,8 @@ class Duel(CompiledFights):
     """Two `fast` sides, each with its own row of weights."""
 
     def __init__(self, fight, kernel, weights):
-        super().__init__(fight.MACHINE, fight.state, [kernel, kernel])
+        # In a shared workspace, both sides would play by the same weights.
+        super().__init__(fight.MACHINE, fight.state, [replace(kernel, is_shared=False)] * 2)
         self.start, self.weights = offset_of(kernel.workspace, ("appraisal", "weights")), weights
 
     def _new_workspaces(self):
