@@ -13,6 +13,7 @@ from planner.core.dice import splitmix
 from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats
+from planner.sim.study.audit_budget import AuditBudget
 from planner.sim.study.findings import PlanMix, pooled
 from planner.sim.study.near_misses import NearMisses
 from planner.sim.study.neighbours import (
@@ -44,15 +45,6 @@ _FIGHTS_TO_MEND, _AT_ONCE = 200, 3
 _CLEAR, _SURE, _WARILY = 1.5, 2.5, 2
 # The share of the mixes that a mend leaves alone, since the new equilibrium has weaknesses of its own.
 _KEPT = 0.3
-# An audit that passes within this share of its work goes round again, and looks more closely.
-_SPARE = 0.55
-# After this share of the work, only near misses and the commonest directions are tried, so that it can finish those.
-_THOROUGH = 0.65
-# A mend changes every side's mix, so the work is stretched by up to this much to check the last one. After a huge
-# gain, the thorough part of the audit is stretched too.
-_STRETCH, _HUGE = 1.5, 0.12
-# Among more than two sides, each mend changes what all the others should do, so a large gain stretches it further.
-_STRETCH_AMONG_MANY, _LARGE = 4.25, 0.05
 _PAIRS_LOOKED_AT, _OPENINGS_TRIED, _NEAR_MISSES_TRIED = 500, 80, 20
 # Most plans soon leave the matrix game, so it has only this share of the usual fights. Among more than two sides,
 # it has too many cells to spare any.
@@ -83,18 +75,15 @@ class Audit(Population):
         if fights < _FIRST_FIGHTS:
             return self.mixes
         self.unit = min(int(fights), _MOST_FIGHTS)
-        # A side that has not had its turn may have anything to gain.
-        last_gains = dict.fromkeys(self.searching, 1.0)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
-        passed, look, unmended = 0, _FIRST_LOOK, dict[tuple[SideId, bool], float]()
+        passed, look, budget = 0, _FIRST_LOOK, AuditBudget(most_work, self.is_among_many, self.searching)
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
-            thorough_work = _THOROUGH * most_work * (_STRETCH if max(unmended.values(), default=0) > _HUGE else 1)
-            is_thorough = number < len(self.searching) or self.self_play.work < thorough_work
+            is_thorough = number < len(self.searching) or budget.is_thorough(self.self_play.work)
             own = settings.get(side, ())
             changed = self._changed(side, own, number, look if is_thorough else None) if side in settings else []
             lead = self._best_of(side, changed, set(in_every_style(self.mixes[side].likeliest, own)))
             is_a_gain = lead.gain > max(_TOLERATED, _CLEAR * lead.error)
-            unmended[side, is_thorough] = last_gains[side] = lead.gain * is_a_gain
+            budget.note(side, is_thorough, lead.gain * is_a_gain)
             passed = 0 if is_a_gain else passed + 1
             if not passed:
                 self._mend(side, lead.plan, contending)
@@ -102,13 +91,12 @@ class Audit(Population):
             may_stop = side == self.searching[-1] or self.is_among_many
             # Nor does it stop on a plan that some reply may beat badly.
             may_stop &= bool(passed) or unsafe_settings(own).isdisjoint(lead.plan)
-            stretch = _STRETCH_AMONG_MANY if self.is_among_many and max(last_gains.values()) > _LARGE else _STRETCH
-            has_spare = bool(settings) and look is _FIRST_LOOK and self.self_play.work < _SPARE * most_work
+            has_spare = bool(settings) and look is _FIRST_LOOK and budget.has_spare(self.self_play.work)
             if passed == len(self.searching) and has_spare:
                 passed, look = 0, _CLOSE_LOOK
-            elif passed == len(self.searching) or (may_stop and self.self_play.work > stretch * most_work):
+            elif passed == len(self.searching) or (may_stop and budget.is_spent(self.self_play.work)):
                 break
-        for (side, _), gain in unmended.items():
+        for (side, _), gain in budget.gains.items():
             self.mixes[side] = replace(self.mixes[side], gain=max(self.mixes[side].gain or 0.0, gain))
         return self.mixes
 
