@@ -47,7 +47,9 @@ def heal_bashing(body: Body, points: int) -> None:
 def resize(body: Body, health: int) -> None:
     """Change the track's length. Wounds in boxes that go, which are the mildest, are marked again."""
     body.health = health
-    excess = max(-empty_boxes(body), 0)
+    excess = -empty_boxes(body)
+    if excess <= 0:
+        return
     bashing = min(excess, body.bashing)
     lethal = min(excess - bashing, body.lethal)
     aggravated = excess - bashing - lethal

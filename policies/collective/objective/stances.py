@@ -1,6 +1,7 @@
 """The declarations worth considering for one member, and what each brings apart from this turn's roll."""
 
-from planner.core.boosts import actions_for, claws_of, may_switch_on, stat
+from planner.core.boosts import actions_for, claws_of, cost_of_boosts, may_switch_on, stat
+from planner.core.dice import splitmix
 from planner.core.records import assign, part, record, reserve, rows, rule
 from planner.core.state import CLAWS, POOLS, RESISTANCE, SENSES, UNLIMITED, WILLPOWER, ActionId, Bits, MemberId, SideId
 from planner.direction.briefs import brief_of
@@ -12,6 +13,7 @@ from policies.collective.objective.appraisal import Appraisal, RatedMember
 from policies.collective.objective.evaluation import TURN, price_of, price_of_cost, threat
 from policies.common.camps import US
 from policies.common.stakes import duty_of, stake_in
+from policies.common.transpositions import CacheEntry, TinyCache, entry_for
 
 _MOST_STANCES = 128
 # The sets of boosts, times the actions, that are listed for one member and for all. The set of all is listed besides.
@@ -47,6 +49,8 @@ class StanceScratch:
     declaration: Declaration = part(Declaration)
     body: Body = part(Body)
     stance: Stance = part(Stance)
+    serial: int = 0  # Of the listing, within which the same wounds left are worth the same.
+    healings: TinyCache = part(TinyCache)
 
 
 @rule
@@ -122,9 +126,14 @@ def _boost_worth(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, 
 
 @rule
 def _healing_worth(scene: Scene, appraisal: Appraisal, who: MemberId, scratch: StanceScratch) -> int:
-    scratch.body.health = scene.members[who].body.health
-    conditions.wear_off(scratch.body)
-    return threat(scene, appraisal, who, scratch.body) - appraisal.rated[who].threat
+    body = scratch.body
+    key = splitmix(scratch.serial, body.bashing + (body.lethal << 16) + (body.aggravated << 32))
+    entry: CacheEntry = entry_for(scratch.healings, key)
+    if entry.key != key:
+        body.health = scene.members[who].body.health
+        conditions.wear_off(body)
+        entry.key, entry.figure = key, 1.0 * threat(scene, appraisal, who, body)
+    return int(entry.figure) - appraisal.rated[who].threat
 
 
 @rule
@@ -138,20 +147,23 @@ def _own_caution(scene: Scene, appraisal: Appraisal, who: MemberId, defense: int
 
 @rule
 def _is_as_good(stance: Stance, other: Stance) -> bool:
-    brings_as_much = stance.dice >= other.dice and stance.defense >= other.defense
-    return spends_alike(stance, other) and brings_as_much and stance.lasting >= other.lasting
+    return min(stance.dice - other.dice, stance.defense - other.defense, stance.lasting - other.lasting) >= 0
 
 
 @rule
-def _keep(stances: Stances, stance: Stance) -> None:
-    for other in stances.listed[: stances.count]:
-        if _is_as_good(other, stance):
-            return
-    kept = 0
-    for each in stances.listed[: stances.count]:
-        if not _is_as_good(stance, each):
+def _keep(stances: Stances, stance: Stance, lasting: int) -> None:
+    """No listed stance beats another, so one that beats this comes before any has been dropped."""
+    stance.lasting, kept = lasting, 0
+    for place in range(stances.count):
+        each = stances.listed[place]
+        if spends_alike(each, stance):
+            if _is_as_good(each, stance):
+                return
+            if _is_as_good(stance, each):
+                continue
+        if kept < place:
             assign(stances.listed[kept], each)
-            kept += 1
+        kept += 1
     stances.count = min(kept + 1, _MOST_STANCES)
     reserve(stances.listed, stances.count)
     assign(stances.listed[stances.count - 1], stance)
@@ -177,69 +189,101 @@ def _has_an_idle_boost(scene: Scene, member: Member, declaration: Declaration, s
 
 
 @rule
-def _add_if_legal(
-    scene: Scene, appraisal: Appraisal, who: MemberId, stances: Stances, scratch: StanceScratch, boosts_worth: int
-) -> None:
-    member, rated = scene.members[who], appraisal.rated[who]
-    declaration, body, stance = scratch.declaration, scratch.body, scratch.stance
-    if legality.bar_on_declaration(member, declaration, body):
-        return
+def _fill_in(scene: Scene, appraisal: Appraisal, who: MemberId, scratch: StanceScratch) -> bool:
+    """Work out the stance of the scratch's declaration, but for what lasts. False if it is not to be listed."""
+    member, declaration, body, stance = scene.members[who], scratch.declaration, scratch.body, scratch.stance
+    if legality.bar_on_declaration(member, declaration, body) or not _is_allowed(scene, appraisal, who, scratch):
+        return False
     stance.action, stance.boosts = declaration.action, declaration.boosts
     stance.willpower, stance.vitae, stance.further = declaration.willpower, declaration.vitae, declaration.further
     stance.cap = declaring.cap_of(member, declaration, body)
     stance.open = declaring.open_actions(member, declaration, body, stance.cap)
     if appraisal.stakes.is_directed:
-        if not orders.may_declare(scene, who, duty_of(scene, appraisal.stakes, who), declaration, appraisal.nothing):
-            return
         stance.open &= orders.usable_under_orders(scene, who, orders.willpower_in(scene, who, declaration))
     boosts = member.boosted | declaration.boosts
     stance.damage = stat(member, boosts, state.DAMAGE) + (claws_of(member, boosts) << 12) if stance.open else 0
     stance.dice = stance.cap + declaring.bonus_dice(declaration) - declaring.dice_lost_to_command(member, body)
     stance.defense = declaring.defense_of(scene, member, declaration, body)
     if declaration.boosts and _has_an_idle_boost(scene, member, declaration, stance):
-        return
-    stance.lasting = boosts_worth + _own_caution(scene, appraisal, who, stance.defense)
-    if declaration.willpower:
-        stance.lasting -= price_of(appraisal, rated, WILLPOWER, 1, member.purse[WILLPOWER])
-    if declaration.vitae:
-        stance.lasting -= price_of(
-            appraisal, rated, state.VITAE, declaring.vitae_points(declaration), member.purse[state.VITAE]
-        )
-    if declaration.vitae >= state.ON_BASHING:
-        stance.lasting += _healing_worth(scene, appraisal, who, scratch)
-    if member.pinned and declaration.action >= 0 and stance.cap != stats.pool_of(member, 0, member.body, member.pin):
-        return
-    _keep(stances, stance)
+        return False
+    return not member.pinned or stance.action < 0 or stance.cap == stats.pool_of(member, 0, member.body, member.pin)
 
 
 @rule
-def _add_further_vitae(
+def _is_allowed(scene: Scene, appraisal: Appraisal, who: MemberId, scratch: StanceScratch) -> bool:
+    return not appraisal.stakes.is_directed or orders.may_declare(
+        scene, who, duty_of(scene, appraisal.stakes, who), scratch.declaration, appraisal.nothing
+    )
+
+
+@rule
+def _costs_willpower(member: Member, boosts: Bits) -> bool:
+    """Whether these boosts or any action do."""
+    total = cost_of_boosts(member, boosts, WILLPOWER)
+    for action in member.actions[: member.action_count]:
+        total += action.cost[WILLPOWER]
+    return total > 0
+
+
+@rule
+def _add_uses_of_willpower(
     scene: Scene, appraisal: Appraisal, who: MemberId, stances: Stances, scratch: StanceScratch, boosts_worth: int
-) -> None:
-    """All the rest of the turn's Vitae: on the same use for as long as that is legal, and then on dice."""
-    member, declaration = scene.members[who], scratch.declaration
-    for use in (declaration.vitae, state.ON_DICE):
-        before = declaration.further
-        while not legality.bar_on_declaration(member, declaration, scratch.body):
-            declaration.further += declaring.further_point(use)
-        declaration.further = max(declaration.further - declaring.further_point(use), before)
-        if declaration.further != before:
-            _add_if_legal(scene, appraisal, who, stances, scratch, boosts_worth)
-    declaration.further = 0
+) -> bool:
+    """Add the scratch's declaration with each. False if it is not to be listed even with none."""
+    member, rated, declaration, stance = scene.members[who], appraisal.rated[who], scratch.declaration, scratch.stance
+    declaration.willpower, lasting = state.KEPT, boosts_worth
+    if not _fill_in(scene, appraisal, who, scratch):
+        return False
+    if declaration.vitae:
+        points = declaring.vitae_points(declaration)
+        lasting -= price_of(appraisal, rated, state.VITAE, points, member.purse[state.VITAE])
+    if declaration.vitae >= state.ON_BASHING:
+        lasting += _healing_worth(scene, appraisal, who, scratch)
+    _keep(stances, stance, lasting + _own_caution(scene, appraisal, who, stance.defense))
+    declaration.willpower = stance.willpower = state.ON_DICE
+    if not (member.purse[WILLPOWER] and _is_allowed(scene, appraisal, who, scratch)):
+        return True
+    # A point of Willpower changes nothing else in a stance, unless something else needs it.
+    stance.dice += declaring.WILLPOWER_DICE
+    if not _costs_willpower(member, declaration.boosts) or _fill_in(scene, appraisal, who, scratch):
+        lasting -= price_of(appraisal, rated, WILLPOWER, 1, member.purse[WILLPOWER])
+        _keep(stances, stance, lasting + _own_caution(scene, appraisal, who, stance.defense))
+        stance.willpower, stance.dice = state.ON_DEFENSE, stance.dice - declaring.WILLPOWER_DICE
+        stance.defense += declaring.WILLPOWER_DEFENSE
+        _keep(stances, stance, lasting + _own_caution(scene, appraisal, who, stance.defense))
+    return True
+
+
+@rule
+def _spends_further_vitae(member: Member, scratch: StanceScratch, use: int) -> bool:
+    """Put all that it legally can of the turn's Vitae to this use. False if that is none."""
+    declaration, point = scratch.declaration, declaring.further_point(use)
+    declaration.willpower, before = state.KEPT, declaration.further
+    declaration.further += point
+    while not legality.bar_on_declaration(member, declaration, scratch.body):
+        declaration.further += point
+    declaration.further -= point
+    return declaration.further != before
 
 
 @rule
 def _add_spendings(
     scene: Scene, appraisal: Appraisal, who: MemberId, stances: Stances, scratch: StanceScratch, boosts_worth: int
 ) -> None:
-    member = scene.members[who]
+    """With no Vitae, with a point on each use, with all that it can on that use, and with any left over on dice."""
+    member, declaration = scene.members[who], scratch.declaration
     for vitae in range(state.ON_LETHAL + 1 if member.purse[state.VITAE] else 1):
-        for willpower in range(state.ON_DEFENSE + 1 if member.purse[WILLPOWER] else 1):
-            if vitae != state.ON_DEFENSE:
-                scratch.declaration.vitae, scratch.declaration.willpower = vitae, willpower
-                _add_if_legal(scene, appraisal, who, stances, scratch, boosts_worth)
-                if vitae and member.vitae_a_turn > 1:
-                    _add_further_vitae(scene, appraisal, who, stances, scratch, boosts_worth)
+        declaration.vitae, declaration.further = vitae, 0
+        if vitae == state.ON_DEFENSE:
+            continue
+        if not _add_uses_of_willpower(scene, appraisal, who, stances, scratch, boosts_worth):
+            if vitae == state.KEPT:
+                return
+        elif vitae and member.vitae_a_turn > 1:
+            for use in (vitae, state.ON_DICE):
+                if _spends_further_vitae(member, scratch, use):
+                    _add_uses_of_willpower(scene, appraisal, who, stances, scratch, boosts_worth)
+    declaration.further = 0
 
 
 @rule
@@ -281,6 +325,7 @@ def list_stances(scene: Scene, appraisal: Appraisal, who: MemberId, stances: Sta
     """List a member's stances, leaving out those that another beats in every way, and pick the all-out one."""
     member = scene.members[who]
     stances.count = stances.picked = work = 0
+    scratch.serial += 1
     every = (1 << member.boost_count) - 1 & ~(member.boosted | brief_of(scene, who).kept_boosts)
     for boosts in range(every + 1):
         if boosts & ~every or not _may_take_on(member, boosts, scratch):
