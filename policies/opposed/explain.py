@@ -15,6 +15,7 @@ from policies.opposed.objective.bundles import BundleValues
 from policies.opposed.objective.evaluation import Option
 from policies.opposed.objective.forecast import BOTH_SLOTS, is_backing_away, retreats_of
 from policies.opposed.objective.harm import attack_dice, chance_to_work, dodge_dice, resisting_dice
+from policies.opposed.objective.later_turns import is_not_yet_set
 from policies.opposed.objective.volleys import Blow
 
 _WHY = {
@@ -23,9 +24,10 @@ _WHY = {
     state.COMMAND: "One more die for {target} does more than anything that {name} could do with the action.",
     state.RELOAD: "{weapon} has {shots} left, and {name} attacks with {dice} once it is loaded.",
     state.READY: "{weapon} rolls {dice} against everyone in its blast, which is worth {name}'s turn.",
-    state.COMPLEX_COMMAND: "A die for each of its {allies} does more than {name}'s own two actions.",
+    state.COMPLEX_COMMAND: "A die for {allies} does more than {name}'s own two actions.",
     state.WITHDRAW: "{name} is leaving.",
 }
+_WHY_HANGING_BACK = "{name} is not yet set to attack, and a die for {allies} does more than getting set."
 _BOOSTED = {
     "damage": state.DAMAGE,
     "Dodge": state.DODGE,
@@ -107,10 +109,12 @@ class Reasons:
             return self._guard(option.member)
         who, member = option.member, self.scene.members[option.member]
         has_weapon = deed.do in (state.DRAW, state.RELOAD, state.READY)
-        return _WHY[deed.do].format(
+        allies = self.scene.sides[member.side].count - 1
+        hangs_back = deed.do == state.COMPLEX_COMMAND and is_not_yet_set(self.appraisal.rated[who])
+        return (_WHY_HANGING_BACK if hangs_back else _WHY[deed.do]).format(
             name=self.names[who],
             target=self.names[deed.target] if deed.do == state.COMMAND else "",
-            allies=words.counted(self.scene.sides[member.side].count - 1, "ally", "allies"),
+            allies="its ally" if allies == 1 else f"each of its {allies} allies",
             weapon=has_weapon and self.all_names.actions[who][deed.action],
             dice=has_weapon and words.dice(attack_dice(self.appraisal, who, deed.action, 0)),
             shots=has_weapon and words.counted(max(member.actions[deed.action].loaded, 0), "shot"),

@@ -37,8 +37,10 @@ class Weights:
     caution: float = 0.48
     """The enemy's attacks are only guessed at, so the risk from them counts for less than its own blows."""
     evading: float = 2.5
-    guarding: float = 0.65  # How much more a risk counts if a move changes it, and if a guard does.
-    crowding: float = 1.0  # The attacks that a member expects of each enemy whose reach it moves into.
+    guarding: float = 0.65
+    answering: float = 1.8  # How much more a risk counts if a move changes it, if a guard does, and if a blow does.
+    crowding: float = 2.0  # The attacks that a lone member expects of each enemy whose reach it moves into.
+    revealed: float = 0.3  # The share of those that it still expects once every enemy has declared.
     last_willpower: float = 0.19  # In members put out: what a member's last point of Willpower must gain.
     distance: float = 0.2  # How much of an enemy's action is saved by making it spend one on closing in.
     readying: float = 0.4  # The share of those in a grenade's blast who will still be there when it is thrown.
@@ -46,6 +48,7 @@ class Weights:
     tackling: float = 0.4
     commanding: float = 0.72
     hindering: float = 0.45  # How much each counts, beside a blow that is as good on paper.
+    hanging_back: float = 2.0  # How much more a complex command counts from one who is not yet set to attack.
     fear: float = 1.35  # How much more a reroll is worth when it spares damage than when it deals the same.
     falling: float = 1.2  # How fast the target of a power is expected to be put out, against the side's whole rate.
     fading: float = 0.85  # Each later turn of a condition counts for this much of the one before.

@@ -229,8 +229,9 @@ def weigh(scene: Scene, appraisal: Appraisal, option: Option, idle_risk: float) 
     for blow in option.blows[: option.blow_count]:
         defends |= blow.answered > 0
     if idle_risk > 0 and (defends or has_moved):
-        evading = appraisal.weights.evading * sqrt(brief_of(scene, who).distance)
-        counts = evading if has_moved else 1.0 if option.blow_count else appraisal.weights.guarding
+        weights = appraisal.weights
+        evading = weights.evading * sqrt(brief_of(scene, who).distance)
+        counts = evading if has_moved else weights.answering if option.blow_count else weights.guarding
         spared += counts * (idle_risk - risk(scene, appraisal, option))
     if spared:
         stake = stake_in(appraisal.stakes, who)

@@ -4,10 +4,11 @@ from planner.core.records import rule
 from planner.core.state import NOBODY, MemberId, has
 from planner.direction.briefs import brief_of, has_wards, may_harm
 from planner.rules.opposed import ground, legality, stats, wounds
-from planner.rules.opposed.state import DONE, MELEE, Deed, Scene
+from planner.rules.opposed.state import DECLARE, DONE, MELEE, Deed, Scene
 from policies.opposed.objective.appraisal import Appraisal, mean_harm, output_of
 from policies.opposed.objective.forecast import actions_to_prepare, after_moving, is_a_standoff, is_backing_away
 from policies.opposed.objective.harm import usual_harm
+from policies.opposed.objective.sizing import RatedMember
 from policies.opposed.objective.volleys import stake_on
 
 _ACTIONS_TO_COME = 3
@@ -110,7 +111,10 @@ def harm_by_closing(scene: Scene, appraisal: Appraisal, who: MemberId, x: int, y
         foe = scene.members[enemy]
         reach = foe.actions[appraisal.rated[enemy].weapon].reach + foe.speed
         more += int(ground.is_within(foe, x, y, reach)) - int(ground.is_within(foe, member.x, member.y, reach))
-    return appraisal.weights.crowding * more * appraisal.rated[who].intake * (not is_a_standoff(scene))
+    # Its allies draw some of the attacks.
+    attacks = appraisal.weights.crowding * more * 2 / (appraisal.us.count + 1)
+    attacks *= 1.0 if scene.ask.step == DECLARE else appraisal.weights.revealed
+    return attacks * appraisal.rated[who].intake * (not is_a_standoff(scene))
 
 
 @rule
@@ -140,12 +144,19 @@ def worth_of_command(scene: Scene, appraisal: Appraisal, who: MemberId, ally: Me
 
 
 @rule
+def is_not_yet_set(rated: RatedMember) -> bool:
+    """Whether a member has a weapon that could hurt the enemy, and must first close in or get it ready."""
+    return rated.lag > 0 and rated.rates[rated.weapon] > 0
+
+
+@rule
 def worth_of_complex_command(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
     """What one more die for every ally in the next turn is worth."""
     side, total = scene.sides[scene.members[who].side], 0.0
     for ally in side.roster[: side.count]:
         if ally != who:
-            total += _worth_of_a_die(scene, appraisal, ally, 2)
+            total += _worth_of_a_die(scene, appraisal, ally, 2 * DONE)
+    total *= appraisal.weights.hanging_back if is_not_yet_set(appraisal.rated[who]) else 1.0
     # Neither camp will be whole by then.
     return total * _WITH_DODGES * appraisal.later * appraisal.later
 

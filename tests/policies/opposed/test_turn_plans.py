@@ -121,6 +121,15 @@ def test_one_who_cannot_hurt_the_enemy_tackles_commands_or_guards(policy):
 
 
 @searching
+def test_a_brawler_who_is_far_off_commands_the_gunmen_and_says_why(policy):
+    own = [fighter("a", arm(pool=8), at=[0, 0]), *(fighter(f"c{n}", gun(pool=6), at=[0, 2 + n]) for n in range(2))]
+    foes = [fighter(f"b{n}", gun(pool=6), at=[30, n]) for n in range(3)]
+    order = planner.plan(opposed(own, foes), "A", policies=policy, study=False).orders[0]
+    assert (order.member, order.do) == ("a", "complex_command")
+    assert order.reason == "a is not yet set to attack, and a die for each of its 2 allies does more than getting set."
+
+
+@searching
 def test_it_readies_a_grenade_for_a_crowd_and_throws_it_unless_a_friend_is_there(policy):
     def first_deed(friend_at, **keys):
         own = [fighter("a", grenade(**keys), arm(pool=2), at=[0, 0]), fighter("c", at=friend_at)]
@@ -146,6 +155,15 @@ def test_a_reaction_attacks_someone_else_if_it_can(policy, unreached):
         bout = Bout([fighter("a", at=[0, 0])], [fighter("b", at=[30, 0]), fighter("c", at=other_at)])
         bout.declare(a="attack b").roll().fight.apply(find_policy(policy, "opposed").decide(bout.fight.decision()))
         assert bout.seen("reaction")[0].do == expected
+
+
+@searching
+@pytest.mark.parametrize(("pool", "expected"), [(3, "move"), (6, "guard")])
+def test_a_reaction_closes_on_two_enemies_unless_they_are_too_strong(policy, pool, expected):
+    foes = [fighter(f"b{n}", arm(pool=pool), at=[16, n]) for n in range(2)]
+    bout = Bout([fighter("a", arm(pool=7), at=[0, 0])], foes)
+    bout.declare(a="attack b0").roll().fight.apply(find_policy(policy, "opposed").decide(bout.fight.decision()))
+    assert bout.seen("reaction")[0].do == expected
 
 
 @searching
