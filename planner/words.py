@@ -56,6 +56,11 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
+def one_of(store: int, name: str) -> str:
+    """A point from a member's store, such as "1 of its 3 Willpower" or "its last Willpower"."""
+    return f"its last {name}" if store == 1 else f"1 of its {store} {name}"
+
+
 def successes(count: int) -> str:
     """A count of successes, in words."""
     return counted(count, "success", "successes")

@@ -40,8 +40,7 @@ class DeclareReasons:
         yield self._stance(who, stance)
         yield from (self._boost(who, index) for index in range(member.boost_count) if stance.boosts >> index & 1)
         if stance.willpower == state.ON_DEFENSE:
-            saved = self._enemy_successes(-WILLPOWER_DEFENSE) - self._enemy_successes(0)
-            yield f"The Willpower takes about {saved:.{1 + (saved < _NEXT_TO_NOTHING)}f} successes from the enemy."
+            yield self._willpower_on_defense()
         if stance.vitae >= state.ON_BASHING:
             left = words.boxes_left(wounds.empty_boxes(member.body), member.body.health)
             yield f"It heals, having {left}."
@@ -54,6 +53,14 @@ class DeclareReasons:
         )
         if often < _ALWAYS:
             yield f"It does this {words.percent(often, 0)} of the time, so that it cannot be read."
+
+    def _willpower_on_defense(self) -> str:
+        saved, if_all_out = (
+            self._enemy_successes(-WILLPOWER_DEFENSE, each) - self._enemy_successes(0, each) for each in (False, True)
+        )
+        if saved < _NEXT_TO_NOTHING <= if_all_out:
+            return f"The Willpower is in case of an all-out attack, and would take {if_all_out:.1f} successes from one."
+        return f"The Willpower takes about {saved:.{1 + (saved < _NEXT_TO_NOTHING)}f} successes from the enemy."
 
     def _stance(self, who: MemberId, stance: Stance) -> str:
         member, name, stances = self.scene.members[who], self.names.members[who], self.estimate.stances[who]
@@ -111,11 +118,24 @@ class DeclareReasons:
         saved = theirs - self._enemy_successes(self._dodge_adds(who, stance))
         said = f"Its dice take the side from about {own - gained:.1f} successes to {own:.1f}"
         said += f", and a dodge would stop {saved:.1f} of the enemy's {theirs:.1f}."
+        if gained < _NEXT_TO_NOTHING:
+            said = f"Its {words.dice(stance.dice)} would hardly get through the enemy's Defense."
         if duty_of(self.scene, self.appraisal.stakes, who) == ATTACKING:
             return f"{said} It is not to defend."
+        if gained < _NEXT_TO_NOTHING:
+            return f"{said} {self._why_a_cap_at_all(who, own, saved, theirs)}"
         if saved * own <= gained * theirs or saved <= gained:
             return said
         return f"{said} {self._why_else('boldly' if self.appraisal.stakes.care < 1 else '', US)}"
+
+    def _why_a_cap_at_all(self, who: MemberId, own: float, saved: float, theirs: float) -> str:
+        side = self.scene.sides[self.side]
+        if not any(picked(self.estimate, ally).cap for ally in side.roster[: side.count] if ally != who):
+            return f"But the side needs a cap to spend its {own:.1f} successes."
+        if saved < _NEXT_TO_NOTHING:
+            return f"But a dodge would stop next to none of the enemy's {theirs:.1f} successes."
+        stops = f"a dodge would stop only {saved:.1f} of the enemy's {theirs:.1f}"
+        return f"But its cap gives the side more ways to spend {own:.1f} successes, and {stops}."
 
     def _dodge(self, who: MemberId, stance: Stance, highest: Stance) -> str:
         if not highest.cap:
@@ -152,18 +172,19 @@ class DeclareReasons:
         dice = self.estimate.totals[self.side].dice + more_dice
         return sum(weight * self._mean(self.side, dice, defenses) for weight, _, defenses in self._guesses(0))
 
-    def _enemy_successes(self, more_defense: int) -> float:
+    def _enemy_successes(self, more_defense: int, is_all_out: bool = False) -> float:
         return sum(
             weight * self._mean(side, dice[side], defenses)
-            for weight, dice, defenses in self._guesses(more_defense)
+            for weight, dice, defenses in self._guesses(more_defense, is_all_out)
             for side in range(self.scene.side_count)
             if camp_of(self.scene, side) == THEM
         )
 
-    def _guesses(self, more_defense: int) -> Iterator[tuple[float, list[int], list[int]]]:
+    def _guesses(self, more_defense: int, is_all_out: bool = False) -> Iterator[tuple[float, list[int], list[int]]]:
         """Each guess at the enemy: its weight, and every side's dice and Defense."""
         mixture = self.estimate.mixtures[THEM]
-        for chance, strategy in zip(mixture.chances[: mixture.count], mixture.strategies, strict=False):
+        chances = [1.0] if is_all_out else mixture.chances[: mixture.count]
+        for chance, strategy in zip(chances, mixture.strategies, strict=False):
             defenses = list(strategy.defenses)
             defenses[self.side] = self.estimate.defenses[self.side] + more_defense
             yield chance, strategy.dice, defenses

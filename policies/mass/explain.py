@@ -180,7 +180,7 @@ class Reasons:
 
     def guard(self, option: Option, helper: MemberId, ward: MemberId) -> str:
         """Why a member shields a ward from this attack."""
-        scene, name, ward_name = self.scene, self.names[helper], self.names[ward]
+        scene, ward_name = self.scene, self.names[ward]
         if has(brief_of(scene, helper).wards, ward):
             return f"It is there to protect {ward_name}, who has {self._boxes(ward)} left."
         is_stock = scene.members[helper].stock > 0
@@ -190,10 +190,7 @@ class Reasons:
             return f"The Dodge cuts the chance of a hit on {ward_name} from {before.hit:.0%} to {after.hit:.0%}."
         if is_stock:
             return f"The Dodge keeps a hit on {ward_name} from being exceptional."
-        odds = (
-            f"The blow is {_chance_to_take(before)} of {ward_name}'s {self._boxes(ward)}, "
-            f"and {_chance_to_take(after)} of {name}'s {wounds.boxes_left(scene.members[helper])}."
-        )
+        odds = f"The blow is {self._chance_to_hurt(before, ward)}, and {self._chance_to_hurt(after, helper)}."
         if on_guard >= on_ward:
             return f"{odds} Stepping in also uses up a slot that a later attack would need."
         looks_better = after.hit * after.damage / self.appraisal.stakes.left[helper] < (
@@ -247,7 +244,7 @@ class Reasons:
             may_strike = form.boosts != now.form.boosts or blood.contact(self.scene, self.appraisal, who, rounds)[0]
             changes = self._changes(who, form, may_strike or preparation.physical > 0)
             if changes:
-                left = member.purse[state.BLOOD]
+                left = 0 if preparation.heal else member.purse[state.BLOOD]
                 yield f"{name} then {', and '.join(changes)}." + f" It has {left} Blood to spend." * (left > 0)
             elif preparation.physical:
                 physical = stats.attribute(member, form, state.PHYSICAL)
@@ -304,8 +301,8 @@ class Reasons:
         gain, price = self.reaction.gain / box, self.reaction.price / box
         left = self.scene.members[who].purse[WILLPOWER]
         if round(gain, 1) == round(price, 1):
-            return f"A retest against {other} is only just worth 1 of its {left} Willpower."
-        return f"A retest against {other} is worth {gain:.1f} boxes; a point of its {left} Willpower, {price:.1f}."
+            return f"A retest against {other} is only just worth {words.one_of(left, 'Willpower')}."
+        return f"A retest against {other} is worth {gain:.1f} boxes; {words.one_of(left, 'Willpower')}, {price:.1f}."
 
     def _hangs_on_blood(self, option: Option) -> bool:
         attacker, defender = self.scene.members[option.member], self.scene.members[option.target]
@@ -327,12 +324,13 @@ class Reasons:
     def _boxes(self, who: MemberId) -> str:
         return words.counted(wounds.boxes_left(self.scene.members[who]), "box", "boxes")
 
-
-def _chance_to_take(blow: evaluation.Blow) -> str:
-    """Where only an exceptional hit hurts, that is the one to tell."""
-    if blow.exceptional_damage and not blow.damage:
-        return f"{blow.exceptional:.0%} to take {blow.exceptional_damage}"
-    return f"{blow.hit:.0%} to take {blow.damage}"
+    def _chance_to_hurt(self, blow: evaluation.Blow, who: MemberId) -> str:
+        """Where only an exceptional hit hurts, that is the one to tell."""
+        degree = 2 if blow.exceptional_damage and not (blow.damage or blow.fells) else 1
+        chance, boxes = blow.exceptional if degree == 2 else blow.hit, wounds.boxes_left(self.scene.members[who])
+        if (left := evaluation.boxes_after(blow, degree, boxes)) <= 0:
+            return f"{chance:.0%} to put {self.names[who]} out"
+        return f"{chance:.0%} to take {boxes - left} of {self.names[who]}'s {self._boxes(who)}"
 
 
 def _why_no_attack(scene: Scene, names: Names, appraisal: Appraisal, who: MemberId, kept: Collection[int]) -> str:

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from planner import words
 from planner.core.boosts import claws_of, stat
-from planner.core.state import CLAWS, NOBODY, WILLPOWER, Bits, MemberId, Names
+from planner.core.state import CLAWS, NOBODY, WILLPOWER, MemberId, Names
 from planner.rules.common.table.refusals import by_member
 from planner.rules.opposed import attacking, ground, intents, legality, rolls, state, stats
+from planner.rules.opposed.conditions import CONDITIONS
 from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
 from policies.common.stakes import why_bound, why_that_target
 from policies.opposed.objective import evaluation, volleys
 from policies.opposed.objective.appraisal import Appraisal
-from policies.opposed.objective.bundles import BundleValues
+from policies.opposed.objective.bundles import BlowKind, BundleValues
 from policies.opposed.objective.evaluation import Option
 from policies.opposed.objective.forecast import BOTH_SLOTS, is_backing_away, retreats_of
 from policies.opposed.objective.harm import attack_dice, chance_to_work, dodge_dice, resisting_dice
@@ -28,12 +29,12 @@ _WHY = {
     state.WITHDRAW: "{name} is leaving.",
 }
 _WHY_HANGING_BACK = "{name} is not yet set to attack, and a die for {allies} does more than getting set."
+_COMPELLED_BY = ("stunned", "fleeing", "compelled", "afraid", "raging")
 _BOOSTED = {
     "damage": state.DAMAGE,
     "Dodge": state.DODGE,
     "armor": state.ARMOR,
     "Health": state.HEALTH,
-    "mended": state.MENDING,
 }
 
 
@@ -52,7 +53,7 @@ class Reasons:
             return {("react", who): self._deed(self.plan[0], scene.phase)}
         pairs = by_member(scene, choice.declarations)
         self.plan = [self._weighed(each, declaration, BOTH_SLOTS) for each, declaration in pairs]
-        said = {("boost", each): self._boosts(each, declaration.boosts) for each, declaration in pairs}
+        said = {("boost", each): self._boosts(each, declaration) for each, declaration in pairs}
         for option in self.plan:
             is_one = intents.is_same(option.declared.first, option.declared.second)
             said["declare", option.member] = self._deed(option, state.SECOND if is_one else state.FIRST)
@@ -81,7 +82,8 @@ class Reasons:
         ):
             return bound
         if legality.is_compelled(self.scene.members[option.member]) and self.scene.ask.step == state.DECLARE:
-            return "It has no say in what it does."
+            key = next(key for key in _COMPELLED_BY if getattr(self.scene.members[option.member], key))
+            return f"{self.names[option.member]} is {CONDITIONS[key].says}, and has no say in what it does."
         if deed.do == state.HOLD and option.declared.boosts and slot == state.FIRST:
             return "The change takes this action."
         if deed.do == state.POWER:
@@ -169,22 +171,23 @@ class Reasons:
             return f"{where}, and is expected to back away."
         return f"{where}, too far to attack."
 
-    def _boosts(self, who: MemberId, boosts: Bits) -> str:
-        member, weapon = self.scene.members[who], self.appraisal.rated[who].weapon
-        changes = {
-            "dice": [stats.weapon_pool(member, each, weapon) for each in (member.boosted, member.boosted | boosts)],
-            **{
-                name: [stat(member, each, which) for each in (member.boosted, member.boosted | boosts)]
-                for name, which in _BOOSTED.items()
-            },
-        }
-        claws = [f"{state.SEVERITY_NAMES[claws_of(member, boosts)]} claws"] * (
-            claws_of(member, boosts) > member.stats[CLAWS]
-        )
-        gains = words.listed(
-            [*(f"{after - before} {name}" for name, (before, after) in changes.items() if after > before), *claws]
-        )
-        return f"{self.names[who]} gains {gains or 'dice'}, and has a use for that in this turn."
+    def _boosts(self, who: MemberId, declaration: Declaration) -> str:
+        member, boosts, deeds = self.scene.members[who], declaration.boosts, (declaration.first, declaration.second)
+        rolled = (deed.action for deed in deeds if intents.is_attack(deed.do) or deed.do == state.POWER)
+        weapon = next(rolled, self.appraisal.rated[who].weapon)
+        before, after = member.boosted, member.boosted | boosts
+        pool = stats.weapon_pool(member, after, weapon)
+        more_dice = pool - stats.weapon_pool(member, before, weapon)
+        added = {name: stat(member, after, which) - stat(member, before, which) for name, which in _BOOSTED.items()}
+        gains = [words.dice(more_dice)] * (more_dice > 0) + [f"{n} {name}" for name, n in added.items() if n > 0]
+        if claws_of(member, boosts) > member.stats[CLAWS]:
+            gains.append(f"{state.SEVERITY_NAMES[claws_of(member, boosts)]} claws")
+        mended = stat(member, boosts, state.MENDING) - member.stats[state.MENDING]
+        does = [f"mends up to {words.counted(mended, 'box', 'boxes')}"] * (mended > 0)
+        does += [f"gains {words.listed(gains)}"] * bool(gains)
+        dice = stats.dice_in(pool + self.appraisal.rated[who].modifier)
+        rolls_now = f", so {self.all_names.actions[who][weapon]} rolls {dice}" if more_dice > 0 else ""
+        return f"{self.names[who]} {' and '.join(does)}{rolls_now}." if does else ""
 
     def _spares_friends(self, option: Option, deed: Deed) -> bool:
         friends = self.appraisal.us.members[: self.appraisal.us.count]
@@ -203,8 +206,11 @@ class Reasons:
             return f"{name} expects to be attacked by {foes}, and guarding makes its Dodge {dodge}."
         if quarry == NOBODY:
             return f"{name} has no enemy that it may attack."
-        off = f", who is {self._gap(who, quarry)} off," * self.scene.mapped
-        return f"No attack that {name} could make on {self.names[quarry]}{off} would add anything."
+        member, other = self.scene.members[who], self.names[quarry]
+        reach = member.actions[self.appraisal.rated[who].weapon].reach
+        if not ground.is_within(self.scene.members[quarry], member.x, member.y, reach):
+            return f"{other} is {self._gap(who, quarry)} from {name}, too far to attack with this action."
+        return f"No attack that {name} could make on {other} would add anything."
 
     def _blow(self, blow: Blow) -> str:
         name, blows = self.names[blow.target], self.values.blows_by_target(self.plan)[blow.target]
@@ -216,17 +222,24 @@ class Reasons:
             dodge = dodge_dice(self.scene, self.appraisal, blow.member, state.MELEE, 0, 0)
             how = f"It expects {name} to attack, and would answer with {words.dice(blow.dice)}, not Dodge {dodge}."
         else:
-            like = self.values.kind_of(blow)
-            dodges = self.values.volley(blow.target, blows[: len(blows) - 1 - blows[::-1].index(like)]).dodges
-            against = volleys.dodge_against(self.scene, self.appraisal, blow, dodges)
-            how = f"{words.dice(blow.dice)} against {'a Dodge worn down to' if dodges else 'Dodge'} {against}."
+            how = f"{words.dice(blow.dice)} against {self._dodge_met_by(blow, blows)}."
         return f"{how} {subject} {odds}."
+
+    def _dodge_met_by(self, blow: Blow, blows: tuple[BlowKind, ...]) -> str:
+        """Blows that differ only in their slot share a reason, and ties of initiative can fall either way."""
+        like = self.values.kind_of(blow)
+        places = [place for place, each in enumerate(blows) if each._replace(slot=like.slot) == like]
+        dodges = (0, *(self.values.volley(blow.target, blows[:place]).dodges for place in (places[0], places[-1])))
+        fresh, first, last = (volleys.dodge_against(self.scene, self.appraisal, blow, each) for each in dodges)
+        if first != last:
+            return f"a Dodge that wears down from {first} to {last}"
+        return f"Dodge {first}" if first == fresh else f"a Dodge worn down to {first}"
 
     def _willpower(self) -> str:
         contest, own = self.scene.contest, attacking.asked_roll(self.scene)
         other, dice = contest.attack if contest.is_defense_asked else contest.defense, rolls.dice_to_reroll(own.throw)
         willpower = self.scene.members[own.member].purse[WILLPOWER]
-        again = f"It rolls {words.dice(dice)} again, for 1 of its {willpower} Willpower."
+        again = f"It rolls {words.dice(dice)} again, for {words.one_of(willpower, 'Willpower')}."
         if other.member == NOBODY:
             return f"Each success counts against everyone in the blast. {again}"
         name, lead = self.names[other.member], own.throw.successes - other.throw.successes

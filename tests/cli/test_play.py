@@ -57,7 +57,7 @@ def test_the_enemys_choices_stay_hidden_and_the_fight_resumes():
     ("typed", "said"),
     [
         (["hint"], "Okafor will"),
-        (["same", "why"], "dice against a Dodge worn down to"),
+        (["same", "why"], "dice against a Dodge that wears down from"),
         (["auto", "undo", "redo"], "Back in turn 1"),
         (["same", "veto dutch"], "vetoes a move of Dutch's"),
         (["same", "change Dutch"], "Dutch: first action"),

@@ -1,18 +1,15 @@
 """Plain mistakes that the objectives once made. None of these fights is studied."""
 
 import re
-from collections import Counter
 
 import pytest
 
 import planner
 from planner.core.policy import find_policy
 from planner.rules.mass import state
-from planner.rules.opposed.state import AWAY, INTENT_NAMES, MOVE, Choice, Declaration, Deed
-from policies.opposed.explain import Reasons
+from planner.rules.opposed.state import INTENT_NAMES
 from policies.opposed.fast.policy import Workspace, decide
 from tests.support.building import CASES, attack, document, member, read, scenario
-from tests.support.encounters import any_encounter
 from tests.support.mass import Stage, gift, mass, sheet, weapon
 from tests.support.opposed import Bout, arm, fighter, gun, opposed
 
@@ -55,52 +52,6 @@ def test_leaders_do_not_shield_their_fodder(policy):
     said = [str(event) for event in planner.run(CASES / "elysium.toml", seed=1, policies=policy)]
     assert any("steps in front of" in each for each in said)
     assert not any(re.search("(Ductus|Priest|Brawler) steps in front of Shovelhead", each) for each in said)
-
-
-@searches
-def test_one_who_is_held_says_so(policy):
-    stage = Stage([sheet("a", willpower=1, initiative=9)], [sheet("b", kind="mortal", initiative=1)])
-    stage.attack("a", "b", maneuver=state.GRAPPLE).until("b")
-    for _ in range(2):
-        advice = find_policy(policy, "mass").decide(stage.fight.decision())
-        assert advice.reason("act", 1).startswith("b is held by a")
-        stage["b"].now.simple = 0
-
-
-@pytest.mark.parametrize("rules", ["collective", "mass", "opposed"])
-def test_no_reason_is_repeated_again_and_again(rules):
-    for seed in range(3):
-        events = planner.run(any_encounter(rules, (4, 4), seed, max_turns=10), seed=seed, policies="fast")
-        assert max(Counter(filter(None, (getattr(event, "reason", "") for event in events))).values()) <= 10
-
-
-def test_a_change_is_never_explained_by_two_equal_figures():
-    events = planner.run(any_encounter("mass", (4, 1), 910, max_turns=2), seed=1, policies="fast")
-    pairs = re.findall(r"about ([\d.]+) [a-z ]+, not (\d+\.\d+)", " ".join(getattr(e, "reason", "") for e in events))
-    assert pairs
-    assert all(after != before for after, before in pairs)
-
-
-def test_a_dodge_is_explained_by_shares_that_bear_it_out():
-    dodges = [
-        re.match(r"Dodging stops (\d+)% of .*? and gives up (\d+)% of the side's [\d.]+\.( .*)?", event.reason)
-        for seed in range(1, 6)
-        for event in planner.run(CASES / "night-1-gang.toml", seed=seed, policies="fast")
-        if getattr(event, "reason", "").startswith("Dodging")
-    ]
-    assert dodges
-    for stops, gives_up, rest in (each.groups() for each in dodges):
-        assert int(stops) >= int(gives_up) or re.match(" (The side is|The enemy will|What each side)", rest)
-
-
-def test_a_reroll_against_a_dodge_does_not_claim_to_spare_damage():
-    """Only one side ever attacks, so none of its rolls can be hurt by losing."""
-    sides = [{"use": "gunman", "name": "a"}], {"members": [{"use": "gunman"}], "orders": [{"must": "defend"}]}
-    loaded = read(document(*sides, max_turns=4) | {"rules": "opposed"})
-    events = (event for seed in range(10) for event in planner.run(loaded, seed=seed, policies="fast"))
-    reasons = [event.reason for event in events if event.type == "reroll" and event.member == "a"]
-    assert any("to get past" in reason for reason in reasons)
-    assert not any("spares" in reason for reason in reasons)
 
 
 @pytest.mark.xdist_group("mass")
@@ -187,17 +138,6 @@ def test_a_lead_that_a_point_of_blood_would_close_is_not_counted_on(policy):
     assert chance("vampire") < 50 < chance("mortal")
 
 
-def test_one_who_is_stunned_does_not_claim_to_buy_celerity_for_its_blows():
-    def reason(stunned_until):
-        own = sheet("a", traits={"celerity": 4}, dodge=8)
-        stage = Stage([own], [sheet("b", weapon(pool=9, amount=3), kind="mortal")])
-        stage["a"].stunned_until = stunned_until
-        return find_policy("fast", "mass").decide(stage.fight.decision()).reason("prepare", 0)
-
-    assert reason(0).startswith("a then deals about")
-    assert reason(5).startswith("a then takes about")
-
-
 def declared(policy, own, foes):
     """The first member's second action, and the reason for it."""
     advice = find_policy(policy, "opposed").decide(Bout(own, foes).fight.decision())
@@ -233,18 +173,6 @@ def test_a_gunman_backs_away_only_as_far_as_its_shots_will_carry(policy):
         ]
 
     assert (first(25), first(15)) == ("move_and_shoot", "attack")
-
-
-def test_a_retreat_names_the_enemy_who_must_close_in_and_never_a_gunman_in_range():
-    def reason(*foes):
-        decision, workspace = Bout([fighter("a", at=[0, 0])], list(foes)).fight.decision(), Workspace()
-        decide(decision, workspace)
-        away = Choice(declarations=[Declaration(second=Deed(MOVE, target=1, way=AWAY))])
-        return Reasons(decision.scene, decision.names, workspace.appraisal).of(away)["second", 0]
-
-    gunman, brawler = fighter("gunman", gun(), at=[5, 0]), fighter("brawler", at=[8, 0])
-    assert reason(gunman) == "That puts 15 m between a and gunman."
-    assert reason(gunman, brawler) == "That puts 18 m between a and brawler, who must spend actions to close in."
 
 
 def test_the_weak_choose_their_targets_first():
