@@ -133,15 +133,27 @@ def side_brief(scene: BaseScene) -> Brief:
 
 
 @rule
+def spare_willpower(scene: BaseScene, who: MemberId) -> int:
+    """What a member has above any reserve that the asked side knows of."""
+    return max(scene.members[who].purse[WILLPOWER] - brief_of(scene, who).reserve, 0)
+
+
+@rule
 def keeps_reserve(scene: BaseScene, who: MemberId, willpower: int) -> bool:
     """Whether it may spend this much."""
-    return willpower == 0 or bool(scene.members[who].purse[WILLPOWER] - willpower >= brief_of(scene, who).reserve)
+    return willpower <= spare_willpower(scene, who)
+
+
+@rule
+def is_banned(scene: BaseScene, who: MemberId, action: ActionId) -> bool:
+    """Whether an order or a game plan keeps a member from an action, as far as the asked side knows."""
+    return brief_of(scene, who).banned >> action & 1 == 1
 
 
 @rule
 def may_use(scene: BaseScene, who: MemberId, action: ActionId, willpower: int) -> bool:
     """`willpower` is all that it would spend, with the action's cost."""
-    return brief_of(scene, who).banned >> action & 1 == 0 and keeps_reserve(scene, who, willpower)
+    return not is_banned(scene, who, action) and keeps_reserve(scene, who, willpower)
 
 
 @rule

@@ -116,8 +116,9 @@ def _ward_of(scene: BaseScene, stakes: Stakes, us: MemberList, who: MemberId) ->
 
 @rule
 def _apply_brief(scene: BaseScene, stakes: Stakes, us: MemberList, them: MemberList, who: MemberId) -> None:
-    brief, ward = brief_of(scene, who), _ward_of(scene, stakes, us, who)
-    if ward != NOBODY and brief.loyalty > 1:
+    brief = brief_of(scene, who)
+    ward = _ward_of(scene, stakes, us, who) if brief.loyalty > 1 else NOBODY
+    if ward != NOBODY:
         stakes.in_member[ward] = max(stakes.in_member[ward], brief.loyalty)
     for ally in us.members[: us.count]:
         if has(brief.wards, ally):

@@ -3,7 +3,7 @@
 from planner.core.boosts import can_afford
 from planner.core.records import rule
 from planner.core.state import NOBODY, ActionId, MemberId
-from planner.direction.briefs import brief_of
+from planner.direction.briefs import is_banned
 from planner.rules.mass import acting, ground, legality, state, stats
 from planner.rules.mass.state import Choice, Deed, Member, Scene
 
@@ -77,7 +77,7 @@ def main_action(scene: Scene, who: MemberId) -> int:
     member, best = scene.members[who], NOBODY
     for index in range(stats.weapon_count(member)):
         action = member.actions[index]
-        is_open = stats.is_hostile(action) and not brief_of(scene, who).banned >> index & 1
+        is_open = stats.is_hostile(action) and not is_banned(scene, who, index)
         if is_open and can_afford(member, action) and (best == NOBODY or _is_preferred(member, index, best)):
             best = index
     return best

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from planner import words
 from planner.core.state import FIGHTING, NOBODY, WILLPOWER, Bits, MemberId, Names, has
-from planner.direction.briefs import brief_of, may_harm
+from planner.direction.briefs import brief_of, may_harm, spare_willpower
 from planner.rules.common.table.refusals import by_member
 from planner.rules.mass import attacking, challenges, ground, legality, state, stats, wounds
 from planner.rules.mass.state import Choice, Deed, Form, Preparation, Scene
@@ -305,9 +305,9 @@ class Reasons:
         return f"A retest against {other} is worth {gain:.1f} boxes; {words.one_of(left, 'Willpower')}, {price:.1f}."
 
     def _hangs_on_blood(self, option: Option) -> bool:
-        attacker, defender = self.scene.members[option.member], self.scene.members[option.target]
-        paid = options.willpower_for(attacker, option.action, option.own)
-        plain = chances(self.scratch.strike, attacker.purse[WILLPOWER] - paid, defender.purse[WILLPOWER])[0]
+        own, theirs = (spare_willpower(self.scene, who) for who in (option.member, option.target))
+        paid = options.willpower_for(self.scene.members[option.member], option.action, option.own)
+        plain = chances(self.scratch.strike, own - paid, theirs)[0]
         return abs(plain - self.scratch.blow.hit) > 0.005
 
     def _blow(self, option: Option, target: MemberId) -> evaluation.Blow:

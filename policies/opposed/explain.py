@@ -9,6 +9,7 @@ from planner.rules.common.table.refusals import by_member
 from planner.rules.opposed import attacking, ground, intents, legality, rolls, state, stats
 from planner.rules.opposed.conditions import CONDITIONS
 from planner.rules.opposed.state import Choice, Declaration, Deed, Scene
+from planner.rules.opposed.table.views import weapon_name
 from policies.common.stakes import why_bound, why_that_target
 from policies.opposed.objective import evaluation, volleys
 from policies.opposed.objective.appraisal import Appraisal
@@ -186,7 +187,7 @@ class Reasons:
         does = [f"mends up to {words.counted(mended, 'box', 'boxes')}"] * (mended > 0)
         does += [f"gains {words.listed(gains)}"] * bool(gains)
         dice = stats.dice_in(pool + self.appraisal.rated[who].modifier)
-        rolls_now = f", so {self.all_names.actions[who][weapon]} rolls {dice}" if more_dice > 0 else ""
+        rolls_now = f", so {weapon_name(self.all_names, who, weapon)} rolls {dice}" if more_dice > 0 else ""
         return f"{self.names[who]} {' and '.join(does)}{rolls_now}." if does else ""
 
     def _spares_friends(self, option: Option, deed: Deed) -> bool:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import planner
+from benchmarks.strength import powers
 from planner.core.policy import find_policy
 from planner.rules.mass import state
 from planner.rules.opposed.state import INTENT_NAMES
@@ -12,6 +13,7 @@ from policies.opposed.fast.policy import Workspace, decide
 from tests.support.building import CASES, attack, document, member, read, scenario
 from tests.support.mass import Stage, gift, mass, sheet, weapon
 from tests.support.opposed import Bout, arm, fighter, gun, opposed
+from tests.support.powers import catalogue
 
 searches = pytest.mark.parametrize("policy", ["solver", "fast"])
 
@@ -236,3 +238,17 @@ def test_two_cautious_sides_come_to_blows():
     for side in "AB":
         loaded = planner.direct(loaded, side, temperament="cautious")
     assert planner.simulate(loaded, 100).stalemate == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "name", "seed"),
+    [
+        pytest.param("collective", "Awe", 18_000_016, marks=pytest.mark.xdist_group("collective")),
+        pytest.param("mass", "Pillar of Fire", 16_000_061, marks=pytest.mark.xdist_group("mass")),
+    ],
+)
+def test_a_side_does_not_count_on_a_power_that_it_may_not_use(rules, name, seed):
+    """Otherwise it plans round dice that it will never roll, and Blood that it will never spend."""
+    power = next(each for each in catalogue(rules) if each.name == name)
+    banned = planner.direct(powers.encounter(rules, "vampire", seed, power), "A", orders=[{"must_not": name}])
+    assert powers.value(banned) > powers.value(powers.encounter(rules, "vampire", seed)) - 4

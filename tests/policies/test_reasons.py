@@ -13,7 +13,7 @@ from policies.opposed.explain import Reasons
 from policies.opposed.fast.policy import Workspace, decide
 from tests.support.building import CASES, document, read
 from tests.support.encounters import any_encounter
-from tests.support.mass import Stage, sheet, weapon
+from tests.support.mass import Stage, mass, sheet, weapon
 from tests.support.opposed import Bout, arm, fighter, gun
 
 searches = pytest.mark.parametrize("policy", ["solver", "fast"])
@@ -145,3 +145,15 @@ def test_a_blow_never_takes_more_boxes_than_are_left():
     assert takings
     assert all(int(taken) < int(left) for taken, left in takings)
     assert re.search(r"The blow is \d+% to put \w+ out", said)
+
+
+def test_the_odds_of_a_blow_count_on_no_retest_that_an_order_rules_out():
+    def reason(willpower, *orders):
+        own = {"members": [sheet("a", weapon(pool=9), kind="mortal", willpower=willpower)], "orders": list(orders)}
+        loaded = mass(own, [sheet("b", kind="mortal", willpower=0)])
+        return next(event.reason for event in planner.run(loaded, seed=1, policies="fast") if is_attack_by_a(event))
+
+    def is_attack_by_a(event):
+        return event.type == "attack" and event.member == "a"
+
+    assert reason(3, {"keep_willpower": "all"}) == reason(0) != reason(3)

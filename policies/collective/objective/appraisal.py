@@ -6,7 +6,7 @@ The unit is the turn: a side that attacks all out for a turn gains about one.
 from planner.core.boosts import can_find, claws_of, stat
 from planner.core.records import assign, numbers, part, record, reserve, rows, rule
 from planner.core.state import POOLS, WILLPOWER, Flag, MemberId
-from planner.direction.briefs import side_brief, thrift_of
+from planner.direction.briefs import is_banned, side_brief, thrift_of
 from planner.limits import MAX_MEMBERS, MAX_SIDES
 from planner.rules.collective import conditions, declaring, effects, stats
 from planner.rules.collective.rolls import DIE_MEAN, defense_against, pool_left
@@ -144,7 +144,7 @@ def _rate_member(scene: Scene, appraisal: Appraisal, who: MemberId) -> None:
     if scene.ask.step == DECLARE:
         conditions.wear_off(rated.body)
     for action in range(member.action_count):
-        if declaring.can_use(member, appraisal.nothing, action):
+        if declaring.can_use(member, appraisal.nothing, action) and not is_banned(scene, who, action):
             pool = max(stat(member, member.boosted, POOLS + action), 1)
             rated.pool = max(rated.pool, pool)
             if member.actions[action].effect == PROGRESS:
@@ -176,7 +176,8 @@ def _lethal_share(scene: Scene, appraisal: Appraisal, who: MemberId) -> float:
         foe = scene.members[enemy]
         for index in range(foe.action_count):
             effect = effects.effect_on(foe.actions[index], scene.members[who], claws_of(foe, foe.boosted))
-            if effects.is_damage(effect) and foe.actions[index].uses != 0 and not foe.actions[index].needs_hold:
+            is_open = foe.actions[index].uses != 0 and not is_banned(scene, enemy, index)
+            if effects.is_damage(effect) and is_open and not foe.actions[index].needs_hold:
                 can_be_hurt = True
                 lethal_dice += foe.stats[POOLS + index] if effect != BASHING else 0
         if lethal_dice >= enough:

@@ -6,7 +6,7 @@ The enemy's declarations are hidden, so the estimate weighs each strategy that t
 from planner.core.dice import splitmix
 from planner.core.records import numbers, part, record, reserve, rows, rule
 from planner.core.state import POOLS, WILLPOWER, MemberId
-from planner.direction.briefs import brief_of, side_brief
+from planner.direction.briefs import brief_of, side_brief, spare_willpower
 from planner.limits import MAX_MEMBERS, MAX_SIDES
 from planner.rules.collective.declaring import VITAE_DICE, WILLPOWER_DICE
 from planner.rules.collective.rolls import defense_against, dice_and_chance_dice, is_dramatic_failure, pool_left
@@ -251,7 +251,7 @@ def waning(scene: Scene, appraisal: Appraisal, estimate: Estimate, camp: int, tu
         member = scene.members[who]
         # There is no waiting out an enemy who is not spending.
         if camp == US or not member.is_hoarding:
-            dice += WILLPOWER_DICE * _runs_out(member.purse[WILLPOWER] - brief_of(scene, who).reserve, turns)
+            dice += WILLPOWER_DICE * _runs_out(spare_willpower(scene, who), turns)
             dice += VITAE_DICE * _runs_out(member.purse[VITAE], turns)
         for index in range(member.boost_count):
             boost = member.boosts[index]

@@ -4,7 +4,7 @@ from planner.core.boosts import actions_for, claws_of, cost_of_boosts, may_switc
 from planner.core.dice import splitmix
 from planner.core.records import assign, part, record, reserve, rows, rule
 from planner.core.state import CLAWS, POOLS, RESISTANCE, SENSES, UNLIMITED, WILLPOWER, ActionId, Bits, MemberId, SideId
-from planner.direction.briefs import brief_of
+from planner.direction.briefs import brief_of, is_banned
 from planner.rules.collective import conditions, declaring, effects, legality, state, stats
 from planner.rules.collective.rolls import DIE_MEAN
 from planner.rules.collective.state import Action, Body, Declaration, Member, Scene
@@ -81,9 +81,9 @@ def _does_all_that(
 @rule
 def _is_worth_a_cap(scene: Scene, appraisal: Appraisal, who: MemberId, boosts: Bits, action: ActionId) -> bool:
     member, rated = scene.members[who], appraisal.rated[who]
-    pool, banned = stat(member, boosts, POOLS + action), brief_of(scene, who).banned
+    pool = stat(member, boosts, POOLS + action)
     for other in range(member.action_count):
-        is_higher = stat(member, boosts, POOLS + other) > pool and not banned >> other & 1
+        is_higher = stat(member, boosts, POOLS + other) > pool and not is_banned(scene, who, other)
         if is_higher and _does_all_that(
             scene, appraisal, rated, member.actions[other], member.actions[action], claws_of(member, boosts)
         ):
@@ -92,13 +92,14 @@ def _is_worth_a_cap(scene: Scene, appraisal: Appraisal, who: MemberId, boosts: B
 
 
 @rule
-def _best_dice(appraisal: Appraisal, member: Member, boosts: Bits) -> float:
+def _best_dice(scene: Scene, appraisal: Appraisal, who: MemberId, boosts: Bits) -> float:
     """A member's best pool under these boosts, with more for each step by which its damage is worse than bashing."""
+    member = scene.members[who]
     best, claws = 0.0, claws_of(member, boosts)
     for index in range(member.action_count):
         action = member.actions[index]
         worse = max(action.effect, claws * action.unarmed) - state.BASHING if effects.is_damage(action.effect) else 1
-        if action.uses != 0 and not action.needs_hold:
+        if action.uses != 0 and not (action.needs_hold or is_banned(scene, who, index)):
             best = max(best, stat(member, boosts, POOLS + index) + appraisal.weights.claws * worse)
     return best
 
@@ -107,7 +108,7 @@ def _best_dice(appraisal: Appraisal, member: Member, boosts: Bits) -> float:
 def _boost_worth(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, body: Body) -> int:
     member, rated = scene.members[who], appraisal.rated[who]
     camp, boost, boosts = appraisal.camps[rated.camp], member.boosts[index], member.boosted | 1 << index
-    dice = _best_dice(appraisal, member, boosts) - _best_dice(appraisal, member, member.boosted)
+    dice = _best_dice(scene, appraisal, who, boosts) - _best_dice(scene, appraisal, who, member.boosted)
     dice += boost.adds[state.DAMAGE] / DIE_MEAN
     defense = stats.defense_share(scene, member, boosts, rated.body, False) - rated.defense
     if scene.soak:

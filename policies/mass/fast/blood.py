@@ -119,7 +119,7 @@ def _set_aside(scene: Scene, appraisal: Appraisal, who: MemberId, shapes: FormTr
     """Take Blood from what is left for the turn's powers and challenges, and return what it would have done there."""
     weight = brief_of(scene, who).raising if scene.blood_boost == FOR_A_CHALLENGE else 1.0
     # A plan to spend little on Physical says nothing against keeping Blood for a power.
-    if weight < 1 and evaluation.starves_a_power(scene, scene.members[who], shapes.now.spare, blood):
+    if weight < 1 and evaluation.starves_a_power(scene, who, shapes.now.spare, blood):
         weight = 1.0
     shapes.trial.spare -= blood
     loss = -_gain_of_trial(scene, appraisal, who, shapes, True) if blood else 0.0

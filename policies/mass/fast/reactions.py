@@ -1,8 +1,8 @@
 """The choices inside an attack, made by the odds: maneuvers, abandoning, stepping in and retests."""
 
 from planner.core.records import part, record, rule
-from planner.core.state import FIGHTING, NOBODY, WILLPOWER, MemberId, has
-from planner.direction.briefs import brief_of, keeps_reserve
+from planner.core.state import FIGHTING, NOBODY, MemberId, has
+from planner.direction.briefs import brief_of, keeps_reserve, spare_willpower
 from planner.rules.mass import acting, attacking, challenges, legality, rolls, state, stats, wounds
 from planner.rules.mass.state import Choice, Scene
 from policies.common.camps import US
@@ -157,8 +157,8 @@ def worth_raised(scene: Scene, appraisal: Appraisal, scratch: Scratch, attacking
     challenge, blow = scene.challenge, scratch.blow
     challenges.weigh_raised(scene, scratch.strike, attacking, defending)
     if challenge.purpose == state.BREAKING_HOLD:
-        own, theirs = scene.members[challenge.attacker].purse, scene.members[challenge.defender].purse
-        blow.hit, blow.exceptional = chances(scratch.strike, own[WILLPOWER], theirs[WILLPOWER])[0], 0.0
+        own, theirs = spare_willpower(scene, challenge.attacker), spare_willpower(scene, challenge.defender)
+        blow.hit, blow.exceptional = chances(scratch.strike, own, theirs)[0], 0.0
         return blow.hit * _worth_of_a_turn(scene, appraisal, challenge.attacker)
     evaluation.read_blow(
         scene, appraisal, blow, scratch.strike, challenge.attacker, scene.attack.action, challenge.defender, 0
@@ -174,7 +174,7 @@ def _price_of_raising(scene: Scene, appraisal: Appraisal, who: MemberId, blood: 
         evaluation.store_price(scene, appraisal, who, 1, member.purse[state.BLOOD])
         + appraisal.weights.spare_blood * appraisal.box_price
     )
-    if blood and member.now.standard and evaluation.starves_a_power(scene, member, stats.blood_to_spend(member), blood):
+    if blood and member.now.standard and evaluation.starves_a_power(scene, who, stats.blood_to_spend(member), blood):
         return blood * price + appraisal.rated[who].output * appraisal.box_price / 2
     return blood * price
 

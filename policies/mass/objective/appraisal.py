@@ -4,7 +4,7 @@ from planner.core.boosts import can_afford
 from planner.core.dice import digest, splitmix
 from planner.core.records import assign, numbers, part, rare_rule, record, reserve, rows, rule
 from planner.core.state import WILLPOWER, ActionId, MemberId
-from planner.direction.briefs import side_brief
+from planner.direction.briefs import is_banned, side_brief, spare_willpower
 from planner.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.mass import challenges, legality, stats, wounds
 from planner.rules.mass.state import (
@@ -147,12 +147,18 @@ def _damage_like(weights: Weights, effect: int) -> float:
     return weights.power_damage if effect == STUN or effect == COMMAND or effect == FEAR else weights.mild_power
 
 
+@rule
+def _is_open(scene: Scene, who: MemberId, index: ActionId) -> bool:
+    member = scene.members[who]
+    return can_afford(member, member.actions[index]) and not is_banned(scene, who, index)
+
+
 @rare_rule
 def _best_damage(
-    scene: Scene, appraisal: Appraisal, attacker: Member, shape: TurnForm, defender: Member, defending: TurnForm
+    scene: Scene, appraisal: Appraisal, who: MemberId, shape: TurnForm, target: MemberId, defending: TurnForm
 ) -> float:
-    """The mean damage of the attacker's best action against this defender."""
-    best, strike = 0.0, appraisal.strike
+    """The mean damage of a member's best action against this target."""
+    attacker, defender, best, strike = scene.members[who], scene.members[target], 0.0, appraisal.strike
     lasting = 1 + appraisal.weights.aggravating * min(max(defending.spare - 1, 0), _MOST_HEALED)
     for index in range(stats.weapon_count(attacker)):
         action = attacker.actions[index]
@@ -160,13 +166,18 @@ def _best_damage(
         if (
             stats.is_hostile(action)
             and spare >= 0
-            and can_afford(attacker, action)
+            and _is_open(scene, who, index)
             and not challenges.is_immune(defender, action)
         ):
             challenges.weigh(scene, strike, attacker, shape.form, index, defender, defending.form, 0)
             more, less = raises_open(scene, action, spare, defending.spare)
             hit, exceptional = chances_with_blood(
-                strike, attacker.purse[WILLPOWER], defender.purse[WILLPOWER], more, less, appraisal.weights.raises
+                strike,
+                spare_willpower(scene, who),
+                spare_willpower(scene, target),
+                more,
+                less,
+                appraisal.weights.raises,
             )
             damage = (hit - exceptional) * (strike.normal + strike.aggravated * lasting)
             damage += exceptional * (strike.exceptional_normal + strike.exceptional_aggravated * lasting)
@@ -177,17 +188,11 @@ def _best_damage(
 
 @rule
 def _mean_damage(
-    scene: Scene,
-    appraisal: Appraisal,
-    key: int,
-    attacker: Member,
-    shape: TurnForm,
-    defender: Member,
-    defending: TurnForm,
+    scene: Scene, appraisal: Appraisal, key: int, who: MemberId, shape: TurnForm, target: MemberId, defending: TurnForm
 ) -> float:
     entry: CacheEntry = entry_for(appraisal.damages, key)
     if entry.key != key:
-        entry.key, entry.figure = key, _best_damage(scene, appraisal, attacker, shape, defender, defending)
+        entry.key, entry.figure = key, _best_damage(scene, appraisal, who, shape, target, defending)
     return entry.figure
 
 
@@ -210,7 +215,7 @@ def output_of(scene: Scene, appraisal: Appraisal, who: MemberId, shape: TurnForm
     for place in range(foes.sample_size):
         foe, key = foes.sample[place], _key_of_pair(own, foes.keys[place])
         if not legality.bar_on_harming(scene, member, foe):
-            total += _mean_damage(scene, appraisal, key, member, shape, scene.members[foe], appraisal.rated[foe].shape)
+            total += _mean_damage(scene, appraisal, key, who, shape, foe, appraisal.rated[foe].shape)
     return total / max(foes.sample_size, 1)
 
 
@@ -219,10 +224,10 @@ def intake_of(scene: Scene, appraisal: Appraisal, who: MemberId, shape: TurnForm
     """The damage that it would take in a turn if all its enemies could reach it."""
     foes, own, total = appraisal.camps[1 - appraisal.rated[who].camp], _key_in(appraisal.rated[who], shape), 0.0
     for place in range(foes.sample_size):
-        foe, theirs = scene.members[foes.sample[place]], appraisal.rated[foes.sample[place]].shape
-        key = _key_of_pair(foes.keys[place], own)
+        enemy, key = foes.sample[place], _key_of_pair(foes.keys[place], own)
+        foe, theirs = scene.members[enemy], appraisal.rated[enemy].shape
         if not legality.bar_on_harming(scene, foe, who):
-            total += rounds_of(foe) * _mean_damage(scene, appraisal, key, foe, theirs, scene.members[who], shape)
+            total += rounds_of(foe) * _mean_damage(scene, appraisal, key, enemy, theirs, who, shape)
     return (total / max(foes.sample_size, 1) + _LEAST_INTAKE) * max(foes.members.count, 1)
 
 
@@ -265,10 +270,10 @@ def _list_camps(scene: Scene, appraisal: Appraisal) -> None:
 def _sample_camp(scene: Scene, appraisal: Appraisal, camp: Camp, foes: Camp) -> None:
     for who in camp.members.members[: camp.members.count]:
         member, rated = scene.members[who], appraisal.rated[who]
-        willpower = member.purse[WILLPOWER] if foes.is_undodged else min(member.purse[WILLPOWER], 1)
+        willpower = 2 * member.purse[WILLPOWER] * foes.is_undodged + min(spare_willpower(scene, who), 1)
         rated.key = who + (member.now.dodge_bonus << 8) + (willpower << 16)
         for index in range(stats.weapon_count(member)):
-            is_spent = not can_afford(member, member.actions[index])
+            is_spent = not _is_open(scene, who, index)
             if is_spent or member.actions[index].readiness == DROPPED:
                 rated.key = splitmix(rated.key, 2 * index + is_spent) >> 8
         assign(rated.shape.form, member.form)

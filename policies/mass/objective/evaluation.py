@@ -16,9 +16,9 @@ from planner.core.state import (
     Flag,
     MemberId,
 )
-from planner.direction.briefs import thrift_of
+from planner.direction.briefs import is_banned, spare_willpower, thrift_of
 from planner.rules.mass import attacking, legality, state, stats, wounds
-from planner.rules.mass.state import Action, Member, Scene, Strike
+from planner.rules.mass.state import Action, Scene, Strike
 from policies.common.camps import THEM, US
 from policies.common.stakes import spread_share, stake_in
 from policies.mass.objective.appraisal import (
@@ -106,7 +106,7 @@ def read_blow(
     # Once the challenge has begun, its strike has the Blood in it.
     likelihood = appraisal.weights.raises_now * (scene.ask.step < state.TEST)
     blow.hit, blow.exceptional = chances_with_blood(
-        strike, attacker.purse[WILLPOWER] - paid, defender.purse[WILLPOWER], more, less, likelihood
+        strike, spare_willpower(scene, user) - paid, spare_willpower(scene, who), more, less, likelihood
     )
     blow.damage = strike.normal + strike.aggravated
     blow.exceptional_damage = strike.exceptional_normal + strike.exceptional_aggravated
@@ -216,10 +216,12 @@ def store_price(scene: Scene, appraisal: Appraisal, who: MemberId, amount: int, 
 
 
 @rule
-def starves_a_power(scene: Scene, member: Member, spare: int, blood: int) -> bool:
+def starves_a_power(scene: Scene, who: MemberId, spare: int, blood: int) -> bool:
     """Whether taking this much from the Blood that it can `spare` in a turn leaves too little for one of its powers."""
-    for action in member.actions[: stats.weapon_count(member)]:
-        if spare - blood < action.limited_blood * scene.limits_costs <= spare:
+    member = scene.members[who]
+    for index in range(stats.weapon_count(member)):
+        cost = member.actions[index].limited_blood * scene.limits_costs
+        if spare - blood < cost <= spare and not is_banned(scene, who, index):
             return True
     return False
 
@@ -267,10 +269,10 @@ def worth_of_staying_hidden(scene: Scene, appraisal: Appraisal, who: MemberId, t
 
 
 @rare_rule
-def chance_against_majesty(strike: Strike, member: Member, user: Member, index: ActionId) -> float:
+def chance_against_majesty(scene: Scene, strike: Strike, who: MemberId, user: MemberId, index: ActionId) -> float:
     """That a member overcomes the Majesty of this action of its user's. `strike` is working space."""
-    strike.attack, strike.defense = attacking.pools_against_majesty(member, user, index)
-    return chances(strike, member.purse[WILLPOWER], user.purse[WILLPOWER])[0]
+    strike.attack, strike.defense = attacking.pools_against_majesty(scene.members[who], scene.members[user], index)
+    return chances(strike, spare_willpower(scene, who), spare_willpower(scene, user))[0]
 
 
 @rare_rule
@@ -279,7 +281,7 @@ def _worth_of_majesty(scene: Scene, appraisal: Appraisal, who: MemberId, index: 
     member, us, foes = scene.members[who], appraisal.camps[US].members, appraisal.camps[THEM].members
     awed = dearest = 0.0
     for foe in foes.members[: foes.count]:
-        awed += 1 - chance_against_majesty(appraisal.strike, scene.members[foe], member, index)
+        awed += 1 - chance_against_majesty(scene, appraisal.strike, foe, who, index)
     for ally in us.members[: us.count]:
         dearest = max(dearest, threat(appraisal, ally, wounds.boxes_left(scene.members[ally]), 0.0) * (ally != who))
     kept_off = max(foes.count - appraisal.offense, 0.0) * awed / max(foes.count, 1)

@@ -85,7 +85,7 @@ def weigh_blow(scene: Scene, appraisal: Appraisal, scratch: Scratch, option: Opt
     paid = willpower_for(member, option.action, option.own)
     evaluation.read_blow(scene, appraisal, scratch.blow, scratch.strike, option.member, option.action, target, paid)
     if legality.must_face_majesty(scene, member, target):
-        passes = evaluation.chance_against_majesty(scratch.strike, member, other, other.majesty)
+        passes = evaluation.chance_against_majesty(scene, scratch.strike, option.member, target, other.majesty)
         scratch.blow.hit *= passes
         scratch.blow.exceptional *= passes
 

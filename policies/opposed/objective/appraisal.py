@@ -4,7 +4,7 @@ from planner.core.boosts import cost_of_boosts
 from planner.core.machine import are_enemies
 from planner.core.records import part, rare_rule, record, reserve, rows, rule
 from planner.core.state import NOBODY, USES, WILLPOWER, ActionId, Bits, Flag, MemberId
-from planner.direction.briefs import brief_of, keeps_reserve, side_brief, thrift_of
+from planner.direction.briefs import brief_of, is_banned, keeps_reserve, side_brief, thrift_of
 from planner.limits import MAX_MEMBERS, MAX_TURNS
 from planner.rules.opposed import legality, stats
 from planner.rules.opposed.state import DECLARE, DONE, LETHAL, MELEE, MENDING, MORTAL, Member, Scene
@@ -133,10 +133,7 @@ def _rate(scene: Scene, appraisal: Appraisal, who: MemberId, foes: MemberList) -
     rated.rates[rated.weapon] = rated.by_power = 0.0
     for index in range(stats.weapon_count(member)):
         rated.rates[index] = 0.0
-        is_open = (
-            not brief_of(scene, who).banned >> index & 1
-            and stats.uses_left(member, index, new_boosts(member, rated)) > 0
-        )
+        is_open = not is_banned(scene, who, index) and stats.uses_left(member, index, new_boosts(member, rated)) > 0
         if is_open and member.actions[index].is_power:
             rated.by_power = max(rated.by_power, _rate_of_power(scene, appraisal, who, index, foes))
         elif is_open:
