@@ -24,7 +24,7 @@ ENCOUNTERS, STEPS, FIGHTS, FIGHTS_TO_JUDGE = 200, 150, 4, 50
 SPREAD, RATE = 0.35, 0.02
 # Weights that are shares.
 CEILINGS = dict.fromkeys(("edge", "fading", "guessing", "retreating", "advancing", "next_round", "raises_now"), 1.0)
-CEILINGS["finality"] = 0.9
+CEILINGS |= {"revealed": 1.0, "finality": 0.9}
 
 
 class Weighted(OwnPolicy):

@@ -116,14 +116,14 @@ class DeclareReasons:
         own, theirs = self._own_successes_with(0), self._enemy_successes(0)
         gained = own - self._own_successes_with(-stance.dice)
         saved = theirs - self._enemy_successes(self._dodge_adds(who, stance))
+        order = "It is not to defend." if duty_of(self.scene, self.appraisal.stakes, who) == ATTACKING else ""
+        if gained < _NEXT_TO_NOTHING:
+            why = order or self._why_a_cap_at_all(who, own, saved, theirs)
+            return f"Its {words.dice(stance.dice)} would hardly get through the enemy's Defense. {why}"
         said = f"Its dice take the side from about {own - gained:.1f} successes to {own:.1f}"
         said += f", and a dodge would stop {saved:.1f} of the enemy's {theirs:.1f}."
-        if gained < _NEXT_TO_NOTHING:
-            said = f"Its {words.dice(stance.dice)} would hardly get through the enemy's Defense."
-        if duty_of(self.scene, self.appraisal.stakes, who) == ATTACKING:
-            return f"{said} It is not to defend."
-        if gained < _NEXT_TO_NOTHING:
-            return f"{said} {self._why_a_cap_at_all(who, own, saved, theirs)}"
+        if order:
+            return f"{said} {order}"
         if saved * own <= gained * theirs or saved <= gained:
             return said
         return f"{said} {self._why_else('boldly' if self.appraisal.stakes.care < 1 else '', US)}"

@@ -4,8 +4,8 @@ from planner.core.boosts import spent_boosts
 from planner.core.dice import digest, splitmix
 from planner.core.machine import is_in_the_fight
 from planner.core.records import rule
-from planner.core.state import FIGHTING, WILLPOWER, MemberId
-from planner.direction.briefs import brief_of
+from planner.core.state import FIGHTING, MemberId
+from planner.direction.briefs import spare_willpower
 from planner.rules.opposed import conditions, intents, legality, stats
 from planner.rules.opposed.state import ARC, DONE, READY, THROW, TO_POINT, Choice, Deed, Scene
 from policies.common.camps import MemberList
@@ -17,7 +17,7 @@ from policies.opposed.objective.forecast import is_a_standoff, retreats_of
 def _key_of_member(scene: Scene, who: MemberId) -> int:
     """Of Willpower that only buys rerolls, it matters only whether there is any, and of an enemy's shots, only two."""
     member = scene.members[who]
-    flags = 2 * (member.purse[WILLPOWER] > brief_of(scene, who).reserve) + legality.is_caught_unawares(scene, member)
+    flags = 2 * (spare_willpower(scene, who) > 0) + legality.is_caught_unawares(scene, member)
     key = splitmix(flags + 4 * retreats_of(member) + 16 * member.boosted, member.x + (member.y << 32))
     key, has_costs = digest(key ^ conditions.key_of(member), member.fate), member.boost_count > 0
     for action in member.actions[: stats.weapon_count(member)]:

@@ -155,6 +155,7 @@ def worth_of_complex_command(scene: Scene, appraisal: Appraisal, who: MemberId) 
     side, total = scene.sides[scene.members[who].side], 0.0
     for ally in side.roster[: side.count]:
         if ally != who:
+            # It has two turns in which to get into reach.
             total += _worth_of_a_die(scene, appraisal, ally, 2 * DONE)
     total *= appraisal.weights.hanging_back if is_not_yet_set(appraisal.rated[who]) else 1.0
     # Neither camp will be whole by then.

@@ -3,8 +3,8 @@
 from planner.core.boosts import claws_of, stat, weaknesses_of
 from planner.core.dice import digest, splitmix
 from planner.core.records import assign, is_compiled, numbers, part, rare_rule, record, rows, rule
-from planner.core.state import DEAD, NOBODY, WILLPOWER, Bits, Flag, MemberId
-from planner.direction.briefs import brief_of, has_mercy
+from planner.core.state import DEAD, NOBODY, Bits, Flag, MemberId
+from planner.direction.briefs import brief_of, has_mercy, spare_willpower
 from planner.limits import MAX_ACTIONS, MAX_BOOSTS, MAX_MEMBERS
 from planner.rules.opposed import stats, wounds
 from planner.rules.opposed.state import (
@@ -135,11 +135,11 @@ def key_of_mercy(scene: Scene, who: MemberId) -> int:
 @rule
 def size_up(scene: Scene, scratch: Scratch, who: MemberId, boosts: Bits) -> None:
     """Note all that a member's rolls hang on, were these boosts on."""
-    member, rated, brief = scene.members[who], scratch.rated[who], brief_of(scene, who)
+    member, rated = scene.members[who], scratch.rated[who]
     form = 1 + boosts + (member.boosted << MAX_BOOSTS)
     if rated.form != form or not is_compiled():
         rated.form = form
         _read_the_sheet(member, rated, boosts)
-    rated.modifier, rated.rerolls = stats.modifier_of(scene, member), int(member.purse[WILLPOWER] > brief.reserve)
+    rated.modifier, rated.rerolls = stats.modifier_of(scene, member), int(spare_willpower(scene, who) > 0)
     rated.target_key = splitmix(rated.armor_key + rated.rerolls, size_up_wounds(scene, scratch, who, boosts))
     rated.mercy_key = key_of_mercy(scene, who)
