@@ -221,7 +221,8 @@ class Reasons:
         odds = f"{out:.0%} to put {name} out" if out >= 0.05 else f"{hurt:.0%} to do damage"
         if blow.answered >= 0.5:
             dodge = dodge_dice(self.scene, self.appraisal, blow.member, state.MELEE, 0, 0)
-            how = f"It expects {name} to attack, and would answer with {words.dice(blow.dice)}, not Dodge {dodge}."
+            when = f"If {name} attacks as expected," if self.scene.ask.step == state.DECLARE else f"As {name} attacks,"
+            how = f"{when} it answers with {words.dice(blow.dice)}, not Dodge {dodge}."
         else:
             how = f"{words.dice(blow.dice)} against {self._dodge_met_by(blow, blows)}."
         return f"{how} {subject} {odds}."

@@ -154,6 +154,12 @@ def test_a_brawler_meets_a_charge_with_a_blow(policy):
 
 
 @searches
+def test_a_blow_that_answers_a_charge_tells_what_is_expected_once(policy):
+    _, reason = declared(policy, [fighter("a", at=[0, 0], initiative=1)], [fighter("b", at=[8, 0], initiative=9)])
+    assert reason.startswith("It expects b to close on a. If b attacks as expected, it answers with ")
+
+
+@searches
 def test_a_brawler_follows_a_gunman_who_has_yet_to_back_away(policy):
     intent, reason = declared(policy, [fighter("a", at=[0, 0])], [fighter("b", gun(), at=[1, 0], initiative=9)])
     assert intent == "move_and_strike"
