@@ -1,6 +1,7 @@
 """Auditing a study's mixes, in small games whose payoffs are known."""
 
 from collections import Counter
+from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
@@ -44,7 +45,7 @@ def test_a_screening_finds_a_gain_that_no_order_can_say(screened):
 
 def test_a_slight_gain_leaves_the_mixes_alone():
     mixes = [tossing(0.52), tossing(0.5)]
-    assert audited(Pennies(2), mixes) == mixes
+    assert [mix.played for mix in audited(Pennies(2), mixes)] == [mix.played for mix in mixes]
 
 
 def test_a_gain_that_is_left_when_the_work_runs_out_is_reported():
@@ -257,7 +258,36 @@ def test_a_plan_is_also_screened_without_its_style(starts):
 def test_an_audit_that_passes_with_work_to_spare_screens_each_main_plan(starts, work, looks_again):
     (game := Pennies(2)).work = work
     audited(game, [tossing(0.4), tossing(0.5)], sides=[0])
-    assert starts == [(HEADS,), *[(HEADS,), (TAILS,)] * looks_again]
+    assert starts[:3] == [(HEADS,), *[(HEADS,), (TAILS,)] * looks_again]
+
+
+class Ambush(Pennies):
+    """A wary side loses, unless one member also presses on. That setting alone gains nothing."""
+
+    wary, pressing = Setting("caution", "wary"), Setting("pressing", "on", ("Ann",))
+
+    def _wins(self, profile):
+        wins = {False: 0.5, True: 0.7 if self.pressing in profile[0] else 0.4}[self.wary in profile[0]]
+        return np.array([wins, 1 - wins])
+
+    def screened(self, mixes, side, plan, priors, *rest, **keys):
+        gains = {each: self._wins([each.made_to(plan)])[0] - self._wins([plan])[0] for each in priors}
+        return sorted((Effect(each, gain, 0.01) for each, gain in gains.items()), key=lambda each: -each.gain)
+
+
+@pytest.mark.parametrize(("work", "is_found"), [(0.3, True), (0.6, False)])
+def test_with_work_to_spare_an_audit_searches_each_members_settings_from_a_new_start(monkeypatch, work, is_found):
+    monkeypatch.setattr("planner.sim.study.audit.screen", Ambush.screened)
+    (game := Ambush(2)).work = work
+    mix, _ = Audit(game, [PlanMix()] * 2, [0]).run({0: [game.wary, game.pressing]}, 1000, 1)
+    assert (set(mix.likeliest) == {game.wary, game.pressing}) == is_found
+
+
+@pytest.mark.parametrize(("work", "reported"), [(0.3, 0.012), (0.6, 0.08)])
+def test_an_earlier_gain_is_reported_unless_the_mixes_have_since_passed_the_widest_search(work, reported):
+    (game := Pennies(2)).work = work
+    mixes = [replace(tossing(0.5), gain=0.08), tossing(0.52)]
+    assert audited(game, mixes)[0].gain == pytest.approx(reported)
 
 
 @pytest.mark.parametrize(("work", "screens_again"), [(0.1, True), (1.0, False)])

@@ -22,6 +22,7 @@ from planner.sim.study.neighbours import (
     in_every_style,
     main_plans,
     new_openings,
+    new_starts,
     plans_with_a_ban,
     promising_plans,
     restyled_plans,
@@ -54,14 +55,19 @@ _TO_MIX = 0.5
 class _Look(NamedTuple):
     """How an audit screens single settings."""
 
-    starts: Callable[[PlanMix], Iterable[GamePlan]]
+    starts: Callable[[PlanMix, Sequence[Setting]], Iterable[GamePlan]]
     units: int
     """Of fights, for each start."""
     put_forward: int | None = None
+    is_broad: bool = True
 
 
-_FIRST_LOOK = _Look(lambda mix: dict.fromkeys((mix.likeliest, without_its_style(mix.likeliest))), 1, 3)
-_CLOSE_LOOK = _Look(main_plans, 3)
+# Each is taken up when every side has passed the one before, if there is work to spare.
+_LOOKS = (
+    _Look(lambda mix, _: (mix.likeliest, without_its_style(mix.likeliest)), 1, 3),
+    _Look(lambda mix, _: main_plans(mix), 3),
+    _Look(new_starts, 2, 3, is_broad=False),
+)
 
 
 class Audit(Population):
@@ -76,24 +82,27 @@ class Audit(Population):
             return self.mixes
         self.unit = min(int(fights), _MOST_FIGHTS)
         contending = {side: list(self.mixes[side].played) for side in self.searching}
-        passed, look, budget = 0, _FIRST_LOOK, AuditBudget(most_work, self.is_among_many, self.searching)
+        passed, looks, budget = 0, _LOOKS, AuditBudget(most_work, self.is_among_many, self.searching)
         for number, side in enumerate(list(self.searching) * _MOST_ROUNDS):
             is_thorough = number < len(self.searching) or budget.is_thorough(self.self_play.work)
             own = settings.get(side, ())
-            changed = self._changed(side, own, number, look if is_thorough else None) if side in settings else []
+            changed = self._changed(side, own, number, looks[0] if is_thorough else None) if side in settings else []
             lead = self._best_of(side, changed, set(in_every_style(self.mixes[side].likeliest, own)))
             is_a_gain = lead.gain > max(_TOLERATED, _CLEAR * lead.error)
             budget.note(side, is_thorough, lead.gain * is_a_gain)
             passed = 0 if is_a_gain else passed + 1
+            # The widest look outdoes the study's last search, whose gain was on an earlier mix.
+            if is_thorough and len(looks) == 1:
+                self.mixes[side] = replace(self.mixes[side], gain=lead.gain)
             if not passed:
                 self._mend(side, lead.plan, contending)
             # Of two sides, the second always has its turn. Among more, a round can take too long to finish.
             may_stop = side == self.searching[-1] or self.is_among_many
             # Nor does it stop on a plan that some reply may beat badly.
             may_stop &= bool(passed) or unsafe_settings(own).isdisjoint(lead.plan)
-            has_spare = bool(settings) and look is _FIRST_LOOK and budget.has_spare(self.self_play.work)
+            has_spare = bool(settings) and len(looks) > 1 and budget.has_spare(self.self_play.work)
             if passed == len(self.searching) and has_spare:
-                passed, look = 0, _CLOSE_LOOK
+                passed, looks = 0, looks[1:]
             elif passed == len(self.searching) or (may_stop and budget.is_spent(self.self_play.work)):
                 break
         for (side, _), gain in budget.gains.items():
@@ -114,7 +123,8 @@ class Audit(Population):
         again = self.near_misses[side].best_first(mix.plans)[:_NEAR_MISSES_TRIED]
         if not look:
             return [*again, *restyled_plans(mix, settings)]
-        screened = [plan for start in look.starts(mix) for plan in self._screened(side, start, settings, number, look)]
+        starts = dict.fromkeys(look.starts(mix, settings))
+        screened = [plan for start in starts for plan in self._screened(side, start, settings, number, look)]
         kinds = (restyled_plans, directed_plans, plans_with_a_ban)
         plans = [*again, *screened, *(plan for kind in kinds for plan in kind(mix, settings))]
         pairs = islice(with_pairs(mix, settings, number), _PAIRS_LOOKED_AT)
@@ -124,7 +134,7 @@ class Audit(Population):
         self, side: SideId, plan: GamePlan, settings: Sequence[Setting], number: int, look: _Look
     ) -> list[GamePlan]:
         """The others' mixes have moved since the side last searched."""
-        priors, dice = dict.fromkeys(changes_from(plan, settings, is_broad=True), 0.0), splitmix(DICE, -number - 1)
+        priors, dice = dict.fromkeys(changes_from(plan, settings, look.is_broad), 0.0), splitmix(DICE, -number - 1)
         effects = screen(self.self_play, self.mixes, side, plan, priors, dice, look.units * self.unit, is_audited=True)
         return promising_plans(plan, effects)[: look.put_forward]
 

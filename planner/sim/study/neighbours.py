@@ -80,6 +80,11 @@ def main_plans(mix: PlanMix) -> list[GamePlan]:
     return [plan for plan, share in mix.played.items() if share >= _MAIN_SHARE or plan == mix.likeliest]
 
 
+def new_starts(mix: PlanMix, settings: Sequence[Setting]) -> list[GamePlan]:
+    """No one change may improve a plan, while a far better one lies a few changes from another start."""
+    return [mix.likeliest, (), *((each,) for each in _TEMPERAMENTS if each in settings)]
+
+
 def plans_with_a_ban(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
     """Going without one action or boost, so that a sheet does no worse for having it.
 
