@@ -63,7 +63,7 @@ class _Look(NamedTuple):
 
 
 # Each is taken up when every side has passed the one before, if there is work to spare.
-_LOOKS = (
+_LOOKS: tuple[_Look, ...] = (
     _Look(lambda mix, _: (mix.likeliest, without_its_style(mix.likeliest)), 1, 3),
     _Look(lambda mix, _: main_plans(mix), 3),
     _Look(new_starts, 2, 3, is_broad=False),
