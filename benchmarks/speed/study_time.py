@@ -9,13 +9,14 @@ from unittest.mock import patch
 import planner
 from benchmarks.speed.commands import ENCOUNTERS, cost_of
 from benchmarks.strength.night import NIGHTS
+from benchmarks.strength.study import FIRST_FRESH
 from planner.analysis.planning.party import party_sheets
 from planner.rules.registry import lay_out, rule_set_names
 from planner.sim.one_fight import Agents
 from planner.sim.study.runner import StudyRunner
-from tests.support.encounters import HELD_OUT, even_encounters
+from tests.support.encounters import even_encounters
 
-SIZES = {4: 5, 15: 2}
+SIZES = {4: 9, 15: 2}
 """Members a side, and how many close encounters of that size are timed."""
 
 
@@ -30,7 +31,7 @@ def report_studies():
     print("| Rules | A side | Encounters | Median | Slowest | Fights played |\n|---|---|---|---|---|---|")
     for rules in rule_set_names():
         for size, count in SIZES.items():
-            encounters = even_encounters(rules, count, HELD_OUT, size, size, max_turns=None)
+            encounters = even_encounters(rules, count, FIRST_FRESH, size, size, max_turns=None)
             seconds, fights = zip(*map(_study, encounters), strict=True)
             cells = (rules, size, count, f"{median(seconds):.1f} s", f"{max(seconds):.1f} s", f"{median(fights):,.0f}")
             print(f"| {' | '.join(map(str, cells))} |", flush=True)

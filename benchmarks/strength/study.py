@@ -73,18 +73,18 @@ def report_probe(check, settings=SETTINGS, groups=("cases", "bundled", "fresh", 
             print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def _value(loaded, side, study, fights, seed, policy="fast"):
+def value_with(loaded, side, study, fights, seed, policy="fast"):
     agents = Agents(loaded, {side: policy}, "fast").studied(study)
     return odds_and_endings(loaded, agents, seed, fights, None, Runner(1), 0)[0].sides[side].value
 
 
-def _study_of(loaded):
+def study_of(loaded):
     return Runner().studied(loaded, Agents(loaded, None, "fast")).study
 
 
 def _against_the_unstudied(loaded):
-    mixes = _study_of(loaded).mixes
-    return mean(_value(loaded, side, Study({side: mix}, {}), CONFIRM, 2) for side, mix in mixes.items())
+    mixes = study_of(loaded).mixes
+    return mean(value_with(loaded, side, Study({side: mix}, {}), CONFIRM, 2) for side, mix in mixes.items())
 
 
 class Unstudied(OwnPolicy):
@@ -101,7 +101,7 @@ def _knowing_the_unstudied(loaded):
     sides = [side.name for side in loaded.sides]
     studies = (Runner().studied(loaded, Agents(loaded, {other: Unstudied()}, "fast")).study for other in sides[::-1])
     return mean(
-        _value(loaded, side, Study(each.mixes, {}), CONFIRM, 2) for side, each in zip(sides, studies, strict=True)
+        value_with(loaded, side, Study(each.mixes, {}), CONFIRM, 2) for side, each in zip(sides, studies, strict=True)
     )
 
 
@@ -148,19 +148,19 @@ def _best_reply(loaded, side, study):
     """It is chosen on some dice, and measured on others."""
 
     def value(reply, fights, seed):
-        return _value(reply.loaded, side, study, fights, seed, reply.policy)
+        return value_with(reply.loaded, side, study, fights, seed, reply.policy)
 
     replies = _replies(loaded, side)
     for fights, kept in STAGES:
         replies = sorted(replies, key=lambda each: -value(each, fights, fights))[:kept]
     (best,) = replies
-    return 100 * max(value(best, CONFIRM, 2) - _value(loaded, side, study, CONFIRM, 2), 0), best.name
+    return 100 * max(value(best, CONFIRM, 2) - value_with(loaded, side, study, CONFIRM, 2), 0), best.name
 
 
 def report_replies():
     print("| Rules | Sides | Mean gain | Over 5 | Worst |\n|---|---|---|---|---|")
     for setting in SETTINGS:
-        asked = [(loaded, side.name, _study_of(loaded)) for loaded in fresh(setting) for side in loaded.sides]
+        asked = [(loaded, side.name, study_of(loaded)) for loaded in fresh(setting) for side in loaded.sides]
         with ThreadPoolExecutor(all_cores()) as pool:
             found = list(pool.map(lambda each: _best_reply(*each), asked))
         gains, worst = [gain for gain, _ in found], "{:.1f} ({})".format(*max(found))
