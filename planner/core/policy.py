@@ -145,7 +145,9 @@ class StudyModel:
     knobs: Callable[[Any, int], Iterable[str]]
     """Takes a scene and a member, and names the knobs that could change how that member plays."""
     work: int
-    """The members' turns that a study of 4 v 4 may play."""
+    """The members' turns that a study of 4 v 4 may play, if it has no audit."""
+    audited: int
+    """Those that it may play if it has one. That takes more where most plans have an answer."""
     largest: int = 30
     """The work grows with the members in a fight, up to this many."""
 

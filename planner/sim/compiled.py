@@ -16,7 +16,14 @@ from planner.core.state import CLAWS, GOING_ON, POOLS, BaseScene, BaseState, Fla
 from planner.jit.layout import Words, dtype_of, fields_of, offset_of, pack, unpack
 from planner.limits import MAX_SIDES
 from planner.sim.kernels import Announce, Wanted, load
-from planner.sim.ledger import Ledger, close_the_ledger, ledger_width, sample_the_signs, weigh_the_moment
+from planner.sim.ledger import (
+    Ledger,
+    close_the_ledger,
+    is_as_good_as_won,
+    ledger_width,
+    sample_the_signs,
+    weigh_the_moment,
+)
 from planner.sim.pools import stop_flag
 from planner.sim.suppositions import MOST_SUPPOSITIONS, Supposition, suppose
 from planner.sim.tally import Tally, count_fight, count_roll, count_wear, ending_width, record_ending, record_leavers
@@ -42,6 +49,7 @@ class Run:
     settled: int = 0  # A bit for each side whose next choice is sealed already.
     row_width: int = 0  # Of the endings, if they are wanted.
     wants_luck: Flag = 0
+    may_call: Flag = 0  # A fight that is as good as won stops there, with no outcome.
     span_count: int = 0
     replays: int = 0  # The fights that these workspaces have played before.
     repeats: int = 1  # How many fights in a row meet the same dice.
@@ -106,6 +114,8 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
                     if run.wants_luck:
                         if weigh_the_moment(ledger, scene, wear, weights):
                             sample_the_signs(ledger, scene, key, endings, row + ending_width(scene))
+                            if run.may_call and is_as_good_as_won(ledger, scene):
+                                break
                         count_luck(state, ledger.luck)
                 elif has_chosen >> side & 1:
                     has_chosen ^= 1 << side
@@ -170,14 +180,15 @@ class CompiledFights:
         return self._run(self._start, Run(seed, first, count), briefings, endings, worn), endings
 
     def endings_and_ledgers(
-        self, seed: int, first: int, count: int, briefings: Words, repeats: int, weights: Words
+        self, seed: int, first: int, count: int, briefings: Words, repeats: int, weights: Words, may_call: bool = False
     ) -> Words:
         """A row for each fight, of its ending and then its ledger. `repeats` fights in a row meet the same dice.
 
         With no `weights`, no ledger is kept.
         """
         found = np.zeros((count, self._ending_width + self._ledger_width * (len(weights) > 0)), np.int64)
-        self._run(self._start, Run(seed, first, count, repeats=repeats), briefings, found, weights=weights)
+        run = Run(seed, first, count, may_call=int(may_call), repeats=repeats)
+        self._run(self._start, run, briefings, found, weights=weights)
         return found
 
     def tally_after(

@@ -5,7 +5,6 @@ from types import SimpleNamespace
 import numpy as np
 
 from planner.direction.game_plans import Setting
-from planner.sim.study.luck import LuckModel
 
 HEADS, TAILS = TARGETS = [Setting("first", "first", (), name) for name in ("heads", "tails")]
 
@@ -18,7 +17,11 @@ class Pennies:
     def __init__(self, sides):
         teams = [SimpleNamespace(key=n, team=n) for n in range(sides)]
         self.scene = SimpleNamespace(sides=teams, side_count=sides, member_count=sides, directed=0)
-        self.work, self.luck = 0, LuckModel()
+        self.work = 0
+
+    def watch(self): ...
+
+    def learn(self): ...
 
     def scores(self, wanted, audited=None):
         return {profile: np.tile(self._wins(profile), (fights, 1)) for profile, fights in wanted.items()}

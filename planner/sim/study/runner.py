@@ -87,11 +87,10 @@ REMIX, CLOSE_REMIX = Depth(0.3, 0), Depth(1, 0)
 _DIRECTED = Depth(0.15, 1)
 # A smaller fight gets the work of one of this size. Work may be stretched, but never past that of the largest.
 _SMALL, _STRETCH = 8, 2
-# In a fight of up to this size, the search takes this share of the work, and its audit may bring that to so many times
-# a small fight's.
-_LARGEST_AUDITED, _BEFORE_AN_AUDIT, _WITH_AN_AUDIT = 16, 0.5, 1.65
-# A fight that is smaller than `_SMALL` can usually be settled, so its audit may take this much more.
-_TO_SETTLE = 2
+# In a fight of up to this size, the search takes this share of the work, and an audit has the rest.
+_LARGEST_AUDITED, _BEFORE_AN_AUDIT = 16, 0.3
+# A fight that is smaller than `_SMALL` can usually be settled, so it has this much more work for each member short.
+_TO_SETTLE, _MOST_TO_SETTLE = 0.5, 2
 _AS_GOOD = 0.05
 # The progress bar slows down from here, to leave room for a stretch and an audit.
 _NEARLY_DONE = 0.8
@@ -189,9 +188,11 @@ class _Study:
 
     def _budget(self, study_model: StudyModel, depth: Depth) -> Budget:
         size, is_audited = max(self.size, _SMALL), depth.is_audited and self.size <= _LARGEST_AUDITED
-        each_member = study_model.work / _SMALL * depth.work * (_BEFORE_AN_AUDIT if is_audited else 1)
+        each_member = depth.work * (_BEFORE_AN_AUDIT * study_model.audited if is_audited else study_model.work) / _SMALL
         work, most = (each_member * min(each, study_model.largest) for each in (size, _STRETCH * size))
-        audit = is_audited * _WITH_AN_AUDIT * depth.work * study_model.work * (_TO_SETTLE if self.size < _SMALL else 1)
+        audit = (
+            is_audited * depth.work * study_model.audited * min(1 + _TO_SETTLE * (size - self.size), _MOST_TO_SETTLE)
+        )
         return Budget(work, most, depth.rounds, None, audit)
 
     def _search(

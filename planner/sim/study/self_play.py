@@ -11,16 +11,18 @@ from numpy.typing import ArrayLike
 
 from planner.core.dice import roller_key, splitmix
 from planner.core.policy import Kernel
-from planner.core.state import FIGHTING, WIN, BaseScene, SideId
+from planner.core.state import FIGHTING, GOING_ON, WIN, BaseScene, SideId
 from planner.direction.game_plans import GamePlan
 from planner.jit.layout import Words
 from planner.rules.common.fight import AnyFight
 from planner.sim import tally
-from planner.sim.compiled import CompiledFights, heft_of, work_of_a_turn
+from planner.sim.compiled import NO_ROWS, CompiledFights, heft_of, work_of_a_turn
+from planner.sim.ledger import SIGNS, UNIT, accounts_in
 from planner.sim.matrix_games import Floats
 from planner.sim.packed_plans import PackedPlans
 from planner.sim.pools import Threads, result_of
 from planner.sim.study.luck import LuckModel
+from planner.sim.study.win_model import WinModel, chances_of
 
 DICE = splitmix(0x57D1, 1)
 """The study's dice are its own, whatever the fight's seed. Plans meet each other on these, and are found on others."""
@@ -44,7 +46,7 @@ class Batch(NamedTuple):
     repeats: int = 1
     margin: float = _MARGIN
     is_audited: bool = False
-    """If so, their luck is taken out of their scores."""
+    """If so, they are called when they are as good as won, and their luck is taken out of their scores."""
 
 
 def values_of(endings: Words, teams: ArrayLike) -> Floats:
@@ -73,11 +75,13 @@ class SelfPlay:
     ) -> None:
         """`scene` is the fight's, as the studying sides know it. `on_work` is told of the work in each chunk."""
         self.scene, self.names, self.briefings = scene, fight.names, PackedPlans(scene, fight.names)
-        self.fights, self.work, self.luck = 0, 0.0, LuckModel()
+        self.fights, self.work, self._luck = 0, 0.0, LuckModel()
+        self._wins: WinModel | None = None
         self._compiled = CompiledFights(fight.MACHINE, replace(fight.state, scene=scene), kernels, announce)
         self._pool, self._on_work, self._heft = pool, on_work, heft_of(scene)
         self._teams = np.array([side.team for side in scene.sides])
-        own = np.equal.outer([scene.sides[member.side].team for member in scene.members], self._teams)
+        self._sides = [member.side for member in scene.members]
+        own = np.equal.outer(self._teams[self._sides], self._teams)
         self._margins = own / np.maximum(own.sum(axis=0), 1) - ~own / np.maximum((~own).sum(axis=0), 1)
         self._known: dict[tuple[Profile, SideId | None], Floats] = {}
         self._openings: dict[tuple[int, GamePlan], int] = {}
@@ -86,6 +90,18 @@ class SelfPlay:
     @property
     def work_a_fight(self) -> float:
         return self.work / max(self.fights, 1)
+
+    def watch(self) -> None:
+        """From now on, keep a ledger of each fight to learn from."""
+        self._wins = WinModel(self.scene.side_count, SIGNS * self.scene.member_count)
+
+    def learn(self) -> None:
+        """How to tell who is winning, and what luck is worth."""
+        if self._wins:
+            self._luck.learn()
+            # That luck was weighed by the chances that are about to change.
+            self._luck.sample.clear()
+            self._wins.learn()
 
     def play(self, wanted: Iterable[Batch]) -> list[Floats]:
         """The scores of each. How they are cut into chunks, and on how many cores, changes nothing."""
@@ -142,7 +158,8 @@ class SelfPlay:
     def _chunk(self, batch: Batch, start: int, count: int) -> Words:
         first = batch.first + start // batch.repeats
         briefings = batch.briefings[start : start + count] if len(batch.briefings) > 1 else batch.briefings
-        return self._compiled.endings_and_ledgers(batch.dice, first, count, briefings, batch.repeats, self.luck.weights)
+        judging = (self._wins.weights, self._wins.may_call and batch.is_audited) if self._wins else (NO_ROWS, False)
+        return self._compiled.endings_and_ledgers(batch.dice, first, count, briefings, batch.repeats, *judging)
 
     def _gathered(self, chunks: Sequence[Future[Words]]) -> Words:
         """The work of each is counted as it comes in."""
@@ -158,8 +175,15 @@ class SelfPlay:
         endings, ledgers = rows[:, : (width := tally.ending_width(self.scene))], rows[:, width:]
         standing = endings[:, tally.FIRST_MEMBER + tally.STATUS :: tally.MEMBER_WIDTH] == FIGHTING
         values = values_of(endings, self._teams)
+        if self._wins:
+            signs, moments, log_odds, luck = accounts_in(ledgers, self.scene)
+            if batch.is_audited:
+                is_called, chances = endings[:, [tally.OUTCOME]] == GOING_ON, chances_of(log_odds / UNIT)
+                values = np.where(is_called, chances, values) - self._luck.share_of(luck)
+                # Or a quick win would seem narrower than a slow one, for the losers who were still on their feet.
+                standing &= ~is_called | (chances[:, self._sides] > 0.5)
+            else:
+                self._wins.sample.append((signs, moments, values))
+                self._luck.sample.append((luck, values))
         scores: Floats = values + batch.margin * (standing @ self._margins)
-        if batch.is_audited:
-            return (scores - self.luck.share_of(ledgers)).round(6)
-        self.luck.note(ledgers, values)
         return scores.round(6)

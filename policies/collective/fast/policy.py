@@ -90,7 +90,9 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
 
 
 # A large side rolls so many dice that its turns are slow to weigh.
-STUDY_MODEL = StudyModel(Kernel(choose, Workspace, searches=True, is_shared=True), _knobs, work=1_300_000, largest=16)
+STUDY_MODEL = StudyModel(
+    Kernel(choose, Workspace, searches=True, is_shared=True), _knobs, work=1_300_000, audited=1_300_000, largest=16
+)
 
 
 def policy() -> Policy:

@@ -75,7 +75,9 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
         yield from ("distance", "retreats")
 
 
-STUDY_MODEL = StudyModel(Kernel(_choose, Workspace, searches=True, is_shared=True), _knobs, work=1_750_000)
+STUDY_MODEL = StudyModel(
+    Kernel(_choose, Workspace, searches=True, is_shared=True), _knobs, work=1_750_000, audited=2_900_000
+)
 
 
 def policy() -> Policy:
