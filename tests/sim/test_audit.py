@@ -53,7 +53,7 @@ def test_a_gain_that_is_left_when_the_work_runs_out_is_reported():
     assert [mix.gain for mix in found] == pytest.approx([0, 0.6])
 
 
-@pytest.mark.parametrize(("sides", "work", "goes_on"), [(2, 1.2, True), (2, 2, False), (3, 4, True), (3, 4.5, False)])
+@pytest.mark.parametrize(("sides", "work", "goes_on"), [(2, 1.2, True), (2, 2, False), (3, 2.8, True), (3, 3.2, False)])
 def test_an_audit_goes_on_past_its_work_while_it_finds_gains_and_longest_among_many(sides, work, goes_on):
     (game := Pennies(sides)).work = work
     found = tails_in(audited(game, [tossing(0.0)] * sides, most_work=1))

@@ -12,7 +12,7 @@ _THOROUGH = 0.65
 # gain, the thorough part of the audit is stretched too.
 _STRETCH, _HUGE = 1.5, 0.12
 # Among more than two sides, each mend changes what all the others should do, so a large gain stretches it further.
-_STRETCH_AMONG_MANY, _LARGE = 4.25, 0.05
+_STRETCH_AMONG_MANY, _LARGE = 3, 0.05
 
 
 class AuditBudget:

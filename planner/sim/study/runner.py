@@ -91,6 +91,8 @@ _SMALL, _STRETCH = 8, 2
 _LARGEST_AUDITED, _BEFORE_AN_AUDIT = 16, 0.3
 # A fight that is smaller than `_SMALL` can usually be settled, so it has this much more work for each member short.
 _TO_SETTLE, _MOST_TO_SETTLE = 0.5, 2
+# More than two sides have this many times the work, or their search would leave too much to the audit.
+_AMONG_MANY = 1.5
 _AS_GOOD = 0.05
 # The progress bar slows down from here, to leave room for a stretch and an audit.
 _NEARLY_DONE = 0.8
@@ -188,11 +190,10 @@ class _Study:
 
     def _budget(self, study_model: StudyModel, depth: Depth) -> Budget:
         size, is_audited = max(self.size, _SMALL), depth.is_audited and self.size <= _LARGEST_AUDITED
-        each_member = depth.work * (_BEFORE_AN_AUDIT * study_model.audited if is_audited else study_model.work) / _SMALL
+        audited = study_model.audited * (_AMONG_MANY if self.scene.side_count > 2 else 1)
+        each_member = depth.work * (_BEFORE_AN_AUDIT * audited if is_audited else study_model.work) / _SMALL
         work, most = (each_member * min(each, study_model.largest) for each in (size, _STRETCH * size))
-        audit = (
-            is_audited * depth.work * study_model.audited * min(1 + _TO_SETTLE * (size - self.size), _MOST_TO_SETTLE)
-        )
+        audit = is_audited * depth.work * audited * min(1 + _TO_SETTLE * (size - self.size), _MOST_TO_SETTLE)
         return Budget(work, most, depth.rounds, None, audit)
 
     def _search(
