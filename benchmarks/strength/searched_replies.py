@@ -3,6 +3,7 @@
 from statistics import mean
 
 from benchmarks.strength.study import CONFIRM, SETTINGS, fresh, study_of, value_with
+from planner.core.events import SETTLED
 from planner.core.policy import find_policy
 from planner.rules.registry import lay_out
 from planner.sim.pools import Threads, all_cores
@@ -42,7 +43,7 @@ def report():
         gains = {"called settled": [], "not settled": []}
         for loaded in fresh(setting):
             study = study_of(loaded)
-            is_settled = max(mix.gain or 0 for mix in study.mixes.values()) <= 0.03
+            is_settled = max(mix.gain or 0 for mix in study.mixes.values()) <= SETTLED
             gains["called settled" if is_settled else "not settled"] += [_gain(loaded, side, study) for side in (0, 1)]
         for odds, found in (each for each in gains.items() if each[1]):
             cells = (

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, NamedTuple, dataclass_transform
 
 from planner.words import counted, listed
 
-_SETTLED = 0.03
+SETTLED = 0.03
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,9 @@ def how_settled(study: StudySummary | None) -> str:
     if study.gain is None:
         return "The fight is too large or too long to study, so better play could move these odds a long way."
     found = f"after {study.fights:,} practice fights, the best reply found gains {100 * study.gain:.1f} points"
-    if max(study.gain, study.noise) <= _SETTLED:
+    if max(study.gain, study.noise) <= SETTLED:
         return f"The odds are settled: {found}."
-    if study.gain <= _SETTLED:
+    if study.gain <= SETTLED:
         return f"The odds are roughly settled: {found}, but a gain of {100 * study.noise:.0f} could have been missed."
     return f"The odds are not fully settled: {found}, so better play could move them about that far."
 

@@ -91,7 +91,9 @@ def is_as_good_as_won(ledger: Ledger, scene: BaseScene) -> bool:
 
     Otherwise the underdog could never find a plan that turns the fight round.
     """
-    for side in range(scene.side_count * (ledger.standing < ledger.first_standing)):
+    if ledger.standing >= ledger.first_standing:
+        return False
+    for side in range(scene.side_count):
         if ledger.log_odds[side] > _DECISIVE + max(ledger.first_log_odds[side], 0):
             return True
     return False
