@@ -158,6 +158,12 @@ def copy_words(target: list[int], to: int, source: list[int], start: int, count:
     target[to : to + count] = source[start : start + count]
 
 
+def take_next(counter: list[int]) -> int:
+    """Add 1 to a counter, and give what it was. Once compiled, no two threads get the same number."""
+    counter[0] += 1
+    return counter[0] - 1
+
+
 def call_kernel(address: int, *arguments: Any) -> None:
     """Call the kernel at an address. Only compiled code can, so in plain Python this raises TypeError."""
     raise TypeError("only a kernel can call another")

@@ -70,6 +70,11 @@ def _copy_words(
     cgutils.raw_memcpy(builder, builder.gep(target, [to]), builder.gep(source, [start]), count, WORD)
 
 
+@_compiled_form(records.take_next, types.int64)
+def _take_next(context: Any, builder: Any, kinds: Any, counter: Any) -> Any:
+    return builder.atomic_rmw("add", counter, INT(1), "monotonic")
+
+
 @_compiled_form(records.call_kernel, types.none)
 def _call_kernel(context: Any, builder: Any, kinds: Any, address: Any, *arguments: Any) -> None:
     convention, words = context.call_conv, [types.int64] * len(arguments)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from planner.core.dice import fight_key
 from planner.core.machine import Machine, random_key_for
 from planner.core.policy import Kernel
-from planner.core.records import call_kernel, copy_words, numbers, record, rows
+from planner.core.records import call_kernel, copy_words, numbers, record, rows, take_next
 from planner.core.state import CLAWS, GOING_ON, POOLS, BaseScene, BaseState, Flag, SideId
 from planner.jit.layout import Words, dtype_of, fields_of, offset_of, pack, unpack
 from planner.limits import MAX_SIDES
+from planner.sim.fight_queue import NO_ROWS, FightQueue
 from planner.sim.kernels import Announce, Wanted, load
 from planner.sim.ledger import (
     Ledger,
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 # Past this, the time of a turn grows about as this power of a member's bulk.
 _USUAL_BULK, _SLOWING = 32, 0.7
-NO_ROWS = np.zeros((0, 0), np.int64)
 
 
 Worn = tuple[Words, Words]
@@ -43,17 +42,13 @@ _FRESH = (NO_ROWS, NO_ROWS)
 
 @record
 class Run:
-    seed: int = 0
-    first: int = 0
-    count: int = 0
     settled: int = 0  # A bit for each side whose next choice is sealed already.
+    count: int = 0
     row_width: int = 0  # Of the endings, if they are wanted.
     wants_luck: Flag = 0
     may_call: Flag = 0  # A fight that is as good as won stops there, with no outcome.
     span_count: int = 0
     replays: int = 0  # The fights that these workspaces have played before.
-    repeats: int = 1  # How many fights in a row meet the same dice.
-    briefing_count: int = 0
     briefing_start: int = 0
     briefing_width: int = 0
     place_count: int = 0
@@ -75,7 +70,10 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
         words: list[int],
         start: list[int],
         spans: list[int],
+        keys: list[int],
         briefings: list[int],
+        briefing_rows: list[int],
+        taken: list[int],
         places: list[int],
         worn: list[int],
         tally: Tally,
@@ -86,21 +84,24 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
     ) -> None:
         """`words` are the state's own, and each fight takes the `spans` of them afresh from `start`.
 
-        The fights take the `briefings` in turn, if there are any. Each has a row of `worn`, whose numbers go into the
-        `places` among the words as it begins, and are read back as it ends.
+        The next four are a FightQueue. Each fight has a row of `worn`, whose numbers go into the `places` among the
+        words as it begins, and are read back as it ends.
         """
         scene = state.scene
-        for number in range(run.count):
+        for _ in range(run.count):
+            number = take_next(taken)
+            if number >= run.count:
+                return
             for span in range(run.span_count):
                 copy_words(words, spans[2 * span], start, spans[2 * span], spans[2 * span + 1] - spans[2 * span])
-            if run.briefing_count:
-                width = run.briefing_width
-                copy_words(words, run.briefing_start, briefings, number % run.briefing_count * width, width)
+            copy_words(
+                words, run.briefing_start, briefings, briefing_rows[number] * run.briefing_width, run.briefing_width
+            )
             for place in range(run.place_count):
                 words[places[place]] = worn[number * run.place_count + place]
             for member in scene.members[: scene.member_count]:
                 count_wear(tally, member, wear(member), -1)
-            scene.replays, key = run.replays + number, fight_key(run.seed, run.first + number // run.repeats)
+            scene.replays, key = run.replays + number, keys[number]
             has_chosen, row = run.settled, number * run.row_width
             if scene.turn == 0 and not scene.ask.by_dice:
                 begin(state)
@@ -139,7 +140,7 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
             if run.wants_luck:
                 close_the_ledger(ledger, scene, endings, row + ending_width(scene))
 
-    return play, (Run, machine.state, *[list[int]] * 6, Tally, list[int], Ledger, list[int], list[int])
+    return play, (Run, machine.state, *[list[int]] * 9, Tally, list[int], Ledger, list[int], list[int])
 
 
 class CompiledFights:
@@ -163,6 +164,7 @@ class CompiledFights:
         *policies, self._play = kernels_of(machine, list(self._kernels.values()), announce)
         self._policies = dict(zip(self._kernels, policies, strict=True))
         self._start, self._spans = pack(state, state.scene.member_count)
+        self._used = np.concatenate([np.arange(*each) for each in self._spans])
         self._start.view(dtype_of(self._machine.state))["log"]["kept"] = 0
         self._ending_width, self._ledger_width = ending_width(state.scene), ledger_width(state.scene)
         self._briefing_start = offset_of(machine.state, ("scene", "directed"))
@@ -170,26 +172,22 @@ class CompiledFights:
 
     def tally(self, seed: int, first: int, count: int, briefings: Words = NO_ROWS) -> Words:
         """Play `count` of a seed's fights from number `first`, and give their packed Tally."""
-        return self._run(self._start, Run(seed, first, count), briefings)
+        return self._run(FightQueue.of_a_seed(seed, first, count, briefings), Run())
 
     def tally_and_endings(
         self, seed: int, first: int, count: int, briefings: Words = NO_ROWS, worn: Worn = _FRESH
     ) -> tuple[Words, Words]:
         """With a row for each fight."""
         endings = np.zeros((count, self._ending_width), np.int64)
-        return self._run(self._start, Run(seed, first, count), briefings, endings, worn), endings
+        return self._run(FightQueue.of_a_seed(seed, first, count, briefings), Run(), endings, worn), endings
 
-    def endings_and_ledgers(
-        self, seed: int, first: int, count: int, briefings: Words, repeats: int, weights: Words, may_call: bool = False
-    ) -> Words:
-        """A row for each fight, of its ending and then its ledger. `repeats` fights in a row meet the same dice.
+    def blank_rows(self, count: int, has_ledgers: bool) -> Words:
+        """For `play_into`. Each is of one fight's ending, and then of its ledger."""
+        return np.zeros((count, self._ending_width + self._ledger_width * has_ledgers), np.int64)
 
-        With no `weights`, no ledger is kept.
-        """
-        found = np.zeros((count, self._ending_width + self._ledger_width * (len(weights) > 0)), np.int64)
-        run = Run(seed, first, count, may_call=int(may_call), repeats=repeats)
-        self._run(self._start, run, briefings, found, weights=weights)
-        return found
+    def play_into(self, found: Words, queue: FightQueue, weights: Words = NO_ROWS, may_call: bool = False) -> None:
+        """Fill in the rows of the fights that no other thread takes first. With no `weights`, no ledger is kept."""
+        self._run(queue, Run(may_call=int(may_call)), found, weights=weights)
 
     def tally_after(
         self, choices: Mapping[int, Words], seed: int, first: int, count: int, briefings: Words = NO_ROWS
@@ -198,13 +196,12 @@ class CompiledFights:
         sealed = self._start.view(dtype_of(self._machine.state))[0]["sealed"]
         for side, choice in choices.items():
             sealed[side : side + 1].view(choice.dtype)[:] = choice
-        return self._run(self._start, Run(seed, first, count, sum(1 << side for side in choices)), briefings)
+        return self._run(FightQueue.of_a_seed(seed, first, count, briefings), Run(sum(1 << side for side in choices)))
 
     def first_choice(self, side: SideId, briefing: Words) -> bytes:
         """What a side would seal under this briefing. The pending ask must be one that every side answers."""
         state, words, place = self._machine.state, self._own_part().words, 2 * side + 1
-        for start, end in self._spans:
-            words[start:end] = self._start[start:end]
+        words[self._used] = self._start[self._used]
         words[self._briefing_start :][: len(briefing)] = briefing
         words[offset_of(state, ("scene", "ask", "side"))] = side
         choice = _new(fields_of(state)["sealed"].cls)
@@ -229,23 +226,22 @@ class CompiledFights:
 
     def _run(
         self,
-        start: Words,
+        queue: FightQueue,
         run: Run,
-        briefings: Words = NO_ROWS,
         endings: Words = NO_ROWS,
         worn: Worn = _FRESH,
         weights: Words = NO_ROWS,
     ) -> Words:
         own, tally = self._own_part(), _new(Tally)
         run.row_width, run.wants_luck, run.span_count = endings.shape[1], int(len(weights) > 0), len(self._spans)
-        run.replays, own.replays = own.replays, own.replays + run.count
-        (run.briefing_count, run.briefing_width), run.briefing_start = briefings.shape, self._briefing_start
+        run.count, run.replays, own.replays = len(queue.keys), own.replays, own.replays + len(queue.keys)
+        run.briefing_width, run.briefing_start = queue.briefings.shape[1], self._briefing_start
         run.place_count = len(worn[0])
         run.supposed_count, run.supposed = len(self._supposed), self._supposed
         for place, policy in self._policies.items():
             run.policies[place], run.workspaces[place] = policy.address, own.workspaces[place].ctypes.data
         kept = (tally, endings, own.ledger, weights)
-        self._play(pack(run)[0], own.words, own.words, start, self._spans, briefings, *worn, *kept, stop_flag())
+        self._play(pack(run)[0], own.words, own.words, self._start, self._spans, *queue, *worn, *kept, stop_flag())
         return tally
 
 

@@ -5,10 +5,10 @@ from itertools import groupby
 
 import numpy as np
 
-from planner.core.dice import fight_key
 from planner.core.state import BaseScene, Brief, Names, SideId
 from planner.direction.game_plans import GamePlan, planned_briefs
 from planner.jit.layout import Words, pack, words_in
+from planner.sim.fight_queue import fight_keys
 from planner.sim.study.findings import PlanMix
 
 
@@ -36,11 +36,10 @@ class PackedPlans:
             self._parts[side, plan] = words
         return self._parts[side, plan]
 
-    def drawn_part(self, side: SideId, mix: PlanMix, seed: int, numbers: Words) -> Words:
-        """A row for each of these fights of a seed."""
-        keys = fight_key(seed, numbers.astype(np.uint64))  # type: ignore[arg-type]
+    def drawn_part(self, side: SideId, mix: PlanMix, keys: Words) -> Words:
+        """A row for each of these fights."""
         parts = np.array([self.part(side, plan) for plan in mix.played])
-        rows: Words = parts[np.asarray(mix.place_drawn(self._names.sides[side], keys), int)]
+        rows: Words = parts[np.asarray(mix.place_drawn(self._names.sides[side], keys.view(np.uint64)), int)]
         return rows
 
     def whole(self, parts: list[Words]) -> Words:
@@ -50,4 +49,5 @@ class PackedPlans:
     def drawn(self, mixes: Sequence[PlanMix], seed: int, first: int, count: int) -> Words:
         """A row for each fight, or one for all if no side mixes."""
         numbers = np.arange(first, first + (count if any(len(mix.played) > 1 for mix in mixes) else 1))
-        return self.whole([self.drawn_part(side, mix, seed, numbers) for side, mix in enumerate(mixes)])
+        keys = fight_keys(seed, numbers)
+        return self.whole([self.drawn_part(side, mix, keys) for side, mix in enumerate(mixes)])

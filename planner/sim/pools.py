@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from typing import TypeVar
 
@@ -39,6 +40,10 @@ class Threads(ThreadPoolExecutor):
     def __init__(self, count: int) -> None:
         self.count, self._stop = count, np.zeros(1, np.int64)
         super().__init__(count, initializer=setattr, initargs=(_thread, "stop", self._stop))
+
+    def on_every_core(self, work: Callable[..., Result], *arguments: object) -> list[Future[Result]]:
+        """For work that shares itself out."""
+        return [self.submit(work, *arguments) for _ in range(self.count)]
 
     def __exit__(self, *_: object) -> None:
         self._stop[0] = 1

@@ -13,7 +13,8 @@ from planner.core.policy import Kernel
 from planner.core.state import MUTUAL, STALEMATE, BaseState, SideId
 from planner.diagnostics import announce_compiling
 from planner.jit.layout import Words, dtype_of, pack
-from planner.sim.compiled import NO_ROWS, CompiledFights
+from planner.sim.compiled import CompiledFights
+from planner.sim.fight_queue import NO_ROWS
 from planner.sim.matrix_games import Floats, equilibrium
 from planner.sim.pools import Threads, result_of
 from planner.sim.tally import Tally

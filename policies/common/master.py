@@ -13,7 +13,8 @@ from planner.core.state import GOING_ON, AnyScene, BaseScene, BaseState
 from planner.diagnostics import announce_compiling
 from planner.errors import CompileError
 from planner.rules.common.table.refusals import by_member
-from planner.sim.compiled import NO_ROWS, compiled_choice, heft_of, work_of_a_turn
+from planner.sim.compiled import compiled_choice, heft_of, work_of_a_turn
+from planner.sim.fight_queue import NO_ROWS
 from planner.sim.packed_plans import PackedPlans
 from planner.sim.rollouts import Contender, RolloutResult, Rollouts
 from policies.common.matrix_games import drawn

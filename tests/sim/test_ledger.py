@@ -10,12 +10,13 @@ from planner.core.luck import KINDS
 from planner.core.state import FIGHTING, GOING_ON
 from planner.rules.registry import lay_out
 from planner.sim import tally
-from planner.sim.compiled import NO_ROWS, CompiledFights
+from planner.sim.compiled import CompiledFights
+from planner.sim.fight_queue import FightQueue
 from planner.sim.ledger import SIGNS, UNIT, accounts_in
 from planner.sim.one_fight import Agents
 from planner.sim.pools import Threads
 from planner.sim.study.luck import LuckModel
-from planner.sim.study.self_play import Batch, SelfPlay, values_of
+from planner.sim.study.self_play import SelfPlay, values_of
 from planner.sim.study.win_model import WinModel, chances_of
 from tests.support.compiling import every_compiled_rule_set
 
@@ -40,7 +41,8 @@ class Practice:
 
     def play(self, seed, first=0, count=FIGHTS, may_call=False, weights=None):
         weights = self.wins.weights if weights is None else weights
-        rows = self.compiled.endings_and_ledgers(seed, first, count, NO_ROWS, 1, weights, may_call)
+        rows = self.compiled.blank_rows(count, has_ledgers=True)
+        self.compiled.play_into(rows, FightQueue.of_a_seed(seed, first, count), weights, may_call)
         endings, ledgers = np.split(rows, [tally.ending_width(self.scene)], axis=1)
         return endings, accounts_in(ledgers, self.scene)
 
@@ -116,7 +118,7 @@ def test_only_an_audit_calls_fights_and_only_once_enough_have_been_seen():
 
         def work_and_score(fights=FIGHTS, is_audited=False):
             before = self_play.work
-            (scores,) = self_play.play([Batch(1, 0, fights, NO_ROWS, margin=0, is_audited=is_audited)])
+            scores = self_play.play(FightQueue.of_a_seed(1, 0, fights), is_audited, margin=0)
             self_play.learn()
             return self_play.work - before, scores[:, 0].mean()
 

@@ -7,7 +7,8 @@ import pytest
 from planner.core.state import Entry
 from planner.jit.layout import dtype_of
 from planner.rules.registry import lay_out, rule_set_names
-from planner.sim.compiled import NO_ROWS, CompiledFights, Run
+from planner.sim.compiled import CompiledFights
+from planner.sim.fight_queue import NO_ROWS
 from planner.sim.one_fight import Agents, play_out
 
 # One worker runs a rule set's compiled tests, so that it is compiled once.
@@ -44,9 +45,11 @@ def same_plain_and_compiled(scenarios, policy):
 
 def events_of(fight, compiled, seed, number, briefings=NO_ROWS):
     """Play one compiled fight with its log on, and read that as the plain fight's events."""
-    start, dtype = compiled._start.copy(), dtype_of(fight.MACHINE.state)
-    start.view(dtype)["log"]["kept"] = 1
-    compiled._run(start, Run(seed, number, 1), briefings)
+    dtype = dtype_of(fight.MACHINE.state)
+    is_kept = compiled._start.view(dtype)["log"]["kept"]
+    is_kept[:] = 1
+    compiled.tally(seed, number, 1, briefings)
+    is_kept[:] = 0
     log = compiled._own.words.view(dtype)[0]["log"]
     return [fight.event_for(Entry(*entry.item())) for entry in log["entries"][: log["count"]]]
 

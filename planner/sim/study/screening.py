@@ -16,9 +16,10 @@ from planner.core.dice import MAX_SEED, splitmix
 from planner.core.state import Brief, SideId
 from planner.direction.game_plans import GamePlan, Setting, with_settings
 from planner.jit.layout import Words, fields_of, words_in
+from planner.sim.fight_queue import FightQueue, fight_keys
 from planner.sim.matrix_games import Floats
 from planner.sim.study.findings import PlanMix
-from planner.sim.study.self_play import Batch, SelfPlay
+from planner.sim.study.self_play import SelfPlay
 
 Flags = NDArray[np.bool_]
 
@@ -78,9 +79,8 @@ def screen(
         count = max(round(fights * share / _REPEATS), 1)
         experiment.keep_the_best(kept)
         for start in range(first, first + count, step):
-            batch = experiment.batch(dice, start, min(step, first + count - start))
-            (scores,) = self_play.play([batch._replace(is_audited=is_audited)])
-            experiment.scores.append(scores[:, side])
+            trials = experiment.trials(dice, start, min(step, first + count - start))
+            experiment.scores.append(self_play.play(trials, is_audited, _MARGIN)[:, side])
         first += count
         experiment.regress()
     return sorted(experiment.effects, key=lambda effect: -effect.gain)
@@ -111,12 +111,12 @@ class _Experiment:
         promise = [each.gain + each.error for each in self.effects]
         self._kept = sorted(sorted(self._kept, key=lambda place: -promise[place])[:count])
 
-    def batch(self, dice: int, first: int, count: int) -> Batch:
+    def trials(self, dice: int, first: int, count: int) -> FightQueue:
         """Fights on so many of these dice, each with some changes made."""
-        numbers = np.arange(first, first + count).repeat(_REPEATS)
-        parts = [self._briefings.drawn_part(n, each, dice, numbers) for n, each in enumerate(self._mixes)]
+        keys = fight_keys(dice, np.arange(first, first + count).repeat(_REPEATS))
+        parts = [self._briefings.drawn_part(n, each, keys) for n, each in enumerate(self._mixes)]
         self._vary(parts[self.side], splitmix(dice, first))
-        return Batch(dice, first, len(numbers), self._briefings.whole(parts), _REPEATS, _MARGIN)
+        return FightQueue.of(keys, self._briefings.whole(parts))
 
     def _vary(self, rows: Words, dice: int) -> None:
         """Make some of the changes in each row of the side's briefings."""

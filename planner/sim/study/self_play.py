@@ -1,10 +1,9 @@
 """Playing game plans against each other in compiled fights, and counting the work."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from math import ceil
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +15,8 @@ from planner.direction.game_plans import GamePlan
 from planner.jit.layout import Words
 from planner.rules.common.fight import AnyFight
 from planner.sim import tally
-from planner.sim.compiled import NO_ROWS, CompiledFights, heft_of, work_of_a_turn
+from planner.sim.compiled import CompiledFights, heft_of, work_of_a_turn
+from planner.sim.fight_queue import NO_ROWS, FightQueue, fight_keys
 from planner.sim.ledger import SIGNS, UNIT, accounts_in
 from planner.sim.matrix_games import Floats
 from planner.sim.packed_plans import PackedPlans
@@ -30,23 +30,10 @@ DICE = splitmix(0x57D1, 1)
 Profile = tuple[GamePlan, ...]
 """A plan for every side."""
 
-# In members' turns. Each call to a kernel has a cost, but a long one at the end leaves the other cores idle.
-_SHORTEST_CHUNK, _LONGEST_CHUNK = 1200, 20_000
+# In members' turns: the work between two reports of progress.
+_CHUNK = 40_000
 # Of two plans that win as often, the one that leaves more of its own standing, and fewer of the enemy, is better.
 _MARGIN = 0.04
-
-
-class Batch(NamedTuple):
-    """Some fights to play."""
-
-    dice: int
-    first: int
-    fights: int
-    briefings: Words
-    repeats: int = 1
-    margin: float = _MARGIN
-    is_audited: bool = False
-    """If so, they are called when they are as good as won, and their luck is taken out of their scores."""
 
 
 def values_of(endings: Words, teams: ArrayLike) -> Floats:
@@ -55,10 +42,12 @@ def values_of(endings: Words, teams: ArrayLike) -> Floats:
 
 
 def _dice_for(profile: Profile, audited: SideId | None) -> int:
-    if audited is None:
-        return DICE
-    others = sorted(repr(plan) for side, plan in enumerate(profile) if side != audited)
-    return splitmix(DICE, roller_key(repr(others)))
+    return DICE if audited is None else _dice_against(profile[:audited] + profile[audited + 1 :])
+
+
+@lru_cache
+def _dice_against(others: Profile) -> int:
+    return splitmix(DICE, roller_key(repr(sorted(map(repr, others)))))
 
 
 class SelfPlay:
@@ -103,26 +92,32 @@ class SelfPlay:
             self._luck.sample.clear()
             self._wins.learn()
 
-    def play(self, wanted: Iterable[Batch]) -> list[Floats]:
-        """The scores of each. How they are cut into chunks, and on how many cores, changes nothing."""
-        running = [
-            (each, [self._pool.submit(self._chunk, each, *chunk) for chunk in self._cut(each)]) for each in wanted
-        ]
-        return [self._scored(each, self._gathered(chunks)) for each, chunks in running]
+    def play(self, queue: FightQueue, is_audited: bool = False, margin: float = _MARGIN) -> Floats:
+        """The scores of some fights. How they are shared out, and among how many cores, changes nothing.
+
+        Audited fights are called when they are as good as won, and their luck is taken out of their scores.
+        """
+        rows = self._compiled.blank_rows(len(queue.keys), self._wins is not None)
+        judging = (self._wins.weights, self._wins.may_call and is_audited) if self._wins else (NO_ROWS, False)
+        size = max(round(_CHUNK / max(self.work_a_fight, 1)), self._pool.count)
+        spans = (slice(start, start + size) for start in range(0, len(rows), size))
+        chunks = ((rows[span], queue.part(span)) for span in spans)
+        running = [(each[0], self._pool.on_every_core(self._compiled.play_into, *each, *judging)) for each in chunks]
+        for endings, futures in running:
+            for future in futures:
+                result_of(future)
+            self._count_the_work(endings)
+        return self._scored(rows, is_audited, margin)
 
     def scores(self, wanted: Mapping[Profile, int], audited: SideId | None = None) -> dict[Profile, Floats]:
         """Of each profile's first so many fights on the study's dice. No fight is played twice.
 
         The plans of an `audited` side meet new dice for each way that the others play, so that no luck counts twice.
         """
-        lacking = {each: had for each, count in wanted.items() if count > (had := self.count(each, audited))}
-        is_audited = audited is not None
-        # The first are played while the rest are being briefed.
-        batches = (
-            Batch(_dice_for(each, audited), had, wanted[each] - had, self._briefing(each), is_audited=is_audited)
-            for each, had in lacking.items()
-        )
-        for each, more in zip(lacking, self.play(batches), strict=True):
+        lacking = {each: range(had, n) for each, n in wanted.items() if n > (had := self.count(each, audited))}
+        found = self.play(self._queue_for(lacking, audited), audited is not None) if lacking else NO_ROWS
+        for (each, numbers), end in zip(lacking.items(), accumulate(map(len, lacking.values())), strict=True):
+            more = found[end - len(numbers) : end]
             self._known[each, audited] = np.concatenate((self._known.get((each, audited), more[:0]), more))
         return {each: self._known[each, audited][:count] for each, count in wanted.items()}
 
@@ -140,44 +135,29 @@ class SelfPlay:
             self._openings[side, plan] = hash(self._compiled.first_choice(side, briefing))
         return self._openings[side, plan]
 
-    def _briefing(self, profile: Profile) -> Words:
-        return self.briefings.whole([self.briefings.part(side, plan) for side, plan in enumerate(profile)])
+    def _queue_for(self, fights: Mapping[Profile, range], audited: SideId | None) -> FightQueue:
+        rows = np.arange(len(fights)).repeat(list(map(len, fights.values())))
+        dice = np.array([_dice_for(each, audited) for each in fights])
+        keys = fight_keys(dice[rows], np.fromiter(chain(*fights.values()), np.int64))
+        parts = [
+            np.array([self.briefings.part(side, each[side]) for each in fights]) for side in range(len(self._teams))
+        ]
+        return FightQueue.of(keys, self.briefings.whole(parts), rows)
 
-    def _cut(self, batch: Batch) -> Iterator[tuple[int, int]]:
-        """The start and the size of each chunk. They shrink toward the end."""
-        shortest, longest = (
-            each / self.work_a_fight if self.fights else 1 for each in (_SHORTEST_CHUNK, _LONGEST_CHUNK)
-        )
-        start = 0
-        while (left := batch.fights - start) > 0:
-            wanted = min(max(left / (self._pool.count + 1), shortest), longest)
-            size = min(ceil(wanted / batch.repeats) * batch.repeats, left)
-            yield start, size
-            start += size
-
-    def _chunk(self, batch: Batch, start: int, count: int) -> Words:
-        first = batch.first + start // batch.repeats
-        briefings = batch.briefings[start : start + count] if len(batch.briefings) > 1 else batch.briefings
-        judging = (self._wins.weights, self._wins.may_call and batch.is_audited) if self._wins else (NO_ROWS, False)
-        return self._compiled.endings_and_ledgers(batch.dice, first, count, briefings, batch.repeats, *judging)
-
-    def _gathered(self, chunks: Sequence[Future[Words]]) -> Words:
-        """The work of each is counted as it comes in."""
+    def _count_the_work(self, endings: Words) -> None:
         size = sum(member.body.status <= FIGHTING for member in self.scene.members)
-        for endings in map(result_of, chunks):
-            turns = int(endings[:, tally.TURNS].sum()) - max(self.scene.turn - 1, 0) * len(endings)
-            work = turns * work_of_a_turn(size) * self._heft
-            self.fights, self.work = self.fights + len(endings), self.work + work
-            self._on_work(work)
-        return np.concatenate([each.result() for each in chunks])
+        turns = int(endings[:, tally.TURNS].sum()) - max(self.scene.turn - 1, 0) * len(endings)
+        work = turns * work_of_a_turn(size) * self._heft
+        self.fights, self.work = self.fights + len(endings), self.work + work
+        self._on_work(work)
 
-    def _scored(self, batch: Batch, rows: Words) -> Floats:
+    def _scored(self, rows: Words, is_audited: bool, margin: float) -> Floats:
         endings, ledgers = rows[:, : (width := tally.ending_width(self.scene))], rows[:, width:]
         standing = endings[:, tally.FIRST_MEMBER + tally.STATUS :: tally.MEMBER_WIDTH] == FIGHTING
         values = values_of(endings, self._teams)
         if self._wins:
             signs, moments, log_odds, luck = accounts_in(ledgers, self.scene)
-            if batch.is_audited:
+            if is_audited:
                 is_called, chances = endings[:, [tally.OUTCOME]] == GOING_ON, chances_of(log_odds / UNIT)
                 values = np.where(is_called, chances, values) - self._luck.share_of(luck)
                 # Or a quick win would seem narrower than a slow one, for the losers who were still on their feet.
@@ -185,5 +165,5 @@ class SelfPlay:
             else:
                 self._wins.sample.append((signs, moments, values))
                 self._luck.sample.append((luck, values))
-        scores: Floats = values + batch.margin * (standing @ self._margins)
+        scores: Floats = values + margin * (standing @ self._margins)
         return scores.round(6)
