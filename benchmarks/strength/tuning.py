@@ -16,7 +16,7 @@ from planner.jit.layout import offset_of
 from planner.rules.registry import lay_out
 from planner.sim.compiled import CompiledFights
 from planner.sim.pools import all_cores
-from planner.sim.study.self_play import values_of
+from planner.sim.study.scoring import values_of
 from tests.support.encounters import HELD_OUT, TUNED_ON, even_encounters
 
 ENCOUNTERS, STEPS, FIGHTS, FIGHTS_TO_JUDGE = 200, 150, 4, 50

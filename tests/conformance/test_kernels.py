@@ -9,6 +9,8 @@ import pytest
 import planner
 from benchmarks.strength.against_weakest import exact, value
 from planner.rules.registry import lay_out
+from planner.sim.fight_queue import FightQueue
+from planner.sim.pools import Threads
 from tests.conformance.cases import CASES
 from tests.support.building import FIGHTS
 from tests.support.compiling import compiled_fights, every_compiled_rule_set, same_plain_and_compiled
@@ -49,6 +51,18 @@ def test_what_fast_remembers_changes_no_fight(rules):
         forwards, backwards = (compiled_fights(lay_out(loaded), policies) for _ in range(2))
         endings = [backwards.tally_and_endings(5, number, 1)[1][0].tolist() for number in reversed(range(100))]
         assert forwards.tally_and_endings(5, 0, 100)[1].tolist() == endings[::-1]
+
+
+@every_compiled_rule_set
+def test_threads_that_share_a_queue_play_each_fight_once_and_as_one_thread_would(rules):
+    compiled = compiled_fights(lay_out(planner.load(CASES[rules].encounter)), "fast")
+    queue, rows = FightQueue.of_a_seed(5, 7, 600), compiled.blank_rows(600, has_ledgers=False)
+    with Threads(3) as pool:
+        for future in pool.on_every_core(compiled.play_into, rows, queue):
+            future.result()
+    assert rows.tolist() == compiled.tally_and_endings(5, 7, 600)[1].tolist()
+    # Each thread may take one number past the end, and so learn that it is done.
+    assert 600 <= queue.taken[0] <= 603
 
 
 @every_compiled_rule_set

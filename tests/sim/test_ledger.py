@@ -16,7 +16,8 @@ from planner.sim.ledger import SIGNS, UNIT, accounts_in
 from planner.sim.one_fight import Agents
 from planner.sim.pools import Threads
 from planner.sim.study.luck import LuckModel
-from planner.sim.study.self_play import SelfPlay, values_of
+from planner.sim.study.scoring import values_of
+from planner.sim.study.self_play import SelfPlay
 from planner.sim.study.win_model import WinModel, chances_of
 from tests.support.compiling import every_compiled_rule_set
 
@@ -119,11 +120,11 @@ def test_only_an_audit_calls_fights_and_only_once_enough_have_been_seen():
         def work_and_score(fights=FIGHTS, is_audited=False):
             before = self_play.work
             scores = self_play.play(FightQueue.of_a_seed(1, 0, fights), is_audited, margin=0)
-            self_play.learn()
+            self_play.scorer.learn()
             return self_play.work - before, scores[:, 0].mean()
 
         whole = work_and_score()
-        self_play.watch()
+        self_play.scorer.watch()
         work_and_score(100)
         assert work_and_score(is_audited=True)[0] == whole[0]
         assert work_and_score() == work_and_score() == whole

@@ -20,7 +20,8 @@ from planner.sim.pools import Threads
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import Budget, PlanMix, Study
 from planner.sim.study.runner import SECOND_LOOK, Depth, StudyRunner, settings_open_to
-from planner.sim.study.self_play import SelfPlay, values_of
+from planner.sim.study.scoring import values_of
+from planner.sim.study.self_play import SelfPlay
 from planner.sim.tally import OUTCOME, TURNS
 from tests.support.building import CASES, antagonist, attack, member, scenario
 from tests.support.compiling import every_compiled_rule_set

@@ -67,12 +67,12 @@ class DoubleOracle(Population):
         if self._has_enough(budget):
             return self.mixes
         if budget.audit:
-            self.self_play.watch()
+            self.self_play.scorer.watch()
         self._remix(0)
         self._trade_replies(budget)
         for side, shares in self.average.items():
             self.take(side, shares)
-        self.self_play.learn()
+        self.self_play.scorer.learn()
         self.mixes = self._audited_mixes(self.settings, budget.audit)
         for side in self.searching if budget.audit else ():
             self.mixes[side] = self.weighed(side)
@@ -90,7 +90,7 @@ class DoubleOracle(Population):
                 return
             # The first round shows which fights are close, and the rest what luck is worth in those.
             if number == 1:
-                self.self_play.learn()
+                self.self_play.scorer.learn()
             for side in self.searching:
                 if number and sides * self._unit_left(budget) < _LAST_SEARCH * self.unit:
                     return
