@@ -67,6 +67,18 @@ def test_a_small_gain_does_not_stretch_an_audit_among_many():
     assert best_of.call_count == 3
 
 
+@pytest.mark.parametrize(
+    ("sides", "work", "tails", "is_mended"),
+    [(3, 0, 0.43, True), (3, 1, 0.43, False), (3, 1, 0.4, True), (2, 1, 0.43, True)],
+)
+def test_late_in_an_audit_among_many_a_small_gain_is_reported_and_not_mended(sides, work, tails, is_mended):
+    (game := Pennies(sides)).work = work
+    mixes = [*[tossing(0.5)] * (sides - 1), tossing(tails)]
+    found = audited(game, mixes, most_work=1)
+    assert (tails_in(found) != tails_in(mixes)) == is_mended
+    assert is_mended or max(mix.gain for mix in found) == pytest.approx(0.042, abs=0.002)
+
+
 @pytest.mark.parametrize(("work", "turns"), [(1.2, 4), (1.6, 2)])
 def test_an_audit_that_is_a_little_past_its_work_still_checks_its_last_mend(work, turns):
     (game := Pennies(2)).work = work

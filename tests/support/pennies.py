@@ -17,11 +17,7 @@ class Pennies:
     def __init__(self, sides):
         teams = [SimpleNamespace(key=n, team=n) for n in range(sides)]
         self.scene = SimpleNamespace(sides=teams, side_count=sides, member_count=sides, directed=0)
-        self.work = 0
-
-    def watch(self): ...
-
-    def learn(self): ...
+        self.work, self.scorer = 0, SimpleNamespace(watch=lambda: None, learn=lambda: None)
 
     def scores(self, wanted, audited=None):
         return {profile: np.tile(self._wins(profile), (fights, 1)) for profile, fights in wanted.items()}

@@ -13,7 +13,7 @@ from planner.core.dice import splitmix
 from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats
-from planner.sim.study.audit_budget import AuditBudget
+from planner.sim.study.audit_budget import TOLERATED, AuditBudget
 from planner.sim.study.findings import PlanMix, pooled
 from planner.sim.study.near_misses import NearMisses
 from planner.sim.study.neighbours import (
@@ -34,8 +34,6 @@ from planner.sim.study.population import Lead, Population, blended, distinct
 from planner.sim.study.screening import screen
 from planner.sim.study.self_play import DICE, Profile, SelfPlay
 
-# The gain on its mixes that a study leaves alone.
-_TOLERATED = 0.03
 # A plan that can hardly beat one of the mix's own by this much is left for that one to stand for.
 _NO_BETTER = 0.01
 _MOST_ROUNDS = 16
@@ -87,10 +85,11 @@ class Audit(Population):
             is_thorough = number < len(self.searching) or budget.is_thorough(self.self_play.work)
             own = settings.get(side, ())
             changed = self._changed(side, own, number, looks[0] if is_thorough else None) if side in settings else []
-            lead = self._best_of(side, changed, set(in_every_style(self.mixes[side].likeliest, own)))
-            is_a_gain = lead.gain > max(_TOLERATED, _CLEAR * lead.error)
+            least = budget.least_to_mend(self.self_play.work)
+            lead = self._best_of(side, changed, set(in_every_style(self.mixes[side].likeliest, own)), least)
+            is_a_gain = lead.gain > max(TOLERATED, _CLEAR * lead.error)
             budget.note(side, is_thorough, lead.gain * is_a_gain)
-            passed = 0 if is_a_gain else passed + 1
+            passed = 0 if is_a_gain and lead.gain > least else passed + 1
             # The widest look outdoes the study's last search, whose gain was on an earlier mix.
             if is_thorough and len(looks) == 1:
                 self.mixes[side] = replace(self.mixes[side], gain=lead.gain)
@@ -138,8 +137,8 @@ class Audit(Population):
         effects = screen(self.self_play, self.mixes, side, plan, priors, dice, look.units * self.unit, is_audited=True)
         return promising_plans(plan, effects)[: look.put_forward]
 
-    def _best_of(self, side: SideId, changed: Sequence[GamePlan], likely: Collection[GamePlan]) -> Lead:
-        """Unlike a race, this keeps every plan that may yet gain too much. It ends at the first that surely does.
+    def _best_of(self, side: SideId, changed: Sequence[GamePlan], likely: Collection[GamePlan], least: float) -> Lead:
+        """Unlike a race, this keeps every plan that may yet gain. It ends at the first that surely gains over `least`.
 
         So the most promising are fought first. The `likely` ones are a single order away from the side's play, and one
         unlucky run of fights must not end them.
@@ -149,7 +148,7 @@ class Audit(Population):
         while wanted:
             leads = list(self._leads(side, wanted))
             latest |= {each.plan: each for each in leads}
-            if sure := [each for each in leads if self._is_sure(each)]:
+            if sure := [each for each in leads if self._is_sure(each, least)]:
                 break
             hopeful += [each for each in leads if self._is_hopeful(side, each, each.plan in likely)]
             hopeful.sort(key=lambda each: -each.gain - each.error)
@@ -164,14 +163,14 @@ class Audit(Population):
     def _more_than(self, fights: int) -> int:
         return self.unit if 2 * fights > self.unit else round(_GROWTH * fights)
 
-    def _is_sure(self, lead: Lead) -> bool:
+    def _is_sure(self, lead: Lead, least: float) -> bool:
         """The luckiest of many plans can look sure on a few fights."""
-        return lead.fights >= min(_FIGHTS_TO_MEND, self.unit) and lead.gain > max(_TOLERATED, _SURE * lead.error)
+        return lead.fights >= min(_FIGHTS_TO_MEND, self.unit) and lead.gain > max(least, _SURE * lead.error)
 
     def _is_hopeful(self, side: SideId, lead: Lead, is_likely: bool) -> bool:
         """Many directions change next to nothing, which shows far sooner beside one plan than beside a mix."""
         at_best = lead.gain + _WARILY * lead.error if is_likely else lead.at_best
-        if lead.fights == self.unit or at_best < _TOLERATED:
+        if lead.fights == self.unit or at_best < TOLERATED:
             return False
         played = self.mixes[side].played
         scores = self._scores(side, dict.fromkeys((*played, lead.plan), lead.fights))

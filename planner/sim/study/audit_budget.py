@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from planner.core.state import SideId
 
+TOLERATED = 0.03
+"""The gain on its mixes that a study leaves alone."""
 # An audit that passes within this share of its work goes round again, and looks more closely.
 _SPARE = 0.55
 # After this share of the work, only near misses and the commonest directions are tried, so that it can finish those.
@@ -33,6 +35,13 @@ class AuditBudget:
 
     def is_thorough(self, work: float) -> bool:
         return work < _THOROUGH * self._most_work * (_STRETCH if max(self.gains.values(), default=0) > _HUGE else 1)
+
+    def least_to_mend(self, work: float) -> float:
+        """Among many sides, any mend can change who gangs up on whom, and open a far larger gap than it closes.
+
+        So a small gain is left alone once there is little work to check a mend with.
+        """
+        return _LARGE if self._is_among_many and work >= _THOROUGH * self._most_work else TOLERATED
 
     def is_spent(self, work: float) -> bool:
         is_unsettled = self._is_among_many and max(self._last_gains.values()) > _LARGE
