@@ -18,6 +18,8 @@ class StudySummary:
     """What the best reply in the last search still gained, as a chance. None if there was no search."""
     noise: float
     """About how large a gain that search could have missed."""
+    teams: int = 2
+    """Those in the fight. Sides that are allies count as one."""
 
 
 def how_settled(study: StudySummary | None) -> str:
@@ -28,10 +30,12 @@ def how_settled(study: StudySummary | None) -> str:
         return "The fight is too large or too long to study, so better play could move these odds a long way."
     found = f"after {study.fights:,} practice fights, the best reply found gains {100 * study.gain:.1f} points"
     if max(study.gain, study.noise) <= SETTLED:
-        return f"The odds are settled: {found}."
-    if study.gain <= SETTLED:
-        return f"The odds are roughly settled: {found}, but a gain of {100 * study.noise:.0f} could have been missed."
-    return f"The odds are not fully settled: {found}, so better play could move them about that far."
+        said = f"The odds are settled: {found}."
+    elif study.gain <= SETTLED:
+        said = f"The odds are roughly settled: {found}, but a gain of {100 * study.noise:.0f} could have been missed."
+    else:
+        said = f"The odds are not fully settled: {found}, so better play could move them about that far."
+    return said + " They also hang on who gangs up on whom, which can move them much further." * (study.teams > 2)
 
 
 class Link(NamedTuple):

@@ -39,7 +39,7 @@ class Agents:
             find_policy(each, scenario.rules) if isinstance(each, str) else each(scenario.rules)
             for each in self.chosen.values()
         ]
-        self._machine = find_rule_set(scenario.rules).fight.MACHINE
+        self._machine, self._teams = find_rule_set(scenario.rules).fight.MACHINE, len(set(scenario.teams()))
         self.study: Study | None = None
         self.plans: Mapping[str, GamePlan] = {}
         """Those that the sides play by in the present fight."""
@@ -71,7 +71,7 @@ class Agents:
             return None
         plans = {side: in_words(self.plans.get(side, mix.likeliest), dict(mix.worth)) for side, mix in mixes.items()}
         gain = max((mix.gain for mix in mixes.values() if mix.gain is not None), default=None)
-        return StudySummary(plans, self.study.fights, gain, max(mix.noise for mix in mixes.values()))
+        return StudySummary(plans, self.study.fights, gain, max(mix.noise for mix in mixes.values()), self._teams)
 
     def decide(self, decision: Decision[BaseScene]) -> Advice:
         """The asked side knows its own game plan and direction, and of the others only what its study expects."""

@@ -309,6 +309,15 @@ def test_odds_are_called_settled_only_if_the_search_could_tell(gain, noise, said
     assert said in how_settled(StudySummary({}, 5000, gain, noise))
 
 
+@pytest.mark.parametrize(("team", "is_warned"), [(None, True), ("Crooks", False)])
+def test_settled_odds_among_three_teams_still_say_that_they_hang_on_who_gangs_up(team, is_warned):
+    loaded = planner.load("three-way-fight")
+    loaded = replace(loaded, sides=(*(replace(side, team=team) for side in loaded.sides[:2]), loaded.sides[2]))
+    study = Study({side.name: PlanMix(gain=0.0) for side in loaded.sides}, {})
+    said = how_settled(Agents(loaded, None, "fast").studied(study).summary())
+    assert ("are settled" in said, "gangs up" in said) == (True, is_warned)
+
+
 @on_collective
 def test_a_side_that_is_left_only_settings_for_single_members_is_studied():
     pair = [member(name, attack(6), attack(5, "bashing", "Club"), willpower=3) for name in ("a1", "a2")]
