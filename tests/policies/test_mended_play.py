@@ -258,3 +258,13 @@ def test_a_side_does_not_count_on_a_power_that_it_may_not_use(rules, name, seed)
     power = next(each for each in catalogue(rules) if each.name == name)
     banned = planner.direct(powers.encounter(rules, "vampire", seed, power), "A", orders=[{"must_not": name}])
     assert powers.value(banned) > powers.value(powers.encounter(rules, "vampire", seed)) - 4
+
+
+@pytest.mark.xdist_group("opposed")
+def test_no_turn_is_spent_on_raising_the_hunger_of_an_enemy_who_is_far_from_starving():
+    """It would fall, or win, long before it went without a Blood Surge. That once cost 31 points here."""
+    power = next(each for each in catalogue("opposed") if each.name == "Extinguish Vitae")
+    with_it, without = (
+        powers.value(powers.encounter("opposed", "vampire", 24_000_055, each)) for each in (power, None)
+    )
+    assert with_it > without - 3

@@ -1,6 +1,7 @@
 """What a power is worth. It takes both actions, and is no part of a volley."""
 
 from planner.core.boosts import can_find
+from planner.core.dice import raised_to
 from planner.core.records import rare_rule, rule
 from planner.core.state import ActionId, MemberId
 from planner.rules.opposed import conditions, ground, state, stats
@@ -15,13 +16,18 @@ _TURNS_IN_A_POINT = 2
 
 
 @rule
-def _actions_lost_to_hunger(foe: Member, weapon: ActionId, points: int) -> float:
-    """By the share of its dice that it gets from rousing the Blood."""
+def _actions_lost_to_hunger(foe: Member, weapon: ActionId, points: int, fading: float) -> float:
+    """By the share of its dice that it gets from rousing the Blood.
+
+    It loses nothing until it is starving, and each turn before then leaves `fading` of the worth.
+    """
     pool, most = max(stats.weapon_pool(foe, foe.boosted, weapon), 1), 0
     for index in range(foe.boost_count if foe.rouse_place else 0):
         if foe.boosts[index].cost[foe.rouse_place]:
             most = max(most, stats.weapon_pool(foe, foe.boosted | 1 << index, weapon) - pool)
-    return state.DONE * _TURNS_IN_A_POINT * min(points, state.MOST_HUNGER - foe.hunger) * most / pool
+    room = state.MOST_HUNGER - foe.hunger
+    counts = raised_to(fading, _TURNS_IN_A_POINT * max(room - points, 0))
+    return counts * state.DONE * _TURNS_IN_A_POINT * min(points, room) * most / pool
 
 
 @rule
@@ -30,12 +36,13 @@ def _actions_lost(scene: Scene, appraisal: Appraisal, action: Action, target: Me
     foe, rated, us = scene.members[target], appraisal.rated[target], appraisal.us.count
     falls = appraisal.weights.falling * state.DONE * rated.intake / appraisal.them.count
     turns, share = 0.0, max(1 - falls * (us - 1), 0.0)
+    fading = appraisal.weights.fading * max(1 - falls * us, 0.0)
     for turn in range(action.lasts):
         turns += share * (turn + 1 >= max(conditions.turns_left(foe, action.effect), foe.stunned, foe.afraid))
-        share *= appraisal.weights.fading * max(1 - falls * us, 0.0)
+        share *= fading
     lost = min(ACTIONS_LOST[action.effect], 1.0) if appraisal.them.count == 1 else ACTIONS_LOST[action.effect]
     lost *= appraisal.weights.hindering
-    return state.DONE * turns * lost + _actions_lost_to_hunger(foe, rated.weapon, action.drain)
+    return state.DONE * turns * lost + _actions_lost_to_hunger(foe, rated.weapon, action.drain, fading)
 
 
 @rule
