@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from planner.direction.orders import Order, read_order
 from planner.direction.temperaments import USUAL
-from planner.errors import AntagonistError
+from planner.errors import AntagonistError, suggestion
 from planner.keys import NOT_A_FLAG, Name, Tag, TomlTable
 from planner.words import listed, plain
 
@@ -75,5 +75,9 @@ def redirected(direction: Direction, orders: Iterable[GivenOrder] = (), **keys: 
         Direction.model_validate({key: value for key, value in keys.items() if value != ""})
         changed = direction.changed(**keys, orders=(*direction.orders, *added))
     except ValidationError as error:
-        raise AntagonistError(_TAKES[str(error.errors()[0]["loc"][0])]) from None
+        first = error.errors()[0]
+        if first["type"] == "extra_forbidden":
+            key = str(first["loc"][-1])
+            raise AntagonistError(f'An order has no key "{key}". {suggestion(key, list(Order.model_fields))}') from None
+        raise AntagonistError(_TAKES[str(first["loc"][0])]) from None
     return changed.changed(orders=tuple(dict.fromkeys(changed.orders)))

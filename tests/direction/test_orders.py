@@ -66,6 +66,11 @@ def test_a_mistake_in_a_file_is_named(keys, message):
         read(written(**keys))
 
 
+def test_a_wrong_key_in_an_order_from_a_program_is_named():
+    with pytest.raises(AntagonistError, match=r'An order has no key "never_kil"\. Did you mean "never_kill"'):
+        planner.direct(read(written()), "A", orders=[{"member": "Boss", "never_kil": "Ann"}])
+
+
 @pytest.mark.parametrize(
     ("own", "message"),
     [
