@@ -196,7 +196,8 @@ class CompiledFights:
         sealed = self._start.view(dtype_of(self._machine.state))[0]["sealed"]
         for side, choice in choices.items():
             sealed[side : side + 1].view(choice.dtype)[:] = choice
-        return self._run(FightQueue.of_a_seed(seed, first, count, briefings), Run(sum(1 << side for side in choices)))
+        settled = sum(1 << side for side in choices)
+        return self._run(FightQueue.of_a_seed(seed, first, count, briefings), Run(settled=settled))
 
     def first_choice(self, side: SideId, briefing: Words) -> bytes:
         """What a side would seal under this briefing. The pending ask must be one that every side answers."""

@@ -41,9 +41,9 @@ class Threads(ThreadPoolExecutor):
         self.count, self._stop = count, np.zeros(1, np.int64)
         super().__init__(count, initializer=setattr, initargs=(_thread, "stop", self._stop))
 
-    def on_every_core(self, work: Callable[..., Result], *arguments: object) -> list[Future[Result]]:
-        """For work that shares itself out."""
-        return [self.submit(work, *arguments) for _ in range(self.count)]
+    def share_out(self, most: int, work: Callable[[], Result]) -> list[Future[Result]]:
+        """Set up to so many threads to the same work, which they divide among themselves."""
+        return [self.submit(work) for _ in range(min(most, self.count))]
 
     def __exit__(self, *_: object) -> None:
         self._stop[0] = 1

@@ -58,7 +58,7 @@ def test_threads_that_share_a_queue_play_each_fight_once_and_as_one_thread_would
     compiled = compiled_fights(lay_out(planner.load(CASES[rules].encounter)), "fast")
     queue, rows = FightQueue.of_a_seed(5, 7, 600), compiled.blank_rows(600, has_ledgers=False)
     with Threads(3) as pool:
-        for future in pool.on_every_core(compiled.play_into, rows, queue):
+        for future in pool.share_out(3, lambda: compiled.play_into(rows, queue)):
             future.result()
     assert rows.tolist() == compiled.tally_and_endings(5, 7, 600)[1].tolist()
     # Each thread may take one number past the end, and so learn that it is done.

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, chain, starmap
+from math import ceil
 
 import numpy as np
 
@@ -27,8 +28,8 @@ DICE = splitmix(0x57D1, 1)
 Profile = tuple[GamePlan, ...]
 """A plan for every side."""
 
-# In members' turns: the work between two reports of progress.
-_CHUNK = 40_000
+# In members' turns: the work between two reports of progress, and the least that is worth waking another core for.
+_CHUNK, _FOR_A_CORE = 40_000, 600
 # Of two plans that win as often, the one that leaves more of its own standing, and fewer of the enemy, is better.
 _MARGIN = 0.04
 
@@ -72,14 +73,12 @@ class SelfPlay:
         """
         weights, may_call = self.scorer.weights, self.scorer.may_call and is_audited
         rows = self._compiled.blank_rows(len(queue.keys), has_ledgers=len(weights) > 0)
-        size = max(round(_CHUNK / max(self.work_a_fight, 1)), self._pool.count)
-        running = [
-            (
-                rows[span],
-                self._pool.on_every_core(self._compiled.play_into, rows[span], queue.part(span), weights, may_call),
-            )
-            for span in (slice(start, start + size) for start in range(0, len(rows), size))
-        ]
+        # Until a fight has been played, each is taken to be worth a core.
+        each, running = max(self.work_a_fight, 1) if self.fights else _FOR_A_CORE, []
+        size = max(round(_CHUNK / each), self._pool.count)
+        for span in (slice(start, start + size) for start in range(0, len(rows), size)):
+            work = partial(self._compiled.play_into, rows[span], queue.part(span), weights, may_call)
+            running.append((rows[span], self._pool.share_out(ceil(len(rows[span]) * each / _FOR_A_CORE), work)))
         for endings, futures in running:
             for future in futures:
                 result_of(future)
