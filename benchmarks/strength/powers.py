@@ -9,9 +9,12 @@ import planner
 from benchmarks.strength.study import FIRST_FRESH
 from planner.files.library import bundled_blocks
 from planner.rules.registry import rule_set_names
+from tests.support.encounters import HELD_OUT
 from tests.support.powers import WEAPONS, catalogue, fight_of, rounded
 
 ENCOUNTERS, FIGHTS, FIGHTS_WITH_A_STUDY, NOISE = 12, 1500, 6000, 3
+DRAWS = (FIRST_FRESH, 24 * HELD_OUT, 25 * HELD_OUT)
+"""The first seed of each draw of encounters."""
 
 
 def encounter(rules, kind, seed, power=None):
@@ -42,7 +45,7 @@ def close_encounters(rules, kind, first_seed):
     return {seed: value(encounter(rules, kind, seed)) for seed in islice(near, ENCOUNTERS)}
 
 
-def gains_of(rules, power, first_seed=FIRST_FRESH):
+def gains_of(rules, power, first_seed):
     kind = power.kind or "vampire"
     found = close_encounters(rules, kind, first_seed).items()
     return {seed: value(encounter(rules, kind, seed, power)) - without for seed, without in found}
@@ -60,7 +63,7 @@ def report():
     print(f"| Rules | Power | Mean gain | Best | Worst | Losses over {NOISE} | Those, with a study |\n{'|---' * 7}|")
     for rules in rule_set_names():
         for power in catalogue(rules):
-            gains = gains_of(rules, power)
+            gains = {seed: gain for first in DRAWS for seed, gain in gains_of(rules, power, first).items()}
             again = [studied_gain(rules, power, seed) for seed, gain in gains.items() if gain < -NOISE]
             spread = " | ".join(f"{figure(gains.values()):.1f}" for figure in (mean, max, min))
             figures = f"{spread} | {len(again)} | {', '.join(again)}"
