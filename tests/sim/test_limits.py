@@ -62,10 +62,10 @@ def test_a_kernel_gives_up_once_its_pool_is_left():
     loaded = planner.load("street-brawl")
     bulk = Bulk(lay_out(loaded), Agents(loaded, "weakest", ""))
     with pools.Threads(1) as pool:
-        endless = pool.submit(bulk.play, 1, 0, 10**12, False)
-        while not endless.running():
+        long_run = pool.submit(bulk.play, 1, 0, 2_000_000, False)
+        while not long_run.running():
             time.sleep(0.01)
-    assert endless.result().tally.view(dtype_of(Tally))[0]["fights"] < 10**12
+    assert long_run.result().tally.view(dtype_of(Tally))[0]["fights"] < 2_000_000
 
 
 def test_ctrl_c_does_not_wait_for_plain_fights_in_other_processes():
