@@ -50,6 +50,19 @@ def test_a_member_who_can_only_dodge_buys_no_strength(policy):
 
 
 @searches
+def test_more_health_waits_while_the_enemy_would_rather_fell_an_ally(policy):
+    def boosts(*allies, foes_pool=6):
+        hide = {"name": "Hide", "cost": {"vitae": 1}, "adds": {"health": 4}}
+        own = member("a", attack(5), boosts=[hide], kind="vampire")
+        loaded = scenario([own, *allies], [member("b", attack(foes_pool))])
+        return planner.plan(loaded, "A", policies=policy, study=False).declare[0].boosts
+
+    deadly, harmless = member("c", attack(9), health=4), member("c", attack(1), health=12)
+    assert boosts(deadly) == ()
+    assert boosts() == boosts(harmless) == boosts(deadly, foes_pool=25) == ("Hide",)
+
+
+@searches
 def test_leaders_do_not_shield_their_fodder(policy):
     said = [str(event) for event in planner.run(CASES / "elysium.toml", seed=1, policies=policy)]
     assert any("steps in front of" in each for each in said)

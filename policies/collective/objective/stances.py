@@ -8,6 +8,7 @@ from planner.direction.briefs import brief_of, is_banned
 from planner.rules.collective import conditions, declaring, effects, legality, state, stats
 from planner.rules.collective.rolls import DIE_MEAN
 from planner.rules.collective.state import Action, Body, Declaration, Member, Scene
+from planner.rules.collective.wounds import empty_boxes
 from policies.collective import orders
 from policies.collective.objective.appraisal import Appraisal, RatedMember
 from policies.collective.objective.evaluation import TURN, price_of, price_of_cost, threat
@@ -20,6 +21,10 @@ _MOST_STANCES = 128
 _WORK, _WORK_IN_ALL = 160, 3600
 # In turns: what an order or a game plan adds to a boost that it asks for. It is tripled if that takes an action.
 _EAGERNESS = 1.0
+# The most successes to fear of the enemy in one turn, over its mean.
+_GOOD_ROLL = 2.0
+# A target that gives this share of another's weight for the work of felling it may well be picked first.
+_AS_TEMPTING = 0.9
 
 
 @record
@@ -105,6 +110,19 @@ def _best_dice(scene: Scene, appraisal: Appraisal, who: MemberId, boosts: Bits) 
 
 
 @rule
+def _can_wait_for_health(appraisal: Appraisal, who: MemberId) -> bool:
+    """Whether a member can take the enemy's next roll, and has an ally whom the enemy would as soon fell first."""
+    rated = appraisal.rated[who]
+    members, foes = appraisal.camps[rated.camp].members, appraisal.camps[1 - rated.camp]
+    is_safe = empty_boxes(rated.body) >= _GOOD_ROLL * foes.rate
+    for ally in members.members[: members.count if is_safe else 0]:
+        other = appraisal.rated[ally]
+        if ally != who and other.weight * rated.time > _AS_TEMPTING * rated.weight * other.time:
+            return True
+    return False
+
+
+@rule
 def _boost_worth(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, body: Body) -> int:
     member, rated = scene.members[who], appraisal.rated[who]
     camp, boost, boosts = appraisal.camps[rated.camp], member.boosts[index], member.boosted | 1 << index
@@ -114,9 +132,11 @@ def _boost_worth(scene: Scene, appraisal: Appraisal, who: MemberId, index: int, 
     if scene.soak:
         defense += int((stats.armor_of(member, boosts) - stats.armor_of(member, member.boosted)) / DIE_MEAN)
     turns = min(1.0 * boost.lasts, appraisal.turns_left) if boost.lasts else appraisal.turns_left
-    assign(body, rated.body)
-    body.health = max(stats.health_of(member, boosts), body.health)
-    health = (threat(scene, appraisal, who, body) - rated.threat) * turns / appraisal.turns_left
+    health = 0.0
+    if boost.takes > 1 or not _can_wait_for_health(appraisal, who):
+        assign(body, rated.body)
+        body.health = max(stats.health_of(member, boosts), body.health)
+        health = (threat(scene, appraisal, who, body) - rated.threat) * turns / appraisal.turns_left
     later = (dice * camp.die_price + defense * camp.defense_price) * (turns - 1) * appraisal.weights.later_turns
     if brief_of(scene, who).eager_boosts >> index & 1:
         return int(TURN * (later + _EAGERNESS * (1 + 2 * (boost.takes > 1))) + health)
