@@ -47,6 +47,9 @@ _RISK = ("caution", "loyalty", "wards")
 _TARGETS = ("spread", "mercy", "wanted")
 _CAUTIOUS, _BERSERK, _PROTECTIVE = (TEMPERAMENTS[each].weights() for each in ("cautious", "berserk", "protective"))
 
+BAN_ON_ACTION, BAN_ON_BOOST = ("action", "unused"), ("boost", "kept")
+"""The knob and the level by which a plan goes without one."""
+
 KNOBS = {
     "first": Knob(
         About.ENEMY,

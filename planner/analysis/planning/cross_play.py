@@ -10,8 +10,11 @@ from dataclasses import replace
 from planner.analysis.planning.party import party_sides
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.trials import Trials
+from planner.direction.game_plans import Setting, with_settings
+from planner.direction.knobs import BAN_ON_ACTION, BAN_ON_BOOST
 from planner.model.scenario import Scenario
 from planner.rules.registry import lay_out
+from planner.sim.study.findings import PlanMix
 from planner.sim.suppositions import MOST_SUPPOSITIONS, Supposition, suppositions
 
 
@@ -53,12 +56,27 @@ def _copying(trials: Trials, sample: Sample, model: Sample, shown: Scenario, by_
         *(each for each in theirs.supposed if each.side in sides),
         *_shown(scenario, shown, sides),
     )
-    study = replace(
-        own, mixes={**own.mixes, **{name: theirs.mixes[name] for name in sides.values()}}, supposed=supposed
-    )
+    copied = {name: _going_without(theirs.mixes[name], scenario, shown, n) for n, name in sides.items()}
+    study = replace(own, mixes={**own.mixes, **copied}, supposed=supposed)
     if len(supposed) > MOST_SUPPOSITIONS or (study.played, supposed) == (own.played, own.supposed):
         return sample
     return (max if by_party else min)(sample, trials.again(sample, study), key=lambda each: each.won.mean())
+
+
+def _going_without(mix: PlanMix, true: Scenario, shown: Scenario, side: int) -> PlanMix:
+    """A mix in which a side leaves unused each action and boost that the sheets `shown` lack."""
+    own, had = lay_out(true).names, lay_out(shown).names
+    if own.members != had.members:
+        return mix
+    members = {each.name for each in true.sides[side].members}
+    bans = [
+        Setting(*ban, (member,), name)
+        for ban, now, before in ((BAN_ON_ACTION, own.actions, had.actions), (BAN_ON_BOOST, own.boosts, had.boosts))
+        for member, names, known in zip(own.members, now, before, strict=True)
+        for name in names
+        if member in members and name not in known
+    ]
+    return replace(mix, plans=tuple(with_settings(plan, bans) for plan in mix.plans))
 
 
 def _shown(true: Scenario, shown: Scenario, sides: Iterable[int]) -> list[Supposition]:

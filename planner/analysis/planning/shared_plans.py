@@ -6,6 +6,7 @@ from planner.analysis.planning.ratings import figures_of
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.trials import Trials
 from planner.model.scenario import Scenario
+from planner.model.sheets import Sheet
 from planner.sim.study.findings import pooled_studies
 from planner.sim.study.runner import CLOSE_REMIX, REMIX, SECOND_LOOK, Depth
 
@@ -108,15 +109,20 @@ def is_a_variant(trials: Trials, first: Trials) -> bool:
 
 
 def _is_better_on_paper(build: Scenario, first: Scenario) -> bool:
-    """Whether some figure or trait has moved the party's way, and none against it."""
+    """Whether some figure, trait, action or boost has moved the party's way, and none against it."""
     if _names(build) != _names(first):
         return False
     party, gains = party_names(first), list[int]()
     for new, old in zip(all_sheets(build), all_sheets(first), strict=True):
-        now, before = new.traits | figures_of(build, new), old.traits | figures_of(first, old)
+        now, before = _on_paper(build, new), _on_paper(first, old)
         way = 1 if new.name in party else -1
         gains += [way * (now.get(key, 0) - before.get(key, 0)) for key in now | before]
     return min(gains) >= 0 < max(gains)
+
+
+def _on_paper(scenario: Scenario, sheet: Sheet) -> dict[str, int]:
+    names = [each.name for each in sheet.usable_actions] + [each.name for each in sheet.paid_boosts]
+    return sheet.traits | figures_of(scenario, sheet) | {f"has {name}": 1 for name in names}
 
 
 def _names(scenario: Scenario) -> list[str]:

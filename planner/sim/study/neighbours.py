@@ -5,6 +5,7 @@ from itertools import chain, combinations, islice, product, starmap
 from random import Random
 
 from planner.direction.game_plans import GamePlan, Setting, as_if_directed, with_settings
+from planner.direction.knobs import BAN_ON_ACTION, BAN_ON_BOOST
 from planner.sim.study.findings import PlanMix
 from planner.sim.study.screening import Change, Effect
 
@@ -24,7 +25,7 @@ _STYLES = (
 # The other knobs, each with its level, that an order or a temperament can set.
 _ALSO_DIRECTED = {"opponent": "own", "priority": "last", "ward": "safe", "loyalty": "high", "spread": "wide"}.items()
 _TARGET_ORDERS = {"first": "first", "priority": "last"}.items()
-_BANS = {"action": "unused", "boost": "kept"}.items()
+_BANS = (BAN_ON_ACTION, BAN_ON_BOOST)
 _MAIN_SHARE = 0.25
 _LATEST = 2
 _SINGLES, _AFRESH, _TOGETHER = 3, 2, (2, 4)

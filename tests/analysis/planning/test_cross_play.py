@@ -50,6 +50,19 @@ def test_the_enemy_fights_a_worse_sheet_as_it_would_the_better():
     assert {(each.side, each.who, each.amount) for each in base.agents.supposed} == {(1, 0, 1)}
 
 
+def test_the_party_goes_without_a_new_action_and_a_new_boost_that_it_plays_badly():
+    lure = {"name": "lure", "cost": {"willpower": 1}, "adds": {"pool": 1, "defense": -5}}
+    plain = member("a", attack(8, name="sword"), attack(3, name="fist"), willpower=1)
+    gifted = plain | {"actions": [attack(4, name="charm"), *plain["actions"]], "boosts": [lure]}
+    base = fought(scenario([plain], [armed("b")]))
+    better, after = cross_played(Trials(BASE), fought(scenario([gifted], [armed("b")]), "A"), base)
+    assert better.agents.study.played["A"] == {
+        (Setting("action", "unused", ("a",), "charm"), Setting("boost", "kept", ("a",), "lure")): 1.0
+    }
+    assert better.won.mean() == pytest.approx(base.won.mean(), abs=0.03)
+    assert after is base
+
+
 def test_a_build_that_does_no_worse_is_left_as_it_was_fought():
     samples = fought(BETTER, "B"), fought(BASE)
     assert cross_played(Trials(BASE), *samples) == samples
@@ -77,3 +90,16 @@ def test_compare_lets_the_enemy_use_what_it_has_learnt_against_every_build_and_s
     assert max(build.expert.win for build in found.builds) < 0.8
     assert min(gap.change for gap in found.differences if gap.against == BASE.name) > 0
     assert 'the enemy fights as it would against "hardier"' in found.verdict
+
+
+def test_compare_takes_a_sheet_with_one_more_action_for_a_better_one():
+    def study(trials, loaded, *_, **__):
+        trials.latest[False] = study_in_which(*"A" * (loaded.name == "gifted"))
+        return trials.latest[False]
+
+    gifted = member("a", attack(8, name="sword"), attack(3, name="fist"), attack(2, name="kick"))
+    with patch.object(Trials, "study", study):
+        (gap,) = planner.compare(
+            [BASE, replace(scenario([gifted], [armed("b")]), name="gifted")], fights=400
+        ).differences
+    assert gap.change == pytest.approx(0, abs=0.03)
