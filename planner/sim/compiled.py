@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from math import pow
 from typing import TYPE_CHECKING, Any
 
@@ -88,6 +88,7 @@ def _fight_loop(machine: Machine) -> tuple[Callable[..., None], tuple[Any, ...]]
         words as it begins, and are read back as it ends.
         """
         scene = state.scene
+        # Numba cannot type `take_next` in the test of a `while`.
         for _ in range(run.count):
             number = take_next(taken)
             if number >= run.count:
@@ -164,7 +165,6 @@ class CompiledFights:
         *policies, self._play = kernels_of(machine, list(self._kernels.values()), announce)
         self._policies = dict(zip(self._kernels, policies, strict=True))
         self._start, self._spans = pack(state, state.scene.member_count)
-        self._used = np.concatenate([np.arange(*each) for each in self._spans])
         self._start.view(dtype_of(self._machine.state))["log"]["kept"] = 0
         self._ending_width, self._ledger_width = ending_width(state.scene), ledger_width(state.scene)
         self._briefing_start = offset_of(machine.state, ("scene", "directed"))
@@ -208,6 +208,10 @@ class CompiledFights:
         choice = _new(fields_of(state)["sealed"].cls)
         self._policies[place](words[offset_of(state, ("scene",)) :], choice, self._own.workspaces[place], 0)
         return choice.tobytes()
+
+    @cached_property
+    def _used(self) -> Words:
+        return np.concatenate([np.arange(*each) for each in self._spans])
 
     def _own_part(self) -> threading.local:
         """The state and the workspaces that this thread plays in."""
