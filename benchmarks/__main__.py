@@ -42,6 +42,7 @@ BENCHMARKS = {
     "planning-time": study_time.report_commands,
     **{f"probe-{check}": partial(study.report_probe, check) for check in ("orders", "dots")},
     "powers": powers.report,
+    "discipline-dots": powers.report_dots,
     "study-gain": study.report_gain,
     "best-replies": study.report_replies,
     "searched-replies": searched_replies.report,
