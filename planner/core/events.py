@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, dataclass_transform
 from planner.words import counted, listed
 
 SETTLED = 0.03
+"""The gain by a better reply that a study leaves alone, and within which odds count as settled."""
 
 
 @dataclass(frozen=True)

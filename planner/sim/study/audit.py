@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.core.dice import splitmix
+from planner.core.events import SETTLED
 from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.matrix_games import Floats
-from planner.sim.study.audit_budget import TOLERATED, AuditBudget
+from planner.sim.study.audit_budget import AuditBudget
 from planner.sim.study.findings import PlanMix, pooled
 from planner.sim.study.near_misses import NearMisses
 from planner.sim.study.neighbours import (
@@ -87,7 +88,7 @@ class Audit(Population):
             changed = self._changed(side, own, number, looks[0] if is_thorough else None) if side in settings else []
             least = budget.least_to_mend(self.self_play.work)
             lead = self._best_of(side, changed, set(in_every_style(self.mixes[side].likeliest, own)), least)
-            is_a_gain = lead.gain > max(TOLERATED, _CLEAR * lead.error)
+            is_a_gain = lead.gain > max(SETTLED, _CLEAR * lead.error)
             budget.note(side, is_thorough, lead.gain * is_a_gain)
             passed = 0 if is_a_gain and lead.gain > least else passed + 1
             # The widest look outdoes the study's last search, whose gain was on an earlier mix.
@@ -170,7 +171,7 @@ class Audit(Population):
     def _is_hopeful(self, side: SideId, lead: Lead, is_likely: bool) -> bool:
         """Many directions change next to nothing, which shows far sooner beside one plan than beside a mix."""
         at_best = lead.gain + _WARILY * lead.error if is_likely else lead.at_best
-        if lead.fights == self.unit or at_best < TOLERATED:
+        if lead.fights == self.unit or at_best < SETTLED:
             return False
         played = self.mixes[side].played
         scores = self._scores(side, dict.fromkeys((*played, lead.plan), lead.fights))

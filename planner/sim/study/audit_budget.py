@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
+from planner.core.events import SETTLED
 from planner.core.state import SideId
 
-TOLERATED = 0.03
-"""The gain on its mixes that a study leaves alone."""
 # An audit that passes within this share of its work goes round again, and looks more closely.
 _SPARE = 0.55
 # After this share of the work, only near misses and the commonest directions are tried, so that it can finish those.
@@ -41,7 +40,7 @@ class AuditBudget:
 
         So a small gain is left alone once there is little work to check a mend with.
         """
-        return _LARGE if self._is_among_many and work >= _THOROUGH * self._most_work else TOLERATED
+        return _LARGE if self._is_among_many and work >= _THOROUGH * self._most_work else SETTLED
 
     def is_spent(self, work: float) -> bool:
         is_unsettled = self._is_among_many and max(self._last_gains.values()) > _LARGE

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from planner.core.events import SETTLED
 from planner.core.machine import Machine, are_enemies, is_in_the_fight
 from planner.core.policy import Kernel, StudyModel
 from planner.core.records import copied, to_document
@@ -243,7 +244,8 @@ def _fingerprint_of(machine: Machine, kernel: Kernel) -> str:
     beside = map(here.with_name, ("matrix_games.py", "ledger.py"))
     sources = [*sorted(here.glob("*.py")), *beside, Path(game_plans.__file__)]
     rules = (machine.begin, machine.throw, machine.advance, machine.wear, machine.count_luck)
-    return fingerprint(*rules, kernel.choose, kernel.workspace(), KNOBS, *(path.read_bytes() for path in sources))
+    written = (path.read_bytes() for path in sources)
+    return fingerprint(*rules, kernel.choose, kernel.workspace(), KNOBS, SETTLED, *written)
 
 
 def _read(path: Path) -> Study | None:
