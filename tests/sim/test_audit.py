@@ -87,6 +87,29 @@ def test_an_audit_that_is_a_little_past_its_work_still_checks_its_last_mend(work
     assert best_of.call_count == turns
 
 
+@pytest.mark.parametrize(
+    ("plan", "gains", "is_mended"),
+    [
+        ((HEADS, TAILS), (0.2, 0.2, 0, 0.06), False),
+        ((HEADS, TAILS), (0.2, 0.1, 0, 0.06), True),
+        ((HEADS, TAILS), (0.2, 0.2, 0.1, 0.06), True),
+        ((TAILS,), (0.2, 0.2, 0, 0.06), True),
+    ],
+    ids=["left", "earlier mends opened less", "the other side has not passed", "one order gains it"],
+)
+def test_a_last_mend_is_not_made_if_it_would_likely_open_a_larger_gap(plan, gains, is_mended):
+    game, left = Pennies(2), list(gains)
+
+    def best_of(*_):
+        game.work = 2 * (len(left) == 1)
+        return Lead(plan, left.pop(0), 0.01)
+
+    with patch.object(Audit, "_best_of", best_of), patch.object(Audit, "_mend") as mend:
+        found = audited(game, [PlanMix()] * 2)
+    assert mend.call_count == np.count_nonzero(gains[:-1]) + is_mended
+    assert found[1].gain >= gains[-1]
+
+
 def test_a_mend_weighs_all_the_fights_that_showed_a_gain():
     played = Counter()
 

@@ -87,10 +87,15 @@ class Audit(Population):
             own = settings.get(side, ())
             changed = self._changed(side, own, number, looks[0] if is_thorough else None) if side in settings else []
             least = budget.least_to_mend(self.self_play.work)
-            lead = self._best_of(side, changed, set(in_every_style(self.mixes[side].likeliest, own)), least)
+            likely = set(in_every_style(self.mixes[side].likeliest, own))
+            lead = self._best_of(side, changed, likely, least)
             is_a_gain = lead.gain > max(SETTLED, _CLEAR * lead.error)
             budget.note(side, is_thorough, lead.gain * is_a_gain)
-            passed = 0 if is_a_gain and lead.gain > least else passed + 1
+            budget.gains_after_mends += [lead.gain] * (number > 0 and not passed)
+            # When all the others have just passed, this gain is all that the mixes are known to give away.
+            is_last = 0 < passed == len(self.searching) - 1 and side == self.searching[-1]
+            is_left = is_last and lead.plan not in likely and budget.is_better_left(lead.gain, self.self_play.work)
+            passed = 0 if is_a_gain and lead.gain > least and not is_left else passed + 1
             # The widest look outdoes the study's last search, whose gain was on an earlier mix.
             if is_thorough and len(looks) == 1:
                 self.mixes[side] = replace(self.mixes[side], gain=lead.gain)

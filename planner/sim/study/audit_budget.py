@@ -1,6 +1,7 @@
 """How long an audit goes on, and how closely it looks, for the gains that it has been finding."""
 
 from collections.abc import Iterable
+from statistics import fmean
 
 from planner.core.events import SETTLED
 from planner.core.state import SideId
@@ -25,6 +26,7 @@ class AuditBudget:
         self._last_gains = dict.fromkeys(sides, 1.0)
         self.gains: dict[tuple[SideId, bool], float] = {}
         """By side, those of its last thorough turn and of its last quick one."""
+        self.gains_after_mends: list[float] = []
 
     def note(self, side: SideId, is_thorough: bool, gain: float) -> None:
         self.gains[side, is_thorough] = self._last_gains[side] = gain
@@ -41,6 +43,10 @@ class AuditBudget:
         So a small gain is left alone once there is little work to check a mend with.
         """
         return _LARGE if self._is_among_many and work >= _THOROUGH * self._most_work else SETTLED
+
+    def is_better_left(self, gain: float, work: float) -> bool:
+        """Whether a mend could no longer be checked, and earlier ones opened larger gaps than it would close."""
+        return self.is_spent(work) and gain < fmean(self.gains_after_mends or [0])
 
     def is_spent(self, work: float) -> bool:
         is_unsettled = self._is_among_many and max(self._last_gains.values()) > _LARGE
