@@ -7,12 +7,13 @@ better. Each does so only if that wins it more fights.
 from collections.abc import Iterable
 from dataclasses import replace
 
-from planner.analysis.planning.party import party_sides
+from planner.analysis.planning.party import all_sheets, party_sides
 from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.trials import Trials
 from planner.direction.game_plans import Setting, with_settings
 from planner.direction.knobs import BAN_ON_ACTION, BAN_ON_BOOST
-from planner.model.scenario import Scenario
+from planner.model.scenario import Scenario, Side
+from planner.model.sheets import Sheet
 from planner.rules.registry import lay_out
 from planner.sim.study.findings import PlanMix
 from planner.sim.suppositions import MOST_SUPPOSITIONS, Supposition, suppositions
@@ -56,27 +57,23 @@ def _copying(trials: Trials, sample: Sample, model: Sample, shown: Scenario, by_
         *(each for each in theirs.supposed if each.side in sides),
         *_shown(scenario, shown, sides),
     )
-    copied = {name: _going_without(theirs.mixes[name], scenario, shown, n) for n, name in sides.items()}
+    copied = {name: _going_without(theirs.mixes[name], scenario.sides[n], shown) for n, name in sides.items()}
     study = replace(own, mixes={**own.mixes, **copied}, supposed=supposed)
     if len(supposed) > MOST_SUPPOSITIONS or (study.played, supposed) == (own.played, own.supposed):
         return sample
     return (max if by_party else min)(sample, trials.again(sample, study), key=lambda each: each.won.mean())
 
 
-def _going_without(mix: PlanMix, true: Scenario, shown: Scenario, side: int) -> PlanMix:
+def _going_without(mix: PlanMix, side: Side, shown: Scenario) -> PlanMix:
     """A mix in which a side leaves unused each action and boost that the sheets `shown` lack."""
-    own, had = lay_out(true).names, lay_out(shown).names
-    if own.members != had.members:
-        return mix
-    members = {each.name for each in true.sides[side].members}
-    bans = [
-        Setting(*ban, (member,), name)
-        for ban, now, before in ((BAN_ON_ACTION, own.actions, had.actions), (BAN_ON_BOOST, own.boosts, had.boosts))
-        for member, names, known in zip(own.members, now, before, strict=True)
-        for name in names
-        if member in members and name not in known
-    ]
+    had = {ban for sheet in all_sheets(shown) for ban in _bans_open_to(sheet)}
+    bans = [ban for sheet in side.members for ban in _bans_open_to(sheet) if ban not in had]
     return replace(mix, plans=tuple(with_settings(plan, bans) for plan in mix.plans))
+
+
+def _bans_open_to(sheet: Sheet) -> list[Setting]:
+    actions = [Setting(*BAN_ON_ACTION, (sheet.name,), each.name) for each in sheet.usable_actions]
+    return actions + [Setting(*BAN_ON_BOOST, (sheet.name,), each.name) for each in sheet.paid_boosts]
 
 
 def _shown(true: Scenario, shown: Scenario, sides: Iterable[int]) -> list[Supposition]:
