@@ -1,7 +1,6 @@
 """What each power of the catalogue gains or loses its owner's side, in random close encounters."""
 
 import random
-from dataclasses import replace
 from functools import cache
 from itertools import count, islice
 from statistics import mean
@@ -31,13 +30,12 @@ def encounter(rules, kind, seed, power=None, dots=None):
         for place, member in enumerate(sides[side] if gap else ()):
             member["at"] = [gap * side, 2 * place]
     if power:
-        own["traits"] |= {name: max(dots, rng.randint(1, 5)) for name, dots in power.needed.items() if name != "brawl"}
+        own["traits"] |= {name: max(need, rng.randint(1, 5)) for name, need in power.needed.items() if name != "brawl"}
         own["powers"] = [power.name]
     if dots:
         own["traits"] |= dots
         del own["powers"]
-    loaded = fight_of(rules, *sides, max_turns=30)
-    return replace(loaded, sides=(replace(loaded.sides[0], players=True), loaded.sides[1]))
+    return fight_of(rules, *sides, max_turns=30)
 
 
 def value(loaded, fights=FIGHTS):
