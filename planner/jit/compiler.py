@@ -54,5 +54,5 @@ def _linked(root: lowering.Lowered, machine: Any) -> Any:
             each.linkage = "internal"
     for rare in (each for each in reached if each.rule in RARE_RULES):
         for attribute in ("noinline", "cold"):
-            module.get_function(rare.function.mangled_name).add_function_attribute(attribute)
+            module.get_function(rare.direct).add_function_attribute(attribute)
     return module

@@ -1,7 +1,8 @@
 """Having Numba type each rule and lower it to LLVM's language, and no more.
 
 Left to itself, Numba makes machine code of every function, together with all that it calls. A rule deep in a search
-is then optimised again for each rule above it.
+is then optimised again for each rule above it. Its functions also hand their results back through memory, so rules
+call each other by a `direct` entry, which uses registers.
 """
 
 import inspect
@@ -29,7 +30,7 @@ class Lowered:
         self.function = funcdesc.PythonFunctionDescriptor.from_specialized_function(
             state.func_ir, state.typemap, state.return_type, state.calltypes, context.mangler, False, False, ()
         )
-        self.text, self._layout = "", str(context.target_data)
+        self.text, self.direct, self._context = "", f"{self.function.mangled_name}.direct", context
         self.calls: dict[Lowered, None] = {}
         self.libraries: dict[Any, None] = {}
         """Of Numba's own functions."""
@@ -39,12 +40,32 @@ class Lowered:
     def create_ir_module(self, name: str) -> Any:
         """Give Numba an empty module to lower the rule into."""
         module = ir.Module()
-        module.data_layout = self._layout
+        module.data_layout = str(self._context.target_data)
         return module
 
     def add_ir_module(self, module: Any) -> None:
-        """Keep the text of the module that Numba has filled."""
+        """Add the direct entry to the module that Numba has filled, and keep its text."""
+        entry, own = self._direct_entry(module), module.get_global(self.function.mangled_name)
+        own.attributes.add("alwaysinline")
+        builder, kinds = ir.IRBuilder(entry.append_basic_block()), self.signature.args
+        status, value = self._context.call_conv.call_function(
+            builder, own, self.signature.return_type, kinds, entry.args
+        )
+        builder.ret(cgutils.make_anonymous_struct(builder, (status.is_error, value)))
         self.text = cgutils.normalize_ir_text(str(module))
+
+    def call(self, builder: Any, arguments: Sequence[Any]) -> Any:
+        """Write a call to the rule into another one, which fails if this does."""
+        answer = builder.call(self._direct_entry(builder.module), arguments)
+        with cgutils.if_unlikely(builder, builder.extract_value(answer, 0)):
+            self._context.call_conv.return_exc(builder)
+        return builder.extract_value(answer, 1)
+
+    def _direct_entry(self, module: Any) -> Any:
+        """It gives whether the rule failed, and its result."""
+        result, *arguments = map(self._context.get_value_type, (self.signature.return_type, *self.signature.args))
+        kind = ir.FunctionType(ir.LiteralStructType((cgutils.bool_t, result)), arguments)
+        return cgutils.get_or_insert_function(module, kind, self.direct)
 
     def add_linking_library(self, library: Any) -> None:
         """Note one of Numba's own functions that the rule calls."""
@@ -111,4 +132,4 @@ def register(rule: Rule) -> None:
     def call(context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> Any:
         called = lowered(rule, signature.args)
         context.active_code_library.calls[called] = None
-        return context.call_internal(builder, called.function, called.signature, arguments)
+        return called.call(builder, arguments)
