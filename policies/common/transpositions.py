@@ -28,7 +28,7 @@ class CacheEntry:
 class ValueCache:
     """One figure for a key, until another key needs its place."""
 
-    entries: list[CacheEntry] = rows(CacheEntry, 1 << 14)
+    entries: list[CacheEntry] = rows(CacheEntry, 1 << 16)
 
 
 @record
