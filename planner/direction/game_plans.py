@@ -42,6 +42,11 @@ class Setting(NamedTuple):
         """Whether it names the one enemy that a side, or a member, goes for."""
         return "focus" in KNOBS[self.knob].levels[self.level].sets
 
+    @property
+    def joins_a_set(self) -> bool:
+        """Whether its subject joins those that a brief has. Any other setting takes the place of what was there."""
+        return bool(self.subject) and KNOBS[self.knob].about is not About.OPPONENT
+
     def replaces(self, other: "Setting") -> bool:
         """Whether adding this setting to a plan takes the other out of it."""
         is_same_knob = self.knob == other.knob and (self.is_a_target or self.subject == other.subject)
@@ -95,23 +100,31 @@ def members_under(setting: Setting, scene: BaseScene, names: Names, side: SideId
     ]
 
 
+def in_order(plan: GamePlan) -> list[Setting]:
+    """A member's own settings come last, since they override those for its side."""
+    return sorted(plan, key=lambda each: bool(each.members))
+
+
+def key_of_plan(plan: GamePlan) -> int:
+    """The default plan's is 0."""
+    return roller_key(repr(plan)) if plan else 0
+
+
 def planned_briefs(plan: GamePlan, scene: BaseScene, names: Names, side: SideId) -> dict[int, Brief]:
     """A new brief for each of a side's members: its direction, with the plan in what that leaves free."""
     briefs = {who: copied(own_brief(scene, who)) for who, each in enumerate(scene.members) if each.side == side}
-    for setting in sorted(plan, key=lambda each: bool(each.members)):
+    for setting in in_order(plan):
         knob = KNOBS[setting.knob]
         for who in members_under(setting, scene, names, side):
             brief, place = briefs[who], _place_of(setting, names, who) or 0
             for name, value in knob.levels[setting.level].sets.items():
-                if knob.about is About.OPPONENT:
-                    setattr(brief, name, list(getattr(_USUAL, name)))
+                if not setting.joins_a_set:
+                    setattr(brief, name, copied(getattr(_USUAL, name)) if setting.subject else value)
                 if knob.about in _ABOUT_A_MEMBER:
                     add_to(getattr(brief, name), place)
                 elif setting.subject:
                     setattr(brief, name, getattr(brief, name) | 1 << place)
-                else:
-                    setattr(brief, name, value)
-    key = roller_key(repr(plan)) if plan else 0
+    key = key_of_plan(plan)
     for brief in briefs.values():
         brief.plan_key = key
     return briefs

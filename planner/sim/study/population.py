@@ -193,17 +193,18 @@ def _gain_and_error(own: Floats, usual: Floats, longer: Floats) -> tuple[float, 
 
     This is the regression estimator. A run of luck for the mix counts against a plan only as far as the plan shares it.
     """
-    shared = min(max(_covariance(own, usual) / max(_covariance(usual, usual), 1e-9), 0), 1)
+    (own_mean, own), (usual_mean, usual), (mean, longer) = map(_centred, (own, usual, longer))
+    shared = min(max(float(own @ usual) / max(float(usual @ usual), 1e-9 * len(usual)), 0), 1)
     unshared = own - shared * usual
-    gain = unshared.mean() - (1 - shared) * longer.mean()
-    variance = _covariance(unshared, unshared) / len(own)
-    variance += (1 - shared) ** 2 * _covariance(longer, longer) / len(longer)
-    return round(float(gain), 6), round(sqrt(variance), 6)
+    gain = own_mean - shared * usual_mean - (1 - shared) * mean
+    variance = unshared @ unshared / len(own) ** 2 + (1 - shared) ** 2 * (longer @ longer) / len(longer) ** 2
+    return round(gain, 6), round(sqrt(variance), 6)
 
 
-def _covariance(first: Floats, second: Floats) -> float:
-    """On so few numbers, NumPy's own spends most of its time setting up."""
-    return float((first - first.sum() / len(first)) @ (second - second.sum() / len(second))) / len(first)
+def _centred(scores: Floats) -> tuple[float, Floats]:
+    """Their mean, and how far each is from it. On so few numbers, NumPy's `mean` spends most of its time setting up."""
+    mean = float(scores.sum()) / len(scores)
+    return mean, scores - mean
 
 
 def blended(shares: Shares, weight: float, rest: Shares) -> Shares:

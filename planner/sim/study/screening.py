@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.core.dice import MAX_SEED, splitmix
-from planner.core.state import Brief, SideId
+from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting, with_settings
-from planner.jit.layout import Words, fields_of, words_in
+from planner.jit.layout import Words
 from planner.sim.fight_queue import FightQueue, fight_keys
 from planner.sim.matrix_games import Floats
 from planner.sim.study.findings import PlanMix
@@ -103,8 +103,7 @@ class _Experiment:
         self.scores: list[Floats] = []
         self._kept = np.flatnonzero(self.prior >= min(_HOPELESS, self.prior.max())).tolist()
         self._briefings, self._mixes = self_play.briefings, [*mixes[:side], PlanMix((plan,)), *mixes[side + 1 :]]
-        own = np.array([who for who, member in enumerate(self_play.scene.members) if member.side == side])
-        self._plan_keys = 1 + (own + 1) * words_in(Brief) + fields_of(Brief)["plan_key"].start
+        self._plan_keys = self._briefings.plan_keys[side]
 
     def keep_the_best(self, share: float) -> None:
         count = max(round(share * len(self.effects)), _FEWEST_KEPT)
@@ -125,8 +124,9 @@ class _Experiment:
             made[:, place] = is_made
             after = self._briefings.part(self.side, self.effects[place].change.made_to(self.plan))
             words = np.flatnonzero(after != self._briefings.part(self.side, self.plan))
-            rows[np.ix_(made[:, place], words)] = after[words]
-            keys[made[:, place]] ^= splitmix(dice, place)
+            fights = is_made.nonzero()[0]
+            rows[fights[:, None], words] = after[words]
+            keys[fights] ^= splitmix(dice, place)
         # Briefs that differ must not share a key, or `fast` would reuse another plan's choices.
         rows[:, self._plan_keys], rows[:, 0] = keys[:, None], 1 << self.side
         self.made.append(made)
