@@ -8,8 +8,9 @@ from planner.model.scenario import Scenario
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents
 from planner.sim.pools import all_cores
+from planner.sim.study.budgets import FULL, Depth
 from planner.sim.study.findings import Study
-from planner.sim.study.runner import FULL, Depth, StudyRunner
+from planner.sim.study.runner import StudyRunner
 
 MOST_JOBS = 256
 STUDYING = "Studying the fight"

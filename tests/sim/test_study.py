@@ -17,9 +17,10 @@ from planner.rules.registry import lay_out
 from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents, play_out
 from planner.sim.pools import Threads
+from planner.sim.study.budgets import SECOND_LOOK, Budget, Depth
 from planner.sim.study.double_oracle import DoubleOracle
-from planner.sim.study.findings import Budget, PlanMix, Study
-from planner.sim.study.runner import SECOND_LOOK, Depth, StudyRunner, settings_open_to
+from planner.sim.study.findings import PlanMix, Study
+from planner.sim.study.runner import StudyRunner, settings_open_to
 from planner.sim.study.scoring import values_of
 from planner.sim.study.self_play import SelfPlay
 from planner.sim.tally import OUTCOME, TURNS

@@ -10,7 +10,7 @@ from planner.analysis.planning.rosters import ORIGINAL, SHAPES, BalanceRequest, 
 from planner.analysis.planning.samples import PartyOdds, Sample
 from planner.analysis.planning.trials import Trials, affordable, check_fights
 from planner.errors import AntagonistError, find_name
-from planner.sim.study.runner import GLANCE, SHORT
+from planner.sim.study.budgets import GLANCE, SHORT
 from planner.words import listed, percent, plain
 
 SAFER = "safer"

@@ -14,7 +14,7 @@ from planner.analysis.planning.trials import Trials, check_fights
 from planner.analysis.planning.verdicts import if_they_play
 from planner.model.scenario import Scenario
 from planner.rules.registry import lay_out
-from planner.sim.study.runner import FULL, GLANCE, SHORT
+from planner.sim.study.budgets import FULL, GLANCE, SHORT
 from planner.words import listed, percent
 
 USUAL_FIGHTS = 4000

@@ -16,7 +16,7 @@ from planner.analysis.planning.trials import Trials
 from planner.analysis.unmodelled import record_of
 from planner.model.scenario import Scenario
 from planner.model.sheets import Sheet
-from planner.sim.study.runner import SHORT
+from planner.sim.study.budgets import SHORT
 
 _MOST_TOGETHER = 3
 _BASKETS_KEPT = 60

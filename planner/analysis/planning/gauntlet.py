@@ -22,7 +22,7 @@ from planner.analysis.planning.trials import Trials
 from planner.direction.direction import Direction
 from planner.model.scenario import Scenario, Side
 from planner.model.sheets import Sheet
-from planner.sim.study.runner import GLANCE
+from planner.sim.study.budgets import GLANCE
 
 _EVEN = Aim(0.5)
 

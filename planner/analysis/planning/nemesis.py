@@ -18,7 +18,7 @@ from planner.analysis.planning.trials import Trials
 from planner.model.powers import Power
 from planner.model.scenario import Scenario
 from planner.model.sheets import Sheet
-from planner.sim.study.runner import SHORT
+from planner.sim.study.budgets import SHORT
 from planner.words import percent, title
 
 _MOST_BLOCKS = 80

@@ -18,7 +18,7 @@ from planner.analysis.planning.trials import Trials, check_fights
 from planner.errors import AntagonistError, find_name
 from planner.model.scenario import Scenario
 from planner.rules.common.recovery import RELIEFS, REST, Relief
-from planner.sim.study.runner import FULL, GLANCE
+from planner.sim.study.budgets import FULL, GLANCE
 from planner.words import counted, listed, percent
 
 MOST_ENCOUNTERS = 12

@@ -7,8 +7,8 @@ from planner.analysis.planning.samples import Sample
 from planner.analysis.planning.trials import Trials
 from planner.model.scenario import Scenario
 from planner.model.sheets import Sheet
+from planner.sim.study.budgets import CLOSE_REMIX, REMIX, SECOND_LOOK, Depth
 from planner.sim.study.findings import pooled_studies
-from planner.sim.study.runner import CLOSE_REMIX, REMIX, SECOND_LOOK, Depth
 
 # A build that differs from the first in more members than this is studied afresh.
 _MOST_NEWCOMERS = 2

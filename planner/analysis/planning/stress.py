@@ -21,7 +21,7 @@ from planner.analysis.planning.trials import Trials, affordable, check_fights
 from planner.analysis.planning.verdicts import if_they_play
 from planner.errors import AntagonistError
 from planner.model.scenario import Scenario
-from planner.sim.study.runner import GLANCE, SHORT
+from planner.sim.study.budgets import GLANCE, SHORT
 from planner.words import listed, percent, title
 
 USUAL_IN_A_ROW, MOST_IN_A_ROW = 3, 20

@@ -30,8 +30,8 @@ from planner.sim.arrivals import Arrivals
 from planner.sim.kernels import compile_failure, fewer_if_plain
 from planner.sim.many_fights import Bulk
 from planner.sim.one_fight import Agents, PolicyChoice, check_seed
+from planner.sim.study.budgets import FULL, GLANCE, Depth
 from planner.sim.study.findings import Study
-from planner.sim.study.runner import FULL, GLANCE, Depth
 from planner.version import __version__
 from planner.words import listed
 

@@ -25,7 +25,7 @@ from planner.analysis.results import cut_off_note
 from planner.core.events import Event
 from planner.rules.registry import lay_out
 from planner.sim.one_fight import Agents, play_out
-from planner.sim.study.runner import SHORT
+from planner.sim.study.budgets import SHORT
 from planner.words import percent
 
 _MOST_LINES = 8

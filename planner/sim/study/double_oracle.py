@@ -10,7 +10,8 @@ from planner.core.dice import splitmix
 from planner.core.state import SideId
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.study.audit import Audit
-from planner.sim.study.findings import Budget, PlanMix
+from planner.sim.study.budgets import Budget
+from planner.sim.study.findings import PlanMix
 from planner.sim.study.neighbours import candidates, changes_from, promising_plans, unsafe_settings
 from planner.sim.study.population import Population, Shares, blended
 from planner.sim.study.screening import Change, screen

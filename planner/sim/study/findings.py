@@ -1,27 +1,14 @@
-"""What a study may spend and what it finds, and drawing one fight's game plans from it."""
+"""What a study finds, and drawing one fight's game plans from it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 from planner.core.dice import MAX_SEED, roller_key, splitmix
 from planner.direction.game_plans import GamePlan, Setting
 from planner.sim.suppositions import Supposition
-
-
-class Budget(NamedTuple):
-    """Work is in members' turns."""
-
-    work: float
-    most_work: float
-    """For as long as replies plainly gain, since odds that they could move are worth a longer wait."""
-    rounds: int
-    enough: float | None = None
-    """A directed side's search stops at this score."""
-    audit: float = 0.0
-    """The mixes are then audited, until the work comes to this much in all."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Studying one fight: what each side may know and may change, how much work it gets, and keeping the result."""
+"""Studying one fight: what each side may know and may change, and keeping the result."""
 
 import json
 from collections import defaultdict
@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from planner.core.events import SETTLED
 from planner.core.machine import Machine, are_enemies, is_in_the_fight
@@ -23,7 +23,8 @@ from planner.jit.fingerprint import cache_folder, fingerprint
 from planner.rules.common.fight import AnyFight
 from planner.sim.one_fight import Agents
 from planner.sim.pools import Threads
-from planner.sim.study.findings import Budget, PlanMix, Study, pooled
+from planner.sim.study.budgets import FULL, Budget, Depth, budget_for
+from planner.sim.study.findings import PlanMix, Study, pooled
 from planner.words import stem_of
 
 # On a larger side, Thug 1 to Thug 9 are treated as one.
@@ -73,27 +74,8 @@ def _groups(names: Names, members: list[int]) -> list[list[int]]:
     return list(groups.values())
 
 
-class Depth(NamedTuple):
-    work: float
-    """As a share of a full study's."""
-    rounds: int
-    """The most searches for a reply. With none, it only audits the mixes that it starts from."""
-    is_audited: bool = False
-
-
-FULL, SECOND_LOOK = Depth(1, 16, is_audited=True), Depth(0.35, 4, is_audited=True)
-SHORT, GLANCE = Depth(0.14, 2), Depth(0.045, 1)
-REMIX, CLOSE_REMIX = Depth(0.3, 0), Depth(1, 0)
 # A directed side starts from what it found undirected, so it needs less.
 _DIRECTED = Depth(0.15, 1)
-# A smaller fight gets the work of one of this size. Work may be stretched, but never past that of the largest.
-_SMALL, _STRETCH = 8, 2
-# In a fight of up to this size, the search takes this share of the work, and an audit has the rest.
-_LARGEST_AUDITED, _BEFORE_AN_AUDIT = 16, 0.3
-# A fight that is smaller than `_SMALL` can usually be settled, so it has this much more work for each member short.
-_TO_SETTLE, _MOST_TO_SETTLE = 0.5, 2
-# More than two sides have this many times the work, or their search would leave too much to the audit.
-_AMONG_MANY = 1.5
 _AS_GOOD = 0.05
 # The progress bar slows down from here, to leave room for a stretch and an audit.
 _NEARLY_DONE = 0.8
@@ -190,12 +172,7 @@ class _Study:
         )
 
     def _budget(self, study_model: StudyModel, depth: Depth) -> Budget:
-        size, is_audited = max(self.size, _SMALL), depth.is_audited and self.size <= _LARGEST_AUDITED
-        audited = study_model.audited * (_AMONG_MANY if self.scene.side_count > 2 else 1)
-        each_member = depth.work * (_BEFORE_AN_AUDIT * audited if is_audited else study_model.work) / _SMALL
-        work, most = (each_member * min(each, study_model.largest) for each in (size, _STRETCH * size))
-        audit = is_audited * depth.work * audited * min(1 + _TO_SETTLE * (size - self.size), _MOST_TO_SETTLE)
-        return Budget(work, most, depth.rounds, None, audit)
+        return budget_for(study_model, depth, self.size, self.scene.side_count)
 
     def _search(
         self,

@@ -81,7 +81,9 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from (knob for knob, does in applies.items() if does)
 
 
-STUDY_MODEL = StudyModel(Kernel(_choose, Workspace, searches=True), _knobs, work=1_850_000, audited=3_000_000)
+STUDY_MODEL = StudyModel(
+    Kernel(_choose, Workspace, searches=True), _knobs, work=1_850_000, audited=3_000_000, haste=0.35
+)
 
 
 def policy() -> Policy:
