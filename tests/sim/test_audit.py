@@ -9,8 +9,9 @@ import pytest
 
 from planner.direction.game_plans import Setting
 from planner.sim.study.audit import Audit
+from planner.sim.study.budgets import Budget
 from planner.sim.study.double_oracle import DoubleOracle
-from planner.sim.study.findings import Budget, PlanMix
+from planner.sim.study.findings import PlanMix
 from planner.sim.study.near_misses import NearMisses
 from planner.sim.study.neighbours import directed_plans, plans_with_a_ban, restyled_plans, unsafe_settings
 from planner.sim.study.population import Lead
@@ -27,6 +28,11 @@ def tossing(tails):
 def audited(game, mixes, sides=None, fights=1000, most_work=1):
     sides = sides or range(len(mixes))
     return Audit(game, mixes, sides).run(dict.fromkeys(sides, TARGETS), fights, most_work)
+
+
+@pytest.fixture
+def no_closing_check(monkeypatch):
+    monkeypatch.setattr(Audit, "_check_the_styles", lambda *_: None)
 
 
 @pytest.mark.parametrize("sides", [2, 3])
@@ -48,12 +54,14 @@ def test_a_slight_gain_leaves_the_mixes_alone():
     assert [mix.played for mix in audited(Pennies(2), mixes)] == [mix.played for mix in mixes]
 
 
+@pytest.mark.usefixtures("no_closing_check")
 def test_a_gain_that_is_left_when_the_work_runs_out_is_reported():
     found = audited(Pennies(2), [tossing(0.0), tossing(0.0)], most_work=-1)
     assert [mix.gain for mix in found] == pytest.approx([0, 0.6])
 
 
 @pytest.mark.parametrize(("sides", "work", "goes_on"), [(2, 1.2, True), (2, 2, False), (3, 2.8, True), (3, 3.2, False)])
+@pytest.mark.usefixtures("no_closing_check")
 def test_an_audit_goes_on_past_its_work_while_it_finds_gains_and_longest_among_many(sides, work, goes_on):
     (game := Pennies(sides)).work = work
     found = tails_in(audited(game, [tossing(0.0)] * sides, most_work=1))
@@ -87,27 +95,36 @@ def test_an_audit_that_is_a_little_past_its_work_still_checks_its_last_mend(work
     assert best_of.call_count == turns
 
 
-@pytest.mark.parametrize(
-    ("plan", "gains", "is_mended"),
-    [
-        ((HEADS, TAILS), (0.2, 0.2, 0, 0.06), False),
-        ((HEADS, TAILS), (0.2, 0.1, 0, 0.06), True),
-        ((HEADS, TAILS), (0.2, 0.2, 0.1, 0.06), True),
-        ((TAILS,), (0.2, 0.2, 0, 0.06), True),
-    ],
-    ids=["left", "earlier mends opened less", "the other side has not passed", "one order gains it"],
-)
-def test_a_last_mend_is_not_made_if_it_would_likely_open_a_larger_gap(plan, gains, is_mended):
-    game, left = Pennies(2), list(gains)
+@pytest.mark.parametrize(("work", "checks_its_mend"), [(2, True), (3, False)])
+def test_an_audit_that_has_spent_its_work_still_mends_what_an_order_gains(work, checks_its_mend):
+    (game := Pennies(2)).work = work
+    with patch.object(Audit, "_best_style", autospec=True, side_effect=Audit._best_style) as best_style:
+        found = audited(game, [tossing(0.0)] * 2, most_work=1)
+    assert tails_in(found) == pytest.approx([0.5] * 2, abs=0.05)
+    assert (best_style.call_count > 2) == checks_its_mend
 
-    def best_of(*_):
-        game.work = 2 * (len(left) == 1)
-        return Lead(plan, left.pop(0), 0.01)
 
-    with patch.object(Audit, "_best_of", best_of), patch.object(Audit, "_mend") as mend:
-        found = audited(game, [PlanMix()] * 2)
-    assert mend.call_count == np.count_nonzero(gains[:-1]) + is_mended
-    assert found[1].gain >= gains[-1]
+FAR, PATIENT = Setting("distance", "far"), Setting("patience", "more")
+
+
+class Ordered(Pennies):
+    """The first side gains this much by tails, under each of its two plans."""
+
+    def __init__(self, far, patient):
+        super().__init__(2)
+        self.gains = {(FAR, TAILS): far, (PATIENT, TAILS): patient}
+
+    def _wins(self, profile):
+        return 0.5 + self.gains.get(profile[0], 0) * np.array([1, -1])
+
+
+@pytest.mark.parametrize(("far", "patient", "gain"), [(0.04, 0.1, 0.052), (0.08, -0.1, 0.044), (0, 0.1, 0), (0, 0, 0)])
+def test_the_closing_check_weighs_an_order_by_the_shares_of_the_plans_that_it_changes(far, patient, gain):
+    start = PlanMix(((FAR,), (PATIENT,)), (0.8, 0.2))
+    with patch.object(Audit, "_best_of", return_value=Lead()):
+        mix, _ = audited(Ordered(far, patient), [start, PlanMix()], sides=[0])
+    assert mix.gain == pytest.approx(gain)
+    assert tails_in([mix])[0] >= 0.7 if gain else mix.played == start.played
 
 
 def test_a_mend_weighs_all_the_fights_that_showed_a_gain():
@@ -355,6 +372,7 @@ def test_a_harmful_power_is_left_unused_among_three_sides_too():
     assert mixes[0].likeliest == (ban,)
 
 
+@pytest.mark.usefixtures("no_closing_check")
 def test_a_sure_gain_is_mended_before_the_doubtful_plans_have_had_their_fights():
     doubtful = [Setting("first", "first", (), name) for name in "abcdefgh"]
     fights = Counter()

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from planner.direction.game_plans import Setting
+from planner.sim.study.budgets import Budget
 from planner.sim.study.double_oracle import DoubleOracle
-from planner.sim.study.findings import Budget, PlanMix
+from planner.sim.study.findings import PlanMix
 from planner.sim.study.neighbours import candidates
-from planner.sim.study.population import Population, _gain_and_error
+from planner.sim.study.population import Population, gain_and_error
 from tests.support.pennies import HEADS, TAILS, TARGETS, Pennies, tails_in
 
 pytestmark = pytest.mark.usefixtures("screened")
@@ -45,5 +46,5 @@ def test_what_a_temperament_would_leave_of_a_plan_is_raced_first():
 def test_a_run_of_luck_for_the_mix_counts_against_a_plan_only_if_the_plan_shared_it():
     longer = np.array([1, 1, 1, 0, 1, 1, 1, 0, 0, 0, 0, 0, 1, 1, 0, 0], float)
     lucky, unrelated = longer[:8], np.array([1, 1, 1, 1, 0, 0, 0, 0], float)
-    assert _gain_and_error(lucky, lucky, longer) == (0, 0)
-    assert _gain_and_error(unrelated, lucky, longer)[0] == 0 > unrelated.mean() - lucky.mean()
+    assert gain_and_error(lucky, lucky, longer) == (0, 0)
+    assert gain_and_error(unrelated, lucky, longer)[0] == 0 > unrelated.mean() - lucky.mean()

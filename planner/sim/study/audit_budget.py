@@ -1,7 +1,6 @@
 """How long an audit goes on, and how closely it looks, for the gains that it has been finding."""
 
 from collections.abc import Iterable
-from statistics import fmean
 
 from planner.core.events import SETTLED
 from planner.core.state import SideId
@@ -15,6 +14,8 @@ _THOROUGH = 0.65
 _STRETCH, _HUGE = 1.5, 0.12
 # Among more than two sides, each mend changes what all the others should do, so a large gain stretches it further.
 _STRETCH_AMONG_MANY, _LARGE = 3, 0.05
+# The closing check of the styles begins no new round after this.
+_FOR_THE_STYLES = 2.5
 
 
 class AuditBudget:
@@ -26,7 +27,6 @@ class AuditBudget:
         self._last_gains = dict.fromkeys(sides, 1.0)
         self.gains: dict[tuple[SideId, bool], float] = {}
         """By side, those of its last thorough turn and of its last quick one."""
-        self.gains_after_mends: list[float] = []
 
     def note(self, side: SideId, is_thorough: bool, gain: float) -> None:
         self.gains[side, is_thorough] = self._last_gains[side] = gain
@@ -44,10 +44,9 @@ class AuditBudget:
         """
         return _LARGE if self._is_among_many and work >= _THOROUGH * self._most_work else SETTLED
 
-    def is_better_left(self, gain: float, work: float) -> bool:
-        """Whether a mend could no longer be checked, and earlier ones opened larger gaps than it would close."""
-        return self.is_spent(work) and gain < fmean(self.gains_after_mends or [0])
-
     def is_spent(self, work: float) -> bool:
         is_unsettled = self._is_among_many and max(self._last_gains.values()) > _LARGE
         return work > (_STRETCH_AMONG_MANY if is_unsettled else _STRETCH) * self._most_work
+
+    def is_overdrawn(self, work: float) -> bool:
+        return work > _FOR_THE_STYLES * self._most_work

@@ -44,7 +44,7 @@ def changes_from(plan: GamePlan, settings: Sequence[Setting], is_broad: bool) ->
     return [Change(each, adds=False) for each in plan] + [Change(each) for each in added if each not in plan]
 
 
-def _styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Setting]:
+def styles_of(settings: Sequence[Setting], gains: Mapping[Change, float]) -> list[Setting]:
     """Wariness, each first target, and then the rest. Those that gained most come first."""
 
     def rank(style: Setting) -> tuple[bool, bool, float]:
@@ -58,12 +58,12 @@ def restyled_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePl
 
     One that has lately lost its share can be the best under an order, so the latest are among them.
     """
-    return _in_styles((*mix.played, *mix.plans[-_LATEST:]), _styles_of(settings, {}))
+    return _in_styles((*mix.played, *mix.plans[-_LATEST:]), styles_of(settings, {}))
 
 
 def in_every_style(plan: GamePlan, settings: Sequence[Setting]) -> Iterator[GamePlan]:
     """Whatever a temperament, or the commonest orders to a whole side, would make of one plan."""
-    return (as_if_directed(plan, style) for style in _styles_of(settings, {}))
+    return (as_if_directed(plan, style) for style in styles_of(settings, {}))
 
 
 def directed_plans(mix: PlanMix, settings: Sequence[Setting]) -> Iterator[GamePlan]:
@@ -135,7 +135,7 @@ def candidates(
 
     `gains` are those that screening has found.
     """
-    broad, styles = [each for each in settings if each.is_broad], _styles_of(settings, gains)
+    broad, styles = [each for each in settings if each.is_broad], styles_of(settings, gains)
     looked_at = islice(_with_more(mix, zip(broad), combinations(broad, 2), zip(settings)), most)
     yield from _in_styles(mix.played, styles)
     yield from new_openings(looked_at, mix.played, opening)

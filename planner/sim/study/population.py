@@ -160,7 +160,7 @@ class Population:
             count = min(max(int(had), fights), self.unit)
             usual = scores_of_the_mix(count)
             own = self._scores(side, {plan: count})[plan]
-            yield Lead(plan, *_gain_and_error(own, usual, max(usual, longer, key=len)), count)
+            yield Lead(plan, *gain_and_error(own, usual, max(usual, longer, key=len)), count)
 
     def _scores_of_the_mix(self, side: SideId, fights: int) -> Floats:
         played = self.mixes[side].played
@@ -188,7 +188,7 @@ def distinct(plans: Iterable[GamePlan], known: Iterable[GamePlan]) -> Iterator[G
             yield told.get(settings, plan)
 
 
-def _gain_and_error(own: Floats, usual: Floats, longer: Floats) -> tuple[float, float]:
+def gain_and_error(own: Floats, usual: Floats, longer: Floats) -> tuple[float, float]:
     """`usual` has the mix's scores in the same fights, and `longer` in those and more.
 
     This is the regression estimator. A run of luck for the mix counts against a plan only as far as the plan shares it.
