@@ -6,14 +6,13 @@ from itertools import count, islice
 from statistics import mean
 
 import planner
-from benchmarks.strength.study import FIRST_FRESH
 from planner.files.library import bundled_blocks
 from planner.rules.registry import rule_set_names
 from tests.support.encounters import HELD_OUT
 from tests.support.powers import WEAPONS, catalogue, fight_of, rounded
 
 ENCOUNTERS, FIGHTS, FIGHTS_WITH_A_STUDY, NOISE = 12, 1500, 6000, 3
-DRAWS = (FIRST_FRESH, 24 * HELD_OUT, 25 * HELD_OUT, 31 * HELD_OUT)
+DRAWS = tuple(each * HELD_OUT for each in (17, 24, 25, 31))
 """The first seed of each draw of encounters."""
 COMPARED, DOTS_AT_ONCE, FIRST_COMPARED = 25, 4, 28 * HELD_OUT
 

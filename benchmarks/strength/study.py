@@ -31,16 +31,18 @@ SETTINGS = {
     "mass, fight": ("mass", {"blood_boost": "fight"}),
     "opposed": ("opposed", {}),
 }
-FRESH, FIRST_FRESH = 20, 17 * HELD_OUT
+FRESH, FIRST_FRESH = 20, 34 * HELD_OUT
+SIZES = {"fresh": (1, 3), "fours": (4, 4)}
+"""The fewest and the most members a side."""
 # The fights for each reply in each stage, and how many replies go on from it.
 STAGES = ((100, 6), (400, 1))
 CONFIRM = 3000
 
 
 @cache
-def fresh(setting, least=1, most=3):
+def fresh(setting, group="fresh"):
     rules, options = SETTINGS[setting]
-    found = even_encounters(rules, FRESH, FIRST_FRESH, least, most, max_turns=None, **options)
+    found = even_encounters(rules, FRESH, FIRST_FRESH, *SIZES[group], max_turns=None, **options)
     return [replace(each, sides=(replace(each.sides[0], players=True), *each.sides[1:])) for each in found]
 
 
@@ -58,7 +60,7 @@ def files(setting):
         "cases": [written(path.stem, planner.load(path, options=options)) for path in cases],
         "bundled": [written(path.stem, planner.load(path, options=options)) for path in bundled],
         "fresh": [written(f"fresh-{number}", loaded) for number, loaded in enumerate(fresh(setting))],
-        "fours": [written(f"four-{number}", loaded) for number, loaded in enumerate(fresh(setting, 4, 4))],
+        "fours": [written(f"four-{number}", loaded) for number, loaded in enumerate(fresh(setting, "fours"))],
     }
 
 
@@ -106,11 +108,11 @@ def _knowing_the_unstudied(loaded):
 
 
 def report_gain():
-    print("| Rules | Expecting a studied enemy | Knowing that the enemy is unstudied |\n|---|---|---|")
-    for setting in SETTINGS:
-        found = (list(map(each, fresh(setting))) for each in (_against_the_unstudied, _knowing_the_unstudied))
+    print("| Rules | Encounters | Expecting a studied enemy | Knowing that it is unstudied |\n|---|---|---|---|")
+    for setting, group in product(SETTINGS, SIZES):
+        found = (list(map(each, fresh(setting, group))) for each in (_against_the_unstudied, _knowing_the_unstudied))
         cells = ("{:.3f} ± {:.3f}".format(*mean_and_margin(each)) for each in found)
-        print(f"| {setting} | {' | '.join(cells)} |", flush=True)
+        print(f"| {setting} | {group} | {' | '.join(cells)} |", flush=True)
 
 
 class Reply(NamedTuple):
