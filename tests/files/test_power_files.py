@@ -117,11 +117,25 @@ def test_a_power_of_ones_own_works_in_simulate_and_is_listed(serpent):
     assert "Eyes of the Serpent" in [each["name"] for each in json.loads(antagonist("list", "--json").out)["powers"]]
 
 
-def test_a_saved_fight_keeps_its_powers_when_their_file_is_gone(serpent, tmp_path):
+@pytest.fixture
+def setite(serpent, tmp_path):
+    """The file of a fight in which a player has that power."""
     members = [rounded("collective", "Ann", traits={"serpentis": 4})]
     fight = fight_of("collective", {"members": members, "players": True}, [{"use": "thug"}])
     (path := tmp_path / "fight.toml").write_text(as_toml(scenario_document(fight)))
-    assert "Eyes of the Serpent" in antagonist("play", path, typed="quit\n").out
+    return path
+
+
+@pytest.mark.parametrize(("resisted", "is_stunned"), [(0, True), (7, False)])
+def test_a_power_of_ones_own_works_on_a_roll_that_is_typed_at_the_table(setite, resisted, is_stunned):
+    answers = ["eyes", "no", 7, 0, "eyes", 7, resisted, "quit"]
+    shown = antagonist("play", setite, "--typed", "--no-study", "--seed", 1, typed="\n".join(map(str, answers))).out
+    assert "Ann uses Eyes of the Serpent on Thug." in shown
+    assert ("Thug is stunned" in shown) == is_stunned
+
+
+def test_a_saved_fight_keeps_its_powers_when_their_file_is_gone(serpent, setite):
+    assert "Eyes of the Serpent" in antagonist("play", setite, typed="quit\n").out
     serpent.unlink()
     (saved,) = fights_folder().glob("*.fight")
     assert History.opened(saved).scenario.sides[0].members[0].usable_actions[-1].lasts == 3
