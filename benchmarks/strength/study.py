@@ -31,7 +31,7 @@ SETTINGS = {
     "mass, fight": ("mass", {"blood_boost": "fight"}),
     "opposed": ("opposed", {}),
 }
-FRESH, FIRST_FRESH = 20, 34 * HELD_OUT
+FRESH, FIRST_FRESH = 20, 35 * HELD_OUT
 SIZES = {"fresh": (1, 3), "fours": (4, 4)}
 """The fewest and the most members a side."""
 # The fights for each reply in each stage, and how many replies go on from it.

@@ -9,6 +9,7 @@ import pytest
 
 from planner.direction.game_plans import Setting
 from planner.sim.study.audit import Audit
+from planner.sim.study.audit_budget import AuditBudget
 from planner.sim.study.budgets import Budget
 from planner.sim.study.double_oracle import DoubleOracle
 from planner.sim.study.findings import PlanMix
@@ -121,10 +122,27 @@ class Ordered(Pennies):
 @pytest.mark.parametrize(("far", "patient", "gain"), [(0.04, 0.1, 0.052), (0.08, -0.1, 0.044), (0, 0.1, 0), (0, 0, 0)])
 def test_the_closing_check_weighs_an_order_by_the_shares_of_the_plans_that_it_changes(far, patient, gain):
     start = PlanMix(((FAR,), (PATIENT,)), (0.8, 0.2))
-    with patch.object(Audit, "_best_of", return_value=Lead()):
-        mix, _ = audited(Ordered(far, patient), [start, PlanMix()], sides=[0])
-    assert mix.gain == pytest.approx(gain)
+    audit = Audit(Ordered(far, patient), [start, PlanMix()], [0])
+    audit.unit = 800
+    audit._check_the_styles({0: TARGETS}, AuditBudget(1, False, [0]))
+    mix, _ = audit.mixes
+    assert (mix.gain or 0) == pytest.approx(gain)
     assert tails_in([mix])[0] >= 0.7 if gain else mix.played == start.played
+
+
+def test_plans_that_an_order_makes_the_same_share_their_fights():
+    wanted = Counter()
+
+    class Counted(Pennies):
+        def scores(self, asked, audited=None):
+            wanted.update(Counter(asked) - wanted)
+            return super().scores(asked, audited)
+
+    other = Setting("first", "first", (), "edge")
+    audit = Audit(Counted(2), [PlanMix(((HEADS,), (other,)), (0.5, 0.5)), PlanMix(((TAILS,),))], [0])
+    audit.unit = 100
+    assert list(audit._leads_of_styles(0, [TAILS], 100)) == [Lead((TAILS,), 0.6, 0, 100)]
+    assert wanted[(TAILS,), (TAILS,)] == 100
 
 
 def test_a_mend_weighs_all_the_fights_that_showed_a_gain():

@@ -98,7 +98,7 @@ class Audit(AuditRaces):
         for (side, _), gain in budget.gains.items():
             self._report(side, gain)
         # Among more than two sides, a late mend can open a larger gap than it closes.
-        if settings and not self.is_among_many:
+        if settings and passed < len(self.searching) and not self.is_among_many:
             self._check_the_styles(settings, budget)
         return self.mixes
 
@@ -110,7 +110,7 @@ class Audit(AuditRaces):
             passed = 0 if _clear_gain(lead) else passed + 1
             if not passed:
                 self._report(side, lead.gain)
-                self._mend(side, self._restyled(side, lead.plan[0]).values())
+                self._mend(side, self._restyled(side, lead.plan[0]))
             may_stop = side == self.searching[-1]
             if passed == len(self.searching) or (may_stop and budget.is_overdrawn(self.self_play.work)):
                 return

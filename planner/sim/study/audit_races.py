@@ -11,7 +11,7 @@ from planner.direction.game_plans import GamePlan, Setting, as_if_directed
 from planner.sim.matrix_games import Floats
 from planner.sim.study.findings import PlanMix
 from planner.sim.study.near_misses import NearMisses
-from planner.sim.study.population import Lead, Population, distinct, gain_and_error
+from planner.sim.study.population import Lead, Population, Shares, distinct, gain_and_error
 from planner.sim.study.self_play import Profile, SelfPlay
 
 FIRST_FIGHTS = 28
@@ -64,23 +64,30 @@ class AuditRaces(Population):
             fights = self._more_than(fights)
         return Lead()
 
-    def _restyled(self, side: SideId, style: Setting) -> dict[GamePlan, GamePlan]:
-        """What a style makes of each plan that a side plays."""
-        mix = self.mixes[side]
-        return {plan: next(distinct([as_if_directed(plan, style)], mix.plans)) for plan in mix.played}
+    def _restyled(self, side: SideId, style: Setting) -> dict[GamePlan, dict[GamePlan, float]]:
+        """The plans that a style makes of a side's mix. Each has those that it comes from, with their shares."""
+        mix, made = self.mixes[side], dict[GamePlan, dict[GamePlan, float]]()
+        for plan, share in mix.played.items():
+            (new,) = distinct([as_if_directed(plan, style)], (*mix.plans, *made))
+            made.setdefault(new, {})[plan] = share
+        return made
 
     def _leads_of_styles(self, side: SideId, styles: Sequence[Setting], fights: int) -> Iterator[Lead]:
-        """The fights are shared out among the side's plans, and each is set beside itself in the new style."""
-        played, made = self.mixes[side].played, {style: self._restyled(side, style) for style in styles}
-        counts = {plan: ceil(share * fights) for plan, share in played.items()}
-        self._scores(side, {new: counts[plan] for each in made.values() for plan, new in each.items()})
-        longer = self._scores(side, {plan: max(count, self.unit // 2) for plan, count in counts.items()})
-        usual = self._scores(side, counts)
+        """A style's fights are shared out among its plans, and each is set beside those that it comes from."""
+        made = {style: self._restyled(side, style) for style in styles}
+        counts = {new: ceil(sum(old.values()) * fights) for each in made.values() for new, old in each.items()}
+        self._scores(side, counts)
         for style, plans in made.items():
-            own = {plan: self._scores(side, {new: counts[plan]})[new] for plan, new in plans.items()}
-            found = [gain_and_error(own[plan], usual[plan], longer[plan]) for plan in played]
-            gains, errors = np.transpose(found) * list(played.values())
+            gains, errors = np.transpose([self._part_of_a_lead(side, *each, fights) for each in plans.items()])
             yield Lead((style,), round(float(gains.sum()), 6), round(sqrt(errors @ errors), 6), fights)
+
+    def _part_of_a_lead(self, side: SideId, plan: GamePlan, old: Shares, fights: int) -> tuple[float, float]:
+        """What a mix gains, with its error, by playing this plan in place of the `old` ones."""
+        share = sum(old.values())
+        count = ceil(share * fights)
+        usual, longer = (self._scores_of(side, old, each) / share for each in (count, max(count, self.unit // 2)))
+        gain, error = gain_and_error(self._scores(side, {plan: count})[plan], usual, longer)
+        return share * gain, share * error
 
     def _more_than(self, fights: int) -> int:
         return self.unit if 2 * fights > self.unit else round(_GROWTH * fights)

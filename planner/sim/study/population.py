@@ -77,7 +77,7 @@ class Population:
 
     def scored(self, side: SideId) -> PlanMix:
         """A side's mix, with its score against the others'."""
-        scores = self._scores_of_the_mix(side, self.unit)
+        scores = self._scores_of(side, self.mixes[side].played, self.unit)
         score, noise = float(np.mean(scores)), float(np.std(scores)) / sqrt(self.unit)
         return replace(self.mixes[side], score=round(score, 4), noise=round(noise, 4))
 
@@ -152,7 +152,7 @@ class Population:
     def _leads(self, side: SideId, wanted: Mapping[GamePlan, int]) -> Iterator[Lead]:
         """A plan is judged on all the fights that it has had. So a race that is run again looks at others."""
         self._scores(side, wanted)
-        scores_of_the_mix = cache(partial(self._scores_of_the_mix, side))
+        scores_of_the_mix = cache(partial(self._scores_of, side, self.mixes[side].played))
         longer = scores_of_the_mix(max(*wanted.values(), self.unit // 2))
         for plan, fights in wanted.items():
             profiles = self.profiles({side: plan}).items()
@@ -162,10 +162,9 @@ class Population:
             own = self._scores(side, {plan: count})[plan]
             yield Lead(plan, *gain_and_error(own, usual, max(usual, longer, key=len)), count)
 
-    def _scores_of_the_mix(self, side: SideId, fights: int) -> Floats:
-        played = self.mixes[side].played
-        scores = self._scores(side, dict.fromkeys(played, fights))
-        mixed: Floats = np.sum([share * scores[plan] for plan, share in played.items()], axis=0)
+    def _scores_of(self, side: SideId, shares: Shares, fights: int) -> Floats:
+        scores = self._scores(side, dict.fromkeys(shares, fights))
+        mixed: Floats = np.sum([share * scores[plan] for plan, share in shares.items()], axis=0)
         return mixed
 
     def _scores(self, side: SideId, plans: Mapping[GamePlan, int]) -> dict[GamePlan, Floats]:

@@ -82,7 +82,7 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
 
 
 STUDY_MODEL = StudyModel(
-    Kernel(_choose, Workspace, searches=True), _knobs, work=1_850_000, audited=3_000_000, haste=0.35
+    Kernel(_choose, Workspace, searches=True), _knobs, work=1_850_000, audited=3_000_000, haste=0.4
 )
 
 
