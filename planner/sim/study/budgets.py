@@ -21,8 +21,9 @@ REMIX, CLOSE_REMIX = Depth(0.3, 0), Depth(1, 0)
 _SMALL, _STRETCH = 8, 2
 # In a fight of up to this size, the search takes this share of the work, and an audit has the rest.
 _LARGEST_AUDITED, _BEFORE_AN_AUDIT = 16, 0.3
-# A fight of up to this size can usually be settled. So it is never hurried, and its audit has twice the work.
-_CAN_SETTLE = 6
+# A fight that is smaller than `_SMALL` can usually be settled. So it is never hurried, and its audit has this much more
+# work for each member short.
+_TO_SETTLE, _MOST_TO_SETTLE = 0.5, 2
 # More than two sides have this many times the work, or their search would leave too much to the audit.
 _AMONG_MANY = 1.5
 
@@ -43,10 +44,9 @@ class Budget(NamedTuple):
 def budget_for(study_model: StudyModel, depth: Depth, members: int, sides: int) -> Budget:
     """`members` are those still in the fight."""
     size, is_audited = max(members, _SMALL), depth.is_audited and members <= _LARGEST_AUDITED
-    settling = min((size - members) / (_SMALL - _CAN_SETTLE), 1)
-    audited, pace = study_model.audited * (_AMONG_MANY if sides > 2 else 1), 1 - study_model.haste * (1 - settling)
+    audited, pace = study_model.audited * (_AMONG_MANY if sides > 2 else 1), 1 - study_model.haste * (members >= _SMALL)
     each_member = depth.work * (_BEFORE_AN_AUDIT * audited * pace if is_audited else study_model.work) / _SMALL
     work, most = (each_member * min(each, study_model.largest) for each in (size, _STRETCH * size))
     # A larger fight may take longer, so its audit wins back what haste takes.
-    audit = is_audited * depth.work * audited * min(pace * size / _SMALL, 1) * (1 + settling)
-    return Budget(work, most, depth.rounds, None, audit)
+    audit = is_audited * depth.work * audited * min(pace * size / _SMALL, 1)
+    return Budget(work, most, depth.rounds, None, audit * min(1 + _TO_SETTLE * (size - members), _MOST_TO_SETTLE))
