@@ -149,7 +149,7 @@ class StudyModel:
     audited: int
     """Those that it may play if it has one. That takes more where most plans have an answer."""
     haste: float = 0.0
-    """The share of those that a study of 4 v 4 goes without, since it would be slow and yet seldom settle."""
+    """The share of those that a study of 4 v 4 goes without, where that does little harm to its play."""
     largest: int = 30
     """The work grows with the members in a fight, up to this many."""
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from planner.sim.study.budgets import FULL, SHORT, budget_for
-from policies.opposed.fast.policy import STUDY_MODEL
+from policies.mass.fast.policy import STUDY_MODEL
 
 UNHURRIED, HURRIED = (replace(STUDY_MODEL, audited=1000, haste=each) for each in (0, 0.4))
 

@@ -76,7 +76,7 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
 
 
 STUDY_MODEL = StudyModel(
-    Kernel(_choose, Workspace, searches=True, is_shared=True), _knobs, work=1_750_000, audited=2_900_000, haste=0.5
+    Kernel(_choose, Workspace, searches=True, is_shared=True), _knobs, work=1_750_000, audited=2_900_000
 )
 
 
