@@ -9,14 +9,14 @@ from unittest.mock import patch
 import planner
 from benchmarks.speed.commands import ENCOUNTERS, cost_of
 from benchmarks.strength.night import NIGHTS
-from benchmarks.strength.study import FIRST_FRESH
+from benchmarks.strength.study import FIRST_FRESH, FRESH
 from planner.analysis.planning.party import party_sheets
 from planner.rules.registry import lay_out, rule_set_names
 from planner.sim.one_fight import Agents
 from planner.sim.study.runner import StudyRunner
 from tests.support.encounters import even_encounters
 
-SIZES = {4: 9, 15: 2}
+SIZES = {4: FRESH, 15: 2}
 """Members a side, and how many close encounters of that size are timed."""
 
 
