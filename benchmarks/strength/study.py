@@ -32,8 +32,8 @@ SETTINGS = {
     "opposed": ("opposed", {}),
 }
 FRESH, FIRST_FRESH = 20, 35 * HELD_OUT
-SIZES = {"fresh": (1, 3), "fours": (4, 4)}
-"""The fewest and the most members a side."""
+GROUPS = {"fresh": (1, 3), "fours": (4, 4), "deadlines": (1, 4, range(3, 9))}
+"""The fewest and the most members a side, and the turns that the first side may have to last."""
 # The fights for each reply in each stage, and how many replies go on from it.
 STAGES = ((100, 6), (400, 1))
 CONFIRM = 3000
@@ -42,7 +42,7 @@ CONFIRM = 3000
 @cache
 def fresh(setting, group="fresh"):
     rules, options = SETTINGS[setting]
-    found = even_encounters(rules, FRESH, FIRST_FRESH, *SIZES[group], max_turns=None, **options)
+    found = even_encounters(rules, FRESH, FIRST_FRESH, *GROUPS[group], max_turns=None, **options)
     return [replace(each, sides=(replace(each.sides[0], players=True), *each.sides[1:])) for each in found]
 
 
@@ -59,12 +59,11 @@ def files(setting):
     return {
         "cases": [written(path.stem, planner.load(path, options=options)) for path in cases],
         "bundled": [written(path.stem, planner.load(path, options=options)) for path in bundled],
-        "fresh": [written(f"fresh-{number}", loaded) for number, loaded in enumerate(fresh(setting))],
-        "fours": [written(f"four-{number}", loaded) for number, loaded in enumerate(fresh(setting, "fours"))],
+        **{group: [written(f"{group}-{n}", each) for n, each in enumerate(fresh(setting, group))] for group in GROUPS},
     }
 
 
-def report_probe(check, settings=SETTINGS, groups=("cases", "bundled", "fresh", "fours")):
+def report_probe(check, settings=SETTINGS, groups=("cases", "bundled", *GROUPS)):
     measure = {"orders": probe.gains_from_orders, "dots": probe.losses_from_dots}[check]
     print("| Rules | Encounters | Cases | Mean | Over 3 | Over 5 | Worst |\n|---|---|---|---|---|---|---|")
     for setting in settings:
@@ -109,7 +108,7 @@ def _knowing_the_unstudied(loaded):
 
 def report_gain():
     print("| Rules | Encounters | Expecting a studied enemy | Knowing that it is unstudied |\n|---|---|---|---|")
-    for setting, group in product(SETTINGS, SIZES):
+    for setting, group in product(SETTINGS, GROUPS):
         found = (list(map(each, fresh(setting, group))) for each in (_against_the_unstudied, _knowing_the_unstudied))
         cells = ("{:.3f} ± {:.3f}".format(*mean_and_margin(each)) for each in found)
         print(f"| {setting} | {group} | {' | '.join(cells)} |", flush=True)

@@ -131,6 +131,7 @@ SETTINGS = [
         {},
     ),
     ({"traits": FRAIL, "alone": True}, {"traits": {"physical": 2, "melee": 5, "potence": 5}}, {"survive": 5}),
+    ({"traits": FRAIL}, {"traits": FEEBLE | {"physical": 3, "melee": 5, "potence": 0}}, {}),
 ]
 
 

@@ -1,6 +1,7 @@
 """Random encounters between bundled stat blocks."""
 
 import random
+from dataclasses import replace
 from itertools import count, islice
 
 import planner
@@ -24,13 +25,19 @@ def any_encounter(rules, sizes, seed, **options):
     return read(document(*sides, **{"max_turns": 25} | options) | {"rules": rules, "name": f"Encounter {seed}"})
 
 
-def even_encounters(rules, number, first_seed, least=2, most=4, **options):
-    """Those that are close between `fast` sides, since a one-sided fight cannot tell policies apart."""
+def even_encounters(rules, number, first_seed, least=2, most=4, deadlines=(), **options):
+    """Those that are close between `fast` sides, since a one-sided fight cannot tell policies apart.
+
+    With `deadlines`, the first side wins by lasting one of those counts of turns.
+    """
 
     def candidates():
         for seed in count(first_seed):
             rng = random.Random(-seed)
             loaded = any_encounter(rules, (rng.randint(least, most), rng.randint(least, most)), seed, **options)
+            if deadlines:
+                first, second = loaded.sides
+                loaded = replace(loaded, sides=(replace(first, survive=rng.choice(deadlines)), second))
             if all(_is_close(loaded, fights, low) for fights, low in ((8, 0.1), (60, 0.25))):
                 yield loaded
 

@@ -31,6 +31,8 @@ WHOLE_CAMP = 100_000
 _LEAST_INTAKE = 0.05
 # Harm dealt in the last turn of an aim spares only what is left of that turn.
 _LAST_TURN, _LEAST_SHARE = 0.7, 0.05
+# A side that wins by lasting can also defend or run, which spares it far more than its blows would.
+_WHILE_LASTING = 0.25
 _SAMPLE = 6
 _MOST_HEALED = 3
 _DELAYS_KEPT = 4
@@ -330,7 +332,8 @@ def _weigh_the_aims(scene: Scene, appraisal: Appraisal) -> float:
         if scene.sides[index].survive and scene.sides[index].count and left > 0:
             turns, left = min(turns, left), (left - _LAST_TURN) / side_brief(scene).urgency
             if camp_of(scene, index) == US:
-                appraisal.offense = min(appraisal.offense, max(left / max(them.length, 1.0), _LEAST_SHARE))
+                share = max(left / max(them.length, 1.0), _LEAST_SHARE)
+                appraisal.offense = min(appraisal.offense, _WHILE_LASTING * share)
             else:
                 caution = min(caution, max(left / max(us.length, 1.0), _LEAST_SHARE))
     appraisal.box_price = min(us.box_worth, them.box_worth) * caution

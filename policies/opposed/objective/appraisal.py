@@ -23,6 +23,8 @@ _FOR_EACH_WILLPOWER = 0.03
 _FOR_AN_ACTION = 0.2
 _LEAST_RANK = 0.05
 _UNKNOWN = -1.0
+# By guarding and running, a side that need only last can stretch the turns that felling it takes this many times.
+_STRETCHED_BY_DEFENDING = 5
 
 
 @record
@@ -253,6 +255,20 @@ def _rate_camp(scene: Scene, appraisal: Appraisal, camp: MemberList) -> None:
 
 
 @rule
+def _turns_to_fell(rated: RatedMember, foes: MemberList) -> float:
+    return 1 / (rated.intake * DONE * max(foes.count, 1))
+
+
+@rare_rule
+def _need_to_fight(appraisal: Appraisal, turns: float) -> float:
+    """From 0 to 1, for a side that must last so many more turns. It is small if it could do that by defending alone."""
+    length = 0.0
+    for who in appraisal.us.members[: appraisal.us.count]:
+        length += _turns_to_fell(appraisal.rated[who], appraisal.them)
+    return min(max(turns, 0.5) / (_STRETCHED_BY_DEFENDING * max(length, 1.0)), 1.0)
+
+
+@rule
 def _weigh_the_aims(scene: Scene, appraisal: Appraisal) -> None:
     """A side that wins by lasting cares more for itself as the end nears, and its enemies less."""
     appraisal.later = appraisal.weights.later * (scene.turn < scene.max_turns)
@@ -264,7 +280,7 @@ def _weigh_the_aims(scene: Scene, appraisal: Appraisal) -> None:
             if are_enemies(scene, scene.ask.side, index):
                 appraisal.caution = min(appraisal.caution, (left + 0.1) / (left + 1))
             else:
-                appraisal.offense = min(appraisal.offense, (left + 0.05) / (left + 1))
+                appraisal.offense = min(appraisal.offense, _need_to_fight(appraisal, left) * (left + 0.05) / (left + 1))
 
 
 @rule
@@ -272,7 +288,7 @@ def _gauge(scene: Scene, appraisal: Appraisal, camp: MemberList, foes: MemberLis
     for who in camp.members[: camp.count]:
         body = scene.members[who].fate
         appraisal.stakes.left[who] = 1 - (body.superficial + body.aggravated) / (2 * body.health)
-        appraisal.stakes.lasts[who] = 1 / (appraisal.rated[who].intake * DONE * max(foes.count, 1))
+        appraisal.stakes.lasts[who] = _turns_to_fell(appraisal.rated[who], foes)
 
 
 @rule
@@ -283,7 +299,6 @@ def appraise(scene: Scene, appraisal: Appraisal, random_key: int) -> None:
     list_camps(scene, us, them, random_key)
     _rate_camp(scene, appraisal, us)
     _rate_camp(scene, appraisal, them)
-    _weigh_the_aims(scene, appraisal)
     for foe in them.members[: them.count]:
         _rate(scene, appraisal, foe, us)
     for who in us.members[: us.count]:
@@ -297,6 +312,7 @@ def appraise(scene: Scene, appraisal: Appraisal, random_key: int) -> None:
     _share_out_threat(scene, appraisal, us, them)
     _share_out_threat(scene, appraisal, them, us)
     _rank_targets(scene, appraisal)
+    _weigh_the_aims(scene, appraisal)
     if reset_stakes(scene, appraisal.stakes):
         _gauge(scene, appraisal, us, them)
         _gauge(scene, appraisal, them, us)
