@@ -17,6 +17,7 @@ from policies.collective.objective.estimate import Estimate, picked, waning
 from policies.collective.objective.evaluation import PlanResult, chance_to_land, foresee
 from policies.collective.objective.odds import mean_successes
 from policies.collective.objective.stances import Stance
+from policies.collective.objective.waiting import haste_of
 from policies.common.camps import THEM, US, camp_of
 from policies.common.stakes import duty_of, why_bound, why_that_target
 
@@ -161,6 +162,9 @@ class DeclareReasons:
         if manner:
             return f"The side is fighting {manner}."
         camps, turns = self.appraisal.camps, self.appraisal.turns_left
+        haste = haste_of(self.scene, self.appraisal, US)
+        if haste > 1 if hurried == US else haste < 1:
+            return f"{'The enemy' if hurried == US else 'Its side'} has help on the way."
         wanings = [waning(self.scene, self.appraisal, self.estimate, camp, 2 * turns) for camp in (US, THEM)]
         if wanings[hurried] > wanings[1 - hurried]:
             return f"{'Its side' if hurried == US else 'The enemy'} will be the first to run out of Willpower or blood."

@@ -63,6 +63,12 @@ def test_more_health_waits_while_the_enemy_would_rather_fell_an_ally(policy):
 
 
 @searches
+def test_a_helpless_enemy_is_finished_and_not_commanded_for_ever(policy):
+    loaded = scenario([{"use": "vampire-bruiser"}], [{"use": "vampire-mesmerist", "count": 6}], max_turns=6)
+    assert planner.run(loaded, seed=1, policies=policy)[-1].winner == "B"
+
+
+@searches
 def test_leaders_do_not_shield_their_fodder(policy):
     said = [str(event) for event in planner.run(CASES / "elysium.toml", seed=1, policies=policy)]
     assert any("steps in front of" in each for each in said)

@@ -80,9 +80,9 @@ def _has_something_to_wait_for(scene: Scene) -> bool:
 
 def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from common_knobs(scene, who)
-    yield from ("attrition", "all_out")
+    yield "all_out"
     if _has_something_to_wait_for(scene):
-        yield "waiting"
+        yield from ("attrition", "waiting")
     if any(scene.members[who].purse):
         yield "holding"
     if any(any(each.purse) for each in scene.members if are_enemies(scene, each.side, scene.members[who].side)):

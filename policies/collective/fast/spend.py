@@ -1,10 +1,10 @@
 """The quick search for a spend: the greedy plan, then the greedy plan after each other promising first move."""
 
-from planner.core.records import assign, numbers, part, record, rule
+from planner.core.records import assign, numbers, part, rare_rule, record, rule
 from planner.core.state import FIGHTING, NOBODY, MemberId
 from planner.limits import MAX_MEMBERS
 from planner.rules.collective import effects
-from planner.rules.collective.state import CHOSEN, Body, Choice, Scene, Spend
+from planner.rules.collective.state import CHOSEN, PROGRESS, Body, Choice, Scene, Spend
 from planner.rules.collective.wounds import status_of
 from policies.collective import orders
 from policies.collective.objective.appraisal import Appraisal
@@ -17,6 +17,7 @@ from policies.collective.objective.greedy import (
     gain_of,
     is_in_order,
     make_increment,
+    room_for,
     spend_the_rest,
     start_over,
     target_at,
@@ -151,6 +152,20 @@ def _try_felling(
         _keep_if_best(scene, appraisal, greedy, spending, choice, False)
 
 
+@rare_rule
+def _try_the_goal(scene: Scene, appraisal: Appraisal, greedy: Greedy, spending: SpendSearch, choice: Choice) -> None:
+    """A goal that takes several members to finish can look poor at each step."""
+    side = scene.sides[scene.ask.side]
+    start_over(appraisal, greedy)
+    for index in range(greedy.usable_count):
+        usable, wanted = greedy.usable[index], side.goal - side.progress - greedy.progress
+        count = min(room_for(scene, greedy, usable), side.successes - greedy.spent, wanted)
+        is_progress = action_of(scene, usable).effect == PROGRESS
+        if is_progress and count > 0 and is_in_order(scene, appraisal, greedy, usable, NOBODY):
+            make_increment(scene, appraisal, greedy, index, NOBODY, count)
+    _keep_if_best(scene, appraisal, greedy, spending, choice, False)
+
+
 @rule
 def search_spend(scene: Scene, appraisal: Appraisal, greedy: Greedy, spending: SpendSearch, choice: Choice) -> None:
     """Fill in `choice` with the best spend that is found, and with who takes each mishap."""
@@ -170,6 +185,8 @@ def search_spend(scene: Scene, appraisal: Appraisal, greedy: Greedy, spending: S
         _keep_if_best(scene, appraisal, greedy, spending, choice, True)
     trace_curve(scene, appraisal, greedy, side.successes, spending.curve)
     _keep_if_best(scene, appraisal, greedy, spending, choice, not appraisal.stakes.is_directed)
+    if side.progress < side.goal <= side.progress + side.successes:
+        _try_the_goal(scene, appraisal, greedy, spending, choice)
     foes = appraisal.camps[THEM].members
     size = max(side.count, greedy.usable_count * side.successes // _USUAL_BULK)
     spending.tries = _WORK // (size * max(foes.count, 1))

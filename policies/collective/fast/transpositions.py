@@ -4,7 +4,7 @@ from planner.core.boosts import spent_boosts
 from planner.core.dice import digest, splitmix
 from planner.core.machine import is_in_the_fight
 from planner.core.records import reserve, rule
-from planner.core.state import FIGHTING, UNLIMITED, WILLPOWER
+from planner.core.state import FIGHTING, UNLIMITED, WAITING, WILLPOWER
 from planner.rules.collective.state import CHOSEN, DECLARE, VITAE, Choice, Member, Scene
 from policies.collective.fast.declare import declare_strategy, draw_a_strategy
 from policies.collective.objective.estimate import Estimate
@@ -36,6 +36,8 @@ def key_of_position(scene: Scene, sides: MemberList, random_key: int) -> int:
     for member in scene.members[: scene.member_count]:
         status = member.body.status
         key = _with_member(scene, key, member) if status == FIGHTING else splitmix(key, is_in_the_fight(status))
+        if status == WAITING:
+            key = splitmix(key, scene.turn)
     if scene.ask.step == DECLARE:
         return key
     for who in side.order[: 0 if scene.order == CHOSEN else side.count]:

@@ -25,6 +25,8 @@ _MOST_LETHAL_SHARE = 0.9
 # How much sooner a track falls when Vitae cannot heal what is on it.
 _AGGRAVATED_EDGE = 0.25
 _TURNS_TO_FELL_THE_IMMUNE = 10.0
+# Each enemy who falls stops hitting back, and progress stops nobody. So a goal must take this share of a fight's turns.
+_QUICK_GOAL = 0.3
 
 
 @record
@@ -36,7 +38,7 @@ class Weights:
     spare_dice: float = 3.6
     """A side's dice change as a fight goes on, so a small pool should not make each die look priceless."""
     edge: float = 0.4  # How far a member is weighed by what its fall would do to both rolls, and not die by die.
-    finality: float = 0.75
+    finality: float = 0.35
     plenty_price: float = 0.25
     scarce_price: float = 0.3
     """What a point of Willpower or Vitae is worth, in dice, by whether the store will outlast the fight."""
@@ -234,7 +236,7 @@ def _weigh_stakes(scene: Scene, appraisal: Appraisal) -> None:
 
 @rule
 def _weigh_goal(scene: Scene, appraisal: Appraisal, index: int) -> None:
-    """A goal counts in full when it is the quicker way to win, and then so do those who can work at it."""
+    """A goal counts in full when it is much the quicker way to win, and then so do those who can work at it."""
     side, foes, dice = scene.sides[index], appraisal.camps[1 - camp_of(scene, index)], 0
     for who in side.roster[: side.count]:
         dice += appraisal.rated[who].progress_pool
@@ -243,7 +245,7 @@ def _weigh_goal(scene: Scene, appraisal: Appraisal, index: int) -> None:
     rate = min(appraisal.rates[index], 1.0 * dice)
     turns = max(side.goal - side.progress, 1) / rate
     urgency = side_brief(scene).urgency
-    reach = min(urgency * foes.length / turns, 1.0) if foes.members.count else 1.0
+    reach = min(_QUICK_GOAL * urgency * foes.length / turns, 1.0) if foes.members.count else 1.0
     appraisal.progress_price[index] = urgency * reach * reach / rate
     if reach == 1:
         foes.horizon = min(foes.horizon, turns - 1)

@@ -16,6 +16,7 @@ from policies.collective.objective.evaluation import TURN, mishap_loss
 from policies.collective.objective.greedy import Greedy, add_usable, clear_usable, trace_curve
 from policies.collective.objective.odds import Curve, RollTables, copy_curve, expected_worth, mean_successes
 from policies.collective.objective.stances import Stance, Stances, StanceScratch, list_stances, would_pause_to_boost
+from policies.collective.objective.waiting import haste_of, need_to_fight
 from policies.common.camps import THEM, US, camp_of
 from policies.common.matrix_games import MOST_STRATEGIES
 from policies.common.transpositions import CacheEntry, SmallTable, ValueCache, cached_int, entry_for, is_cached
@@ -316,12 +317,16 @@ def set_aggression(
     even /= _lasting_part(scene, appraisal, estimate, done, 1 - camp) + waning(
         scene, appraisal, estimate, 1 - camp, turns
     )
+    haste, foes = haste_of(scene, appraisal, camp), appraisal.camps[1 - camp]
     if appraisal.camps[camp].is_outlasted:
         even = max(even, 1.0) * side_brief(scene).urgency
-    elif appraisal.camps[1 - camp].is_outlasted:
-        even = min(even, 1.0) / side_brief(scene).urgency
+    elif foes.is_outlasted:
+        need = need_to_fight(scene, appraisal, camp, int(foes.horizon) + 1)
+        even = min(even, 1.0) * need / side_brief(scene).urgency
+    else:
+        even *= haste
     totals.aggression = even / (_care(scene, appraisal) if index == scene.ask.side else 1.0)
-    may_wait = appraisal.camps[1 - camp].is_outlasted or estimate.mixtures[camp].lost_to_stuns > _STEADYING
+    may_wait = foes.is_outlasted or haste < 1 or estimate.mixtures[camp].lost_to_stuns > _STEADYING
     totals.attack_bonus = 0.0 if may_wait or would_pause_to_boost(scene, estimate.stances, index) else _ATTACK_BONUS
 
 

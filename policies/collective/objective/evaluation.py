@@ -26,7 +26,7 @@ from policies.collective.objective.appraisal import (
     turns_to_fell,
     weight_of,
 )
-from policies.common.camps import THEM, US, delay
+from policies.common.camps import THEM, US, camp_of, delay
 from policies.common.stakes import spread_share, stake_in
 
 TURN = 10_000
@@ -39,6 +39,8 @@ SUCCESS_PRICE = 1
 # A limited action can carry a whole turn's successes, so a use is not thrown away on one.
 _POINTS_IN_A_USE = 5
 _LEAST_HORIZON = 0.1
+# Of its later turns. If a command were as good as a fall, a side would renew it for ever and never finish the fight.
+_LEAST_LEFT = 0.1
 
 
 @record
@@ -73,11 +75,12 @@ def _ruthless_threat(scene: Scene, appraisal: Appraisal, who: MemberId, body: Bo
     dice, time = dice_of(rated, member, rested), turns_to_fell(appraisal, rated, member, rested)
     weight = weight_of(scene, appraisal, rated, member, rested, dice)
     later = delay(appraisal, who, weight, time + unseen, appraisal.weights.own_time)
-    if conditions.turns_lost(rested):
-        later -= dice * rated.die_price * min(_turns_out(appraisal, camp, rested), time)
     soon_counts = appraisal.weights.next_turn * min(max(camp.horizon, _LEAST_HORIZON), 1.0)
     scale = TURN * awake * rated.rival_share
-    return int(scale * soon * soon_counts) + int(scale * later * rated.relevance / camp.weight)
+    least = int(_LEAST_LEFT * scale * later * rated.relevance / camp.weight)
+    if conditions.turns_lost(rested):
+        later -= dice * rated.die_price * min(_turns_out(appraisal, camp, rested), time)
+    return max(int(scale * soon * soon_counts) + int(scale * later * rated.relevance / camp.weight), least)
 
 
 @rule
@@ -128,7 +131,9 @@ def progress_worth(scene: Scene, appraisal: Appraisal, index: int, made: int) ->
     wanted = scene.sides[index].goal - scene.sides[index].progress
     if scene.sides[index].goal == 0:
         return 0
-    return int(TURN * appraisal.progress_price[index] * min(made, wanted)) + GOAL_MET * (made >= wanted)
+    # Meeting it ends the fight as surely as felling every enemy would.
+    met = GOAL_MET + appraisal.camps[1 - camp_of(scene, index)].threat
+    return int(TURN * appraisal.progress_price[index] * min(made, wanted)) + met * (made >= wanted)
 
 
 @rule

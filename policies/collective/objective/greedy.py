@@ -194,8 +194,8 @@ def _is_limited(action: Action) -> bool:
 
 
 @rule
-def _room_for(scene: Scene, greedy: Greedy, usable: Usable) -> int:
-    """A member that splits its cap still makes only one spend that costs something, which is always affordable."""
+def room_for(scene: Scene, greedy: Greedy, usable: Usable) -> int:
+    """The successes it can take. A member that splits its cap makes one costly spend at most, so that is affordable."""
     who = usable.member
     if greedy.has_spent[who] and not (
         scene.split and not (greedy.has_paid[who] and _is_limited(action_of(scene, usable)))
@@ -270,7 +270,7 @@ def _find_best_increments(scene: Scene, appraisal: Appraisal, greedy: Greedy, le
             _weigh_increments(scene, appraisal, greedy, used, spend.target, min(greedy.room[spend.member], left), index)
     first = room = 0
     for index in range(greedy.usable_count if greedy.plan.spend_count < state.MAX_SPENDS else 0):
-        room = max(room, min(_room_for(scene, greedy, greedy.usable[index]), left))
+        room = max(room, min(room_for(scene, greedy, greedy.usable[index]), left))
         if index + 1 == greedy.usable_count or greedy.usable[index + 1].group != greedy.usable[first].group:
             action = action_of(scene, greedy.usable[first])
             for place in range(target_count(scene, appraisal, greedy, action) if room else 0):
@@ -328,7 +328,7 @@ def _take_best_increment(scene: Scene, appraisal: Appraisal, greedy: Greedy, lef
     if move.gain <= 0:
         return False
     index = move.usable
-    while move.extends == NEW and _room_for(scene, greedy, greedy.usable[index]) < count:
+    while move.extends == NEW and room_for(scene, greedy, greedy.usable[index]) < count:
         index += 1
     make_increment(scene, appraisal, greedy, index, move.target, count)
     return True

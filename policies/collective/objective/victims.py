@@ -95,7 +95,11 @@ def has_stand_in(victims: list[Victim], who: MemberId) -> bool:
 def _fall(scene: Scene, appraisal: Appraisal, victim: Victim, effect: int, amount: int) -> int:
     assign(victim.trial, victim.body)
     effects.suffer(victim.trial, effect, amount)
-    return victim.threat - threat(scene, appraisal, victim.who, victim.trial)
+    after = threat(scene, appraisal, victim.who, victim.trial)
+    if victim.is_contested:
+        # Its body does not show what the contest is expected to take, which is the same share of what is left.
+        after = after * victim.threat // max(threat(scene, appraisal, victim.who, victim.body), 1)
+    return victim.threat - after
 
 
 @rare_rule

@@ -88,9 +88,18 @@ def test_it_finishes_a_goal_rather_than_an_enemy(policy):
 
 
 @both
-def test_it_goes_for_the_only_one_who_can_finish_the_enemys_goal(policy):
-    cult = {"goal": 15, "members": [member("guard", attack(9)), member("priest", power("progress", 7))]}
-    assert spends(plan(policy, [member("a")], cult, successes=7)) == [("a", "Blade", "priest", 7)]
+def test_it_finishes_a_goal_that_takes_several_members(policy):
+    own = {"goal": 6, "members": [member(name, attack(3), power("progress", 3)) for name in "ac"]}
+    made = spends(plan(policy, own, [member("b", health=3, count=3)], successes=6, declare={"a": 3, "c": 3}))
+    assert made == [("a", "Progress", None, 3), ("c", "Progress", None, 3)]
+
+
+@both
+@pytest.mark.parametrize(("goal", "target"), [(3, "priest"), (15, "guard")])
+def test_it_goes_for_the_one_who_can_finish_the_enemys_goal_if_that_is_near(policy, goal, target):
+    """Solved exactly, felling the priest is worth 0.38, and felling the guard 0.10 or 0.99."""
+    cult = {"goal": goal, "members": [member("guard", attack(9)), member("priest", power("progress", 7))]}
+    assert spends(plan(policy, [member("a")], cult, successes=7)) == [("a", "Blade", target, 7)]
 
 
 @both
