@@ -163,8 +163,8 @@ class DeclareReasons:
             return f"The side is fighting {manner}."
         camps, turns = self.appraisal.camps, self.appraisal.turns_left
         haste = haste_of(self.scene, self.appraisal, US)
-        if haste > 1 if hurried == US else haste < 1:
-            return f"{'The enemy' if hurried == US else 'Its side'} has help on the way."
+        if haste != 1 and (haste > 1) == (hurried == US):
+            return f"{'The enemy' if haste > 1 else 'Its side'} has help on the way."
         wanings = [waning(self.scene, self.appraisal, self.estimate, camp, 2 * turns) for camp in (US, THEM)]
         if wanings[hurried] > wanings[1 - hurried]:
             return f"{'Its side' if hurried == US else 'The enemy'} will be the first to run out of Willpower or blood."

@@ -323,9 +323,7 @@ def set_aggression(
     elif foes.is_outlasted:
         need = need_to_fight(scene, appraisal, camp, int(foes.horizon) + 1)
         even = min(even, 1.0) * need / side_brief(scene).urgency
-    else:
-        even *= haste
-    totals.aggression = even / (_care(scene, appraisal) if index == scene.ask.side else 1.0)
+    totals.aggression = even * haste / (_care(scene, appraisal) if index == scene.ask.side else 1.0)
     may_wait = foes.is_outlasted or haste < 1 or estimate.mixtures[camp].lost_to_stuns > _STEADYING
     totals.attack_bonus = 0.0 if may_wait or would_pause_to_boost(scene, estimate.stances, index) else _ATTACK_BONUS
 

@@ -195,8 +195,9 @@ def _is_limited(action: Action) -> bool:
 
 @rule
 def room_for(scene: Scene, greedy: Greedy, usable: Usable) -> int:
-    """The successes it can take. A member that splits its cap makes one costly spend at most, so that is affordable."""
+    """The successes that could still go on a new spend with this action."""
     who = usable.member
+    # A member that splits its cap still makes only one spend that costs something, which is always affordable.
     if greedy.has_spent[who] and not (
         scene.split and not (greedy.has_paid[who] and _is_limited(action_of(scene, usable)))
     ):

@@ -43,6 +43,9 @@ def need_to_fight(scene: Scene, appraisal: Appraisal, camp: int, turns: int) -> 
 @rule
 def haste_of(scene: Scene, appraisal: Appraisal, camp: int) -> float:
     """Above 1 if the enemy has more help to come, and below 1 for a camp that can hold out until its own comes."""
+    # A deadline sets the pace by itself.
+    if appraisal.camps[camp].is_outlasted or appraisal.camps[1 - camp].is_outlasted:
+        return 1.0
     lead, turns = 0.0, MAX_TURNS
     for member in scene.members[: scene.member_count]:
         if member.body.status == WAITING:
