@@ -152,6 +152,8 @@ class StudyModel:
     """The share of those that a study of 4 v 4 goes without, where that does little harm to its play."""
     largest: int = 30
     """The work grows with the members in a fight, up to this many."""
+    is_plain: Callable[[Any], bool] = lambda _: False
+    """Takes a scene, and says whether it is of the simple kind in which the default plan is close to perfect."""
 
 
 @dataclass(frozen=True)

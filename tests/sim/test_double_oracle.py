@@ -25,6 +25,19 @@ def test_the_race_finds_the_plain_answers_that_screening_missed():
     assert tails_in(mixes) == pytest.approx([0.5] * 2, abs=0.05)
 
 
+@pytest.mark.parametrize(("stake", "tails"), [(1, 0.5), (0.05, 0)])
+def test_in_a_plain_fight_a_mix_must_be_clearly_safer_than_the_default_plan(stake, tails, monkeypatch):
+    wins = Pennies._wins
+    monkeypatch.setattr(Pennies, "_wins", lambda self, profile: 0.5 + stake * (wins(self, profile) - 0.5))
+
+    def found(is_plain):
+        oracle = DoubleOracle(Pennies(2), [PlanMix()] * 2, dict.fromkeys(range(2), TARGETS))
+        return tails_in(oracle.run(Budget(10_000, 10_000, 4), is_plain))
+
+    assert found(True) == pytest.approx([tails] * 2, abs=0.05)
+    assert min(found(False)) > 0.3
+
+
 def test_each_setting_is_weighed_by_what_the_plan_would_lose_without_it():
     idle = Setting("patience", "more")
     population = Population(Pennies(2), [PlanMix(((idle, TAILS),)), PlanMix(((TAILS,),))], [0, 1])

@@ -50,12 +50,12 @@ def test_with_both_sides_fixed_it_agrees_with_simulation(policy, count, most_sta
 
 @pytest.mark.xdist_group("collective")
 def test_fast_stops_waiting_out_an_enemy_who_spends_nothing_and_the_solution_knows_it():
-    """A side that goes on waiting has a value of 0.448."""
+    """A side that goes on waiting has a value of 0.356."""
     waiting = [member("a1", attack(5), health=2, defense=4), member("a2", attack(5), health=1, defense=4)]
-    loaded = scenario(waiting, [member("b", attack(9), health=3, defense=5, willpower=2)])
+    loaded = scenario(waiting, [member("b", attack(10), health=3, defense=6, willpower=2)])
     loaded = planner.direct(loaded, "B", orders=[{"keep_willpower": "all"}])
     solved = planner.solve(loaded, policies="fast").value["A"]
-    assert 0.5 < solved == pytest.approx(value(planner.simulate(loaded, 20_000), "A"), abs=0.014)
+    assert 0.4 < solved == pytest.approx(value(planner.simulate(loaded, 20_000), "A"), abs=0.014)
 
 
 def test_perfect_play_lies_between_the_best_replies():

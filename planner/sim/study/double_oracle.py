@@ -36,6 +36,8 @@ _STILL_HOLDS = 0.6
 _KEPT, _KEPT_IN_A_REMIX = 0.5, 0.3
 # After a gain of this much, none is kept.
 _DECISIVE = 0.12
+# In solved fights, a mix that was up to this much safer against known plans still gave more away to perfect play.
+_CLEARLY_SAFER = 0.05
 
 
 class DoubleOracle(Population):
@@ -55,7 +57,7 @@ class DoubleOracle(Population):
         self.gains = dict.fromkeys(settings, 0.0)
         """Of each side's last search, or 0 if that could well be luck."""
 
-    def run(self, budget: Budget) -> list[PlanMix]:
+    def run(self, budget: Budget, is_plain: bool = False) -> list[PlanMix]:
         """Search until the budget is spent, or nothing more is found. Too large a fight is left as it is."""
         rounds, start = min(max(budget.rounds, 1), _USUAL_ROUNDS), tuple(each.likeliest for each in self.mixes)
         for pilot in (2, _PILOT):
@@ -75,6 +77,8 @@ class DoubleOracle(Population):
             self.take(side, shares)
         self.self_play.scorer.learn()
         self.mixes = self._audited_mixes(self.settings, budget.audit)
+        for side in self.searching if is_plain and self._is_zero_sum else ():
+            self._drop_a_needless_mix(side)
         for side in self.searching if budget.audit else ():
             self.mixes[side] = self.weighed(side)
         return [self.scored(side) if side in self.settings else each for side, each in enumerate(self.mixes)]
@@ -82,6 +86,24 @@ class DoubleOracle(Population):
     def _audited_mixes(self, settings: Mapping[int, Sequence[Setting]], most_work: float) -> list[PlanMix]:
         fights = self._unit_for(most_work - self.self_play.work)
         return Audit(self.self_play, self.mixes, self.searching).run(settings, fights, most_work)
+
+    def _drop_a_needless_mix(self, side: SideId) -> None:
+        """A drawn plan holds for the whole fight, so an enemy can read it and answer in ways that no plan has.
+
+        The default plan already mixes its moves in each turn, so it is the safer unless a known plan clearly beats it.
+        """
+        played = self.mixes[side].played
+        if len(played) > 1 and self._worst_score(side, played) - self._worst_score(side, {(): 1.0}) <= _CLEARLY_SAFER:
+            self.take(side, {(): 1.0})
+
+    def _worst_score(self, side: SideId, shares: Shares) -> float:
+        """Against whichever of its known plans the enemy does best with."""
+        (enemy,) = set(self.searching) - {side}
+        replies = self.mixes[enemy].plans
+        cells = {(own, reply): self.profiles({side: own, enemy: reply}) for own in shares for reply in replies}
+        scores = self._mean_scores({each: self.unit for cell in cells.values() for each in cell})
+        means = {key: sum(chance * scores[each][side] for each, chance in cell.items()) for key, cell in cells.items()}
+        return float(min(sum(share * means[own, reply] for own, share in shares.items()) for reply in replies))
 
     def _trade_replies(self, budget: Budget) -> None:
         """Large gains show in few fights, so the rounds start small, and grow as the gains shrink."""

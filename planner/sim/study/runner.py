@@ -152,10 +152,11 @@ class _Study:
             score = mixes[sides[knowing[0]]].score if knowing else None
             budget = self._budget(study_model, depth)._replace(enough=None if score is None else score - _AS_GOOD)
             settings = {side: settings_open_to(scene, self.fight.names, side, study_model) for side in experts}
-            path = self._path(scene, kernels, (settings, starts, budget))
+            asked = settings, starts, budget, not knowing and study_model.is_plain(scene)
+            path = self._path(scene, kernels, asked)
             if (found := _read(path)) or not may_work:
                 return found
-            return _write(path, self._search(scene, kernels, settings, starts, budget))
+            return _write(path, self._search(scene, kernels, *asked))
 
         if not (shared := search([], self.start.expected, self.depth)):
             return None
@@ -181,6 +182,7 @@ class _Study:
         settings: Mapping[int, list[Setting]],
         starts: list[PlanMix],
         budget: Budget,
+        is_plain: bool,
     ) -> Study:
         from threadpoolctl import threadpool_limits
 
@@ -191,7 +193,7 @@ class _Study:
         # After each small regression, NumPy's own threads would spin on the cores that the fights need.
         with threadpool_limits(1), Threads(self.study_runner.jobs) as pool:
             self_play = SelfPlay(self.fight, scene, kernels, pool, self._note_work, self.study_runner.announce)
-            mixes = DoubleOracle(self_play, starts, free).run(budget) if free else starts
+            mixes = DoubleOracle(self_play, starts, free).run(budget, is_plain) if free else starts
         return Study({names.sides[side]: mixes[side] for side in settings}, {}, self_play.fights)
 
     def _note_work(self, work: float) -> None:

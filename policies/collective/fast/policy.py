@@ -72,16 +72,17 @@ def advice(decision: Decision[Scene], workspace: Workspace, choice: Choice, stat
     return Advice(choice, status, reasons, mix=tuple(mix.values()))
 
 
-def _has_something_to_wait_for(scene: Scene) -> bool:
-    """Otherwise a wait can gain only by a quirk of the practice enemy, and a better one would punish it."""
+def _is_plain(scene: Scene) -> bool:
+    """Whether it has no stores, boosts, healing, late arrival or deadline."""
     changes = (any(each.purse) or each.boost_count or each.regenerate or each.arrives > 1 for each in scene.members)
-    return any(changes) or any(side.survive for side in scene.sides)
+    return not any(changes) and not any(side.survive for side in scene.sides)
 
 
 def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
     yield from common_knobs(scene, who)
     yield "all_out"
-    if _has_something_to_wait_for(scene):
+    # In a plain fight, a wait can gain only by a quirk of the practice enemy, and a better one would punish it.
+    if not _is_plain(scene):
         yield from ("attrition", "waiting")
     if any(scene.members[who].purse):
         yield "holding"
@@ -91,7 +92,12 @@ def _knobs(scene: Scene, who: MemberId) -> Iterator[str]:
 
 # A large side rolls so many dice that its turns are slow to weigh.
 STUDY_MODEL = StudyModel(
-    Kernel(choose, Workspace, searches=True, is_shared=True), _knobs, work=1_300_000, audited=1_300_000, largest=16
+    Kernel(choose, Workspace, searches=True, is_shared=True),
+    _knobs,
+    work=1_300_000,
+    audited=1_300_000,
+    largest=16,
+    is_plain=_is_plain,
 )
 
 

@@ -38,7 +38,7 @@ class Weights:
     spare_dice: float = 3.6
     """A side's dice change as a fight goes on, so a small pool should not make each die look priceless."""
     edge: float = 0.4  # How far a member is weighed by what its fall would do to both rolls, and not die by die.
-    finality: float = 0.35
+    finality: float = 0.75
     plenty_price: float = 0.25
     scarce_price: float = 0.3
     """What a point of Willpower or Vitae is worth, in dice, by whether the store will outlast the fight."""
