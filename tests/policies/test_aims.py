@@ -65,3 +65,9 @@ def test_a_side_holds_out_for_its_help_and_its_enemy_presses_on(policy):
         return dodgers(loaded, "A", policy), dodgers(loaded, "B", policy)
 
     assert (plans(), plans(member("c", arrives=3))) == ((0, 0), (1, 0))
+
+
+@searches
+def test_a_dodge_that_waits_for_help_says_so(policy):
+    loaded = scenario([member("a", attack(9), health=8), member("c", arrives=2)], [member("b", health=8)])
+    assert "Its side has help on the way." in str(planner.plan(loaded, "A", policies=policy))
